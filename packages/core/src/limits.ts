@@ -1,0 +1,27 @@
+/** Passing a limit gets a refusal that names it. */
+export interface Limits {
+  /** The size of one encoded message. */
+  readonly messageBytes: number;
+  /** The text handed to a model at once. The rest is announced and can be read by id. */
+  readonly handOverCharacters: number;
+  /** The unread mail of one agent. Past it `send` fails, and nothing old is dropped. */
+  readonly unreadMessages: number;
+  /** How long unread mail, and an agent that is away, are kept. */
+  readonly unreadDays: number;
+  readonly historyDays: number;
+  readonly historyBytes: number;
+  /** How many messages may lead one to the next, with no human prompt between, before they stop waking anyone. */
+  readonly hops: number;
+}
+
+export const defaultLimits: Limits = {
+  messageBytes: 512 * 1024,
+  handOverCharacters: 16_000,
+  unreadMessages: 10_000,
+  unreadDays: 7,
+  historyDays: 30,
+  historyBytes: 1024 ** 3,
+  hops: 50,
+};
+
+export const dayMs: number = 24 * 60 * 60 * 1000;

@@ -1,0 +1,18 @@
+import { defineConfig } from "tsdown";
+
+/**
+ * How every package is built. Its `dependencies` stay imports. Its `devDependencies` are bundled:
+ * each agent pays for our start-up, and a bundle loads in half the time.
+ * @param {string[]} entry
+ */
+export function bundle(entry = ["src/index.ts"]) {
+  return defineConfig({
+    entry,
+    platform: "node",
+    target: "node20.19",
+    fixedExtension: false,
+    dts: { oxc: true },
+    deps: { onlyBundle: false },
+    logLevel: "warn",
+  });
+}
