@@ -454,6 +454,13 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+    devDependencies:
+      vitest:
+        specifier: ^4.1.12
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/workers:
     dependencies:
