@@ -1,1 +1,12 @@
-export {};
+export {
+  type Environment,
+  type Headless,
+  type Permissions,
+  permissionLevels,
+  type Turn,
+  type TurnResult,
+  type TurnTool,
+  type TurnUpdate,
+  type Usage,
+} from "./backend.ts";
+export { type Program, type ProgramExit, runProgram, turnFailed, withScratchFolder } from "./program.ts";

@@ -1,0 +1,66 @@
+/** A way to run an agent with no terminal. `invoke`, workers and the sidecar are all written against it. */
+export interface Headless {
+  /** Tags the resume state, so that it is never handed to another backend. */
+  readonly name: string;
+  /** What this backend cannot switch off or give, a sentence each. */
+  readonly caveats: readonly string[];
+  /** Rejects with the cause if the model gave no answer. No process of the turn is left once it settles. */
+  run(turn: Turn): Promise<TurnResult>;
+}
+
+/** From least to most: no tools at all; read and search; also change the project's files; also run any command. */
+export const permissionLevels = ["none", "read", "edit", "full"] as const;
+export type Permissions = (typeof permissionLevels)[number];
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Turn {
+  /** Plain text. It never runs a command or attaches a file, whatever syntax the host has for those. */
+  readonly prompt: string;
+  readonly model?: string;
+  /** With no tools it replaces the host's system prompt. Otherwise it is added to it. */
+  readonly system?: string;
+  /** The host's hooks, extensions and MCP servers are off at every level. */
+  readonly permissions: Permissions;
+  readonly cwd: string;
+  readonly env: Environment;
+  /** Absent for a single call, of which the host keeps as little as it can. */
+  readonly conversation?: {
+    /** The `state` of the turn before. Absent on the first. */
+    readonly state?: string;
+  };
+  /** Offered to the model by a backend that runs in this process. Others ignore them. */
+  readonly tools?: readonly TurnTool[];
+  /** Ends the turn, which then rejects with the signal's reason. */
+  readonly signal: AbortSignal;
+  onUpdate(update: TurnUpdate): void;
+}
+
+export interface TurnTool {
+  readonly name: string;
+  readonly description: string;
+  /** A JSON Schema. */
+  readonly inputSchema: Readonly<Record<string, unknown>>;
+  call(input: unknown, signal: AbortSignal): Promise<string>;
+}
+
+export type TurnUpdate =
+  | { readonly type: "text" | "thought"; readonly text: string }
+  | { readonly type: "tool-start"; readonly id: string; readonly name: string; readonly input: unknown }
+  | { readonly type: "tool-end"; readonly id: string; readonly failed: boolean };
+
+export interface TurnResult {
+  /** The final answer, without what the model said on the way. */
+  readonly content: string;
+  readonly model: string;
+  /** Of this turn alone. */
+  readonly usage: Usage;
+  /** Resumes the conversation. Opaque to the caller, and free of credentials. */
+  readonly state?: string;
+}
+
+export interface Usage {
+  /** Cached tokens included. */
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+}

@@ -1,0 +1,115 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { stripVTControlCharacters } from "node:util";
+import { BridgeError, hasCode } from "@bridge-harness/core";
+import type { Environment } from "./backend.ts";
+
+export interface Program {
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly cwd: string;
+  readonly env: Environment;
+  /** Its standard input. A prompt goes here, since other users can read a process's arguments. */
+  readonly input: string;
+  readonly signal: AbortSignal;
+  /** Gets each line of standard output that is JSON. */
+  onEvent(event: unknown): void;
+}
+
+export interface ProgramExit {
+  readonly ok: boolean;
+  /** How it ended and the last of whatever else it printed, for an error message. */
+  readonly summary: string;
+}
+
+const keptCharacters = 1500;
+
+// Waits for its standard input to close, which the kernel also does when this process is killed with SIGKILL,
+// and then ends the group: politely at first, so that a host can end the commands it started in other groups.
+const guardScript = `read _; kill -s TERM -- "-$1" || exit 0
+i=0; while [ $i -lt 20 ]; do kill -s 0 -- "-$1" || exit 0; /bin/sleep 0.1; i=$((i + 1)); done
+kill -s KILL -- "-$1"`;
+
+/** Runs a program that prints JSON Lines. Its process group ends with it, with the signal, or with this process. */
+export async function runProgram(program: Program): Promise<ProgramExit> {
+  const { command, args, cwd, env, signal } = program;
+  signal.throwIfAborted();
+  const child = spawn(command, args, { cwd, env, detached: true });
+  await once(child, "spawn").catch(async (error: unknown) => {
+    throw hasCode(error, "ENOENT") ? await missing(program) : error;
+  });
+  const guard = spawn("/bin/sh", ["-c", guardScript, "sh", String(child.pid)], {
+    env: {},
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  const endGroup = () => guard.stdin.destroy();
+  signal.addEventListener("abort", endGroup);
+  child.once("exit", endGroup);
+  if (signal.aborted) endGroup();
+
+  let printed = "";
+  const keep = (text: string) => {
+    printed = (printed + text).slice(-keptCharacters);
+  };
+  child.stdin.on("error", () => keep("It did not read its input.\n")).end(program.input);
+  child.stderr.setEncoding("utf8").on("data", keep);
+  createInterface({ input: child.stdout }).on("line", (line) => {
+    const event = parseLine(line);
+    if (event === undefined) keep(`${line}\n`);
+    else program.onEvent(event);
+  });
+
+  const closed = once(child, "close");
+  await once(guard, "exit");
+  // A process that left the group may hold the pipes open for ever.
+  const giveUp = setTimeout(() => {
+    child.stdout.destroy();
+    child.stderr.destroy();
+  }, 5000);
+  await closed;
+  clearTimeout(giveUp);
+  signal.removeEventListener("abort", endGroup);
+  signal.throwIfAborted();
+
+  const ending = child.signalCode ? `was ended by ${child.signalCode}` : `exited with code ${child.exitCode}`;
+  const output = stripVTControlCharacters(printed).trim();
+  return { ok: child.exitCode === 0, summary: `${command} ${ending}${output ? `: ${output}` : "."}` };
+}
+
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Node reports a missing working folder and a missing program with the same error. */
+async function missing({ command, cwd }: Program): Promise<BridgeError> {
+  return stat(cwd).then(
+    () => new BridgeError("HOST_NOT_FOUND", `there is no "${command}" on PATH. Install it, or add its folder to PATH.`),
+    () => new BridgeError("INVALID_INPUT", `the folder ${cwd} does not exist. Create it or choose another.`),
+  );
+}
+
+/** The error for a turn that a host or a provider failed, with its own words for the cause. */
+export function turnFailed(host: string, cause: string): BridgeError {
+  return /\b401\b|unauthori[sz]ed|unauthenticated|not logged in|authentication.(error|failed)/i.test(cause)
+    ? new BridgeError("NOT_AUTHENTICATED", `${host} was refused by its provider (${cause}). Check its login or key.`)
+    : new BridgeError("TURN_FAILED", `${host} gave no answer (${cause}).`);
+}
+
+/** Lends an empty folder that only this user can open. */
+export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), "bridge-harness-"));
+  try {
+    return await use(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
