@@ -1,0 +1,44 @@
+import type { ModelApi, ModelMessage, ModelRequest, ModelUsage, ToolCall } from "./script.ts";
+
+export interface Answer {
+  /** Unique, and safe in any API's ids. */
+  id: string;
+  model: string;
+  text: string | undefined;
+  call: ToolCall | undefined;
+  usage: ModelUsage;
+}
+
+/** How one vendor's API spells a request and an answer. */
+export interface Dialect {
+  api: ModelApi;
+  path: RegExp;
+  read(body: unknown, path: string): Pick<ModelRequest, "model" | "stream" | "messages" | "tools">;
+  whole(answer: Answer): object;
+  /** The answer as server-sent events. */
+  streamed(answer: Answer): string[];
+}
+
+export function event(data: Record<string, unknown>): string {
+  return `${data.type ? `event: ${data.type}\n` : ""}data: ${JSON.stringify(data)}\n\n`;
+}
+
+/** The text in a string, a content part or a list of them. Images and the like have none. */
+export function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
+  if (Array.isArray(content)) return content.map(textOf).filter(Boolean).join("\n");
+  if (typeof content !== "object" || content === null) return "";
+  return textOf(Object.entries(content).flatMap(([key, value]) => (textKeys.has(key) ? [value] : [])));
+}
+
+const textKeys = new Set(["text", "content", "output", "error", "parts", "functionResponse", "response"]);
+
+export function system(content: unknown): ModelMessage[] {
+  return content ? [{ role: "system", text: textOf(content) }] : [];
+}
+
+export function roleOf(role: string | undefined): ModelMessage["role"] {
+  if (role === "assistant" || role === "model") return "assistant";
+  if (role === "system" || role === "developer") return "system";
+  return role === "tool" ? "tool" : "user";
+}

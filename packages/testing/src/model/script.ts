@@ -1,0 +1,59 @@
+export type ModelApi = "anthropic" | "openai-chat" | "openai-responses" | "gemini";
+
+export interface ModelMessage {
+  role: "system" | "user" | "assistant" | "tool";
+  text: string;
+}
+
+/** One call to the model, the same whichever API carried it. */
+export interface ModelRequest {
+  api: ModelApi;
+  model: string;
+  stream: boolean;
+  /** The system prompt and the conversation, in order. */
+  messages: ModelMessage[];
+  /** The text of every message. */
+  text: string;
+  /** The text that came after the model's last answer: what this request is about. */
+  fresh: string;
+  /** The tools on offer. One in a namespace is named `namespace.tool`. */
+  tools: string[];
+  headers: Record<string, string | string[] | undefined>;
+  body: unknown;
+  /** When it arrived, as `Date.now()`. */
+  at: number;
+  /** Aborted when the caller hangs up before the answer. */
+  signal: AbortSignal;
+}
+
+export interface ToolCall {
+  name: string;
+  input: Record<string, unknown>;
+}
+
+export interface ModelUsage {
+  input: number;
+  output: number;
+}
+
+/** Text, a tool call or both, or an HTTP error. Usage is 100 tokens in and 10 out unless given. */
+export type ModelReply =
+  | string
+  | { text?: string; call?: ToolCall; usage?: ModelUsage }
+  | { status: number; message?: string; headers?: Record<string, string> };
+
+/** The request stays open for as long as the script's promise does. */
+export type ModelScript = (request: ModelRequest) => ModelReply | Promise<ModelReply>;
+
+export interface HeldReply extends Promise<ModelReply> {
+  release(reply: ModelReply): void;
+}
+
+/** A reply that keeps the model thinking until `release` is called. */
+export function hold(): HeldReply {
+  let settle: (reply: ModelReply) => void;
+  const reply = new Promise<ModelReply>((resolve) => {
+    settle = resolve;
+  });
+  return Object.assign(reply, { release: (value: ModelReply) => settle(value) });
+}
