@@ -1,1 +1,1 @@
-export {};
+export { installSkill, removeSkill, skillIn } from "./skill.ts";

@@ -1,0 +1,33 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { BridgeError } from "@bridge-harness/core";
+import {
+  type ApplyOptions,
+  applyChanges,
+  type Change,
+  type Host,
+  type Outcome,
+  type Place,
+} from "@bridge-harness/kit/install";
+
+/** The skill as a file under a host's skills folder. A copy that the person has edited is left alone. */
+export function skillIn(skillsFolder: string): Change {
+  const value = readFileSync(new URL("../skills/agent-bridge/SKILL.md", import.meta.url), "utf8");
+  return { kind: "file", path: join(skillsFolder, "agent-bridge", "SKILL.md"), value, optional: true };
+}
+
+/** Adds the skill, or updates an unedited copy. An edited one is overwritten only with `force`. */
+export async function installSkill(host: Host, place: Place, options?: ApplyOptions): Promise<Outcome[]> {
+  const { skills } = host.files(place);
+  if (!skills) {
+    throw new BridgeError(
+      "NOT_SUPPORTED",
+      `${host.title} has no ${place.scope} folder for skills. Try the other scope.`,
+    );
+  }
+  return applyChanges(`skill:${host.name}`, [skillIn(skills)], place, options);
+}
+
+export function removeSkill(host: Host, place: Place, options?: ApplyOptions): Promise<Outcome[]> {
+  return applyChanges(`skill:${host.name}`, [], place, options);
+}
