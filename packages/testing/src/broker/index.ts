@@ -1,1 +1,2 @@
-export {};
+export type { Address, BrokerServer } from "./fixture.ts";
+export { describeBroker } from "./suite.ts";
