@@ -1,8 +1,18 @@
 export type { Child, Outcome } from "./child.ts";
+export {
+  callBridge,
+  prepareHost,
+  type RunningHost,
+  type StartOptions,
+  startHost,
+  type TestHost,
+} from "./hosts/host.ts";
+export { hosts } from "./hosts/index.ts";
 export type { HeldReply, ModelMessage, ModelReply, ModelRequest, ModelScript, ToolCall } from "./model/script.ts";
 export { hold } from "./model/script.ts";
 export { type ScriptedModel, startModel } from "./model/server.ts";
 export type { RunningProcess } from "./processes.ts";
 export { type ProgramName, provideNpmCommand, provideProgram } from "./programs.ts";
 export { type CommandOptions, createSandbox, type Sandbox, type SandboxOptions } from "./sandbox.ts";
+export { openTerminal, type Terminal } from "./terminal.ts";
 export { until } from "./until.ts";

@@ -1,0 +1,27 @@
+import { provideNpmCommand } from "../programs.ts";
+import type { TestHost } from "./host.ts";
+
+const key = "sk-ant-made-up-for-the-scripted-model";
+
+export const claude: TestHost = {
+  command: "claude",
+  provide: async () => [await provideNpmCommand("claude", "@anthropic-ai/claude-code", "2.1.358")],
+  args: ["--permission-mode", "manual"],
+  resume: ["--continue"],
+  ready: /^❯/m,
+  quit: "/exit",
+  async configure(box, modelUrl) {
+    Object.assign(box.env, {
+      ANTHROPIC_API_KEY: key,
+      ANTHROPIC_BASE_URL: modelUrl,
+      CLAUDE_CODE_TMPDIR: box.env.TMPDIR,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",
+    });
+    await box.write(".claude.json", {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: [key.slice(-20)], rejected: [] },
+      projects: { [box.cwd]: { hasTrustDialogAccepted: true } },
+    });
+  },
+};

@@ -1,0 +1,64 @@
+import type { ModelReply, ModelRequest } from "../model/script.ts";
+import type { ScriptedModel } from "../model/server.ts";
+import type { CommandOptions, Sandbox } from "../sandbox.ts";
+import { openTerminal, type Terminal } from "../terminal.ts";
+
+/** What a test needs to know to run an agent program offline. */
+export interface TestHost {
+  /** The name that a person types to start it. */
+  command: string;
+  /** Installs a pinned version if need be, and returns the command line that runs it. */
+  provide(): Promise<string[]>;
+  /** Points it at the scripted model and answers its first-run questions, through files and `box.env`. */
+  configure(box: Sandbox, modelUrl: string): Promise<void>;
+  args: string[];
+  /** Added to `args` to continue the folder's latest conversation. */
+  resume: string[];
+  /** On its screen once it takes input, in a new conversation and in a resumed one. */
+  ready: string | RegExp;
+  /** The line that ends it. */
+  quit: string;
+}
+
+export interface StartOptions extends CommandOptions {
+  resume?: boolean;
+  /** Added to the host's own. */
+  args?: string[];
+  /** A command line to put in front of the host's, such as `["bridge-harness", "wrap"]`. */
+  wrapper?: string[];
+}
+
+export interface RunningHost extends Terminal {
+  /** Leaves as a person would. */
+  quit(): Promise<void>;
+}
+
+/** Makes the sandbox a machine where the host is installed and logged in. It overwrites settings, so run it first. */
+export async function prepareHost(box: Sandbox, host: TestHost, model: ScriptedModel): Promise<void> {
+  await box.addCommand(host.command, await host.provide());
+  await host.configure(box, model.url);
+}
+
+/** Starts a prepared host in its own terminal, and resolves once it takes input. */
+export async function startHost(box: Sandbox, host: TestHost, options: StartOptions = {}): Promise<RunningHost> {
+  const { wrapper = [], args = [], resume } = options;
+  const argv = [...wrapper, host.command, ...host.args, ...(resume ? host.resume : []), ...args];
+  const terminal = await openTerminal(box, argv, options);
+  await terminal.shown(host.ready);
+  return {
+    ...terminal,
+    async quit() {
+      await terminal.submit(host.quit);
+      await terminal.ended();
+    },
+  };
+}
+
+/** The reply that calls one of the bridge's tools, under the name that this request offers it by. */
+export function callBridge(request: ModelRequest, tool: string, input: Record<string, unknown> = {}): ModelReply {
+  if (request.tools.includes("agent_bridge"))
+    return { call: { name: "agent_bridge", input: { action: tool, ...input } } };
+  const name = request.tools.find((offered) => new RegExp(`bridge.*[_.]${tool}$`).test(offered));
+  if (!name) throw new Error(`The model was not offered the bridge's "${tool}", only: ${request.tools.join(", ")}`);
+  return { call: { name, input } };
+}

@@ -1,0 +1,36 @@
+import { provideNpmCommand } from "../programs.ts";
+import type { TestHost } from "./host.ts";
+
+export const opencode: TestHost = {
+  command: "opencode",
+  provide: async () => [await provideNpmCommand("opencode", "opencode-ai", "1.19.5")],
+  args: [],
+  resume: ["--continue"],
+  ready: /Build.*scripted/,
+  quit: "/exit",
+  async configure(box, modelUrl) {
+    Object.assign(box.env, {
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+    });
+    await box.write(".config/opencode/opencode.json", {
+      $schema: "https://opencode.ai/config.json",
+      model: "mock/scripted",
+      autoupdate: false,
+      enabled_providers: ["mock"],
+      provider: {
+        mock: {
+          npm: "@ai-sdk/openai-compatible",
+          options: { baseURL: `${modelUrl}/v1`, apiKey: "made-up" },
+          models: { scripted: {} },
+        },
+      },
+    });
+    // With plugins configured, it waits for an npm install of its own SDK unless these say that it is there.
+    const installed = { dependencies: { "@opencode-ai/plugin": "1.19.5" } };
+    await box.write(".config/opencode/package.json", installed);
+    await box.write(".config/opencode/package-lock.json", { packages: { "": installed } });
+    await box.write(".config/opencode/node_modules/.keep", "");
+  },
+};

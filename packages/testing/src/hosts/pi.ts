@@ -1,0 +1,46 @@
+import { provideBun, provideNode22, provideNpmCommand } from "../programs.ts";
+import type { TestHost } from "./host.ts";
+
+function models(modelUrl: string): object {
+  const mock = {
+    baseUrl: `${modelUrl}/v1`,
+    api: "openai-completions",
+    apiKey: "made-up",
+    models: [{ id: "scripted" }],
+  };
+  return { providers: { mock } };
+}
+
+export const pi: TestHost = {
+  command: "pi",
+  provide: () => Promise.all([provideNode22(), provideNpmCommand("pi", "@earendil-works/pi-coding-agent", "1.10.0")]),
+  args: [],
+  resume: ["--continue"],
+  ready: /scripted/,
+  quit: "/quit",
+  async configure(box, modelUrl) {
+    box.env.PI_OFFLINE = "1";
+    await box.write(".pi/agent/models.json", models(modelUrl));
+    await box.write(".pi/agent/settings.json", { defaultProvider: "mock", defaultModel: "scripted" });
+  },
+};
+
+export const omp: TestHost = {
+  command: "omp",
+  provide: () => Promise.all([provideBun(), provideNpmCommand("omp", "@oh-my-pi/pi-coding-agent", "18.2.3")]),
+  args: ["--no-title"],
+  resume: ["--continue"],
+  ready: /scripted/,
+  quit: "/exit",
+  async configure(box, modelUrl) {
+    await box.addCommand("bun", [await provideBun()]);
+    // JSON is YAML.
+    await box.write(".omp/agent/models.yml", models(modelUrl));
+    await box.write(".omp/agent/config.yml", {
+      modelRoles: { default: "mock/scripted" },
+      startup: { setupWizard: false, checkUpdate: false },
+      // It would otherwise look for model servers on this machine's usual ports.
+      disabledProviders: ["ollama", "llama.cpp", "lm-studio"],
+    });
+  },
+};

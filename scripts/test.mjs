@@ -1,0 +1,25 @@
+// `npm test [-- --quick] [-- VITEST ARGUMENTS]`
+import { bootstrap, pnpm } from "./bootstrap.mjs";
+
+const quick = process.argv.includes("--quick");
+const vitestArguments = process.argv.slice(2).filter((argument) => argument !== "--quick");
+
+bootstrap();
+pnpm(["run", "lint"]);
+pnpm(["run", "typecheck"]);
+if (!(await provision())) process.exit(1);
+pnpm(["exec", "vitest", "run", ...(quick ? ["--project", "quick"] : []), ...vitestArguments]);
+
+/** Tests install what they lack by themselves. Doing it first keeps downloads out of their deadlines. */
+async function provision() {
+  const { hosts, provideProgram } = await import("../packages/testing/dist/index.js");
+  const programs = ["tmux", "nats-server", "mosquitto", "openssl", ...(quick ? [] : ["chromium", "zellij"])];
+  const downloads = Promise.allSettled(quick ? [] : Object.values(hosts).map((host) => host.provide()));
+
+  const failures = [];
+  // apt runs one install at a time.
+  for (const name of programs) await provideProgram(name).catch((error) => failures.push(error));
+  failures.push(...(await downloads).flatMap((result) => (result.status === "rejected" ? [result.reason] : [])));
+  for (const { message } of failures) console.error(message);
+  return failures.length === 0;
+}
