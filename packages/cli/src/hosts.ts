@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { BridgeError, hasCode } from "@bridge-harness/core";
-import { type Adapter, installedHosts } from "@bridge-harness/kit/install";
+import { type Adapter, type Host, installedHosts, isDetected, type Place, placeOf } from "@bridge-harness/kit/install";
 import * as z from "zod/mini";
 
 /** The adapter packages that come with the command. Each is loaded only when hosts are looked up. */
@@ -14,6 +14,18 @@ const builtIn: readonly (() => Promise<object>)[] = [
   () => import("@bridge-harness/gemini"),
   () => import("@bridge-harness/opencode"),
   () => import("./mcp-hosts.ts"),
+];
+
+const skillsOnly: readonly Host[] = [
+  {
+    name: "copilot",
+    title: "Copilot CLI",
+    program: "copilot",
+    files: ({ root, scope }) => ({
+      folder: join(root, ".copilot"),
+      skills: join(root, scope === "user" ? ".copilot" : ".agents", "skills"),
+    }),
+  },
 ];
 
 const method = z.custom((value) => typeof value === "function");
@@ -31,6 +43,22 @@ const adapterPackage = z.object({
 export async function builtInAdapters(): Promise<Adapter[]> {
   const modules = await Promise.all(builtIn.map((load) => load()));
   return modules.flatMap((module) => adapterPackage.safeParse(module).data?.adapters ?? []);
+}
+
+/** The built-in adapters, and those from other packages that have been set up. */
+export async function allAdapters(env: NodeJS.ProcessEnv): Promise<Adapter[]> {
+  const names = new Set([...(await builtInAdapters()), ...(await installedHosts(env))].map((host) => host.name));
+  return (await Promise.all([...names].map((name) => lookUp(name, env)))).filter((adapter) => adapter !== undefined);
+}
+
+/** The hosts that the user has, or that a project has settings for. */
+export async function detectHosts(place: Place = placeOf()): Promise<Host[]> {
+  return [...(await allAdapters(place.env)), ...skillsOnly].filter((host) => isDetected(host, place));
+}
+
+/** By name or alias, whether or not it is installed. */
+export async function findHost(name: string, env: NodeJS.ProcessEnv = process.env): Promise<Host> {
+  return skillsOnly.find(isNamed(name)) ?? findAdapter(name, env);
 }
 
 /** By name or alias, in any letter case: a built-in adapter, or one from another package that has been set up. */
@@ -80,7 +108,8 @@ function resolvePackage(name: string, cwd: string): string | undefined {
       ];
   for (const [from, request] of attempts) {
     try {
-      return createRequire(from).resolve(request);
+      const entry = createRequire(from).resolve(request);
+      if (isAbsolute(entry)) return entry;
     } catch (error) {
       if (hasCode(error, "MODULE_NOT_FOUND")) continue;
       if (!hasCode(error, "ERR_PACKAGE_PATH_NOT_EXPORTED")) throw error;

@@ -1,1 +1,13 @@
-export {};
+export {
+  type ApplyOptions,
+  addInstructions,
+  addMcpServer,
+  type Host,
+  type McpServer,
+  type Outcome,
+  type Place,
+  placeOf,
+  removeInstructions,
+  removeMcpServer,
+} from "@bridge-harness/kit/install";
+export { detectHosts, findHost } from "./hosts.ts";

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Adapter, Change, HostFiles, McpServer, Place } from "@bridge-harness/kit/install";
 import { skillIn } from "@bridge-harness/skills";
 
@@ -24,8 +24,9 @@ const rows: readonly Row[] = [
       const skills = join(root, ".agents", "skills");
       if (scope === "project")
         return { folder: join(root, ".clinerules"), skills, instructions: join(root, "AGENTS.md") };
-      const folder = env.CLINE_DIR || join(root, ".cline");
-      return { folder, skills, mcp: mcpServersIn(join(folder, "data", "settings", "cline_mcp_settings.json")) };
+      const folder = join(root, ".cline");
+      const settings = env.CLINE_MCP_SETTINGS_PATH || join(folder, "data", "settings", "cline_mcp_settings.json");
+      return { folder, skills, mcp: mcpServersIn(resolve(settings)) };
     },
   },
   {
@@ -41,7 +42,7 @@ const rows: readonly Row[] = [
         at: ["servers"],
         value: { name, transport: "stdio", ...server },
       });
-      return { folder, skills: join(folder, "skills"), mcp };
+      return { folder, skills: join(folder, "skills"), flatSkills: true, mcp };
     },
   },
 ];
@@ -52,7 +53,7 @@ export const adapters: readonly Adapter[] = rows.map((row) => ({
   advice: "Restart it if it is running. It cannot be woken: it gets its mail when it calls `read`.",
   install: ({ files, node, packageFolder, env }) => [
     ...(files.mcp ? [files.mcp("bridge", bridgeServer(node, packageFolder, env))] : []),
-    ...(files.skills ? [skillIn(files.skills)] : []),
+    ...(files.skills ? [skillIn(files.skills, files.flatSkills)] : []),
   ],
 }));
 

@@ -11,21 +11,26 @@ import {
 } from "@bridge-harness/kit/install";
 
 /** The skill as a file under a host's skills folder. A copy that the person has edited is left alone. */
-export function skillIn(skillsFolder: string): Change {
+export function skillIn(skillsFolder: string, flat = false): Change {
   const value = readFileSync(new URL("../skills/agent-bridge/SKILL.md", import.meta.url), "utf8");
-  return { kind: "file", path: join(skillsFolder, "agent-bridge", "SKILL.md"), value, optional: true };
+  return {
+    kind: "file",
+    path: join(skillsFolder, flat ? "agent-bridge.md" : "agent-bridge/SKILL.md"),
+    value,
+    optional: true,
+  };
 }
 
 /** Adds the skill, or updates an unedited copy. An edited one is overwritten only with `force`. */
 export async function installSkill(host: Host, place: Place, options?: ApplyOptions): Promise<Outcome[]> {
-  const { skills } = host.files(place);
+  const { skills, flatSkills } = host.files(place);
   if (!skills) {
     throw new BridgeError(
       "NOT_SUPPORTED",
       `${host.title} has no ${place.scope} folder for skills. Try the other scope.`,
     );
   }
-  return applyChanges(`skill:${host.name}`, [skillIn(skills)], place, options);
+  return applyChanges(`skill:${host.name}`, [skillIn(skills, flatSkills)], place, options);
 }
 
 export function removeSkill(host: Host, place: Place, options?: ApplyOptions): Promise<Outcome[]> {

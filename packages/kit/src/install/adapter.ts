@@ -21,6 +21,8 @@ export interface HostFiles {
   readonly folder: string;
   /** The folder that holds `<name>/SKILL.md`. */
   readonly skills?: string;
+  /** Set if a skill there is `<name>.md` instead. */
+  readonly flatSkills?: boolean;
   /** The Markdown file that it reads into every conversation. */
   readonly instructions?: string;
   /** Any MCP server, in the host's own format. */

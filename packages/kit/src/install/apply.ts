@@ -48,7 +48,7 @@ export async function planChanges(
   owner: string,
   changes: readonly Change[],
   { env, root }: Place,
-  { force = false }: ApplyOptions,
+  { force = false, unrecorded }: ApplyOptions & { /** Taken back if the owner has no receipt. */ unrecorded?: Change },
 ): Promise<Plan> {
   const receipts = await readReceipts(env);
   const previous = receipts.find((receipt) => receipt.owner === owner && receipt.root === root);
@@ -60,7 +60,7 @@ export async function planChanges(
 
   const wanted = new Set(changes.map(spotOf));
   const edited: Entry[] = [];
-  for (const entry of previous?.entries.toReversed() ?? []) {
+  for (const entry of previous?.entries.toReversed() ?? (unrecorded ? [{ change: unrecorded }] : [])) {
     if (wanted.has(spotOf(entry.change)) || claims(others, entry.change).length > 0) continue;
     const found = draft.read(entry.change);
     if (found === undefined) continue;

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
+import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { BridgeError } from "@bridge-harness/core";
 import which from "which";
@@ -14,9 +15,13 @@ export function placeOf(options: { env?: NodeJS.ProcessEnv; project?: string } =
   return project === undefined ? { scope: "user", root, env } : { scope: "project", root: realpathSync(root), env };
 }
 
-/** For the user: its program is on `PATH` or it has settings. For a project: it has settings there. */
+/** For the user: its program is on `PATH` or it has settings. For a project: it has settings or instructions there. */
 export function isDetected(host: Host, place: Place): boolean {
-  return existsSync(host.files(place).folder) || (place.scope === "user" && findProgram(host, place.env) !== undefined);
+  const { folder, instructions } = host.files(place);
+  if (existsSync(folder)) return true;
+  if (place.scope === "user") return findProgram(host, place.env) !== undefined;
+  // Most hosts read AGENTS.md, so it points to none of them.
+  return instructions !== undefined && basename(instructions) !== "AGENTS.md" && existsSync(instructions);
 }
 
 export function findProgram({ program }: Host, env: NodeJS.ProcessEnv): string | undefined {

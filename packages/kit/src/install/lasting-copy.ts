@@ -3,7 +3,7 @@ import { constants, existsSync } from "node:fs";
 import { copyFile, mkdir, mkdtemp, readdir, readFile, readlink, rename, rm, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { bridgeHome } from "./home.ts";
-import { type Package, packageTree } from "./package-tree.ts";
+import { type Package, packageOf, packageTree } from "./package-tree.ts";
 
 /** Where hosts find the package. The path is the same for every version. */
 export function lastingFolder(env: NodeJS.ProcessEnv, name: string): string {
@@ -48,7 +48,12 @@ export async function removeLastingCopy(env: NodeJS.ProcessEnv, name: string): P
   await rm(shelf(env, name), { recursive: true, force: true });
 }
 
-export async function copyTree(tree: ReadonlyMap<string, string>, folder: string): Promise<void> {
+/** Copies the package that a module belongs to, and all that it needs at run time, into `folder/node_modules`. */
+export function copyPackage(moduleUrl: string, folder: string): Promise<void> {
+  return copyTree(packageTree(packageOf(moduleUrl)), folder);
+}
+
+async function copyTree(tree: ReadonlyMap<string, string>, folder: string): Promise<void> {
   for (const [file, source] of tree) {
     await mkdir(dirname(join(folder, file)), { recursive: true });
     await copyFile(source, join(folder, file), constants.COPYFILE_FICLONE);

@@ -1,0 +1,79 @@
+import { BridgeError } from "@bridge-harness/core";
+import type { Host, McpServer, Place } from "./adapter.ts";
+import { type ApplyOptions, applyChanges, type Outcome, planChanges } from "./apply.ts";
+import type { Change } from "./change.ts";
+
+/** Adds or updates any MCP server in the host's own format. One that the person wrote is replaced only with `force`. */
+export async function addMcpServer(
+  host: Host,
+  place: Place,
+  name: string,
+  server: McpServer,
+  options?: ApplyOptions,
+): Promise<Outcome[]> {
+  return applyChanges(`mcp:${host.name}:${name}`, [mcpChange(host, place, name, server)], place, options);
+}
+
+export async function removeMcpServer(
+  host: Host,
+  place: Place,
+  name: string,
+  options?: Pick<ApplyOptions, "dryRun">,
+): Promise<Outcome[]> {
+  return remove(`mcp:${host.name}:${name}`, mcpChange(host, place, name, { command: "" }), place, options);
+}
+
+/** Adds or updates a named block in the Markdown file that the host reads into every conversation. */
+export async function addInstructions(
+  host: Host,
+  place: Place,
+  name: string,
+  text: string,
+  options?: ApplyOptions,
+): Promise<Outcome[]> {
+  return applyChanges(`instructions:${host.name}:${name}`, [blockChange(host, place, name, text)], place, options);
+}
+
+/** A block in a file that several hosts read stays until it is removed for each host that it was added for. */
+export async function removeInstructions(
+  host: Host,
+  place: Place,
+  name: string,
+  options?: Pick<ApplyOptions, "dryRun">,
+): Promise<Outcome[]> {
+  return remove(`instructions:${host.name}:${name}`, blockChange(host, place, name, ""), place, options);
+}
+
+/** The caller named the thing to remove, so it goes whoever wrote it. */
+async function remove(owner: string, unrecorded: Change, place: Place, options?: ApplyOptions): Promise<Outcome[]> {
+  const plan = await planChanges(owner, [], place, { force: true, unrecorded });
+  if (!options?.dryRun) await plan.commit();
+  return plan.outcomes;
+}
+
+function mcpChange(host: Host, place: Place, name: string, server: McpServer): Change {
+  const change = host.files(place).mcp?.(checked(name), server);
+  if (!change) throw unsupported(host, place, "MCP servers");
+  return change;
+}
+
+function blockChange(host: Host, place: Place, name: string, text: string): Change {
+  const path = host.files(place).instructions;
+  if (!path) throw unsupported(host, place, "instructions");
+  if (text.includes(`<!-- END ${name} -->`)) {
+    throw new BridgeError("INVALID_INPUT", `the text holds the comment that ends the ${name} block. Take it out.`);
+  }
+  return { kind: "block", path, name: checked(name), value: text.trim() };
+}
+
+function checked(name: string): string {
+  if (/^\w[\w.-]{0,63}$/.test(name)) return name;
+  throw new BridgeError(
+    "INVALID_INPUT",
+    `${JSON.stringify(name)} is not a name. Use up to 64 letters, digits, "_", "." or "-".`,
+  );
+}
+
+function unsupported(host: Host, { scope }: Place, what: string): BridgeError {
+  return new BridgeError("NOT_SUPPORTED", `${host.title} has no ${scope} file for ${what}. Try the other scope.`);
+}
