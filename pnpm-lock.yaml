@@ -302,6 +302,10 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../../packages/skills
+    devDependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   brokers/mqtt:
     dependencies:
