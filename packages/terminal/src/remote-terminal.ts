@@ -1,0 +1,74 @@
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { createServer, type IncomingMessage, request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { json, text } from "node:stream/consumers";
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import * as z from "zod/mini";
+import type { Terminal } from "./terminal.ts";
+
+/** Names the socket on which `wrap` offers its PTY to the adapter inside. */
+export const socketVariable = "BRIDGE_TERMINAL";
+
+const screenSchema = z.object({ title: z.string(), lines: z.array(z.string()), acceptsKeys: z.boolean() });
+
+export interface TerminalSocket {
+  readonly path: string;
+  /** Starts answering for a terminal whose program has this pid. */
+  serve(terminal: Terminal, pid: number): void;
+  close(): Promise<void>;
+}
+
+/** Listens in a folder that only this user can enter. */
+export async function openTerminalSocket(): Promise<TerminalSocket> {
+  const folder = await mkdtemp(join(tmpdir(), "bridge-pty-"));
+  const path = join(folder, "socket");
+  const server = createServer().listen(path);
+  await once(server, "listening");
+  return {
+    path,
+    serve(terminal, pid) {
+      async function answer(call: IncomingMessage): Promise<unknown> {
+        if (call.url === "/v1/pid") return pid;
+        if (call.url === "/v1/look") return terminal.look();
+        if (call.url === "/v1/paste") return terminal.paste(await text(call));
+        if (call.url === "/v1/enter") return terminal.pressEnter();
+        throw new Error("it is older than this adapter");
+      }
+      server.on("request", (call, response) => {
+        answer(call).then(
+          (result) => response.end(JSON.stringify(result ?? null)),
+          (error: unknown) => response.writeHead(500).end(messageOf(error)),
+        );
+      });
+    },
+    async close() {
+      server.close().closeAllConnections();
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** The PTY behind a socket, and the pid of the program in it. */
+export async function remoteTerminal(socketPath: string): Promise<{ terminal: Terminal; pid: number }> {
+  async function call(name: string, body?: string): Promise<unknown> {
+    try {
+      const options = { socketPath, path: `/v1/${name}`, method: "POST", agent: false };
+      const response = await new Promise<IncomingMessage>((resolve, reject) => {
+        request(options, resolve).on("error", reject).end(body);
+      });
+      if (response.statusCode !== 200) throw new Error(await text(response));
+      return await json(response);
+    } catch (cause) {
+      const detail = `bridge-harness wrap did not answer: ${messageOf(cause)}. Start it again.`;
+      throw new BridgeError("TERMINAL_FAILED", detail, { cause });
+    }
+  }
+  const terminal: Terminal = {
+    look: async () => screenSchema.parse(await call("look")),
+    paste: async (pasted) => void (await call("paste", pasted)),
+    pressEnter: async () => void (await call("enter")),
+  };
+  return { terminal, pid: z.number().parse(await call("pid")) };
+}

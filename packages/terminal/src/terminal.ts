@@ -1,0 +1,21 @@
+/** What a terminal shows at one moment. */
+export interface Screen {
+  readonly title: string;
+  /** The visible rows, top first, without colours. */
+  readonly lines: readonly string[];
+  /** False while keys would not reach this program alone: it is suspended, or tmux is in copy mode, say. */
+  readonly acceptsKeys: boolean;
+}
+
+/** The terminal of a running program, seen from outside it. */
+export interface Terminal {
+  look(): Promise<Screen>;
+  /** Pastes text, bracketed if the program asked for that. Control characters are never passed on. */
+  paste(text: string): Promise<void>;
+  pressEnter(): Promise<void>;
+}
+
+/** Text that cannot act as a key, end a bracketed paste or submit a line. */
+export function withoutControls(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) => (/\s/.test(control) ? " " : "\uFFFD"));
+}

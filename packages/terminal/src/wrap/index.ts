@@ -1,0 +1,1 @@
+export { wrapHost } from "./session.ts";
