@@ -1,0 +1,52 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { layoutViolations } from "./imports.ts";
+
+test("every import in the repository follows the layout", () => {
+  expect(layoutViolations(join(import.meta.dirname, "..", ".."))).toEqual([]);
+});
+
+function violationsWith(file, content) {
+  const root = mkdtempSync(join(tmpdir(), "bridge-layout-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  const write = (path, text) => {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text);
+  };
+  for (const folder of [
+    "packages/core",
+    "packages/kit",
+    "packages/testing",
+    "brokers/ws",
+    "adapters/a",
+    "adapters/b",
+  ]) {
+    write(`${folder}/package.json`, JSON.stringify({ name: `@x/${folder.split("/")[1]}` }));
+    write(`${folder}/src/index.ts`, "");
+  }
+  write(file, content);
+  return layoutViolations(root);
+}
+
+test.each([
+  ["packages/core/src/a.ts", 'import { a } from "@x/ws";', "imports run one way"],
+  ["packages/core/src/a.ts", 'import type {\n  A,\n  B,\n} from "@x/kit/install";', "imports run one way"],
+  ["packages/kit/src/a.ts", 'const a = await import("@x/a");', "imports run one way"],
+  ["adapters/a/src/deep/a.ts", 'export * from "@x/b";', "imports run one way"],
+  ["adapters/a/package.json", '{"name":"@x/a","dependencies":{"@x/b":"1"}}', "imports run one way"],
+  ["adapters/a/src/a.ts", 'import "@x/ws";', "an adapter knows no broker"],
+  ["adapters/a/src/a.ts", 'import { b } from "../../b/src/index.ts";', "it leaves the package"],
+  ["packages/kit/src/a.ts", 'import { ws } from "@x/ws";', "brokers load lazily"],
+  ["packages/kit/src/a.ts", 'import { a } from "@x/testing";', "only tests use the testing package"],
+  ["packages/testing/src/broker/a.ts", 'import { a } from "@x/kit";', "the broker suite needs only the core"],
+])("the check fails on %s with %j", (file, content, reason) => {
+  expect(violationsWith(file, content)).toEqual([expect.stringMatching(`^${file} .*: ${reason}$`)]);
+});
+
+test("the kit may load a broker lazily and name its types", () => {
+  expect(violationsWith("packages/kit/src/a.ts", 'import type { A } from "@x/ws";\nawait import("@x/ws");')).toEqual(
+    [],
+  );
+});

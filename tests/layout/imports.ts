@@ -1,0 +1,66 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+
+/** A package may import only from the layers before its own. */
+const layers = [
+  ["packages/core"],
+  ["brokers/", "packages/terminal"],
+  ["packages/kit"],
+  ["packages/mcp", "packages/skills"],
+  ["adapters/", "packages/dashboard", "packages/workers"],
+  ["packages/cli"],
+];
+const testing = "packages/testing";
+
+const layerOf = (folder) =>
+  layers.findIndex((layer) =>
+    layer.some((entry) => (entry.endsWith("/") ? folder.startsWith(entry) : folder === entry)),
+  );
+
+function objection(from, to) {
+  if (to === testing) return "only tests use the testing package";
+  if (from === testing) return layerOf(to) > layerOf("packages/mcp") ? "the suites know no host" : undefined;
+  if (layerOf(to) >= layerOf(from)) return "imports run one way";
+  if (from.startsWith("adapters/") && to.startsWith("brokers/")) return "an adapter knows no broker";
+  return undefined;
+}
+
+const importPattern = /(?:^(?:import|export)(\s+type\b)?(?:[\w\s{},*$]*?\bfrom)?\s*|\b(import\(\s*))["']([^"']+)["']/gm;
+
+/** Every import and dependency under `root` that runs against the layout, a line each. */
+export function layoutViolations(root) {
+  const packages = ["packages", "brokers", "adapters"]
+    .flatMap((group) => readdirSync(join(root, group)).map((name) => `${group}/${name}`))
+    .filter((folder) => existsSync(join(root, folder, "package.json")))
+    .map((folder) => ({ folder, ...JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8")) }));
+  const folderOf = (specifier) => packages.find(({ name }) => `${specifier}/`.startsWith(`${name}/`))?.folder;
+  const violations = [];
+
+  for (const { folder, dependencies = {}, optionalDependencies = {} } of packages) {
+    if (folder !== testing && layerOf(folder) < 0) violations.push(`${folder} has no place in the layout`);
+    for (const name of Object.keys({ ...dependencies, ...optionalDependencies })) {
+      const reason = folderOf(name) && objection(folder, folderOf(name));
+      if (reason) violations.push(`${folder}/package.json depends on ${name}: ${reason}`);
+    }
+
+    const files = readdirSync(join(root, folder, "src"), { recursive: true }).filter((file) => /\.[jt]sx?$/.test(file));
+    for (const file of files.map((name) => join(folder, "src", name))) {
+      for (const [, typeOnly, lazy, specifier] of readFileSync(join(root, file), "utf8").matchAll(importPattern)) {
+        const target = folderOf(specifier);
+        const refuse = (reason) => violations.push(`${file} imports ${specifier}: ${reason}`);
+        if (specifier.startsWith(".")) {
+          if (relative(folder, join(dirname(file), specifier)).split(sep)[0] === "..") refuse("it leaves the package");
+        }
+        if (!target || target === folder) continue;
+        if (objection(folder, target)) {
+          refuse(objection(folder, target));
+        } else if (folder === "packages/kit" && target.startsWith("brokers/") && !typeOnly && !lazy) {
+          refuse("brokers load lazily");
+        } else if (file.startsWith(`${testing}/src/broker/`) && target !== "packages/core") {
+          refuse("the broker suite needs only the core");
+        }
+      }
+    }
+  }
+  return violations;
+}
