@@ -20,7 +20,7 @@ export interface Turn {
   readonly model?: string;
   /** With no tools it replaces the host's system prompt. Otherwise it is added to it. */
   readonly system?: string;
-  /** The host's hooks, extensions and MCP servers are off at every level. */
+  /** A host's hooks, extensions and MCP servers are off at every level, but for its `caveats`. */
   readonly permissions: Permissions;
   readonly cwd: string;
   readonly env: Environment;
@@ -31,6 +31,8 @@ export interface Turn {
   };
   /** Offered to the model by a backend that runs in this process. Others ignore them. */
   readonly tools?: readonly TurnTool[];
+  /** Started for the turn by a backend that runs in this process. Others ignore them. */
+  readonly mcpServers?: Readonly<Record<string, McpServerEntry>>;
   /** Ends the turn, which then rejects with the signal's reason. */
   readonly signal: AbortSignal;
   onUpdate(update: TurnUpdate): void;
@@ -43,6 +45,10 @@ export interface TurnTool {
   readonly inputSchema: Readonly<Record<string, unknown>>;
   call(input: unknown, signal: AbortSignal): Promise<string>;
 }
+
+export type McpServerEntry =
+  | { readonly command: string; readonly args?: readonly string[]; readonly env?: Readonly<Record<string, string>> }
+  | { readonly url: string; readonly headers?: Readonly<Record<string, string>> };
 
 export type TurnUpdate =
   | { readonly type: "text" | "thought"; readonly text: string }

@@ -1,6 +1,7 @@
 export {
   type Environment,
   type Headless,
+  type McpServerEntry,
   type Permissions,
   permissionLevels,
   type Turn,

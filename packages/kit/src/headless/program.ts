@@ -17,7 +17,9 @@ export interface Program {
   readonly input: string;
   readonly signal: AbortSignal;
   /** Gets each line of standard output that is JSON. */
-  onEvent(event: unknown): void;
+  onEvent?(event: unknown): void;
+  /** Gets every line of standard output. */
+  onLine?(line: string): void;
 }
 
 export interface ProgramExit {
@@ -34,7 +36,7 @@ const guardScript = `read _; kill -s TERM -- "-$1" || exit 0
 i=0; while [ $i -lt 20 ]; do kill -s 0 -- "-$1" || exit 0; /bin/sleep 0.1; i=$((i + 1)); done
 kill -s KILL -- "-$1"`;
 
-/** Runs a program that prints JSON Lines. Its process group ends with it, with the signal, or with this process. */
+/** Runs a program to its end. Its process group ends with it, with the signal, or with this process. */
 export async function runProgram(program: Program): Promise<ProgramExit> {
   const { command, args, cwd, env, signal } = program;
   signal.throwIfAborted();
@@ -59,9 +61,10 @@ export async function runProgram(program: Program): Promise<ProgramExit> {
   child.stdin.on("error", () => keep("It did not read its input.\n")).end(program.input);
   child.stderr.setEncoding("utf8").on("data", keep);
   createInterface({ input: child.stdout }).on("line", (line) => {
+    program.onLine?.(line);
     const event = parseLine(line);
     if (event === undefined) keep(`${line}\n`);
-    else program.onEvent(event);
+    else program.onEvent?.(event);
   });
 
   const closed = once(child, "close");
@@ -99,7 +102,9 @@ async function missing({ command, cwd }: Program): Promise<BridgeError> {
 
 /** The error for a turn that a host or a provider failed, with its own words for the cause. */
 export function turnFailed(host: string, cause: string): BridgeError {
-  return /\b401\b|unauthori[sz]ed|unauthenticated|not logged in|authentication.(error|failed)/i.test(cause)
+  return /\b401\b|unauthori[sz]ed|unauthenticated|not logged in|API key not valid|authentication.(error|failed)/i.test(
+    cause,
+  )
     ? new BridgeError("NOT_AUTHENTICATED", `${host} was refused by its provider (${cause}). Check its login or key.`)
     : new BridgeError("TURN_FAILED", `${host} gave no answer (${cause}).`);
 }

@@ -1,0 +1,138 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  type Headless,
+  type Permissions,
+  runProgram,
+  type Turn,
+  type TurnResult,
+  turnFailed,
+  withScratchFolder,
+} from "@bridge-harness/kit/headless";
+import * as z from "zod/mini";
+
+const assistantMessage = z.object({
+  role: z.literal("assistant"),
+  content: z.array(z.object({ text: z.optional(z.string()) })),
+  model: z.string(),
+  stopReason: z.string(),
+  errorMessage: z.optional(z.string()),
+  usage: z.object({ input: z.number(), output: z.number(), cacheRead: z.number(), cacheWrite: z.number() }),
+});
+const hostEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("session"), id: z.string() }),
+  z.object({
+    type: z.literal("message_update"),
+    assistantMessageEvent: z.object({ type: z.enum(["text_delta", "thinking_delta"]), delta: z.string() }),
+  }),
+  z.object({ type: z.literal("message_end"), message: assistantMessage }),
+  z.object({
+    type: z.literal("tool_execution_start"),
+    toolCallId: z.string(),
+    toolName: z.string(),
+    args: z.unknown(),
+  }),
+  z.object({ type: z.literal("tool_execution_end"), toolCallId: z.string(), isError: z.optional(z.boolean()) }),
+]);
+
+const piFlags: Record<Permissions, string[]> = {
+  none: ["--no-tools", "--no-context-files"],
+  read: ["--tools", "read,grep,find,ls"],
+  edit: ["--tools", "read,grep,find,ls,edit,write"],
+  full: [],
+};
+
+export const piHeadless: Headless = {
+  name: "pi",
+  caveats: [
+    "A provider that comes from an extension is not available.",
+    "With tools on, its file tools are not confined to the project.",
+  ],
+  run: (turn) =>
+    withScratchFolder((scratch) => {
+      const args = ["--no-prompt-templates", "--no-approve", ...piFlags[turn.permissions]];
+      if (turn.conversation?.state) args.push("--session", turn.conversation.state);
+      return run("pi", args, turn, scratch);
+    }),
+};
+
+const ompFlags: Record<Permissions, string[]> = {
+  none: ["--no-tools"],
+  read: ["--tools", "read,grep,glob"],
+  edit: ["--tools", "read,grep,glob,edit,write", "--approval-mode", "write"],
+  full: ["--auto-approve"],
+};
+/** Where omp looks for MCP servers, hooks and custom tools. Left out: `cursor`, which also names a model provider. */
+const ompSources =
+  "native agent-plugins omp-plugins mcp-json claude claude-plugins codex gemini opencode vscode windsurf";
+const ompContextSources = "agents agents-md claude-md cline github";
+
+export const ompHeadless: Headless = {
+  name: "omp",
+  caveats: [
+    "The model sees \\@ for an @ that starts a word of the prompt, which would otherwise attach a file.",
+    "MCP servers that omp takes from Cursor's user settings still start.",
+    "With tools on, its file tools are not confined to the project.",
+  ],
+  run: (turn) =>
+    withScratchFolder(async (scratch) => {
+      const sources = turn.permissions === "none" ? `${ompSources} ${ompContextSources}` : ompSources;
+      const config = join(scratch, "config.yml");
+      const disabledProviders = [...(await disabledByUser(turn)), ...sources.split(" ")];
+      const fetch = { enabled: turn.permissions === "full" };
+      await writeFile(config, JSON.stringify({ disabledProviders, fetch, mcp: { enableProjectConfig: false } }));
+      const args = ["--no-rules", "--no-lsp", "--no-title", "--allow-home", "--config", config];
+      if (turn.conversation?.state) args.push("--resume", turn.conversation.state);
+      const prompt = turn.prompt.replace(/(?<=^|[\s([{<"'`])@/g, "\\@");
+      return run("omp", [...args, ...ompFlags[turn.permissions]], { ...turn, prompt }, scratch);
+    }),
+};
+
+/** Our list replaces the user's, which also names the model providers that they do not want used. */
+async function disabledByUser(turn: Turn): Promise<unknown[]> {
+  const lines: string[] = [];
+  const args = ["config", "get", "disabledProviders", "--json"];
+  const exit = await runProgram({ ...turn, command: "omp", args, input: "", onLine: (line) => lines.push(line) });
+  if (!exit.ok) throw turnFailed("omp", exit.summary);
+  return z.object({ value: z.array(z.unknown()) }).parse(JSON.parse(lines.join("\n"))).value;
+}
+
+async function run(command: string, hostArgs: string[], turn: Turn, scratch: string): Promise<TurnResult> {
+  const args = ["-p", "--mode", "json", "--no-extensions", "--no-skills", ...hostArgs];
+  if (turn.model) args.push("--model", turn.model);
+  if (!turn.conversation) args.push("--no-session");
+  if (turn.system) {
+    // Both hosts read the argument as a path if they can, so it is always one.
+    await writeFile(join(scratch, "system"), turn.system);
+    args.push(`--${turn.permissions === "none" ? "" : "append-"}system-prompt`, join(scratch, "system"));
+  }
+
+  const usage = { inputTokens: 0, outputTokens: 0 };
+  let state: string | undefined;
+  let last: z.infer<typeof assistantMessage> | undefined;
+  const exit = await runProgram({
+    ...turn,
+    command,
+    args,
+    input: turn.prompt,
+    onEvent(json) {
+      const event = hostEvent.safeParse(json).data;
+      if (event?.type === "session") state = event.id;
+      else if (event?.type === "message_update") {
+        const { type, delta } = event.assistantMessageEvent;
+        turn.onUpdate({ type: type === "text_delta" ? "text" : "thought", text: delta });
+      } else if (event?.type === "message_end") {
+        last = event.message;
+        usage.inputTokens += last.usage.input + last.usage.cacheRead + last.usage.cacheWrite;
+        usage.outputTokens += last.usage.output;
+      } else if (event?.type === "tool_execution_start") {
+        turn.onUpdate({ type: "tool-start", id: event.toolCallId, name: event.toolName, input: event.args });
+      } else if (event) turn.onUpdate({ type: "tool-end", id: event.toolCallId, failed: event.isError ?? false });
+    },
+  });
+  // Pi exits with 0 even when the provider refused it.
+  if (!last || !exit.ok || ["error", "aborted"].includes(last.stopReason)) {
+    throw turnFailed(command, last?.errorMessage ?? exit.summary);
+  }
+  return { content: last.content.map(({ text = "" }) => text).join(""), model: last.model, usage, state };
+}
