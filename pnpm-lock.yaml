@@ -322,6 +322,13 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+    devDependencies:
+      mqtt:
+        specifier: ^5.17.0
+        version: 5.17.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   brokers/nats:
     dependencies:

@@ -1,1 +1,3 @@
-export {};
+export { createMqttBroker } from "./broker.ts";
+export { brokerFromEnvironment } from "./environment.ts";
+export type { MqttBrokerOptions } from "./server.ts";

@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  BridgeError,
+  type Broker,
+  type BrokerConnector,
+  type ConnectOptions,
+  type Guarantees,
+  type Limits,
+} from "@bridge-harness/core";
+import { BidClaims } from "./claims.ts";
+import { Clock } from "./clock.ts";
+import { Feed } from "./feed.ts";
+import { Heartbeat } from "./heartbeat.ts";
+import { Link } from "./link.ts";
+import { createLog } from "./log.ts";
+import { LogWriter } from "./log-writer.ts";
+import { Mailboxes } from "./mailboxes.ts";
+import { Mirror } from "./mirror.ts";
+import { Outbox } from "./outbox.ts";
+import { Reader } from "./reader.ts";
+import { createRecords } from "./records.ts";
+import { type MqttBrokerOptions, resolveServer, type Server } from "./server.ts";
+import { topics } from "./topics.ts";
+
+const guarantees: Guarantees = {
+  survivesServerCrash: false,
+  indexedHistory: false,
+  exactMailboxLimit: false,
+  offlineWithinSeconds: 10,
+  caveats: [
+    "A crash of the server loses what it had not yet saved, and a Mosquitto without persistence loses everything when it stops.",
+    "It needs one server, not a cluster or a bridge, and is tested only with Mosquitto.",
+    "Writers trim the history, so it can pass its size cap for up to an hour.",
+  ],
+};
+
+/** A broker on an MQTT 5 server. Throws `INVALID_INPUT` at once for options that cannot work. */
+export function createMqttBroker(options: MqttBrokerOptions): BrokerConnector {
+  const server = resolveServer(options);
+  return async (connectOptions) => {
+    // The server ends an earlier connection with the same client id before it accepts this one.
+    const clientId = `${server.prefix.replaceAll("/", ":")}:${connectOptions.session}`;
+    const link = new Link(server, { clientId, receiveMaximum: 0xffff, will: topics.alive(connectOptions.session) });
+    const readerLink = new Link(server, { clientId: `${clientId}:reader`, receiveMaximum: 500 });
+    void link.closed.then((cause) => readerLink.end(cause));
+    void readerLink.closed.then((cause) => link.end(cause));
+    link.onLoss = () => link.lose("it discarded messages that we were too slow to take");
+    try {
+      await Promise.all([link.connect(), readerLink.connect()]);
+      requireFeatures(server, link, connectOptions.limits);
+      await Promise.all([link.calibrate(), readerLink.calibrate()]);
+      return await assemble(server, link, readerLink, connectOptions);
+    } catch (error) {
+      link.lose("connecting failed");
+      throw error;
+    }
+  };
+}
+
+async function assemble(server: Server, link: Link, readerLink: Link, options: ConnectOptions): Promise<Broker> {
+  const clock = await Clock.open(link);
+  const connection = { link, clock, feed: new Feed(link), reader: new Reader(readerLink), limits: options.limits };
+  const mirror = new Mirror(link);
+  const heartbeat = new Heartbeat(link, mirror, options.session);
+  await heartbeat.start();
+  const claims = new BidClaims(link, mirror, heartbeat);
+  const mailboxes = new Mailboxes(connection);
+  const logWriter = new LogWriter(connection);
+  const outbox = new Outbox(connection, mailboxes, logWriter);
+  return {
+    description: `MQTT at ${server.address}, under ${server.prefix}/`,
+    guarantees,
+    mail: {
+      append: (entry, names) => outbox.append(entry, names),
+      consume: (mailbox, signal) => mailboxes.consume(mailbox, signal),
+      ack: (mailbox, ids) => mailboxes.ack(mailbox, ids),
+      count: (names) => mailboxes.count(names),
+    },
+    log: createLog(connection),
+    records: createRecords(connection),
+    claims,
+    closed: link.closed,
+    async close() {
+      const tidied = Promise.allSettled([claims.releaseAll(), logWriter.seal(), heartbeat.stop()]);
+      await Promise.race([tidied, sleep(1_000, undefined, { ref: false })]);
+      const cause = link.end(new BridgeError("BROKER_UNREACHABLE", "this MQTT connection was closed. Connect again."));
+      readerLink.end(cause);
+    },
+  };
+}
+
+function requireFeatures({ address }: Server, { offers }: Link, { messageBytes }: Limits): void {
+  const lacking = Object.entries({
+    "retained messages": offers.retainAvailable === false,
+    "QoS 1": offers.maximumQoS === 0,
+    "wildcard subscriptions": offers.wildcardSubscriptionAvailable === false,
+    "subscription identifiers": offers.subscriptionIdentifiersAvailable === false,
+    [`packets large enough for the messageBytes limit of ${messageBytes}`]:
+      (offers.maximumPacketSize ?? Infinity) < messageBytes + 1_024,
+  }).flatMap(([feature, missing]) => (missing ? [feature] : []));
+  if (lacking.length > 0) {
+    throw new BridgeError(
+      "BROKER_REFUSED",
+      `the MQTT server at ${address} does not allow ${lacking.join(" or ")}. Allow that in its configuration.`,
+    );
+  }
+}

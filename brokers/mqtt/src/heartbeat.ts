@@ -1,0 +1,76 @@
+import { randomUUID } from "node:crypto";
+import { type Link, patienceMs } from "./link.ts";
+import type { Mirror } from "./mirror.ts";
+import { topics } from "./topics.ts";
+
+const beatMs = 2_000;
+/** The server rounds it down by up to a second, and it must still outlast the holder's own patience. */
+const expirySeconds = 8;
+
+export interface Holder {
+  readonly session: string;
+  readonly connection: string;
+}
+
+/**
+ * A connection is alive while its session's retained heartbeat names it. The will clears that at once; after a freeze,
+ * a stall or a crash of the server it expires. The connection gives up before anyone else can think it dead.
+ */
+export class Heartbeat {
+  readonly self: Holder;
+  readonly #link: Link;
+  readonly #mirror: Mirror;
+  #confirmedAt = performance.now();
+
+  constructor(link: Link, mirror: Mirror, session: string) {
+    this.self = { session, connection: randomUUID() };
+    this.#link = link;
+    this.#mirror = mirror;
+  }
+
+  async start(): Promise<void> {
+    await this.#beat();
+    const timer = setInterval(() => {
+      this.#link.background(this.#beat());
+      this.#mirror.dropIdle();
+    }, beatMs);
+    void this.#link.closed.then(() => clearInterval(timer));
+  }
+
+  stop(): Promise<void> {
+    return this.#link.put(topics.alive(this.self.session), "");
+  }
+
+  /** Which of these are alive. One that is not never will be again. */
+  async living<T extends Holder>(holders: readonly T[]): Promise<Set<T>> {
+    const others = holders.filter(({ connection }) => connection !== this.self.connection);
+    const beats = await this.#mirror.read(
+      others.map(({ session }) => topics.alive(session)),
+      false,
+    );
+    this.assertAlive();
+    const living = new Set(holders);
+    others.forEach((holder, index) => {
+      const [beat] = beats[index]?.values() ?? [];
+      // Expiry sends no message, so a copy runs out by our own clock.
+      const left = beat ? beat.arrivedAt + (beat.secondsLeft ?? 1) * 1_000 - performance.now() : 0;
+      if (beat?.payload !== holder.connection || left <= 0) living.delete(holder);
+    });
+    return living;
+  }
+
+  assertAlive(): void {
+    if (performance.now() - this.#confirmedAt > patienceMs) throw this.#link.lose("no heartbeat got through in time");
+  }
+
+  async #beat(): Promise<void> {
+    this.assertAlive();
+    const sentAt = performance.now();
+    const { session, connection } = this.self;
+    // The echo shows a loss that no later message would.
+    this.#link.background(this.#link.barrier());
+    await this.#link.put(topics.alive(session), connection, { seconds: expirySeconds, urgent: true });
+    this.assertAlive();
+    this.#confirmedAt = sentAt;
+  }
+}

@@ -1,0 +1,58 @@
+import { BridgeError, type Entry, type Log, type Page, type PageQuery } from "@bridge-harness/core";
+import { endOfHour, hourOf } from "./clock.ts";
+import type { Connection } from "./connection.ts";
+import { entriesOf, readHours, readSegments } from "./log-index.ts";
+import type { Reader } from "./reader.ts";
+import { decodeEntry } from "./stored.ts";
+import { topics } from "./topics.ts";
+
+const segmentsAtOnce = { count: 100, bytes: 128 * 1024 };
+
+export function createLog({ reader, feed }: Connection): Log {
+  return {
+    page: (query) => page(reader, query),
+    async follow(onEntry) {
+      await feed.listen(topics.logEntry("+", "+", "+"), ({ topic, payload }) => {
+        const entry = decodeEntry(topic, payload);
+        if (entry?.body !== undefined) onEntry({ id: entry.id, body: entry.body });
+      });
+    },
+  };
+}
+
+/** Merges segments from the newest back. The cursor is the latest stamp that the next page may hold. */
+async function page(reader: Reader, { before, limit }: PageQuery): Promise<Page> {
+  const latest = before === undefined ? Number.POSITIVE_INFINITY : Number(before);
+  if (Number.isNaN(latest)) {
+    throw new BridgeError("INVALID_INPUT", "that history cursor is not from this broker. Start from the newest page.");
+  }
+  const found = new Map<string, Entry & { stamp: number }>();
+  const laterThan = (stamp: number) =>
+    [...found.values()]
+      .filter((entry) => entry.stamp > stamp)
+      .sort((a, b) => b.stamp - a.stamp)
+      .map(({ id, body }) => ({ id, body }));
+
+  const hours = (await readHours(reader)).filter((hour) => hour <= hourOf(latest));
+  for (const [index, hour] of hours.entries()) {
+    const segments = (await readSegments(reader, hour)).filter(({ first }) => first <= latest);
+    while (segments.length > 0) {
+      let bytes = 0;
+      const over = segments.findIndex((segment, count) => {
+        bytes += segment.bytes;
+        return count > 0 && (count === segmentsAtOnce.count || bytes > segmentsAtOnce.bytes);
+      });
+      for (const [topic, payload] of await reader.read(segments.splice(0, over < 0 ? Infinity : over).map(entriesOf))) {
+        const entry = decodeEntry(topic, payload);
+        if (entry?.body !== undefined && entry.stamp <= latest) found.set(entry.id, { ...entry, body: entry.body });
+      }
+      const olderHour = hours[index + 1];
+      // Nothing that is still unread is later than this.
+      const unread = segments[0]?.last ?? (olderHour === undefined ? undefined : endOfHour(olderHour));
+      if (unread === undefined) break;
+      const entries = laterThan(unread);
+      if (entries.length >= Math.max(1, limit)) return { entries, next: String(unread) };
+    }
+  }
+  return { entries: laterThan(0) };
+}
