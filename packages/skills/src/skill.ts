@@ -12,7 +12,7 @@ import {
 
 /** The skill as a file under a host's skills folder. A copy that the person has edited is left alone. */
 export function skillIn(skillsFolder: string, flat = false): Change {
-  const value = readFileSync(new URL("../skills/agent-bridge/SKILL.md", import.meta.url), "utf8");
+  const value = readFileSync(new URL("../agent-bridge/SKILL.md", import.meta.url), "utf8");
   return {
     kind: "file",
     path: join(skillsFolder, flat ? "agent-bridge.md" : "agent-bridge/SKILL.md"),
