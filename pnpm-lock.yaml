@@ -335,6 +335,16 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+    devDependencies:
+      '@nats-io/jetstream':
+        specifier: ^3.4.0
+        version: 3.4.0
+      '@nats-io/transport-node':
+        specifier: ^3.5.0
+        version: 3.5.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   brokers/ws:
     dependencies:

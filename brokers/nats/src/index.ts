@@ -1,1 +1,3 @@
-export {};
+export { createNatsBroker } from "./broker.ts";
+export { brokerFromEnvironment } from "./environment.ts";
+export type { NatsBrokerOptions } from "./options.ts";

@@ -1,0 +1,25 @@
+import type { BrokerConnector } from "@bridge-harness/core";
+import { createNatsBroker } from "./broker.ts";
+
+interface Selection {
+  readonly url?: string;
+  readonly token?: string;
+  readonly home: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+/** What `BRIDGE_URL` and `BRIDGE_BROKER` select. */
+export function brokerFromEnvironment({ url, token, home, env }: Selection): BrokerConnector {
+  const replicas = env.BRIDGE_NATS_REPLICAS?.trim();
+  return createNatsBroker({
+    url,
+    token,
+    user: env.BRIDGE_USER,
+    password: env.BRIDGE_PASSWORD,
+    credentialsFile: env.BRIDGE_NATS_CREDS,
+    tls: { ca: env.BRIDGE_TLS_CA, cert: env.BRIDGE_TLS_CERT, key: env.BRIDGE_TLS_KEY },
+    prefix: env.BRIDGE_PREFIX,
+    replicas: replicas ? Number(replicas) : undefined,
+    local: { home, env },
+  });
+}

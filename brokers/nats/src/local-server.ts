@@ -1,0 +1,125 @@
+import { spawn } from "node:child_process";
+import { randomBytes, randomInt } from "node:crypto";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { link, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { connect, createServer, type Server } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { BridgeError, hasCode, messageOf } from "@bridge-harness/core";
+import * as z from "zod/mini";
+
+type Environment = Readonly<Record<string, string | undefined>>;
+
+const host = "127.0.0.1";
+const configName = "server.json";
+const startPatienceMs = 20_000;
+const configSchema = z.object({ port: z.int(), authorization: z.object({ token: z.string() }) });
+
+/** Resolves once this home's server accepts connections. Of several callers that find none, one starts it. */
+export async function ensureLocalServer(home: string, env: Environment): Promise<{ port: number; token: string }> {
+  const folder = join(home, "nats");
+  const { port, authorization } = await loadConfig(folder);
+  const deadline = performance.now() + startPatienceMs;
+  while (!(await accepts(port))) {
+    if (performance.now() > deadline) {
+      const remedy = `See ${join(folder, "server.log")}, and that ports ${port} and ${port + 1} are free`;
+      throw new BridgeError("BROKER_UNREACHABLE", `the local nats-server did not start in time. ${remedy}.`);
+    }
+    // nats-server opens its store before its port, so a second one would do harm before it failed.
+    // The lock is the next port, which the system frees however its holder ends.
+    const lock = await bind(port + 1);
+    try {
+      if (!lock) await sleep(50);
+      else if (!(await accepts(port))) await start(folder, port, env, deadline);
+    } finally {
+      lock?.close();
+    }
+  }
+  return { port, token: authorization.token };
+}
+
+async function start(folder: string, port: number, env: Environment, deadline: number): Promise<void> {
+  const server = spawn("nats-server", ["--config", configName], {
+    cwd: folder,
+    env: { PATH: env.PATH, HOME: env.HOME },
+    detached: true,
+    stdio: "ignore",
+  });
+  server.unref();
+  await once(server, "spawn").catch((error: unknown) => {
+    const cause = hasCode(error, "ENOENT") ? "is not on PATH" : `cannot be run (${messageOf(error)})`;
+    const install = "`brew install nats-server` or `apt install nats-server` (which puts it in /usr/sbin)";
+    throw new BridgeError("BROKER_REFUSED", `nats-server ${cause}. Install it with ${install}, or set BRIDGE_URL.`);
+  });
+  while (performance.now() < deadline && !(await accepts(port))) {
+    if (server.exitCode !== null) {
+      const remedy = `Run \`nats-server --config ${configName}\` in ${folder}, and read server.log there`;
+      throw new BridgeError("BROKER_REFUSED", `nats-server exited with code ${server.exitCode}. ${remedy}.`);
+    }
+    await sleep(25);
+  }
+}
+
+async function loadConfig(folder: string): Promise<z.infer<typeof configSchema>> {
+  const file = join(folder, configName);
+  if (!existsSync(file)) await createConfig(folder, file);
+  try {
+    return configSchema.parse(JSON.parse(await readFile(file, "utf8")));
+  } catch {
+    // The parser's own message quotes the file, token included.
+    throw new BridgeError("BROKER_REFUSED", `${file} is not JSON with a port and a token. Repair or delete it.`);
+  }
+}
+
+/** The first writer wins, and nobody sees half a file. */
+async function createConfig(folder: string, file: string): Promise<void> {
+  const config = {
+    host,
+    port: await freePortPair(),
+    authorization: { token: randomBytes(32).toString("hex"), timeout: 10 },
+    jetstream: { store_dir: "." },
+    pid_file: "server.pid",
+    log_file: "server.log",
+    log_size_limit: 10 * 1024 ** 2,
+  };
+  const draft = `${file}.${randomBytes(6).toString("hex")}`;
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await writeFile(draft, `${JSON.stringify(config, null, 2)}\n`, { mode: 0o600 });
+  try {
+    await link(draft, file);
+  } catch (error) {
+    if (!hasCode(error, "EEXIST")) throw error;
+  } finally {
+    await rm(draft);
+  }
+}
+
+/** From below the range that systems hand out, so that they are still free after a reboot. */
+async function freePortPair(): Promise<number> {
+  const port = randomInt(20_000, 32_000);
+  const servers = await Promise.all([bind(port), bind(port + 1)]);
+  for (const server of servers) server?.close();
+  return servers.every(Boolean) ? port : freePortPair();
+}
+
+async function bind(port: number): Promise<Server | undefined> {
+  const server = createServer((socket) => socket.destroy()).listen(port, host);
+  try {
+    await once(server, "listening");
+    return server;
+  } catch (error) {
+    if (hasCode(error, "EADDRINUSE")) return undefined;
+    throw error;
+  }
+}
+
+function accepts(port: number): Promise<boolean> {
+  const socket = connect(port, host);
+  return once(socket, "connect")
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
+}

@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Records } from "@bridge-harness/core";
+import { Cells } from "./cells.ts";
+import type { Connection } from "./connection.ts";
+import { follow } from "./feed.ts";
+import { deleteMessage, type Stream, subjectCounts } from "./streams.ts";
+import { inWaves, Turns } from "./turns.ts";
+
+/** A deletion is an empty value at first, so that watchers see it and late writes fail on it. */
+const keepDeletionsMs = 24 * 60 * 60 * 1000;
+
+export function createRecords(connection: Connection, stream: Stream): Records {
+  const cells = new Cells(connection, stream);
+  const turns = new Turns();
+
+  /** A swap, although the last write wins: one that a dead connection left on its way then changes nothing. */
+  async function write(subject: string, value: string): Promise<void> {
+    for (let attempt = 0; !(await cells.swap(subject, (await cells.read(subject)).revision, value)); attempt++) {
+      await sleep(Math.random() * 10 * attempt);
+    }
+  }
+
+  async function readOrSweep(subject: string): Promise<string> {
+    const { value, revision, writtenAt } = await cells.read(subject);
+    const spent = !value && writtenAt && Date.now() - writtenAt.getTime() > keepDeletionsMs;
+    if (spent) await deleteMessage(connection, stream, revision);
+    return value;
+  }
+
+  return {
+    put(key, value = "") {
+      const subject = stream.subject(key);
+      return turns.take([subject], () => connection.call(() => write(subject, value)));
+    },
+    get: (key) => connection.call(async () => (await cells.read(stream.subject(key))).value || undefined),
+    list: (prefix) =>
+      connection.call(async () => {
+        const subjects = Object.keys(await subjectCounts(connection, stream, stream.below(prefix)));
+        return (await inWaves(subjects, readOrSweep)).filter(Boolean);
+      }),
+    watch: (prefix, onChange) => follow(connection, stream, stream.below(prefix), () => onChange()),
+  };
+}
