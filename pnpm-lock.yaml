@@ -199,6 +199,10 @@ catalogs:
       specifier: ^4.6.7
       version: 4.6.7
 
+overrides:
+  just-bash>@mongodb-js/zstd: '-'
+  just-bash>node-liblzma: '-'
+
 importers:
 
   .:

@@ -59,6 +59,8 @@ export interface NewEntry extends Entry {
   /** What {@link PageQuery.tags} and {@link PageQuery.search} match. A broker with no index ignores both. */
   readonly tags: readonly string[];
   readonly text: string;
+  /** A hint: the id is new and this is its first try, so there is no earlier copy to look for. */
+  readonly fresh?: boolean;
 }
 
 /** Mailboxes. A name is any non-empty string, and a mailbox exists as soon as it is named. */

@@ -1,0 +1,171 @@
+import type { Broker } from "./broker.ts";
+import { BridgeError } from "./errors.ts";
+import { fitting } from "./frame.ts";
+import type { Identity } from "./identity.ts";
+import { derivedId } from "./ids.ts";
+import type { Link } from "./link.ts";
+import type { Batch, Mailbox } from "./mailbox.ts";
+import { type Message, type Release, toEntry } from "./message.ts";
+import { parseAddress } from "./names.ts";
+import type { Outbox, Sent } from "./outbox.ts";
+import { idKey, presenceOf, type Wait } from "./presence.ts";
+import { Signal } from "./signal.ts";
+
+export interface AskOptions {
+  /** Default: two minutes. */
+  readonly timeoutMs?: number;
+  readonly signal?: AbortSignal;
+  readonly data?: unknown;
+}
+
+/** Whatever the outcome, the question stays sent, and an answer that comes later is ordinary mail. */
+export type AskOutcome = "answered" | "offline" | "timeout" | "deadlock" | "cancelled";
+
+export interface Asked extends Sent {
+  readonly outcome: AskOutcome;
+  /** After a timeout: why the recipient could not be woken, if it could not. */
+  readonly obstacle?: string;
+}
+
+interface Question extends Wait {
+  /** The answer is handed over after its sender's earlier mail, as far as one frame of this size has room. */
+  readonly characters: number | undefined;
+  batch?: Batch;
+  released?: boolean;
+}
+
+/** One agent's wait, as another sees it. */
+interface Step {
+  readonly waiter: string;
+  readonly question: string;
+}
+
+const checkEveryMs = 1000;
+/** An agent that has its answer needs a moment to withdraw its wait, so a ring counts only if it is seen twice. */
+const recheckRingMs = 120;
+
+/** The questions that an agent is waiting on. */
+export class Questions {
+  readonly #link: Link;
+  readonly #identity: Identity;
+  readonly #mailbox: Mailbox;
+  readonly #outbox: Outbox;
+  readonly #open = new Set<Question>();
+  readonly #changed = new Signal();
+
+  constructor(link: Link, identity: Identity, mailbox: Mailbox, outbox: Outbox) {
+    this.#link = link;
+    this.#identity = identity;
+    this.#mailbox = mailbox;
+    this.#outbox = outbox;
+    link.changed.on(() => this.#changed.emit());
+  }
+
+  /** Holds an answer before a wake or a `read` can take it. */
+  arrived(envelope: Message | Release): void {
+    for (const open of this.#open) {
+      if (envelope.kind === "release") open.released ||= envelope.question === open.question;
+      else if (!open.batch && answers(envelope, open)) {
+        open.batch = this.#mailbox.hold(this.#leadingUpTo(envelope, open), Infinity, open.characters);
+        break;
+      }
+    }
+    if (this.#open.size > 0) this.#changed.emit();
+  }
+
+  async ask(
+    to: string,
+    content: string,
+    options: AskOptions & { readonly hops: number; readonly characters?: number },
+  ): Promise<Asked & { readonly batch?: Batch }> {
+    const { timeoutMs = 120_000, signal, data, hops, characters } = options;
+    const deadline = performance.now() + timeoutMs;
+    if (parseAddress(to).type === "room") throw new BridgeError("INVALID_INPUT", "ask one agent; use send for a room.");
+    // Mail that is already stored is not the answer.
+    await this.#mailbox.catchUp();
+    let open: Question | undefined;
+    const onAddressed = ({ id, to }: Message): void => {
+      if (to.type !== "agent" || to.id === this.#identity.profile.id) {
+        throw new BridgeError("INVALID_INPUT", "an agent cannot ask itself.");
+      }
+      open = { agent: to.id, question: id, characters };
+      this.#open.add(open);
+      this.#publish();
+    };
+    try {
+      const sent = await this.#outbox.send(to, content, { kind: "question", data, hops, onAddressed });
+      const ending = open && sent.recipients[0]?.online ? await this.#wait(open, deadline, signal) : undefined;
+      if (signal?.aborted) open?.batch?.release();
+      else if (open?.batch) return { ...sent, outcome: "answered", batch: open.batch };
+      return { ...sent, outcome: "offline", ...ending, ...(signal?.aborted && { outcome: "cancelled" }) };
+    } catch (error) {
+      open?.batch?.release();
+      throw error;
+    } finally {
+      if (open) this.#open.delete(open);
+      this.#publish();
+    }
+  }
+
+  #leadingUpTo(answer: Message, { characters }: Question): Message[] {
+    if (characters === undefined) return [answer];
+    const mail = [...this.#mailbox.available()].filter(({ from }) => from.id === answer.from.id);
+    return fitting(mail, characters).at(-1) === answer ? mail : [answer];
+  }
+
+  #publish(): void {
+    this.#identity.setCondition({ asking: [...this.#open].map(({ agent, question }) => ({ agent, question })) });
+  }
+
+  async #wait(open: Question, deadline: number, signal?: AbortSignal): Promise<Pick<Asked, "outcome" | "obstacle">> {
+    // With our wait published first, the last agent to join a ring is sure to see it.
+    await this.#identity.announce();
+    const me = this.#identity.profile.id;
+    for (let lastRing = "", misses = 0; !open.batch && !open.released && !signal?.aborted; ) {
+      const [presence, ring] = await this.#link.call((broker) =>
+        Promise.all([presenceOf(broker, idKey(open.agent)), findRing(broker, me, open.agent, new Set())]),
+      );
+      // Every agent is offline for a moment when the broker restarts.
+      misses = presence ? 0 : misses + 1;
+      if (misses > 2) return { outcome: "offline" };
+      if (ring && JSON.stringify(ring) === lastRing) {
+        await this.#link.call((broker) => releaseAll(broker, ring));
+        break;
+      }
+      lastRing = JSON.stringify(ring);
+      const left = deadline - performance.now();
+      if (left <= 0) return { outcome: "timeout", obstacle: presence?.obstacle };
+      const until = performance.now() + Math.min(left, ring ? recheckRingMs : checkEveryMs);
+      while (!open.batch && !open.released && (await this.#changed.next(until - performance.now(), signal))) {
+        if (this.#link.closed) break;
+      }
+    }
+    return { outcome: "deadlock" };
+  }
+}
+
+/** A reply to the question, or else the asked agent's next direct message that is no reply to something else. */
+function answers({ kind, from, to, replyTo }: Message, { agent, question }: Wait): boolean {
+  if (replyTo) return replyTo === question;
+  return kind === "message" && from.id === agent && to.type === "agent";
+}
+
+/** The waits that lead from `waiter` back to `me`, if some do. */
+async function findRing(broker: Broker, me: string, waiter: string, seen: Set<string>): Promise<Step[] | undefined> {
+  if (waiter === me) return [];
+  if (seen.has(waiter)) return undefined;
+  seen.add(waiter);
+  for (const { agent, question } of (await presenceOf(broker, idKey(waiter)))?.asking ?? []) {
+    const rest = await findRing(broker, me, agent, seen);
+    if (rest) return [{ waiter, question }, ...rest];
+  }
+  return undefined;
+}
+
+function releaseAll(broker: Broker, ring: readonly Step[]): Promise<unknown> {
+  return Promise.all(
+    ring.map(({ waiter, question }) =>
+      broker.mail.append(toEntry({ kind: "release", id: derivedId("release", question), question }), [waiter]),
+    ),
+  );
+}

@@ -1,0 +1,153 @@
+import type { BrokerConnector, Guarantees } from "./broker.ts";
+import { BridgeError } from "./errors.ts";
+import { type Delivery, findMessage, type HistoryPage, readDeliveries, readHistory } from "./history.ts";
+import { defaultLimits, type Limits } from "./limits.ts";
+import { Link } from "./link.ts";
+import { decodeEnvelope, isMessage, type Message, type Receipt } from "./message.ts";
+import { parseAddress, roomName } from "./names.ts";
+import { everyone, setPaused } from "./pause.ts";
+import { liveReservations, type Reservation, removeReservations } from "./reservations.ts";
+import { findPeer, type RosterEntry, readRoster } from "./roster.ts";
+import { quote } from "./text.ts";
+import { Traffic } from "./traffic.ts";
+
+export interface BridgeOptions {
+  readonly broker: BrokerConnector;
+  readonly limits?: Partial<Limits>;
+}
+
+/** All that are given must hold. */
+export interface HistoryQuery {
+  readonly room?: string;
+  readonly project?: string;
+  /** The id of any message in it. */
+  readonly thread?: string;
+  /** An agent's name or `id:ID`. */
+  readonly from?: string;
+  /** Messages from or directly to each of these agents: two give their conversation. */
+  readonly agents?: readonly string[];
+  /** Words that must all appear, in any letter case. */
+  readonly search?: string;
+  /** The `next` of an earlier page. */
+  readonly before?: string;
+  /** Default 50. */
+  readonly limit?: number;
+}
+
+export type Connection =
+  | { readonly connected: true; readonly broker: string; readonly guarantees: Guarantees }
+  | { readonly connected: false; readonly problem?: string };
+
+/** The bridge as anyone may see and steer it, without being an agent. It connects on first use and stays connected. */
+export class Bridge {
+  protected readonly link: Link;
+  readonly #traffic: Traffic;
+
+  constructor({ broker, limits }: BridgeOptions) {
+    this.link = new Link(broker, { ...defaultLimits, ...limits });
+    this.#traffic = new Traffic(this.link);
+  }
+
+  get limits(): Limits {
+    return this.link.limits;
+  }
+
+  get connection(): Connection {
+    const { broker, problem } = this.link;
+    if (!broker) return { connected: false, problem: problem?.message };
+    return { connected: true, broker: broker.description, guarantees: broker.guarantees };
+  }
+
+  /** Resolves once connected, or rejects with the cause. It goes on trying either way. */
+  ready(): Promise<void> {
+    return this.link.call(async () => {});
+  }
+
+  /** Calls `listener` when the connection comes or goes. Returns the function that stops that. */
+  onChange(listener: () => void): () => void {
+    return this.link.changed.on(listener);
+  }
+
+  /** Agents that have been offline for an hour are listed only with `all`. */
+  agents({ all = false }: { readonly all?: boolean } = {}): Promise<RosterEntry[]> {
+    return this.link.call((broker) => readRoster(broker, all));
+  }
+
+  /** Holds the wakes of one agent, or of all. Mail is still stored, and can be read. */
+  pause(agent?: string): Promise<void> {
+    return this.#setPaused(agent, true);
+  }
+
+  /** Ends a pause, and lets through the mail that the loop limit holds. */
+  resume(agent?: string): Promise<void> {
+    return this.#setPaused(agent, false);
+  }
+
+  async history(query: HistoryQuery = {}): Promise<HistoryPage> {
+    const { project, before, limit = 50 } = query;
+    const root = query.thread === undefined ? undefined : await this.message(query.thread);
+    const filter = {
+      project,
+      room: query.room === undefined ? undefined : roomName(query.room),
+      thread: root && (root.thread ?? root.id),
+      from: query.from === undefined ? undefined : await this.#idOf(query.from),
+      agents: await Promise.all(query.agents?.map((agent) => this.#idOf(agent)) ?? []),
+      words: query.search?.toLowerCase().split(/\s+/).filter(Boolean) ?? [],
+    };
+    return this.link.call((broker) => readHistory(broker, filter, limit, before));
+  }
+
+  async message(id: string): Promise<Message> {
+    const page = await this.link.call((broker) => findMessage(broker, id.trim().toLowerCase() || "-"));
+    if (page.messages[0]) return page.messages[0];
+    const where = page.next ? `the last ${page.scanned} entries of history` : "history";
+    throw new BridgeError("UNKNOWN_MESSAGE", `no message ${quote(id)} in ${where}.`);
+  }
+
+  /** What became of each message, in the same order. */
+  deliveries(messages: readonly Message[]): Promise<Delivery[]> {
+    return this.link.call((broker) => readDeliveries(broker, messages));
+  }
+
+  /** The oldest message that an agent has not been handed, left where it is. */
+  async oldestUnread(agent: string): Promise<Message | undefined> {
+    const id = await this.#idOf(agent);
+    return this.link.call(async ({ mail }) => {
+      if ((await mail.count([id]))[0] === 0) return undefined;
+      for await (const entries of mail.consume(id, AbortSignal.timeout(2000))) {
+        return entries.map(({ body }) => decodeEnvelope(body)).find(isMessage);
+      }
+      return undefined;
+    });
+  }
+
+  /** Every later message and receipt, with no gap across a reconnect. Resolves with the function that stops it. */
+  follow(listener: (event: Message | Receipt) => void): Promise<() => void> {
+    return this.#traffic.add(listener);
+  }
+
+  /** The live reservations of one project, or of all. */
+  reservations(project?: string): Promise<Reservation[]> {
+    return this.link.call((broker) => liveReservations(broker, project));
+  }
+
+  /** Ends a reservation, whoever holds it. */
+  revoke(reservation: Reservation): Promise<void> {
+    return this.link.call((broker) => removeReservations(broker, [reservation]));
+  }
+
+  close(): Promise<void> {
+    return this.link.close();
+  }
+
+  async #setPaused(agent: string | undefined, paused: boolean): Promise<void> {
+    const id = agent === undefined ? everyone : await this.#idOf(agent);
+    await this.link.call((broker) => setPaused(broker, id, paused));
+  }
+
+  async #idOf(agent: string): Promise<string> {
+    const address = parseAddress(agent);
+    if (address.type === "room") throw new BridgeError("INVALID_INPUT", `${quote(agent)} is a room, not an agent.`);
+    return address.type === "id" ? address.id : (await this.link.call((broker) => findPeer(broker, address))).id;
+  }
+}

@@ -1,0 +1,17 @@
+import { createHash, randomInt } from "node:crypto";
+
+// No i, l, o or u: models and people copy these ids by hand.
+const alphabet = "0123456789abcdefghjkmnpqrstvwxyz";
+
+/** Five unguessable bits a character. */
+export function randomId(length = 12): string {
+  let id = "";
+  while (id.length < length) id += alphabet[randomInt(alphabet.length)];
+  return id;
+}
+
+/** The same id for the same parts, so that two clients doing one job write one entry. */
+export function derivedId(...parts: readonly string[]): string {
+  const digest = createHash("sha256").update(JSON.stringify(parts)).digest().subarray(0, 12);
+  return Array.from(digest, (byte) => alphabet[byte % alphabet.length]).join("");
+}

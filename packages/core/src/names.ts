@@ -1,0 +1,86 @@
+import { randomInt } from "node:crypto";
+import { distance } from "fastest-levenshtein";
+import { BridgeError } from "./errors.ts";
+import { quote } from "./text.ts";
+
+export const lobby = "lobby";
+const longestName = 64;
+const longestProject = 255;
+
+export type Address =
+  | { readonly type: "agent"; readonly name: string }
+  | { readonly type: "id"; readonly id: string }
+  | { readonly type: "room"; readonly room: string };
+
+/** The one spelling of a name: `Auth  Reviewer` is `auth-reviewer`. */
+export function fold(text: string): string {
+  return text.trim().toLowerCase().normalize("NFC").replace(/\s+/g, "-");
+}
+
+function checked(what: string, typed: string, prefix: RegExp): string {
+  const refuse = (cause: string): BridgeError => new BridgeError("INVALID_INPUT", `${what} ${quote(typed)} ${cause}.`);
+  if (typed.length > 4 * longestName) throw refuse(`is longer than ${longestName} characters`);
+  const name = fold(typed.toLowerCase().replace(prefix, ""));
+  if (name === "") throw refuse("is empty");
+  if (name.length > longestName) throw refuse(`is longer than ${longestName} characters`);
+  if (/[\p{Cc}\p{Cf}\p{Cs}]/u.test(name)) throw refuse("holds a control or invisible character");
+  return name;
+}
+
+/** An agent's name or id. */
+export function agentName(typed: string): string {
+  const name = checked("the agent name", typed, /^(?:[\s@]|agent\s*:)+/);
+  if (name === "*" || /^(?:room|id):/.test(name)) {
+    throw new BridgeError("INVALID_INPUT", `${quote(typed)} is an address, and so cannot be an agent's name.`);
+  }
+  return name;
+}
+
+export function roomName(typed: string): string {
+  const name = checked("the room name", typed, /^(?:[\s#]|room\s*:)+/);
+  return name === "*" ? lobby : name;
+}
+
+/** A project keeps the spelling of its folder, whatever that holds; {@link fold} decides which are the same. */
+export function projectName(typed: string): string {
+  const name = typed.trim();
+  if (name !== "" && name.length <= longestProject) return name;
+  throw new BridgeError(
+    "INVALID_INPUT",
+    `the project name ${quote(typed)} must have 1 to ${longestProject} characters.`,
+  );
+}
+
+export function parseAddress(typed: string): Address {
+  const text = typed.trim();
+  if (/^(?:@?\*$|#|room\s*:)/i.test(text)) return { type: "room", room: roomName(text.replace(/^@/, "")) };
+  const id = /^id\s*:(.*)/is.exec(text)?.[1];
+  return id === undefined ? { type: "agent", name: agentName(text) } : { type: "id", id: agentName(id) };
+}
+
+/** `name-suffix`, still within the longest name. */
+export function suffixed(name: string, suffix: string): string {
+  return `${name.slice(0, longestName - suffix.length - 1).replace(/\p{Cs}$/u, "")}-${suffix}`;
+}
+
+const animals =
+  `badger bison crane crow dingo dove eagle egret falcon ferret finch fox gecko hare hawk heron ibis jay kiwi
+  koala lark lemur llama lynx marten mink mole moose newt orca otter owl panda puffin quail raven robin seal sparrow
+  stoat stork swan tapir tern tiger toucan trout viper vole walrus wolf wombat wren yak zebra`.split(/\s+/);
+
+/** Such as `claude-otter`. */
+export function readableName(host: string): string {
+  return suffixed(host.split("-")[0] || "agent", String(animals[randomInt(animals.length)]));
+}
+
+/** The end of an error about an unknown name: the near matches, or else what there is. */
+export function suggestion(typed: string, known: readonly string[]): string {
+  const names = [...new Set(known)];
+  const near = names
+    .map((name) => ({ name, edits: distance(typed, name) }))
+    .filter(({ name, edits }) => edits <= Math.max(2, typed.length / 3) || name.includes(typed))
+    .sort((a, b) => a.edits - b.edits)
+    .slice(0, 3);
+  if (near.length > 0) return `Did you mean ${near.map(({ name }) => quote(name)).join(" or ")}?`;
+  return names.length === 0 ? "There are no others yet." : `Known: ${names.slice(0, 10).map(quote).join(", ")}.`;
+}

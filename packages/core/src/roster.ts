@@ -1,0 +1,111 @@
+import type { Broker } from "./broker.ts";
+import { BridgeError } from "./errors.ts";
+import { type Address, fold, suggestion } from "./names.ts";
+import { pausedReason, readSwitches } from "./pause.ts";
+import { idKey, nameKey, type Presence, presenceOf, presences, type Status } from "./presence.ts";
+import { nameHolders, type Profile, profiles } from "./records.ts";
+import { quote } from "./text.ts";
+
+export interface RosterEntry {
+  readonly id: string;
+  readonly name: string;
+  readonly host: string;
+  readonly project: string;
+  readonly rooms: readonly string[];
+  readonly cwd: string;
+  readonly role?: string;
+  readonly status: Status | "offline";
+  readonly unread: number;
+  /** Whether mail would wake it now. */
+  readonly wakeable: boolean;
+  /** Why not. */
+  readonly reason?: string;
+  readonly paused: boolean;
+  /** How many of its messages the loop limit holds back. */
+  readonly held: number;
+  /** Exact to ten minutes for an agent that was killed. */
+  readonly seenAt: number;
+}
+
+export interface Peer {
+  readonly id: string;
+  readonly name: string;
+  /** Absent while it is offline. */
+  readonly presence?: Presence;
+}
+
+const listedForMs = 60 * 60 * 1000;
+
+/** Online agents first, then by name. */
+export async function readRoster(broker: Broker, all: boolean): Promise<RosterEntry[]> {
+  const [known, holders, switchOf] = await Promise.all([
+    profiles.list(broker),
+    nameHolders.list(broker),
+    readSwitches(broker),
+  ]);
+  const holderOf = new Map(holders.map(({ name, id }) => [name, id]));
+  const live = await presences(
+    broker,
+    known.map(({ id }) => idKey(id)),
+  );
+  const listed = known
+    .map((profile, index) => ({ profile, presence: live[index] }))
+    .filter(({ profile, presence }) => all || presence || Date.now() - profile.seenAt < listedForMs);
+  const unread = await broker.mail.count(listed.map(({ profile }) => profile.id));
+  return listed
+    .map(({ profile, presence }, index): RosterEntry => {
+      const paused = switchOf(profile.id)?.paused ?? false;
+      const reason = presence ? (paused ? pausedReason : presence.obstacle) : "it is offline";
+      return {
+        ...profile,
+        name: presence?.name ?? nameWhileAway(profile, holderOf.get(profile.name)),
+        status: presence?.status ?? "offline",
+        unread: unread[index] ?? 0,
+        wakeable: reason === undefined,
+        reason,
+        paused,
+        held: presence?.held ?? 0,
+      };
+    })
+    .sort((a, b) => Number(a.status === "offline") - Number(b.status === "offline") || a.name.localeCompare(b.name));
+}
+
+/** An offline agent whose name was taken goes by its id. */
+function nameWhileAway(profile: Profile, holder: string | undefined): string {
+  return holder === profile.id ? profile.name : profile.id;
+}
+
+/** Tries the live holder of a name or id, then an offline one, then the one online agent of a host. */
+export async function findPeer(
+  broker: Broker,
+  address: Exclude<Address, { type: "room" }>,
+  asker?: Pick<Profile, "id" | "project">,
+): Promise<Peer> {
+  const typed = address.type === "id" ? address.id : address.name;
+  const byName = address.type === "agent";
+  const live = (byName && (await presenceOf(broker, nameKey(typed)))) || (await presenceOf(broker, idKey(typed)));
+  if (live) return { id: live.id, name: live.name, presence: live };
+
+  const id = (byName && (await nameHolders.get(broker, [typed]))?.id) || typed;
+  const [profile, presence] = await Promise.all([profiles.get(broker, [id]), presenceOf(broker, idKey(id))]);
+  if (profile) {
+    const name = presence?.name ?? nameWhileAway(profile, (await nameHolders.get(broker, [profile.name]))?.id);
+    return { id, name, presence };
+  }
+
+  const others = (await readRoster(broker, true)).filter((entry) => entry.id !== asker?.id);
+  const ofHost = others.filter(
+    ({ host, status }) => byName && status !== "offline" && `${host}-`.startsWith(`${typed}-`),
+  );
+  const nearby = ofHost.filter(({ project }) => asker && fold(project) === fold(asker.project));
+  const [only, ...rest] = nearby.length > 0 ? nearby : ofHost;
+  if (!only) {
+    const names = others.map(({ name }) => name);
+    throw new BridgeError("UNKNOWN_RECIPIENT", `no agent ${quote(typed)}. ${suggestion(typed, names)}`);
+  }
+  if (rest.length > 0) {
+    const names = [only, ...rest].map(({ name }) => quote(name)).join(", ");
+    throw new BridgeError("AMBIGUOUS_RECIPIENT", `${quote(typed)} could be any of ${names}. Use one of these names.`);
+  }
+  return { id: only.id, name: only.name, presence: await presenceOf(broker, idKey(only.id)) };
+}

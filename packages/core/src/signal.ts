@@ -1,0 +1,31 @@
+/** Tells listeners and waiters that something changed. */
+export class Signal {
+  readonly #listeners = new Set<() => void>();
+
+  /** Returns the function that stops listening. */
+  on(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  emit(): void {
+    for (const listener of [...this.#listeners]) listener();
+  }
+
+  /** True at the next change; false if `timeoutMs` passes or `abort` fires first. */
+  next(timeoutMs: number, abort?: AbortSignal): Promise<boolean> {
+    if (abort?.aborted) return Promise.resolve(false);
+    return new Promise((resolve) => {
+      const finish = (changed: boolean): void => {
+        stop();
+        clearTimeout(timer);
+        abort?.removeEventListener("abort", giveUp);
+        resolve(changed);
+      };
+      const giveUp = (): void => finish(false);
+      const stop = this.on(() => finish(true));
+      const timer = setTimeout(giveUp, Math.min(timeoutMs, 2 ** 31 - 1));
+      abort?.addEventListener("abort", giveUp);
+    });
+  }
+}

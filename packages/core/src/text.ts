@@ -1,0 +1,19 @@
+// Everything in Unicode's control category but tab, line feed and CRLF, and the marks that reorder a line.
+const hidden = /(?![\t\n]|\r\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Shows control characters as symbols (ESC as ␛), so that a terminal cannot obey them. The length is unchanged. */
+export function printable(text: string): string {
+  return text.replace(hidden, (character) => {
+    const code = character.charCodeAt(0);
+    return code < 0x20 ? String.fromCharCode(0x2400 + code) : "\ufffd";
+  });
+}
+
+/** Somebody's text, short and on one line, for an error or a header. */
+export function quote(text: string): string {
+  return printable(JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text));
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,210 @@
+import { messageOf } from "./errors.ts";
+import type { Batch } from "./mailbox.ts";
+import type { Status } from "./presence.ts";
+import type { WakeGate } from "./wake-gate.ts";
+import type { WakeRoute, Waker } from "./wake-route.ts";
+
+/** A burst has ended after this long with no mail, or at the latest after `longestBurstMs`. */
+const burstGapMs = 4;
+const longestBurstMs = 100;
+/** A host whose receipts are broken may be running a turn for each attempt, so the attempts are few. */
+const mostUnconfirmed = 4;
+
+/** Decides when a host is woken: at most one wake outstanding, one for a burst, and none that a person has ruled out. */
+export class WakePolicy implements Waker {
+  readonly #gate: WakeGate;
+  readonly #route: WakeRoute;
+  readonly #detach: () => void;
+  /** Mail that waits for the person's next prompt, or rides with newer mail. */
+  readonly #muted = new Set<string>();
+  /** Released batches whose receipt may still come. */
+  #overdue: Batch[] = [];
+  #outstanding: Batch | "rung" | undefined;
+  #status: Status = "idle";
+  #obstacle: string | undefined;
+  #failure: string | undefined;
+  #failures = 0;
+  #retryAt = 0;
+  #burstAt: number | undefined;
+  #waking = false;
+  #stopped = false;
+  #wakeTimer: NodeJS.Timeout | undefined;
+  #receiptTimer: NodeJS.Timeout | undefined;
+
+  constructor(gate: WakeGate, route: WakeRoute) {
+    this.#gate = gate;
+    this.#route = route;
+    this.#detach = gate.attach(
+      () => this.#review(),
+      () => this.#startAfresh(),
+    );
+    // An adapter states its status and obstacle right after attaching.
+    queueMicrotask(() => this.#review());
+  }
+
+  status(status: Status): void {
+    if (status === "idle") this.#gate.hops.endTurn();
+    this.#status = status;
+    this.#review();
+  }
+
+  obstacle(reason: string | undefined): void {
+    if (reason !== this.#obstacle) this.#retryAt = 0;
+    this.#obstacle = reason;
+    this.#review();
+  }
+
+  confirm(text: string): boolean {
+    const batches = [this.#outstanding, ...this.#overdue].filter((batch) => typeof batch === "object");
+    const confirmed = batches.filter(({ id }) => text.includes(id));
+    for (const batch of confirmed) this.#gate.identity.inBackground("acknowledge mail", batch.confirm());
+    return confirmed.length > 0;
+  }
+
+  async take({ all = false }: { readonly all?: boolean } = {}): Promise<Batch | undefined> {
+    await this.#gate.mailbox.catchUp();
+    await this.#gate.check();
+    if (this.#outstanding === "rung") this.#settle();
+    const batch = this.#outstanding || !(all || this.#wantsWake()) ? undefined : this.#hold();
+    this.#review();
+    return batch;
+  }
+
+  prompted(): void {
+    this.#gate.hops.reset();
+    this.#startAfresh();
+  }
+
+  interrupted(): void {
+    this.#mute();
+    this.#takeBack();
+    this.status("idle");
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    this.#detach();
+    clearTimeout(this.#wakeTimer);
+    this.#takeBack();
+  }
+
+  #startAfresh(): void {
+    this.#gate.hops.forgive(this.#gate.mailbox.all());
+    this.#muted.clear();
+    this.#clearFailures();
+    this.#review();
+  }
+
+  #clearFailures(): void {
+    this.#failures = this.#retryAt = 0;
+    this.#failure = undefined;
+  }
+
+  #mute(): void {
+    this.#muted.clear();
+    for (const { id } of this.#gate.mailbox.all()) this.#muted.add(id);
+  }
+
+  #wantsWake(): boolean {
+    return this.#gate.passes(({ id, wake }) => wake && !this.#muted.has(id));
+  }
+
+  #mayWake(): boolean {
+    const hostReady = this.#status === "idle" || (this.#status === "busy" && this.#route.midTurn === true);
+    return hostReady && !this.#stopped && !this.#outstanding && !this.#obstacle && this.#wantsWake();
+  }
+
+  /** Brings presence and the timers in line with the state. Called after every change. */
+  #review(): void {
+    if (this.#stopped) return;
+    this.#gate.report(this.#status, this.#obstacle ?? this.#failure);
+    if (this.#outstanding && this.#status === "idle" && !this.#waking) {
+      this.#receiptTimer ??= setTimeout(() => this.#missed(), this.#route.receiptMs ?? 5000);
+    } else {
+      clearTimeout(this.#receiptTimer);
+      this.#receiptTimer = undefined;
+    }
+    clearTimeout(this.#wakeTimer);
+    if (this.#waking || !this.#gate.link.broker || !this.#mayWake()) {
+      this.#burstAt = undefined;
+      return;
+    }
+    const now = performance.now();
+    this.#burstAt ??= now;
+    const burstMs = Math.min(burstGapMs, this.#burstAt + longestBurstMs - now);
+    this.#wakeTimer = setTimeout(() => void this.#wake(), Math.max(burstMs, this.#retryAt - now, 0));
+  }
+
+  async #wake(): Promise<void> {
+    const route = this.#route;
+    this.#waking = true;
+    try {
+      await this.#gate.check();
+      if (!this.#mayWake()) return;
+      if ("ring" in route) {
+        this.#outstanding = "rung";
+        await route.ring();
+      } else {
+        const batch = this.#hold();
+        if (batch) await route.deliver(batch);
+      }
+    } catch (error) {
+      this.#backOff(`waking it failed: ${messageOf(error)}`);
+    } finally {
+      this.#waking = false;
+      this.#review();
+    }
+  }
+
+  #hold(): Batch | undefined {
+    const { mailbox, link } = this.#gate;
+    const held = mailbox.hold(mailbox.available(), link.limits.handOverCharacters);
+    if (!held) return undefined;
+    const batch: Batch = {
+      ...held,
+      confirm: () => {
+        this.#clearFailures();
+        // A late receipt can cover all that a newer attempt holds.
+        const current = this.#outstanding;
+        if (typeof current === "object" && current.messages.every((message) => held.messages.includes(message))) {
+          this.#settle();
+        }
+        const acknowledged = held.confirm();
+        this.#review();
+        return acknowledged;
+      },
+      release: () => {
+        if (this.#outstanding === batch) this.#settle();
+        held.release();
+      },
+    };
+    this.#outstanding = batch;
+    return batch;
+  }
+
+  #settle(): void {
+    this.#outstanding = undefined;
+    clearTimeout(this.#receiptTimer);
+    this.#receiptTimer = undefined;
+  }
+
+  #takeBack(): void {
+    const batch = this.#outstanding;
+    this.#settle();
+    if (typeof batch !== "object") return;
+    this.#overdue = [batch, ...this.#overdue.slice(0, 7)];
+    batch.release();
+  }
+
+  #missed(): void {
+    if (this.#failures + 1 >= mostUnconfirmed) this.#mute();
+    this.#backOff("its host did not take the last wake");
+    this.#review();
+  }
+
+  #backOff(failure: string): void {
+    this.#failure = failure;
+    this.#retryAt = performance.now() + Math.min(500 * 2 ** this.#failures++, 30_000);
+    this.#takeBack();
+  }
+}
