@@ -109,6 +109,16 @@ describe.each(Object.entries(formats))("%s", (_, { changes, check, samples }) =>
   });
 });
 
+test.each(["# a\r\n# b\n", "# a\n# b\r\n", "# a\r# b\r"])(
+  "mixed line endings come back as they were: %j",
+  async (original) => {
+    writeFileSync(path, original);
+    await apply(blockChanges());
+    await apply([]);
+    expect(text()).toBe(original);
+  },
+);
+
 test("any JSON layout comes back byte for byte", async () => {
   const gap = fc.constantFrom("", " ", "\n", "\n  ", " /* a, } */ ", " // b, ]\n");
   const pair = fc.tuple(gap, fc.constantFrom('"a"', '"b,"', '"//"'), gap, fc.json({ maxDepth: 1 }), gap);

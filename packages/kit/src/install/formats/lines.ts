@@ -1,5 +1,6 @@
+/** That of the last line, where they are mixed, because new lines follow that one. */
 export function lineEnding(text: string): string {
-  return text.includes("\r\n") ? "\r\n" : "\n";
+  return text.lastIndexOf("\r") >= Math.max(0, text.lastIndexOf("\n") - 1) ? "\r\n" : "\n";
 }
 
 export function splice(text: string, start: number, end: number, insert = ""): string {
