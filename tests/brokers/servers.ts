@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { mkdtemp, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { userInfo } from "node:os";
@@ -79,17 +80,10 @@ export async function startMosquitto(
     `persistence_location ${folder}/`,
     `listener ${port} 127.0.0.1`,
     config.includes("allow_anonymous") ? "" : "allow_anonymous true",
-    ...(recommended ? recommendedMosquitto : []),
+    recommended ? readFileSync(new URL("../../brokers/mqtt/mosquitto.conf", import.meta.url), "utf8") : "",
     config,
   ]);
 }
-
-const recommendedMosquitto = [
-  "persistence true",
-  "autosave_interval 1",
-  "max_queued_messages 0",
-  "set_tcp_nodelay true",
-];
 
 async function startServer(
   sandbox: Sandbox,

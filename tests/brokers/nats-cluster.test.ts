@@ -1,0 +1,81 @@
+import { createNatsBroker } from "@bridge-harness/broker-nats";
+import { join } from "@bridge-harness/core";
+import { createSandbox, until } from "@bridge-harness/testing";
+import { connect } from "@nats-io/transport-node";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { freePort, startNats } from "./servers.ts";
+
+let sandbox;
+let servers;
+let broker;
+
+beforeAll(async () => {
+  sandbox = await createSandbox();
+  const ports = [await freePort(), await freePort(), await freePort()];
+  const routes = JSON.stringify(ports.map((port) => `nats://127.0.0.1:${port}`));
+  const config = (port, index) => `server_name: n${index}\ncluster { name: c, listen: "127.0.0.1:${port}", routes: ${routes} }`;
+  servers = await Promise.all(ports.map((port, index) => startNats(sandbox, { config: config(port, index) })));
+  broker = createNatsBroker({ url: servers.map(({ env }) => env.BRIDGE_URL).join(","), replicas: 3 });
+});
+
+afterAll(() => sandbox.close());
+
+/** A cluster that has just been started has no leader yet. */
+async function agent(id) {
+  let cause;
+  const attempt = () =>
+    join({ broker, id, project: "cluster" }).catch((error) => {
+      if (error.code !== "BROKER_UNREACHABLE") throw error;
+      cause = error;
+    });
+  const joined = await until(() => `the cluster: ${cause}`, attempt);
+  sandbox.defer(() => joined.close());
+  return joined;
+}
+
+async function leaderOf(stream) {
+  const nats = await connect({ servers: servers.map(({ port }) => `127.0.0.1:${port}`) });
+  const { cluster, config } = (await nats.request(`$JS.API.STREAM.INFO.${stream}`, "", { timeout: 20_000 })).json();
+  await nats.close();
+  expect(config.num_replicas).toBe(3);
+  return servers[Number(cluster.leader.slice(1))];
+}
+
+async function raceForNames(racers, label) {
+  for (let race = 0; race < 50; race++) {
+    const results = await Promise.allSettled(racers.map((racer) => racer.setName(`${label}-${race}`)));
+    expect(results.map(({ reason }) => reason?.code ?? "won").sort()).toEqual(["NAME_TAKEN", "NAME_TAKEN", "won"]);
+  }
+}
+
+test("loses, doubles and reorders nothing when the leader is killed, and names still have one winner", async () => {
+  const [receiver, ...senders] = [await agent("receiver"), await agent("a"), await agent("b")];
+  await raceForNames([receiver, ...senders], "before");
+  const received = [];
+  receiver.listen((message) => received.push(message));
+  const leader = await leaderOf("bridge-mail");
+
+  // An election may outlast a send's patience. Such a send was not accepted, and may or may not arrive.
+  const accepted = await Promise.all(
+    senders.map(async (sender, index) => {
+      const ids = [];
+      for (let wave = 0; ids.length < 400; wave++) {
+        const sends = Array.from({ length: 20 }, (_, n) => sender.send("id:receiver", `${wave * 20 + n}`));
+        const killing = index === 0 && wave === 5 && sends[5].then(() => leader.kill());
+        for (const { value, reason } of await Promise.allSettled(sends)) {
+          if (value) ids.push(value.message.id);
+          else expect(reason.code).toBe("BROKER_UNREACHABLE");
+        }
+        await killing;
+      }
+      return ids;
+    }),
+  );
+
+  await until("every accepted message", () => accepted.every((ids) => received.some(({ id }) => id === ids.at(-1))));
+  expect(new Set(received.map(({ id }) => id)).size).toBe(received.length);
+  for (const ids of accepted) expect(received.map(({ id }) => id).filter((id) => ids.includes(id))).toEqual(ids);
+  await expect.poll(async () => (await receiver.agents()).map(({ unread }) => unread)).toEqual([0, 0, 0]);
+  expect([receiver, ...senders].map(({ self }) => self.id)).toEqual(["receiver", "a", "b"]);
+  await raceForNames([receiver, ...senders], "after");
+}, 240_000);
