@@ -13,7 +13,8 @@ beforeAll(async () => {
   sandbox = await createSandbox();
   const ports = [await freePort(), await freePort(), await freePort()];
   const routes = JSON.stringify(ports.map((port) => `nats://127.0.0.1:${port}`));
-  const config = (port, index) => `server_name: n${index}\ncluster { name: c, listen: "127.0.0.1:${port}", routes: ${routes} }`;
+  const config = (port, index) =>
+    `server_name: n${index}\ncluster { name: c, listen: "127.0.0.1:${port}", routes: ${routes} }`;
   servers = await Promise.all(ports.map((port, index) => startNats(sandbox, { config: config(port, index) })));
   broker = createNatsBroker({ url: servers.map(({ env }) => env.BRIDGE_URL).join(","), replicas: 3 });
 });

@@ -31,8 +31,8 @@ export function createNatsBroker(options: NatsBrokerOptions): BrokerConnector {
     try {
       return await connection.call(() => open(connection, prefix, replicas, connectOptions));
     } catch (error) {
-      connection.end(error);
-      throw error;
+      // A subscription that is denied ends the connection, and would be denied on the next one too.
+      throw connection.refusal(connection.end(error).cause) ?? error;
     }
   };
 }

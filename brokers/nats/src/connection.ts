@@ -68,7 +68,7 @@ export class Connection {
     return new Promise((resolve, reject) => {
       this.#open.add(reject);
       work()
-        .then(resolve, (error: unknown) => reject(this.#refusal(error) ?? this.end(error)))
+        .then(resolve, (error: unknown) => reject(this.refusal(error) ?? this.end(error)))
         .finally(() => this.#open.delete(reject));
     });
   }
@@ -102,7 +102,8 @@ export class Connection {
     return cause;
   }
 
-  #refusal(error: unknown): BridgeError | undefined {
+  /** The error for the caller, if trying again would not help. */
+  refusal(error: unknown): BridgeError | undefined {
     if (error instanceof BridgeError) return hasCode(error, "BROKER_UNREACHABLE") ? undefined : error;
     const cause = error instanceof errors.RequestError ? error.cause : error;
     if (cause instanceof errors.PermissionViolationError) {
