@@ -1,1 +1,2 @@
-export {};
+export { type AdapterUnderTest, type Bench, type HostedAgent, openBench } from "./bench.ts";
+export { describeAdapter } from "./suite.ts";
