@@ -1,13 +1,13 @@
 import { createNatsBroker } from "@bridge-harness/broker-nats";
-import { join } from "@bridge-harness/core";
-import { createSandbox, until } from "@bridge-harness/testing";
+import { type BrokerConnector, join } from "@bridge-harness/core";
+import { createSandbox, type Sandbox, until } from "@bridge-harness/testing";
 import { connect } from "@nats-io/transport-node";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { freePort, startNats } from "./servers.ts";
+import { freePort, type NetworkServer, startNats } from "./servers.ts";
 
-let sandbox;
-let servers;
-let broker;
+let sandbox: Sandbox;
+let servers: NetworkServer[];
+let broker: BrokerConnector;
 
 beforeAll(async () => {
   sandbox = await createSandbox();
@@ -23,7 +23,7 @@ afterAll(() => sandbox.close());
 
 /** A cluster that has just been started has no leader yet. */
 async function agent(id) {
-  let cause;
+  let cause: unknown;
   const attempt = () =>
     join({ broker, id, project: "cluster" }).catch((error) => {
       if (error.code !== "BROKER_UNREACHABLE") throw error;

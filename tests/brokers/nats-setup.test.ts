@@ -2,14 +2,14 @@ import { readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { brokerFromEnvironment } from "@bridge-harness/broker-nats";
 import { defaultLimits } from "@bridge-harness/core";
-import { createSandbox, provideProgram, until } from "@bridge-harness/testing";
+import { createSandbox, provideProgram, type Sandbox, until } from "@bridge-harness/testing";
 import { jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { natsOperator } from "./nats-operator.ts";
 import { freePort, startNats } from "./servers.ts";
 
-let sandbox;
+let sandbox: Sandbox;
 let sessions = 0;
 
 beforeEach(async () => {
