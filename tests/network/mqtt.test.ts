@@ -1,0 +1,205 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { brokerFromEnvironment, createMqttBroker } from "@bridge-harness/broker-mqtt";
+import { type Broker, defaultLimits } from "@bridge-harness/core";
+import { createSandbox } from "@bridge-harness/testing";
+import mqtt from "mqtt";
+import { expect, onTestFinished, test } from "vitest";
+import { startMosquitto } from "../brokers/servers.ts";
+import { makeCertificate } from "./certificates.ts";
+import { startNetwork } from "./proxy.ts";
+
+const session = () => ({ session: randomUUID().replaceAll("-", ""), limits: defaultLimits });
+const letter = (body: string) => ({ id: randomUUID(), body, tags: [], text: "", fresh: true });
+const numbered = (count: number, size = 0) => Array.from({ length: count }, (_, n) => String(n).padEnd(size));
+
+async function openSandbox() {
+  const sandbox = await createSandbox();
+  onTestFinished(() => sandbox.close());
+  return sandbox;
+}
+
+async function setUp(options = {}) {
+  const sandbox = await openSandbox();
+  const server = await startMosquitto(sandbox, options);
+  const url = `mqtt://127.0.0.1:${server.port}`;
+  return {
+    sandbox,
+    server,
+    async connect(options = {}) {
+      const broker = await createMqttBroker({ url, ...options })(session());
+      sandbox.defer(() => broker.close());
+      return broker;
+    },
+    /** Another program on the same server, which sees every topic. */
+    async stranger() {
+      const client = await mqtt.connectAsync(url, { protocolVersion: 5, reconnectPeriod: 0 });
+      sandbox.defer(() => client.end(true));
+      const seen = new Map<string, string>();
+      client.on("message", (topic, payload) => seen.set(topic, String(payload)));
+      await client.subscribeAsync("bridge/#");
+      return {
+        seen,
+        put: (topic: string, payload: string | Buffer) => client.publishAsync(topic, payload, { qos: 1, retain: true }),
+      };
+    },
+  };
+}
+
+async function read(broker: Broker, mailbox: string, count: number, bodies: string[] = []) {
+  for await (const entries of broker.mail.consume(mailbox, new AbortController().signal)) {
+    if (bodies.push(...entries.map(({ body }) => body)) >= count) break;
+  }
+  return bodies;
+}
+
+test("a default Mosquitto holds a full mailbox of 10,000 in order, and the next is refused", async () => {
+  const { connect, server } = await setUp();
+  const [sender, reader] = [await connect(), await connect()];
+  const results = await Promise.all(numbered(10_001).map((body) => sender.mail.append(letter(body), ["bob"])));
+  expect(results.flatMap(({ full }, index) => (full.length > 0 ? [index] : []))).toEqual([10_000]);
+  expect(await reader.mail.count(["nobody", "bob"])).toEqual([0, 10_000]);
+  expect(await read(reader, "bob", 10_000)).toEqual(numbered(10_000));
+  expect(server.log(), "the replay did overflow").toContain("messages are being dropped");
+});
+
+test("a reader for whom the server discards mail is disconnected, and never skips a letter", async () => {
+  const { connect, server, sandbox } = await setUp();
+  const network = await startNetwork(sandbox, server.port);
+  const [sender, slow] = [await connect(), await connect({ url: `mqtt://127.0.0.1:${network.port}` })];
+  const [sent, received] = [numbered(8_000, 2_000), [] as string[]];
+  const reading = read(slow, "bob", Infinity, received).catch((error) => error);
+  await sender.mail.append(letter("first"), ["bob"]);
+  await expect.poll(() => received.length).toBe(1);
+  network.stall();
+  await Promise.all(sent.map((body) => sender.mail.append(letter(body), ["bob"])));
+  network.heal({ thaw: true });
+  await sender.mail.append(letter("last"), ["bob"]);
+
+  expect(await reading).toMatchObject({ code: "BROKER_UNREACHABLE" });
+  expect(received.slice(1).map(Number)).toEqual(numbered(received.length - 1).map(Number));
+});
+
+test("a retry adds nothing when the first try was cut before the log, and its letter is already read", async () => {
+  const { connect, stranger } = await setUp();
+  const [broker, other, sent] = [await connect(), await stranger(), letter("once")];
+  await broker.mail.append(sent, ["bob"]);
+  await read(broker, "bob", 1);
+  await broker.mail.ack("bob", [sent.id]);
+  const logged = () => [...other.seen.keys()].filter((topic) => topic.startsWith("bridge/log/"));
+  await expect.poll(logged).toHaveLength(1);
+  await other.put(logged()[0], "");
+
+  expect(await (await connect()).mail.append({ ...sent, fresh: false }, ["bob"])).toEqual({ full: [] });
+  expect(await broker.mail.count(["bob"])).toEqual([0]);
+  expect((await broker.log.page({ limit: 10 })).entries).toEqual([{ id: sent.id, body: "once" }]);
+});
+
+test("history from several writers pages back in the order that it was written", async () => {
+  const { connect } = await setUp({ recommended: true });
+  const writers = [await connect(), await connect(), await connect()];
+  const sent = numbered(900, 1_000);
+  await Promise.all(sent.map((body, n) => writers[n % 3].mail.append(letter(body), [])));
+  await writers[0].close();
+  const pages = [await writers[1].log.page({ limit: 20 })];
+  while (pages[0].next) pages.unshift(await writers[2].log.page({ limit: 20, before: pages[0].next }));
+  const found = pages.flatMap(({ entries }) => entries.toReversed()).map(({ body }) => Number(body));
+  expect(pages.length).toBeGreaterThan(1);
+  for (const writer of [0, 1, 2]) {
+    expect(found.filter((n) => n % 3 === writer)).toEqual(sent.map(Number).filter((n) => n % 3 === writer));
+  }
+});
+
+test("garbage beside every kind of topic changes no answer", async () => {
+  const { connect, stranger } = await setUp();
+  const [broker, other] = [await connect(), await stranger()];
+  await broker.claims.claim(["name"], "held");
+  await broker.mail.append(letter("before"), ["bob"]);
+  await expect.poll(() => [...other.seen.keys()].some((topic) => topic.startsWith("bridge/log/"))).toBe(true);
+  const junk = [Buffer.from([0xff, 0, 0xfe]), "null", '{"session":1}', "9".repeat(16)];
+  for (const topic of [...other.seen.keys()]) {
+    await Promise.all(junk.map((payload, n) => other.put(topic.replace(/[^/]+$/, `Junk ${n}`), payload)));
+  }
+
+  const later = await connect();
+  await later.mail.append(letter("after"), ["bob"]);
+  expect(await later.mail.count(["bob"])).toEqual([2]);
+  expect(await read(later, "bob", 2)).toEqual(["before", "after"]);
+  expect(await later.claims.notes([["name"]])).toEqual(["held"]);
+  expect((await later.log.page({ limit: 10 })).entries.map(({ body }) => body)).toEqual(["after", "before"]);
+});
+
+test("an idle agent is sent nobody's heartbeat", async () => {
+  const { connect, server } = await setUp({ config: "log_type all" });
+  for (const name of numbered(8)) await (await connect()).claims.claim([name], "online");
+  const heartbeats = (verb: string) => server.log().match(new RegExp(`${verb} PUBLISH .*'bridge/alive/`, "g")) ?? [];
+  await expect.poll(() => heartbeats("Received").length).toBeGreaterThanOrEqual(16);
+  expect(heartbeats("Sending")).toEqual([]);
+});
+
+test("the recommended configuration keeps mail through a restart", async () => {
+  const { connect, server } = await setUp({ recommended: true });
+  await (await connect()).mail.append(letter("kept"), ["bob"]);
+  await server.kill("SIGTERM");
+  await server.restart();
+  expect(await read(await connect(), "bob", 1)).toEqual(["kept"]);
+});
+
+test("two prefixes on one server share nothing", async () => {
+  const { connect } = await setUp();
+  const [red, blue] = [await connect({ prefix: "teams/red/" }), await connect({ prefix: "teams/blue" })];
+  await red.mail.append(letter("red"), ["bob"]);
+  expect([await red.claims.claim(["bob"], "red"), await blue.claims.claim(["bob"], "blue")]).toEqual([true, true]);
+  expect([await red.mail.count(["bob"]), await blue.mail.count(["bob"])]).toEqual([[1], [0]]);
+});
+
+test("a newer format is refused and left untouched", async () => {
+  const { connect, stranger } = await setUp();
+  await (await stranger()).put("bridge/format", '{"version":2}');
+  await expect(connect()).rejects.toThrow(/UNSUPPORTED_VERSION.*format 2.*Upgrade/);
+  const { seen } = await stranger();
+  await expect.poll(() => [...seen]).toEqual([["bridge/format", '{"version":2}']]);
+});
+
+test.each([
+  ["retain_available false", /BROKER_REFUSED.*retain/i],
+  ["max_qos 0", /BROKER_REFUSED.*QoS/],
+  ["max_packet_size 100000", /BROKER_REFUSED.*messageBytes/],
+])("a server with `%s` is refused with the cause", async (config, cause) => {
+  await expect((await setUp({ config })).connect()).rejects.toThrow(cause);
+});
+
+test("a user is held to the prefix that the server's access list gives", async () => {
+  const acl = await (await openSandbox()).write("acl", "topic readwrite red/#\n");
+  const { connect } = await setUp({ config: `acl_file ${acl}` });
+  expect((await connect({ prefix: "red" })).description).toContain("red/");
+  await expect(connect({ prefix: "blue" })).rejects.toThrow(/BROKER_REFUSED.*read and write blue\/#/);
+});
+
+test("a client certificate logs in, and its absence is named", async () => {
+  const files = await openSandbox();
+  const [own, client] = [await makeCertificate(files, "server"), await makeCertificate(files, "client")];
+  const { server } = await setUp({
+    config: `certfile ${own.cert}\nkeyfile ${own.key}\ncafile ${client.cert}\nrequire_certificate true`,
+  });
+  const url = `mqtts://127.0.0.1:${server.port}`;
+  const env = { BRIDGE_TLS_CA: own.cert, BRIDGE_TLS_CERT: client.cert, BRIDGE_TLS_KEY: client.key };
+  const broker = await brokerFromEnvironment({ url, env })(session());
+  expect(await broker.claims.claim(["me"], "here")).toBe(true);
+  await broker.close();
+  const anonymous = createMqttBroker({ url, tls: { ca: readFileSync(own.cert, "utf8") } });
+  await expect(anonymous(session())).rejects.toThrow(/BRIDGE_TLS_CERT/);
+});
+
+test.each([
+  [{ url: "mqtt://me:s3cret@" }, /URL is not valid/],
+  [{ env: { BRIDGE_PREFIX: "a/#" } }, /prefix "a\/#" is not a topic/],
+  [{ env: { BRIDGE_TLS_CA: import.meta.filename } }, /mqtt:\/\/ URL is not encrypted/],
+  [{ url: "mqtts://127.0.0.1", env: { BRIDGE_TLS_CERT: import.meta.filename } }, /both BRIDGE_TLS_CERT and/],
+  [{ env: { BRIDGE_TLS_CA: `${import.meta.filename}.missing` } }, /BRIDGE_TLS_CA cannot be read: ENOENT/],
+  [{ env: { BRIDGE_TLS_KEY: "-----BEGIN PRIVATE KEY-----s3cret" } }, /BRIDGE_TLS_KEY cannot be read: it holds PEM/],
+])("settings that cannot work are refused before connecting: %#", (settings, cause) => {
+  const create = () => brokerFromEnvironment({ env: {}, ...settings });
+  expect(create).toThrow(cause);
+  expect(create).not.toThrow(/s3cret/);
+});
