@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { brokerFromEnvironment, createMqttBroker } from "@bridge-harness/broker-mqtt";
 import { type Broker, defaultLimits } from "@bridge-harness/core";
 import { createSandbox } from "@bridge-harness/testing";
@@ -187,7 +186,7 @@ test("a client certificate logs in, and its absence is named", async () => {
   const broker = await brokerFromEnvironment({ url, env })(session());
   expect(await broker.claims.claim(["me"], "here")).toBe(true);
   await broker.close();
-  const anonymous = createMqttBroker({ url, tls: { ca: readFileSync(own.cert, "utf8") } });
+  const anonymous = createMqttBroker({ url, tls: { ca: own.cert } });
   await expect(anonymous(session())).rejects.toThrow(/BRIDGE_TLS_CERT/);
 });
 
@@ -196,8 +195,14 @@ test.each([
   [{ env: { BRIDGE_PREFIX: "a/#" } }, /prefix "a\/#" is not a topic/],
   [{ env: { BRIDGE_TLS_CA: import.meta.filename } }, /mqtt:\/\/ URL is not encrypted/],
   [{ url: "mqtts://127.0.0.1", env: { BRIDGE_TLS_CERT: import.meta.filename } }, /both BRIDGE_TLS_CERT and/],
-  [{ env: { BRIDGE_TLS_CA: `${import.meta.filename}.missing` } }, /BRIDGE_TLS_CA cannot be read: ENOENT/],
-  [{ env: { BRIDGE_TLS_KEY: "-----BEGIN PRIVATE KEY-----s3cret" } }, /BRIDGE_TLS_KEY cannot be read: it holds PEM/],
+  [
+    { url: "mqtts://127.0.0.1", env: { BRIDGE_TLS_CA: `${import.meta.filename}.missing` } },
+    /BRIDGE_TLS_CA cannot be read: ENOENT/,
+  ],
+  [
+    { url: "mqtts://127.0.0.1", env: { BRIDGE_TLS_CA: "-----BEGIN PRIVATE KEY-----s3cret" } },
+    /BRIDGE_TLS_CA cannot be read: it holds PEM/,
+  ],
 ])("settings that cannot work are refused before connecting: %#", (settings, cause) => {
   const create = () => brokerFromEnvironment({ env: {}, ...settings });
   expect(create).toThrow(cause);

@@ -42,7 +42,7 @@ export class BidClaims implements Claims {
   }
 
   async notes(keys: readonly Key[]): Promise<(string | undefined)[]> {
-    return (await this.#liveBids(keys)).map((bids) => bids.find(hasWon)?.note);
+    return (await this.#liveBids(keys, 0)).map((bids) => bids.find(hasWon)?.note);
   }
 
   async releaseAll(): Promise<void> {
@@ -89,9 +89,9 @@ export class BidClaims implements Claims {
   }
 
   /** Clears the bids of the dead on the way: a will can clear only one topic. */
-  async #liveBids(keys: readonly Key[]): Promise<Bid[][]> {
+  async #liveBids(keys: readonly Key[], qos: 0 | 1 = 1): Promise<Bid[][]> {
     const filters = keys.map((key) => topics.bid(key, "+"));
-    const bids = (await this.#mirror.read(filters, true)).map((messages) =>
+    const bids = (await this.#mirror.read(filters, this.#link.barrier(qos))).map((messages) =>
       [...messages.values()].flatMap(({ topic, payload }) => {
         const bid = decodeJson(StoredBid, payload);
         return bid ? [{ ...bid, topic, connection: lastLevel(topic) }] : [];

@@ -44,10 +44,7 @@ export class Heartbeat {
   /** Which of these are alive. One that is not never will be again. */
   async living<T extends Holder>(holders: readonly T[]): Promise<Set<T>> {
     const others = holders.filter(({ connection }) => connection !== this.self.connection);
-    const beats = await this.#mirror.read(
-      others.map(({ session }) => topics.alive(session)),
-      false,
-    );
+    const beats = await this.#mirror.read(others.map(({ session }) => topics.alive(session)));
     this.assertAlive();
     const living = new Set(holders);
     others.forEach((holder, index) => {

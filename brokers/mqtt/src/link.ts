@@ -65,7 +65,8 @@ export class Link {
   #cause: Error | undefined;
   #flushing = false;
   #subscriptions = 0;
-  #echo = { wanted: false, sent: 0, heard: 0, messagesSince: 0 };
+  #wantedEcho: 0 | 1 | undefined;
+  #echo = { sent: 0, heard: 0, messagesSince: 0 };
   #lastHeardAt = 0;
   #lastPacketId = 0;
   #countsPackets = false;
@@ -140,13 +141,16 @@ export class Link {
     };
   }
 
-  /** Resolves once everything that the server had for us after our earlier requests has arrived, or was reported lost. */
-  barrier(): Promise<void> {
+  /**
+   * Resolves once everything that the server had for us after our earlier requests has arrived, or was reported lost.
+   * At QoS 0 it takes half the packets, but a loss may be reported only later.
+   */
+  barrier(qos: 0 | 1 = 1): Promise<void> {
     return new Promise((resolve, reject) => {
       if (this.#cause) return reject(this.#cause);
       if (this.#barriers.size === 0) this.#lastHeardAt = performance.now();
       this.#barriers.set({ resolve, reject }, this.#echo.sent + 1);
-      this.#wantEcho();
+      this.#wantEcho(qos);
     });
   }
 
@@ -192,7 +196,7 @@ export class Link {
     if (this.#flushing) return;
     this.#flushing = true;
     process.nextTick(() => {
-      if (this.#echo.wanted) this.#queueEcho();
+      if (this.#wantedEcho !== undefined) this.#queueEcho(this.#wantedEcho);
       this.#flushing = false;
       // Some room is left for urgent requests.
       const window = Math.max(1, Math.min(this.offers.receiveMaximum ?? mostInFlight, mostInFlight) - 2);
@@ -223,17 +227,17 @@ export class Link {
     );
   }
 
-  #wantEcho(): void {
-    this.#echo.wanted = true;
+  #wantEcho(qos: 0 | 1 = 1): void {
+    this.#wantedEcho ||= qos;
     this.#flushSoon();
   }
 
-  #queueEcho(): void {
-    this.#echo.wanted = false;
+  #queueEcho(qos: 0 | 1): void {
+    this.#wantedEcho = undefined;
     this.#echo.messagesSince = 0;
     const number = String(++this.#echo.sent);
     this.background(
-      this.#request((done) => this.#client.publish(this.#absolute(this.#echoTopic), number, { qos: 1 }, done)),
+      this.#request((done) => this.#client.publish(this.#absolute(this.#echoTopic), number, { qos }, done)),
     );
   }
 

@@ -15,6 +15,8 @@ export class Mailboxes {
   readonly #connection: Connection;
   /** The letters that `ack` may remove, and whether each has a long body. */
   readonly #yielded = new Map<string, boolean>();
+  /** The ids in each mailbox that is being consumed. */
+  readonly #followed = new Map<string, ReadonlySet<string>>();
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -34,6 +36,12 @@ export class Mailboxes {
   }
 
   async count(mailboxes: readonly string[]): Promise<number[]> {
+    // Every `read` counts its own mailbox. Replaying that would make draining a backlog quadratic.
+    const followed = mailboxes.length === 1 ? this.#followed.get(mailboxes[0] ?? "") : undefined;
+    if (followed) {
+      await this.#connection.link.barrier();
+      if (this.#followed.get(mailboxes[0] ?? "") === followed) return [followed.size];
+    }
     const counts = new Map<string | undefined, number>();
     const owner = (topic: string) => topic.split("/")[1];
     const mailboxOf = new Map(mailboxes.map((mailbox) => [owner(topics.letters(mailbox)), mailbox]));
@@ -91,6 +99,7 @@ export class Mailboxes {
       await link.barrier();
       early.forEach(apply);
       early = undefined;
+      this.#followed.set(mailbox, known);
       const backlog = [...due.values()].sort((a, b) => a.stamp - b.stamp);
       due.clear();
       for (const letter of backlog) due.set(letter.id, letter);
@@ -109,6 +118,7 @@ export class Mailboxes {
     } finally {
       signal.removeEventListener("abort", onWake);
       link.ended.removeEventListener("abort", onWake);
+      if (this.#followed.get(mailbox) === known) this.#followed.delete(mailbox);
       stop();
     }
   }

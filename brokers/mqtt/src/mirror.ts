@@ -24,12 +24,12 @@ export class Mirror {
     this.#link = link;
   }
 
-  /** As of the last barrier at least; with `current`, as of this call. */
-  async read(filters: readonly string[], current: boolean): Promise<Reflection[]> {
+  /** As of the last barrier at least, or as of `barrier` if one is given. */
+  async read(filters: readonly string[], barrier?: Promise<void>): Promise<Reflection[]> {
     const views = filters.map((filter) => this.#views.get(filter) ?? this.#open(filter));
     for (const view of views) view.readers++;
     try {
-      await Promise.all([current && this.#link.barrier(), ...views.map(({ ready }) => ready)]);
+      await Promise.all([barrier, ...views.map(({ ready }) => ready)]);
       return views.map(({ messages }) => messages);
     } finally {
       for (const view of views) {

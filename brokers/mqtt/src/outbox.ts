@@ -49,7 +49,7 @@ export class Outbox {
     while (this.#queue.length > 0) {
       const appends = this.#queue.splice(0, appendsAtOnce);
       try {
-        const doubtful = appends.filter(({ entry }) => !("fresh" in entry && entry.fresh));
+        const doubtful = appends.filter(({ entry }) => !entry.fresh);
         const uncounted = this.#uncounted(appends);
         const mustRead = doubtful.length + uncounted.length > 0;
         const traces = mustRead ? await this.#survey(doubtful, uncounted) : new Set<string>();
@@ -95,10 +95,9 @@ export class Outbox {
   }
 
   async #write({ entry, mailboxes }: Append, traces: Set<string>): Promise<{ full: string[] }> {
-    const lacking =
-      "fresh" in entry && entry.fresh
-        ? mailboxes
-        : mailboxes.filter((name) => !this.#mailboxes.traces(name, entry.id).some((topic) => traces.has(topic)));
+    const lacking = entry.fresh
+      ? mailboxes
+      : mailboxes.filter((name) => !this.#mailboxes.traces(name, entry.id).some((topic) => traces.has(topic)));
     const isFull = (name: string) => {
       const space = this.#space.get(name);
       return space !== undefined && space.used >= space.free;

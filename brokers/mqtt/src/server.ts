@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { connect, isIP, type Socket } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
 import { connect as connectTls, createSecureContext, type SecureContext, TLSSocket } from "node:tls";
@@ -7,14 +8,12 @@ export interface MqttBrokerOptions {
   /** `mqtt://host:1883` or `mqtts://host:8883`. It may hold a user and a password. */
   readonly url: string;
   /** `bridge` when only a password is given. */
-  readonly user?: string | undefined;
-  readonly password?: string | undefined;
-  /** PEM text: the authority to trust instead of the system's, and a client certificate with its key. */
-  readonly tls?:
-    | { readonly ca?: string | undefined; readonly cert?: string | undefined; readonly key?: string | undefined }
-    | undefined;
+  readonly user?: string;
+  readonly password?: string;
+  /** Paths of PEM files: the authority to trust instead of the system's, and a client certificate with its key. */
+  readonly tls?: { readonly ca?: string; readonly cert?: string; readonly key?: string };
   /** Every topic starts with it, so teams with different prefixes share nothing. The default is `bridge`. */
-  readonly prefix?: string | undefined;
+  readonly prefix?: string;
 }
 
 /** Where the server is and how to log in. */
@@ -34,7 +33,7 @@ export function resolveServer(options: MqttBrokerOptions): Server {
   if (!url?.hostname || !["mqtt:", "mqtts:"].includes(url.protocol)) {
     throw invalid("the MQTT URL is not valid. Write it as mqtt://HOST:PORT or mqtts://HOST:PORT.");
   }
-  const prefix = (options.prefix ?? "bridge").replace(/\/+$/, "");
+  const prefix = (options.prefix?.trim() || "bridge").replace(/\/+$/, "");
   if (!/^[\w.-]+(\/[\w.-]+){0,7}$/.test(prefix) || prefix.length > 128) {
     throw invalid(
       `the prefix ${JSON.stringify(prefix)} is not a topic. Use up to 128 letters, digits and "_.-", in up to 8 levels.`,
@@ -44,11 +43,11 @@ export function resolveServer(options: MqttBrokerOptions): Server {
   const secureContext = secureContextFor(options.tls ?? {}, secure);
   const host = url.hostname.replace(/^\[|\]$/g, "");
   const port = Number(url.port || (secure ? 8883 : 1883));
-  const password = options.password ?? (percentDecode(url.password) || undefined);
+  const password = options.password || percentDecode(url.password) || undefined;
   return {
     address: `${url.protocol}//${url.hostname}:${port}`,
     prefix,
-    username: options.user ?? (percentDecode(url.username) || (password && "bridge")),
+    username: options.user || percentDecode(url.username) || (password && "bridge"),
     password,
     dial: () =>
       (secure
@@ -64,10 +63,21 @@ function secureContextFor(tls: NonNullable<MqttBrokerOptions["tls"]>, secure: bo
   if (!tls.cert !== !tls.key) {
     throw invalid("a client certificate and its key go together. Set both BRIDGE_TLS_CERT and BRIDGE_TLS_KEY.");
   }
+  const files = { ca: readPem("CA", tls.ca), cert: readPem("CERT", tls.cert), key: readPem("KEY", tls.key) };
   try {
-    return createSecureContext(tls);
+    return createSecureContext(files);
   } catch (error) {
     throw invalid(`the TLS files cannot be used: ${messageOf(error)}. Check BRIDGE_TLS_CERT and BRIDGE_TLS_KEY.`);
+  }
+}
+
+function readPem(kind: string, path: string | undefined): Buffer | undefined {
+  try {
+    return path ? readFileSync(path) : undefined;
+  } catch (error) {
+    // Someone who gave the key itself instead of its path must not find it in a log.
+    const cause = path?.includes("-----") ? "it holds PEM text" : messageOf(error);
+    throw invalid(`BRIDGE_TLS_${kind} cannot be read: ${cause}. Set it to the path of a PEM file.`);
   }
 }
 
