@@ -139,7 +139,7 @@ export class Agent extends Bridge {
     const deadline = performance.now() + waitMs;
     await this.#mailbox.catchUp();
     while (!signal?.aborted) {
-      const batch = this.#mailbox.hold(this.#mailbox.available(), characters);
+      const batch = this.#mailbox.hold(this.#mailbox.available(), { fit: characters });
       const left = deadline - performance.now();
       if (batch || left <= 0) return batch;
       await this.#mailbox.changed.next(left, signal);

@@ -66,7 +66,10 @@ export class Questions {
     for (const open of this.#open) {
       if (envelope.kind === "release") open.released ||= envelope.question === open.question;
       else if (!open.batch && answers(envelope, open)) {
-        open.batch = this.#mailbox.hold(this.#leadingUpTo(envelope, open), Infinity, open.characters);
+        open.batch = this.#mailbox.hold(this.#leadingUpTo(envelope, open), {
+          fit: Infinity,
+          characters: open.characters,
+        });
         break;
       }
     }

@@ -1,6 +1,14 @@
 import type { BrokerConnector, Guarantees } from "./broker.ts";
 import { BridgeError } from "./errors.ts";
-import { type Delivery, findMessage, type HistoryPage, readDeliveries, readHistory } from "./history.ts";
+import {
+  type Delivery,
+  findMessage,
+  type HistoryFilter,
+  type HistoryPage,
+  matches,
+  readDeliveries,
+  readHistory,
+} from "./history.ts";
 import { defaultLimits, type Limits } from "./limits.ts";
 import { Link } from "./link.ts";
 import { decodeEnvelope, isMessage, type Message, type Receipt } from "./message.ts";
@@ -84,17 +92,14 @@ export class Bridge {
   }
 
   async history(query: HistoryQuery = {}): Promise<HistoryPage> {
-    const { project, before, limit = 50 } = query;
-    const root = query.thread === undefined ? undefined : await this.message(query.thread);
-    const filter = {
-      project,
-      room: query.room === undefined ? undefined : roomName(query.room),
-      thread: root && (root.thread ?? root.id),
-      from: query.from === undefined ? undefined : await this.#idOf(query.from),
-      agents: await Promise.all(query.agents?.map((agent) => this.#idOf(agent)) ?? []),
-      words: query.search?.toLowerCase().split(/\s+/).filter(Boolean) ?? [],
-    };
-    return this.link.call((broker) => readHistory(broker, filter, limit, before));
+    const filter = await this.#filterFor(query);
+    return this.link.call((broker) => readHistory(broker, filter, query.limit ?? 50, query.before));
+  }
+
+  /** Every later message that `history` would find. Resolves with the function that stops it. */
+  async followHistory(query: HistoryQuery, listener: (message: Message) => void): Promise<() => void> {
+    const filter = await this.#filterFor(query);
+    return this.follow((event) => isMessage(event) && matches(event, filter) && listener(event));
   }
 
   async message(id: string): Promise<Message> {
@@ -138,6 +143,18 @@ export class Bridge {
 
   close(): Promise<void> {
     return this.link.close();
+  }
+
+  async #filterFor({ project, room, thread, from, agents = [], search = "" }: HistoryQuery): Promise<HistoryFilter> {
+    const member = thread === undefined ? undefined : await this.message(thread);
+    return {
+      project,
+      room: room === undefined ? undefined : roomName(room),
+      thread: member && (member.thread ?? member.id),
+      from: from === undefined ? undefined : await this.#idOf(from),
+      agents: await Promise.all(agents.map((agent) => this.#idOf(agent))),
+      words: search.toLowerCase().split(/\s+/).filter(Boolean),
+    };
   }
 
   async #setPaused(agent: string | undefined, paused: boolean): Promise<void> {

@@ -28,7 +28,8 @@ export type BrokerConnector = (options: ConnectOptions) => Promise<Broker>;
 export interface ConnectOptions {
   /**
    * Random letters and digits, the same on each of a client's reconnects. A new connection replaces the session's
-   * earlier one: that one's claims are free, and none of its writes may land after a write of the new one.
+   * earlier one: that one's claims are free to it at once, and to others within `offlineWithinSeconds`. A late write
+   * of the earlier one never undoes or doubles a write that the new one repeated.
    */
   readonly session: string;
   /** A broker enforces `unreadMessages`, `historyDays` and `historyBytes`, and carries bodies of `messageBytes`. */
@@ -68,7 +69,8 @@ export interface Mail {
   /**
    * Puts the entry in each mailbox and in the log, and resolves once it is stored. With no mailbox, it is only logged.
    * Full mailboxes are skipped and returned; if all are full, it is not logged either.
-   * Appending an id again adds nothing, even after it was acknowledged, for at least two minutes.
+   * Appending an id again adds nothing, even after it was acknowledged, for at least two minutes; nor is
+   * such a repeat reported as full.
    * One session's entries reach a mailbox in the order of the calls, awaited or not.
    */
   append(entry: NewEntry, mailboxes: readonly string[]): Promise<{ readonly full: readonly string[] }>;

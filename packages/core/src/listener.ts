@@ -21,7 +21,7 @@ export function listen(gate: WakeGate, handler: (message: Message) => unknown): 
 
   async function handleNext(): Promise<void> {
     await gate.check();
-    const batch = hasMail() ? mailbox.hold(first(mailbox.available()), Infinity) : undefined;
+    const batch = hasMail() ? mailbox.hold(first(mailbox.available()), { fit: Infinity }) : undefined;
     const message = batch?.messages[0];
     if (!batch || !message) return;
     mailbox.events.delivered(batch.messages);

@@ -71,7 +71,7 @@ export class Mailbox {
   readonly events: MailboxEvents;
   readonly #link: Link;
   readonly #identity: Identity;
-  readonly #sendTool: string;
+  readonly #advice: string;
   /** The batch that holds each message. Outlasts a connection, as the host's hold on a batch does. */
   readonly #held = new Map<string, string>();
   /** An acknowledgement can be lost with its connection; the message must not be handed over again. */
@@ -83,7 +83,7 @@ export class Mailbox {
   constructor(link: Link, identity: Identity, sendTool: string, events: MailboxEvents) {
     this.#link = link;
     this.#identity = identity;
-    this.#sendTool = sendTool;
+    this.#advice = `If one needs an answer, use ${sendTool} with to and reply_to; do not answer mere thanks.`;
     this.events = events;
     this.#done = new Recent(link.limits.unreadMessages);
     if (identity.sendOnly) return;
@@ -131,14 +131,15 @@ export class Mailbox {
     if (this.#acknowledging.size > 0) await Promise.allSettled(this.#acknowledging);
   }
 
-  /** Holds as many of `candidates` as go into `fit` characters. Their text is cut at `characters`. */
-  hold(candidates: Iterable<Message>, fit: number, characters: number = fit): Batch | undefined {
+  /** Holds as many of `candidates` as go into `fit` characters. Each one's text is cut at `characters`. */
+  hold(candidates: Iterable<Message>, size: { fit: number; characters?: number; advice?: string }): Batch | undefined {
+    const { fit, characters = fit, advice = this.#advice } = size;
     this.dropExpired();
     const messages = fitting(candidates, fit);
     if (messages.length === 0) return undefined;
     const id = randomId();
     for (const message of messages) this.#held.set(message.id, id);
-    const options = { id, characters, sendTool: this.#sendTool, more: this.unread - this.held };
+    const options = { id, characters, advice, more: this.unread - this.held };
     return {
       id,
       messages,

@@ -1,5 +1,6 @@
 import { messageOf } from "./errors.ts";
 import type { Batch } from "./mailbox.ts";
+import type { Message } from "./message.ts";
 import type { Status } from "./presence.ts";
 import type { WakeGate } from "./wake-gate.ts";
 import type { WakeRoute, Waker } from "./wake-route.ts";
@@ -9,6 +10,8 @@ const burstGapMs = 4;
 const longestBurstMs = 100;
 /** A host whose receipts are broken may be running a turn for each attempt, so the attempts are few. */
 const mostUnconfirmed = 4;
+
+const answerInTurn = "Your final answer is sent to the sender of the last one.";
 
 /** Decides when a host is woken: at most one wake outstanding, one for a burst, and none that a person has ruled out. */
 export class WakePolicy implements Waker {
@@ -106,7 +109,18 @@ export class WakePolicy implements Waker {
   }
 
   #wantsWake(): boolean {
-    return this.#gate.passes(({ id, wake }) => wake && !this.#muted.has(id));
+    return this.#gate.passes((message) => this.#wakes(message));
+  }
+
+  #wakes(message: Message): boolean {
+    return message.wake && !this.#muted.has(message.id) && !this.#gate.hops.holdsBack(message);
+  }
+
+  *#throughFirstWake(): Generator<Message> {
+    for (const message of this.#gate.mailbox.available()) {
+      yield message;
+      if (this.#wakes(message)) return;
+    }
   }
 
   #mayWake(): boolean {
@@ -158,7 +172,9 @@ export class WakePolicy implements Waker {
 
   #hold(): Batch | undefined {
     const { mailbox, link } = this.#gate;
-    const held = mailbox.hold(mailbox.available(), link.limits.handOverCharacters);
+    const held = this.#route.answersInTurn
+      ? mailbox.hold(this.#throughFirstWake(), { fit: 2 * link.limits.messageBytes, advice: answerInTurn })
+      : mailbox.hold(mailbox.available(), { fit: link.limits.handOverCharacters });
     if (!held) return undefined;
     const batch: Batch = {
       ...held,

@@ -7,6 +7,8 @@ export type WakeRoute = {
   readonly midTurn?: boolean;
   /** How long an idle host may take to confirm a batch or answer a ring before it counts as dropped. Default 5,000. */
   readonly receiptMs?: number;
+  /** For a host whose final answer is sent as the reply. A batch then ends at the first message that wakes, uncut. */
+  readonly answersInTurn?: boolean;
 } & (
   | {
       /** Hands `batch.text` to the host. Returning is no receipt: that is {@link Waker.confirm} or `batch.confirm`. */
