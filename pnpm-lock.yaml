@@ -186,6 +186,9 @@ catalogs:
     '@modelcontextprotocol/sdk':
       specifier: ^1.32.3
       version: 1.32.3
+    '@types/ws':
+      specifier: ^8.18.2
+      version: 8.18.2
     commander:
       specifier: ^14.0.3
       version: 14.0.3
@@ -355,6 +358,19 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+      libsql:
+        specifier: 'catalog:'
+        version: 0.5.29
+    devDependencies:
+      '@types/ws':
+        specifier: 'catalog:'
+        version: 8.18.2
+      ws:
+        specifier: 'catalog:'
+        version: 8.23.4
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/cli:
     dependencies:
@@ -480,6 +496,13 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
+    devDependencies:
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(zod@4.6.7)
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/skills:
     dependencies:

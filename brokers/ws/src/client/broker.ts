@@ -1,0 +1,61 @@
+import type { Broker, ConnectOptions, Guarantees } from "@bridge-harness/core";
+import { beatMs, type Call, entry, missedBeats, results } from "../protocol.ts";
+import type { Channel } from "./channel.ts";
+
+const guarantees: Guarantees = {
+  survivesServerCrash: true,
+  indexedHistory: true,
+  exactMailboxLimit: true,
+  offlineWithinSeconds: ((missedBeats + 1) * beatMs) / 1000,
+  caveats: ["A power cut can lose the last commits, unless the `sync` setting is on."],
+};
+
+export async function brokerOver(channel: Channel, description: string, options: ConnectOptions): Promise<Broker> {
+  const done = async (call: Call): Promise<void> => void (await channel.request(call, results.none));
+  try {
+    await done({ op: "hello", session: options.session, limits: options.limits });
+  } catch (error) {
+    await channel.close();
+    throw error;
+  }
+  return {
+    description,
+    guarantees,
+    mail: {
+      append: async (entry, mailboxes) => ({
+        full: await channel.request({ op: "append", entry, mailboxes }, results.strings),
+      }),
+      async *consume(mailbox, signal) {
+        for (let after = 0; !signal.aborted; ) {
+          const fetched = await channel.request({ op: "fetch", mailbox, after }, results.fetched, signal);
+          after = fetched.after;
+          if (fetched.entries.length > 0) yield fetched.entries;
+        }
+      },
+      ack: (mailbox, ids) => done({ op: "ack", mailbox, ids }),
+      count: (mailboxes) => channel.request({ op: "count", mailboxes }, results.numbers),
+    },
+    log: {
+      page: (query) => channel.request({ op: "page", query }, results.page),
+      follow: (onEntry) =>
+        channel.subscribe({ op: "follow" }, (event) => {
+          const parsed = entry.safeParse(event);
+          if (parsed.success) onEntry(parsed.data);
+        }),
+    },
+    records: {
+      put: (key, value) => done({ op: "put", key, value }),
+      get: (key) => channel.request({ op: "get", key }, results.value),
+      list: (prefix) => channel.request({ op: "list", prefix }, results.strings),
+      watch: (prefix, onChange) => channel.subscribe({ op: "watch", prefix }, () => onChange()),
+    },
+    claims: {
+      claim: (key, note) => channel.request({ op: "claim", key, note }, results.flag),
+      release: (key) => done({ op: "release", key }),
+      notes: async (keys) =>
+        (await channel.request({ op: "notes", keys }, results.notes)).map((note) => note ?? undefined),
+    },
+    closed: channel.closed,
+    close: () => channel.close(),
+  };
+}

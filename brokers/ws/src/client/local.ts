@@ -1,0 +1,83 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdir, open } from "node:fs/promises";
+import { connect } from "node:net";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import { brokerFiles, isAbsent, lastSocket } from "../files.ts";
+import { failure, parse } from "../protocol.ts";
+import type { Channel } from "./channel.ts";
+import { dial } from "./dial.ts";
+
+export interface LocalOptions {
+  /** The folder for the socket and the database. */
+  readonly home: string;
+  /** The Node.js that runs the daemon. Default: this process's, or under Bun the one on `PATH`. */
+  readonly node?: string;
+  /** A daemon that this client starts syncs each commit to disk. */
+  readonly sync?: boolean;
+  /** A daemon that this client starts exits after this long with no client. Default 30. */
+  readonly idleMinutes?: number;
+}
+
+const where = "the embedded broker";
+const startPatienceMs = 15_000;
+
+/** Connects to the home's daemon, and starts one if there is none. */
+export async function dialLocal(options: LocalOptions, daemonScript: string): Promise<Channel> {
+  const remedy = `See ${brokerFiles(options.home).log}.`;
+  const deadline = performance.now() + startPatienceMs;
+  for (let nextStart = 0; performance.now() < deadline; ) {
+    try {
+      const channel = await dialSocket(options.home);
+      if (channel) return channel;
+      if (performance.now() < nextStart) await sleep(25);
+      else {
+        await startDaemon(options, daemonScript);
+        // The winner of a race may be another's daemon that is still opening the database, or one that is exiting.
+        nextStart = performance.now() + 1000;
+      }
+    } catch (error) {
+      if (error instanceof BridgeError) throw error;
+      throw new BridgeError("BROKER_UNREACHABLE", `cannot reach ${where}: ${messageOf(error)}. ${remedy}`);
+    }
+  }
+  throw new BridgeError("BROKER_UNREACHABLE", `${where} did not start within ${startPatienceMs / 1000} s. ${remedy}`);
+}
+
+async function dialSocket(home: string): Promise<Channel | undefined> {
+  const socket = await lastSocket(home);
+  try {
+    return socket ? await dial("ws://localhost", where, { createConnection: () => connect(socket) }) : undefined;
+  } catch (error) {
+    if (isAbsent(error)) return undefined;
+    throw error;
+  }
+}
+
+/** Resolves when the daemon listens or has lost the race. Either way it closes its output, after any failure. */
+async function startDaemon({ home, node, sync, idleMinutes }: LocalOptions, script: string): Promise<void> {
+  await mkdir(home, { recursive: true, mode: 0o700 });
+  const log = await open(brokerFiles(home).log, "a", 0o600);
+  try {
+    const program = node ?? (process.versions.bun ? "node" : process.execPath);
+    const flags = [...(sync ? ["--sync"] : []), ...(idleMinutes ? [`--idle-minutes=${idleMinutes}`] : [])];
+    // It outlives its starter, so it gets none of that one's secrets.
+    const env = { BRIDGE_HOME: home, HOME: process.env.HOME, PATH: process.env.PATH };
+    const child = spawn(program, [script, ...flags], {
+      cwd: home,
+      env,
+      detached: true,
+      stdio: ["ignore", "pipe", log.fd],
+    });
+    await once(child, "spawn");
+    child.unref();
+    const report = child.stdout ? await text(child.stdout) : "";
+    const refusal = parse(failure, report);
+    if (refusal) throw new BridgeError(refusal.code, refusal.detail);
+    if (report === "") throw new Error("it died while starting");
+  } finally {
+    await log.close();
+  }
+}

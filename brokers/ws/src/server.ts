@@ -1,0 +1,1 @@
+export { type Daemon, type DaemonOptions, serve } from "./daemon/daemon.ts";

@@ -1,0 +1,90 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Entry, messageOf, type Page, type PageQuery } from "@bridge-harness/core";
+import type { StoreLimits } from "../protocol.ts";
+import { Sql } from "./database.ts";
+import { HistoryStore } from "./history.ts";
+import { MailStore } from "./mail.ts";
+import { RecordStore } from "./records.ts";
+
+const indexAfterMs = 250;
+const pruneAfterMs = 2000;
+const pruneEveryMs = 60_000;
+
+/** The daemon's database, and the housekeeping that it does between requests, a slice at a time. */
+export class Store {
+  readonly sql: Sql;
+  readonly mail: MailStore;
+  readonly records: RecordStore;
+  readonly #history: HistoryStore;
+  readonly #pruneTimer: NodeJS.Timeout;
+  #indexTimer: NodeJS.Timeout | undefined;
+  #pruneSoon: NodeJS.Timeout | undefined;
+  #limits: StoreLimits | undefined;
+  #written = false;
+  #pruning = false;
+  #closed = false;
+
+  constructor(path: string, sync: boolean, onLogged: (entry: Entry) => void) {
+    this.sql = new Sql(path, sync);
+    this.records = new RecordStore(this.sql);
+    this.#history = new HistoryStore(this.sql);
+    this.mail = new MailStore(this.sql, (entry) => {
+      this.#written = true;
+      this.#indexTimer ??= setTimeout(() => this.#index(), indexAfterMs);
+      onLogged(entry);
+    });
+    this.#pruneTimer = setInterval(() => void this.#prune(), pruneEveryMs);
+  }
+
+  /** Nothing is dropped until someone has said how long history is kept. */
+  retain(limits: StoreLimits): void {
+    this.#limits = limits;
+    this.#pruneSoon ??= setTimeout(() => void this.#prune(), pruneAfterMs).unref();
+  }
+
+  async page(query: PageQuery): Promise<Page> {
+    if (query.tags || query.search) await this.#indexAll();
+    return this.#history.page(query);
+  }
+
+  close(): void {
+    this.#closed = true;
+    clearInterval(this.#pruneTimer);
+    this.sql.close();
+    clearTimeout(this.#indexTimer);
+  }
+
+  async #indexAll(): Promise<void> {
+    const through = this.#history.newest;
+    while (!this.#closed && this.#history.indexSome(through)) await nextTurn();
+  }
+
+  /** While mail is flowing, indexing takes only a small share of the time. */
+  #index(): void {
+    const delayMs = this.#written ? indexAfterMs : 1;
+    this.#written = false;
+    this.#indexTimer = undefined;
+    try {
+      if (this.#history.indexSome(this.#history.newest)) this.#indexTimer = setTimeout(() => this.#index(), delayMs);
+    } catch (error) {
+      console.error(`${new Date().toISOString()} indexing failed: ${messageOf(error)}`);
+    }
+  }
+
+  async #prune(): Promise<void> {
+    this.#pruneSoon = undefined;
+    if (this.#pruning || this.#closed) return;
+    this.#pruning = true;
+    try {
+      await this.#indexAll();
+      let slices = 0;
+      while (!this.#closed && this.#limits && this.#history.forgetSome(this.#limits)) await nextTurn();
+      for (; !this.#closed && this.#history.deleteSome(); slices++) await nextTurn();
+      if (slices > 0 && !this.#closed) this.sql.shrink();
+    } catch (error) {
+      if (!this.#closed) console.error(`${new Date().toISOString()} dropping old history failed: ${messageOf(error)}`);
+    } finally {
+      this.#pruning = false;
+    }
+  }
+}
