@@ -1,1 +1,1 @@
-export {};
+export { type HiddenTool, type McpOptions, serveMcp } from "./server.ts";

@@ -1,0 +1,66 @@
+import { Agent, type AgentOptions, Bridge, type BridgeOptions, join } from "@bridge-harness/core";
+import { originOf } from "./conversations.ts";
+import { personOf } from "./person.ts";
+import { cleaned, selectBroker } from "./select-broker.ts";
+import { loadSettings } from "./settings.ts";
+
+/** What is given here outranks `BRIDGE_AGENT_ID`, `BRIDGE_DISPLAY_NAME`, `BRIDGE_PROJECT` and `BRIDGE_ROLE`. */
+export interface ConnectOptions extends Partial<AgentOptions> {
+  /** Default: `process.env`. */
+  readonly env?: NodeJS.ProcessEnv;
+  /** The Node.js that starts the embedded broker, for a host that is not Node. */
+  readonly node?: string;
+}
+
+/** Joins the bridge that the environment and the settings name. Once this resolves, the agent can be addressed. */
+export async function connect(options: ConnectOptions = {}): Promise<Agent> {
+  return join(agentOptions(options));
+}
+
+/**
+ * For adapters: returns at once, connects in the background, and never throws. With bad settings or variables, the
+ * agent's calls fail with the cause, and its host carries on.
+ */
+export function createAgent(options: ConnectOptions = {}): Agent {
+  try {
+    return new Agent(agentOptions(options));
+  } catch (error) {
+    return new Agent({ host: options.host, broker: () => Promise.reject(error) });
+  }
+}
+
+/** Joins as the person at the terminal, unless `BRIDGE_AGENT_ID` names someone else. */
+export function connectPerson(options: ConnectOptions = {}): Promise<Agent> {
+  const env = cleaned(options.env ?? process.env);
+  if (env.BRIDGE_AGENT_ID) return connect({ host: "cli", ...options });
+  // Without an id, a name in the environment is that of the agent whose shell this is, or a second persona.
+  if (env.BRIDGE_DISPLAY_NAME) return connect({ host: "cli", conversation: env.BRIDGE_DISPLAY_NAME, ...options });
+  return connect({ host: "human", ...personOf(env), ...options });
+}
+
+/** Sees and steers the bridge without being on the roster. It connects on first use. */
+export function observe(options: Pick<ConnectOptions, "env"> = {}): Bridge {
+  return new Bridge(bridgeOptions(options));
+}
+
+function bridgeOptions({ env = process.env, node, broker, limits }: ConnectOptions): BridgeOptions {
+  return {
+    broker: broker ?? selectBroker({ BRIDGE_NODE: node, ...env }),
+    limits: { ...loadSettings(env).limits, ...limits },
+  };
+}
+
+function agentOptions(options: ConnectOptions): AgentOptions {
+  const env = cleaned(options.env ?? process.env);
+  const { host = "program", conversation } = options;
+  return {
+    ...options,
+    ...bridgeOptions(options),
+    id: options.id ?? env.BRIDGE_AGENT_ID,
+    name: options.name ?? env.BRIDGE_DISPLAY_NAME,
+    project: options.project ?? env.BRIDGE_PROJECT,
+    role: options.role ?? env.BRIDGE_ROLE,
+    conversation: conversation && originOf(env, host, conversation),
+    overseer: options.overseer ?? personOf(env).id,
+  };
+}

@@ -1,0 +1,130 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { BridgeError, defaultLimits, hasCode, type Limits, messageOf, quote } from "@bridge-harness/core";
+import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import * as z from "zod/mini";
+import { bridgeHome } from "./home.ts";
+import { describeIssue } from "./issue.ts";
+
+/** What `settings.json` in the bridge's home can hold. The environment outranks it. */
+export interface Settings {
+  /** Each stands for the variable of the same name: `tlsCa` for `BRIDGE_TLS_CA`. */
+  readonly broker: Readonly<Record<string, string | number | boolean>>;
+  readonly limits: Limits;
+  readonly spawn: SpawnSettings;
+}
+
+export interface SpawnSettings {
+  /** Lets agents spawn others without asking, where the host would not ask either. */
+  readonly allow: boolean;
+  /** How many spawned agents may run at once. */
+  readonly agents: number;
+  /** How long a chain of agents that spawned each other may be. */
+  readonly depth: number;
+}
+
+const settingsVersion = 1;
+
+const count = (least: number, most = Number.MAX_SAFE_INTEGER): z.ZodMiniOptional<z.ZodMiniNumber> =>
+  z.optional(z.int().check(z.gte(least), z.lte(most)));
+const days = z.optional(z.number().check(z.positive(), z.lte(36_500)));
+
+const limits = z.object({
+  messageBytes: count(1024, 4 * 1024 * 1024),
+  handOverCharacters: count(2000),
+  unreadMessages: count(1),
+  unreadDays: days,
+  historyDays: days,
+  historyBytes: count(1024 * 1024),
+  hops: count(1),
+});
+
+const file = z.object({
+  version: z.optional(z.int()),
+  broker: z.optional(z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))),
+  limits: z.optional(limits),
+  spawn: z.optional(z.object({ allow: z.optional(z.boolean()), agents: count(0), depth: count(0) })),
+});
+
+export function settingsPath(env: NodeJS.ProcessEnv): string {
+  return join(bridgeHome(env), "settings.json");
+}
+
+/** Comments, trailing commas and keys in any letter case are fine. Unknown keys are ignored. */
+export function loadSettings(env: NodeJS.ProcessEnv): Settings {
+  const path = settingsPath(env);
+  const saved = parseSettings(readSettings(path), path);
+  const hops = env.BRIDGE_HOP_LIMIT?.trim();
+  if (hops && !/^[1-9]\d*$/.test(hops)) {
+    throw new BridgeError(
+      "INVALID_SETTINGS",
+      `BRIDGE_HOP_LIMIT is ${quote(hops)}, and must be a whole number above 0.`,
+    );
+  }
+  return {
+    broker: saved.broker ?? {},
+    limits: { ...defaultLimits, ...saved.limits, ...(hops && { hops: Number(hops) }) },
+    spawn: { allow: false, agents: 8, depth: 2, ...saved.spawn },
+  };
+}
+
+/** Replaces one section, or with `undefined` removes it, and keeps the rest of the file as it was typed. */
+export async function saveSettings(env: NodeJS.ProcessEnv, section: keyof Settings, value: unknown): Promise<void> {
+  const path = settingsPath(env);
+  const before = readSettings(path).trim() ? readSettings(path) : `{\n  "version": ${settingsVersion}\n}\n`;
+  parseSettings(before, path);
+  const key = Object.keys(parse(before) ?? {}).find((typed) => loosely(typed) === section) ?? section;
+  const after = applyEdits(
+    before,
+    modify(before, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
+  );
+  parseSettings(after, path);
+  mkdirSync(bridgeHome(env), { recursive: true, mode: 0o700 });
+  const { default: writeFileAtomic } = await import("write-file-atomic");
+  await writeFileAtomic(path, after, { mode: 0o600 });
+}
+
+function readSettings(path: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return "";
+    throw new BridgeError("INVALID_SETTINGS", `cannot read ${path}: ${messageOf(error)}`);
+  }
+}
+
+function parseSettings(text: string, path: string): z.infer<typeof file> {
+  const errors: ParseError[] = [];
+  const json = respell(parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {});
+  if (errors[0]) {
+    const line = text.slice(0, errors[0].offset).split("\n").length;
+    throw new BridgeError("INVALID_SETTINGS", `${path}, line ${line}: ${printParseErrorCode(errors[0].error)}.`);
+  }
+  const version = z.object({ version: z.number() }).safeParse(json).data?.version ?? settingsVersion;
+  if (version > settingsVersion) {
+    const cause = `${path} has version ${version}, from a newer bridge-harness`;
+    throw new BridgeError("UNSUPPORTED_VERSION", `${cause}, and was left as it is. Upgrade this one.`);
+  }
+  const result = file.safeParse(json);
+  if (result.success) return result.data;
+  throw new BridgeError("INVALID_SETTINGS", `in ${path}, ${describeIssue(result.error)}.`);
+}
+
+function loosely(key: string): string {
+  return key.toLowerCase().replace(/[\s_-]/g, "");
+}
+
+const knownKeys = new Map(
+  [...Object.keys(file.shape), ...Object.keys(limits.shape), "allow", "agents", "depth"].map((key) => [
+    loosely(key),
+    key,
+  ]),
+);
+
+/** A limit whose key is spelled `unread_days` must not be ignored as unknown. */
+function respell(value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, inner]) => [knownKeys.get(loosely(key)) ?? key, respell(inner)]),
+  );
+}

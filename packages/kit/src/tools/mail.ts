@@ -1,0 +1,92 @@
+import { type Agent, addressOf, fitting, frameHistory, type HistoryQuery, quote } from "@bridge-harness/core";
+import * as z from "zod/mini";
+import { describeSent, describeUnanswered } from "../wording.ts";
+import { defineTool, described, type Tool, waitMs } from "./tool.ts";
+
+const optionalText = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
+  described(z.optional(z.string()), description);
+
+export const send: Tool = defineTool({
+  name: "send",
+  description:
+    "Message another agent or a room. An idle recipient wakes by itself, and its answer wakes you: do not poll.",
+  input: {
+    to: described(z.string(), "An agent's name, room:NAME, or * for everyone in your project"),
+    message: z.string(),
+    reply_to: optionalText("The id of the message that this answers"),
+    wake: described(z.optional(z.boolean()), "false: leave it for their next turn"),
+    data: described(z.optional(z.unknown()), "JSON for programs"),
+  },
+  async run({ to, message, reply_to, wake, data }, { agent }) {
+    return describeSent(await agent.send(to, message, { replyTo: reply_to, wake, data }));
+  },
+});
+
+export const ask: Tool = defineTool({
+  name: "ask",
+  description: "Send one agent a question and wait for its answer. A late answer arrives as ordinary mail.",
+  input: { to: z.string(), message: z.string(), wait: described(z.optional(z.number()), "Seconds") },
+  async run({ to, message, wait = 600 }, context) {
+    const asked = await context.agent.takeAnswer(to, message, {
+      timeoutMs: waitMs(wait, context),
+      signal: context.signal,
+    });
+    return asked.batch ? { text: asked.batch.text, batch: asked.batch } : describeUnanswered(asked);
+  },
+});
+
+export const read: Tool = defineTool({
+  name: "read",
+  description: "Get your unread mail. With room, thread, id or sent, look at history instead.",
+  input: {
+    wait: described(z.optional(z.number()), "Seconds to wait if there is no mail"),
+    room: optionalText("A room's recent messages"),
+    thread: optionalText("The id of any message in a thread"),
+    before: optionalText("Page further back"),
+    id: optionalText("One message, from offset on"),
+    offset: z.optional(z.number()),
+    sent: described(z.optional(z.boolean()), "What became of your recent messages"),
+  },
+  async run({ wait = 0, room, thread, before, id, offset = 0, sent }, context) {
+    const { agent, signal } = context;
+    if (id) return readOne(agent, id, Math.max(0, Math.floor(offset)));
+    if (sent) return readSent(agent);
+    if (room || thread)
+      return readHistory(agent, { room: room || undefined, thread: thread || undefined, before: before || undefined });
+    const batch = await agent.take({ waitMs: waitMs(wait, context), signal });
+    if (batch) return { text: batch.text, batch };
+    const { unread } = agent.self;
+    return unread > 0 ? `No mail to read now; ${unread} on the way into this conversation.` : "No new messages.";
+  },
+});
+
+async function readOne(agent: Agent, id: string, offset: number): Promise<string> {
+  const message = await agent.message(id);
+  const [delivery] = await agent.deliveries([message]);
+  return `${frameHistory([message], agent.limits.handOverCharacters, offset)}\nState: ${delivery?.state}.`;
+}
+
+async function readSent(agent: Agent): Promise<string> {
+  await agent.ready();
+  const { messages } = await agent.history({ from: `id:${agent.self.id}`, limit: 20 });
+  const deliveries = await agent.deliveries(messages);
+  const lines = messages.map(({ id, to, content }, index) => {
+    const { state, deliveredTo = [] } = deliveries[index] ?? {};
+    const reach = to.type === "room" ? ` (${deliveredTo.length} of ${to.recipients} have it)` : "";
+    return `${id} to ${addressOf(to)}: ${state}${reach}. ${quote(content)}`;
+  });
+  return lines.join("\n") || "You have sent nothing.";
+}
+
+/** The newest messages that fit in one result. */
+async function readHistory(agent: Agent, query: HistoryQuery): Promise<string> {
+  await agent.ready();
+  const characters = agent.limits.handOverCharacters;
+  const scoped = { ...query, project: query.room && agent.self.project };
+  let page = await agent.history(scoped);
+  const limit = fitting(page.messages.toReversed(), characters).length;
+  if (limit < page.messages.length) page = await agent.history({ ...scoped, limit });
+  const shown =
+    limit > 0 ? frameHistory(page.messages, characters) : `No messages among ${page.scanned} entries of history.`;
+  return page.next ? `${shown}\n[For earlier ones, add before: ${JSON.stringify(page.next)}.]` : shown;
+}

@@ -1,0 +1,70 @@
+import { type Agent, type Batch, BridgeError } from "@bridge-harness/core";
+import * as z from "zod/mini";
+import { describeIssue } from "../issue.ts";
+
+export interface ToolContext {
+  readonly agent: Agent;
+  readonly signal?: AbortSignal;
+  /** The longest that the host lets a tool call run. Default 50, as MCP clients commonly give up after 60. */
+  readonly longestWaitSeconds?: number;
+  /** Default: `process.env`. */
+  readonly env?: NodeJS.ProcessEnv;
+  /**
+   * Asks the person before an action that messaging's pre-approval does not cover. A host that itself asks about
+   * each such tool passes one that always agrees. If absent, such actions need the settings' consent.
+   */
+  readonly confirm?: (question: string) => Promise<boolean>;
+}
+
+export interface ToolOutput {
+  readonly text: string;
+  /** The mail that `text` holds. Confirm it once the host has the result, and release it if the host never will. */
+  readonly batch?: Batch;
+}
+
+export interface Tool {
+  readonly name: string;
+  readonly description: string;
+  /** JSON Schema. */
+  readonly inputSchema: { type: "object"; properties: Record<string, object>; required?: string[] };
+  /** Whether `setup` lets a host run it with no prompt. */
+  readonly preApproved: boolean;
+  run(input: unknown, context: ToolContext): Promise<ToolOutput | string>;
+}
+
+export function defineTool<Shape extends z.core.$ZodShape>(tool: {
+  name: string;
+  description: string;
+  input: Shape;
+  preApproved?: boolean;
+  run(input: z.infer<z.ZodMiniObject<Shape>>, context: ToolContext): Promise<ToolOutput | string>;
+}): Tool {
+  const { name, description, preApproved = true } = tool;
+  const schema = z.object(tool.input);
+  return {
+    name,
+    description,
+    preApproved,
+    get inputSchema() {
+      const { properties = {}, required } = z.toJSONSchema(schema, { io: "input" });
+      const objects = Object.entries(properties).map(([key, value]) => [key, typeof value === "object" ? value : {}]);
+      return { type: "object" as const, properties: Object.fromEntries(objects), required };
+    },
+    async run(input, context) {
+      // Models often write null for an argument that they mean to leave out.
+      const given = Object.entries(input ?? {}).filter(([, value]) => value !== null);
+      const parsed = schema.safeParse(Object.fromEntries(given));
+      if (!parsed.success) throw new BridgeError("INVALID_INPUT", `for ${name}, ${describeIssue(parsed.error)}.`);
+      return tool.run(parsed.data, context);
+    },
+  };
+}
+
+export function described<Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema {
+  z.globalRegistry.add(schema, { description });
+  return schema;
+}
+
+export function waitMs(seconds: number, { longestWaitSeconds = 50 }: ToolContext): number {
+  return Math.max(0, Math.min(seconds, longestWaitSeconds)) * 1000;
+}

@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type Agent,
+  type Asked,
+  addressOf,
+  describeReservation,
+  quote,
+  type Recipient,
+  type Sent,
+} from "@bridge-harness/core";
+
+/** What a sender is told: that the message is stored, and who will not see it soon, and why. */
+export function describeSent({ message, recipients }: Sent): string {
+  const { to, id } = message;
+  const sent = `Sent ${id} to ${to.type === "agent" ? to.name : addressOf(to)}`;
+  if (to.type === "agent") return [`${sent}.`, ...recipients.flatMap(caveat)].join(" ");
+  if (recipients.length === 0) return `${sent}, but nobody else is in it. It is kept in the room's history.`;
+  const stored = recipients.filter((recipient) => recipient.stored);
+  const caveats = [...recipients.filter((recipient) => !recipient.stored), ...stored].flatMap(caveat);
+  const rest = caveats.length > 10 ? [`${caveats.length - 10} more will not see it at once either.`] : [];
+  return [`${sent} (${stored.length} of ${recipients.length} members).`, ...caveats.slice(0, 10), ...rest].join(" ");
+}
+
+function caveat({ name, stored, online, obstacle }: Recipient): string[] {
+  if (!stored) return [`${name} did not get it: its mailbox is full.`];
+  if (!online) return [`${name} is offline, and gets it on returning.`];
+  return obstacle ? [`It is stored, but does not wake ${name} now: ${obstacle}.`] : [];
+}
+
+/** Why a question has no answer yet. */
+export function describeUnanswered({ outcome, obstacle, message, recipients }: Asked): string {
+  const name = recipients[0]?.name;
+  const cause = {
+    answered: `${name} has answered`,
+    offline: `${name} is offline`,
+    timeout: `${name} did not answer in time${obstacle ? `, and cannot be woken: ${obstacle}` : ""}`,
+    deadlock: `${name} is waiting for your answer, directly or through others, so read your mail and answer first`,
+    cancelled: "the wait was cancelled",
+  }[outcome];
+  return `No answer yet: ${cause}. The question (${message.id}) is stored, and an answer will arrive as ordinary mail.`;
+}
+
+/** For a hook before an edit: what to tell the model if another agent has reserved the file. It never rejects. */
+export async function reservationWarning(agent: Agent, file: string): Promise<string | undefined> {
+  if (!agent.connection.connected) return undefined;
+  // An advisory check must not hold up or break an edit.
+  const reservation = await Promise.race([
+    agent.reservationOn(file).catch(() => undefined),
+    sleep(2000, undefined, { ref: false }),
+  ]);
+  if (!reservation) return undefined;
+  const held = `${quote(file)} falls under ${describeReservation(reservation)}`;
+  return `[bridge-harness] ${held}. Agree with that agent before you change it further.`;
+}
