@@ -1,0 +1,55 @@
+import type { RosterEntry } from "@bridge-harness/core";
+import type { Command } from "commander";
+import { print, printJson, table } from "../output.ts";
+import { observing } from "../session.ts";
+
+export function addAgentCommands(program: Command): void {
+  program
+    .command("agents")
+    .description("list the agents, and whether mail would wake each")
+    .option("--all", "include those that have been offline for over an hour")
+    .option("--json", "print one JSON array")
+    .action(({ all, json }: { all?: boolean; json?: boolean }) =>
+      observing(async (bridge) => {
+        const agents = await bridge.agents({ all });
+        await (json ? printJson(agents) : print(roster(agents)));
+      }),
+    );
+
+  program
+    .command("pause")
+    .description("stop mail from waking one agent, or any; it is still stored")
+    .argument("[agent]")
+    .action((agent?: string) =>
+      observing(async (bridge) => {
+        await bridge.pause(agent);
+        await print(`Wakes are paused for ${agent ?? "every agent"}. Mail is kept until \`bridge-harness resume\`.`);
+      }),
+    );
+
+  program
+    .command("resume")
+    .description("end a pause, and let through what the loop limit holds")
+    .argument("[agent]")
+    .action((agent?: string) =>
+      observing(async (bridge) => {
+        await bridge.resume(agent);
+        await print(`Wakes are on for ${agent ?? "every agent"}.`);
+      }),
+    );
+}
+
+function roster(agents: readonly RosterEntry[]): string {
+  if (agents.length === 0) return "No agents yet. Connect a host with `bridge-harness setup`, and start it.";
+  return table([
+    ["NAME", "HOST", "PROJECT", "STATUS", "UNREAD", "WAKES"],
+    ...agents.map(({ name, role, host, project, status, unread, reason }) => [
+      role ? `${name} (${role.slice(0, 40)})` : name,
+      host,
+      project,
+      status,
+      `${unread}`,
+      reason ? `no: ${reason}` : "yes",
+    ]),
+  ]);
+}

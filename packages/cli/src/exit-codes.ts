@@ -1,0 +1,18 @@
+import { hasCode } from "@bridge-harness/core";
+
+export const exitCodes = { failed: 1, usage: 2, unknown: 3, broker: 4, noAnswer: 5, taken: 6 } as const;
+
+const byErrorCode = Object.entries({
+  INVALID_INPUT: exitCodes.usage,
+  UNKNOWN_RECIPIENT: exitCodes.unknown,
+  AMBIGUOUS_RECIPIENT: exitCodes.unknown,
+  UNKNOWN_ROOM: exitCodes.unknown,
+  UNKNOWN_MESSAGE: exitCodes.unknown,
+  BROKER_UNREACHABLE: exitCodes.broker,
+  BROKER_REFUSED: exitCodes.broker,
+  RESERVED: exitCodes.taken,
+});
+
+export function exitCodeFor(error: unknown): number {
+  return byErrorCode.find(([code]) => hasCode(error, code))?.[1] ?? exitCodes.failed;
+}

@@ -1,0 +1,54 @@
+import { hasCode, messageOf, printable } from "@bridge-harness/core";
+import { Command, CommanderError } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { addAgentCommands } from "./commands/agents.ts";
+import { addBrokerCommands } from "./commands/broker.ts";
+import { addDashboardCommands } from "./commands/dashboard.ts";
+import { addDemoCommands } from "./commands/demo.ts";
+import { addDoctorCommands } from "./commands/doctor.ts";
+import { addLogCommands } from "./commands/log.ts";
+import { addMailCommands } from "./commands/mail.ts";
+import { addReserveCommands } from "./commands/reserve.ts";
+import { addSetupCommands } from "./commands/setup.ts";
+import { addSpawnCommands } from "./commands/spawn.ts";
+import { addWorkerCommands } from "./commands/workers.ts";
+import { addWrapCommands } from "./commands/wrap.ts";
+import { exitCodeFor, exitCodes } from "./exit-codes.ts";
+
+const groups: readonly (readonly [heading: string, ...add: ((program: Command) => void)[]])[] = [
+  ["Getting started:", addSetupCommands, addDoctorCommands, addDemoCommands],
+  ["Messages:", addMailCommands, addLogCommands],
+  ["Agents:", addAgentCommands, addReserveCommands, addDashboardCommands, addSpawnCommands, addWrapCommands],
+  ["Without a terminal:", addWorkerCommands],
+  ["Plumbing:", addBrokerCommands, addMcpCommand],
+];
+
+function addMcpCommand(program: Command): void {
+  program
+    .command("mcp")
+    .description("serve the tools to any MCP client; it wakes nothing")
+    .action(async () => (await import("./serve-tools.ts")).serveTools());
+}
+
+export async function run(argv: readonly string[]): Promise<void> {
+  const program = new Command("bridge-harness")
+    .description("Coding agents of any vendor message each other, and an idle one wakes by itself.")
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .exitOverride();
+  for (const [heading, ...adders] of groups) {
+    program.commandsGroup(heading);
+    for (const add of adders) add(program);
+  }
+  // The reader of a pipe has seen enough. Mail that was not printed has not been acknowledged.
+  process.stdout.on("error", (error) => process.exit(hasCode(error, "EPIPE") ? 0 : exitCodes.failed));
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : exitCodes.usage;
+    else {
+      console.error(printable(messageOf(error)));
+      process.exitCode = exitCodeFor(error);
+    }
+  }
+}
