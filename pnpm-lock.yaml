@@ -208,35 +208,7 @@ overrides:
 
 importers:
 
-  .:
-    devDependencies:
-      '@biomejs/biome':
-        specifier: 2.6.11
-        version: 2.6.11
-      '@changesets/cli':
-        specifier: ^2.31.1
-        version: 2.31.1(@types/node@20.19.43)
-      '@types/node':
-        specifier: ^20.19.43
-        version: 20.19.43
-      fast-check:
-        specifier: ^4.11.1
-        version: 4.11.1
-      publint:
-        specifier: ^0.3.25
-        version: 0.3.25
-      tsdown:
-        specifier: ^0.21.10
-        version: 0.21.10(publint@0.3.25)(typescript@7.1.2)
-      turbo:
-        specifier: ^2.11.14
-        version: 2.11.14
-      typescript:
-        specifier: ^7.1.2
-        version: 7.1.2
-      vitest:
-        specifier: ^4.1.12
-        version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
+  .: {}
 
   adapters/claude-code:
     dependencies:
@@ -559,6 +531,36 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
+
+  scripts:
+    devDependencies:
+      '@biomejs/biome':
+        specifier: 2.6.11
+        version: 2.6.11
+      '@changesets/cli':
+        specifier: ^2.31.1
+        version: 2.31.1(@types/node@20.19.43)
+      '@types/node':
+        specifier: ^20.19.43
+        version: 20.19.43
+      fast-check:
+        specifier: ^4.11.1
+        version: 4.11.1
+      publint:
+        specifier: ^0.3.25
+        version: 0.3.25
+      tsdown:
+        specifier: ^0.21.10
+        version: 0.21.10(publint@0.3.25)(typescript@7.1.2)
+      turbo:
+        specifier: ^2.11.14
+        version: 2.11.14
+      typescript:
+        specifier: ^7.1.2
+        version: 7.1.2
+      vitest:
+        specifier: ^4.1.12
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43))
 
   tests:
     devDependencies:

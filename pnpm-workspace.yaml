@@ -2,7 +2,21 @@ packages:
   - packages/*
   - brokers/*
   - adapters/*
+  - scripts
   - tests
+
+# The tools are listed in scripts/package.json and linked into the root from there. If the root listed them,
+# an install from the git URL would have npm fetch them all before pnpm does.
+publicHoistPattern:
+  - "@biomejs/biome"
+  - "@changesets/cli"
+  - "@types/node"
+  - fast-check
+  - publint
+  - tsdown
+  - turbo
+  - typescript
+  - vitest
 
 catalog:
   "@modelcontextprotocol/sdk": ^1.32.3

@@ -1,4 +1,5 @@
 import { defineConfig } from "tsdown";
+import { licenceNotices } from "./scripts/licence-notices.mjs";
 
 /**
  * How every package is built. Its `dependencies` stay imports. Its `devDependencies` are bundled:
@@ -13,6 +14,7 @@ export function bundle(entry = ["src/index.ts"]) {
     fixedExtension: false,
     dts: { oxc: true },
     deps: { onlyBundle: false },
+    plugins: [licenceNotices()],
     logLevel: "warn",
   });
 }

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { constants, existsSync } from "node:fs";
 import { copyFile, mkdir, mkdtemp, readdir, readFile, readlink, rename, rm, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { bridgeHome } from "./home.ts";
+import { bridgeHome } from "../home.ts";
 import { type Package, packageOf, packageTree } from "./package-tree.ts";
 
 /** Where hosts find the package. The path is the same for every version. */

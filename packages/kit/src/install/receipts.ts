@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { BridgeError } from "@bridge-harness/core";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
+import { bridgeHome } from "../home.ts";
 import type { Place } from "./adapter.ts";
 import type { Change, Json } from "./change.ts";
-import { bridgeHome } from "./home.ts";
 
 /** What setup recorded about a host, so that others can use it without importing its adapter. */
 export interface InstalledHost {
