@@ -114,8 +114,9 @@ export function describeAdapter(title: string, subject: AdapterUnderTest): void 
       await send("ping-away.");
 
       agent = await bench.launch({ resume: true });
-      expect(await agent.entry()).toMatchObject({ id, name });
+      expect(agent.id).toBe(id);
       await bench.answered(agent, "away");
+      expect(await agent.entry()).toMatchObject({ id, name });
       expect(conversation().match(/ping-(late|away)/g)).toEqual(["ping-late", "ping-away"]);
     });
 

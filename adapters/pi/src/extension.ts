@@ -1,0 +1,66 @@
+import { guardEdits } from "./edits.ts";
+import { type Context, type ExtensionApi, hostOf, tag } from "./host.ts";
+import { Membership } from "./membership.ts";
+import { showStatus } from "./status-line.ts";
+import { registerBridgeTool } from "./tool.ts";
+import { wakeThrough } from "./wake.ts";
+
+export interface ExtensionOptions {
+  /** The Node that starts the broker. The host's own runtime may be Bun, or the host itself. */
+  readonly node?: string;
+}
+
+const mcpClientNames = { pi: "pi", omp: "omp-coding-agent" };
+
+export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi) => void {
+  return (api) => {
+    if (!isFirstCopy(api)) return;
+    // Both hosts may also start `bridge-harness mcp` from a project's settings. This tells it not to join again.
+    process.env.BRIDGE_JOINED_CLIENT = mcpClientNames[hostOf(api)];
+
+    const membership = new Membership(hostOf(api), node);
+    const waking = wakeThrough(api);
+    let hideStatus: (() => void) | undefined;
+
+    function detach(): void {
+      hideStatus?.();
+      waking.detach();
+    }
+
+    /** A new or forked session goes on as the same agent, and a resumed one is who it was. */
+    async function enter(context: Context, reason?: string): Promise<void> {
+      // A print run or a subagent cannot be woken. It joins, as an agent of its own, only if it uses the tool.
+      if (context.mode !== "tui" && context.mode !== "rpc") return;
+      detach();
+      membership.unpark();
+      if (reason === "resume") await membership.leave();
+      const agent = membership.join(context);
+      waking.attach(agent, context);
+      hideStatus = showStatus(agent, context);
+      membership.continueIn(context);
+    }
+
+    registerBridgeTool(api, (context) => membership.join(context));
+    guardEdits(api, () => membership.agent);
+    api.on("session_start", ({ reason }, context) => enter(context, reason));
+    api.on("session_switch", ({ reason }, context) => enter(context, reason));
+    api.on("session_branch", (_, context) => enter(context));
+    api.on("session_shutdown", ({ reason = "quit" }) => {
+      detach();
+      return reason === "quit" ? membership.leave() : membership.park();
+    });
+  };
+}
+
+/** With a setup for the user and another for the project, the host loads two copies. */
+function isFirstCopy({ events }: ExtensionApi): boolean {
+  let first = true;
+  events.emit(tag, () => {
+    first = false;
+  });
+  if (first) events.on(tag, (objection) => typeof objection === "function" && objection());
+  return first;
+}
+
+const extension: (api: ExtensionApi) => void = createExtension({});
+export default extension;

@@ -1,0 +1,85 @@
+// The part of the extension API that we use. Pi and omp each publish their own types, and neither is a dependency.
+
+export interface Context {
+  readonly mode: string;
+  readonly cwd: string;
+  readonly hasUI: boolean;
+  readonly model: unknown;
+  readonly sessionManager: { getSessionId(): string };
+  readonly ui: {
+    setStatus(key: string, text: string | undefined): void;
+    confirm(title: string, message: string, options?: { signal?: AbortSignal }): Promise<boolean>;
+  };
+  isIdle(): boolean;
+}
+
+export interface CustomMessage {
+  readonly customType: string;
+  readonly content: string;
+  readonly display: boolean;
+  readonly details: object;
+}
+
+interface SessionMessage {
+  readonly role: string;
+  readonly customType?: string;
+  readonly content?: unknown;
+  readonly details?: unknown;
+  readonly stopReason?: string;
+}
+
+interface Events {
+  session_start: { reason?: string };
+  session_shutdown: { reason?: string };
+  input: { source: string };
+  before_agent_start: { messageType?: string };
+  agent_start: object;
+  agent_end: { messages: readonly SessionMessage[]; willContinue?: boolean };
+  message_end: { message: SessionMessage };
+  tool_call: { toolName: string; input: Record<string, unknown> };
+  session_compact: object;
+  // Pi only.
+  agent_settled: { aborted?: boolean };
+  ui_prompt_start: object;
+  ui_prompt_end: object;
+  // omp only.
+  session_switch: { reason: string };
+  session_branch: object;
+  "session.compacting": object;
+  tool_approval_requested: object;
+  tool_approval_resolved: object;
+}
+
+export interface Tool {
+  readonly name: string;
+  readonly label: string;
+  readonly description: string;
+  readonly parameters: object;
+  /** omp only. */
+  readonly loadMode: "essential";
+  readonly approval: "read";
+  execute(
+    callId: string,
+    input: Record<string, unknown>,
+    signal: AbortSignal | undefined,
+    onUpdate: unknown,
+    context: Context,
+  ): Promise<{ content: { type: "text"; text: string }[]; details: object }>;
+}
+
+export interface ExtensionApi {
+  on<Name extends keyof Events>(name: Name, handler: (event: Events[Name], context: Context) => unknown): void;
+  registerTool(tool: Tool): void;
+  sendMessage(message: CustomMessage, options: { triggerTurn: boolean; deliverAs: "steer" | "aside" }): void;
+  readonly events: {
+    emit(channel: string, data: unknown): void;
+    on(channel: string, handler: (data: unknown) => void): void;
+  };
+}
+
+export function hostOf(api: ExtensionApi): "pi" | "omp" {
+  return "zod" in api ? "omp" : "pi";
+}
+
+/** Marks our messages and status line. */
+export const tag = "bridge-harness";

@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import type { Adapter, Change, HostFiles, Place, SetupContext } from "@bridge-harness/kit/install";
+import { skillIn } from "@bridge-harness/skills";
+import { ompHeadless, piHeadless } from "./headless.ts";
+
+function filesIn(folder: string, { scope, root }: Place): HostFiles {
+  return {
+    folder,
+    skills: join(folder, "skills"),
+    instructions: join(scope === "user" ? folder : root, "AGENTS.md"),
+    mcp: (name, server) => ({
+      kind: "json",
+      path: join(folder, "mcp.json"),
+      at: ["mcpServers", name],
+      value: { ...server },
+    }),
+  };
+}
+
+/** Both hosts load what is in their `extensions` folder, so no settings file is touched. */
+function install({ files, node, packageFolder }: SetupContext): Change[] {
+  const loader = `// Written by \`bridge-harness setup\`, and removed by \`bridge-harness uninstall\`.
+import { createExtension } from ${JSON.stringify(join(packageFolder, "dist", "extension.js"))};
+
+export default createExtension(${JSON.stringify({ node })});
+`;
+  return [
+    { kind: "file", path: join(files.folder, "extensions", "bridge-harness.js"), value: loader },
+    skillIn(join(files.folder, "skills")),
+  ];
+}
+
+function userFolder({ root, env }: Place, usual: string): string {
+  return env.PI_CODING_AGENT_DIR?.replace(/^~(?=\/|$)/, () => root) || usual;
+}
+
+export const pi: Adapter = {
+  name: "pi",
+  title: "Pi",
+  program: "pi",
+  launch: ["pi"],
+  module: import.meta.url,
+  headless: piHeadless,
+  advice: "A Pi that is already running joins after /reload.",
+  files(place) {
+    const own = join(place.root, ".pi");
+    return filesIn(place.scope === "user" ? userFolder(place, join(own, "agent")) : own, place);
+  },
+  install,
+};
+
+export const omp: Adapter = {
+  name: "omp",
+  title: "omp",
+  aliases: ["oh-my-pi"],
+  program: "omp",
+  launch: ["omp"],
+  module: import.meta.url,
+  headless: ompHeadless,
+  files(place) {
+    const { scope, root, env } = place;
+    if (scope === "project") return filesIn(join(root, ".omp"), place);
+    const own = join(root, env.PI_CONFIG_DIR || ".omp");
+    const profile = env.OMP_PROFILE ?? env.PI_PROFILE;
+    const named = profile && profile !== "default";
+    return filesIn(named ? join(own, "profiles", profile, "agent") : userFolder(place, join(own, "agent")), place);
+  },
+  install,
+};

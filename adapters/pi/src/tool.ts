@@ -1,0 +1,67 @@
+import type { Agent, Batch } from "@bridge-harness/core";
+import { callTool, tools } from "@bridge-harness/kit";
+import { ifPrompt } from "./deadline.ts";
+import type { Context, ExtensionApi } from "./host.ts";
+
+/** Neither host gives a tool a deadline. */
+const longestWaitSeconds = 3600;
+
+/** The kit's tools as the actions of one. It is a flat object, since several providers refuse a union at the top. */
+function definition(): { description: string; parameters: object } {
+  const lines = ["Talk to other coding agents. Pass an action and its arguments:"];
+  const properties: Record<string, { description?: string; type?: string; enum?: string[] }> = {
+    action: { type: "string", enum: tools.map(({ name }) => name) },
+  };
+  for (const { name, description, inputSchema } of tools) {
+    const fields = Object.entries(inputSchema.properties);
+    const signature = fields.map(([field]) => (inputSchema.required?.includes(field) ? field : `${field}?`));
+    lines.push(`${name}(${signature.join(", ")}): ${description}`);
+    for (const [field, schema] of fields) {
+      const meanings = [properties[field]?.description, "description" in schema && `${name}: ${schema.description}`];
+      const meaning = meanings.filter(Boolean).join(". ");
+      properties[field] = { ...schema, ...(meaning && { description: meaning }) };
+    }
+  }
+  return { description: lines.join("\n"), parameters: { type: "object", properties, required: ["action"] } };
+}
+
+export function registerBridgeTool(api: ExtensionApi, join: (context: Context) => Agent): void {
+  /** Mail in results that have not entered the conversation yet. */
+  const returned = new Set<Batch>();
+
+  api.registerTool({
+    name: "agent_bridge",
+    label: "Agent bridge",
+    ...definition(),
+    loadMode: "essential",
+    // That covers every action, so the kit asks through `confirm` before one that is more than messaging.
+    approval: "read",
+    async execute(_callId, { action, ...input }, signal, _onUpdate, context) {
+      const { text, notices, isError, batch } = await callTool(String(action), input, {
+        agent: join(context),
+        signal,
+        longestWaitSeconds,
+        confirm: context.hasUI ? (question) => context.ui.confirm("bridge-harness", question, { signal }) : undefined,
+      });
+      const result = [text, ...notices].join("\n");
+      if (isError) throw new Error(result);
+      if (batch) returned.add(batch);
+      return { content: [{ type: "text", text: result }], details: {} };
+    },
+  });
+
+  api.on("message_end", ({ message }) => {
+    if (returned.size === 0 || message.role !== "toolResult") return;
+    const content = JSON.stringify(message.content);
+    for (const batch of returned) {
+      if (!content.includes(batch.id)) continue;
+      returned.delete(batch);
+      void ifPrompt(batch.confirm());
+    }
+  });
+
+  api.on("agent_end", () => {
+    for (const batch of returned) batch.release();
+    returned.clear();
+  });
+}

@@ -1,0 +1,118 @@
+import type { Agent, Batch, Waker } from "@bridge-harness/core";
+import { ifPrompt } from "./deadline.ts";
+import { type Context, type CustomMessage, type ExtensionApi, hostOf, tag } from "./host.ts";
+
+export interface Waking {
+  /** Starts to wake this conversation with the agent's mail. */
+  attach(agent: Agent, context: Context): void;
+  /** Must be called before the host invalidates the context. */
+  detach(): void;
+}
+
+/** Neither host announces every way of becoming idle, so one that is not is looked at this often. */
+const lookMs = 100;
+/** omp says nothing when a compaction fails or is cancelled. */
+const longestCompactionMs = 120_000;
+/** omp announces the end of a compaction shortly before it listens again. */
+const afterCompactionMs = 500;
+
+function messageFor({ id, text }: Batch): CustomMessage {
+  return { customType: tag, content: text, display: true, details: { batch: id } };
+}
+
+/** Hands mail to the host, and tells the core what the host and its person are doing. */
+export function wakeThrough(api: ExtensionApi): Waking {
+  let attached: { waker: Waker; context: Context } | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let dialogs = 0;
+  let compactingUntil = 0;
+  /** The person has entered something, and no turn has started since. */
+  let typed = false;
+
+  function report(): void {
+    clearTimeout(timer);
+    if (!attached) return;
+    const { waker, context } = attached;
+    const status = dialogs > 0 ? "waiting" : context.isIdle() ? "idle" : "busy";
+    const compacting = Date.now() < compactingUntil ? "it is compacting its conversation" : undefined;
+    const obstacle = context.model ? compacting : "it has no model selected";
+    waker.obstacle(obstacle);
+    waker.status(status);
+    if (status === "busy" || obstacle) timer = setTimeout(report, lookMs).unref();
+  }
+
+  function deliver(batch: Batch): void {
+    // A steer makes omp move a running command to the background. An aside waits for it, but never wakes after Esc.
+    const aside = hostOf(api) === "omp" && !attached?.context.isIdle();
+    api.sendMessage(messageFor(batch), { triggerTurn: true, deliverAs: aside ? "aside" : "steer" });
+  }
+
+  api.on("message_end", ({ message }) => {
+    if (message.customType === tag) attached?.waker.confirm(JSON.stringify(message.details ?? null));
+  });
+
+  api.on("input", ({ source }, context) => {
+    if (source === "extension") return;
+    typed = true;
+    if (!context.isIdle()) attached?.waker.prompted();
+  });
+
+  // Mail that was quiet, or stopped by Esc, goes to the model with the person's prompt.
+  api.on("before_agent_start", async ({ messageType }) => {
+    if (!attached || !typed || messageType === "custom") return undefined;
+    const { waker } = attached;
+    report();
+    const taking = waker.take({ all: true });
+    const batch = await ifPrompt(taking);
+    if (!batch) void ifPrompt(taking.then((late) => late?.release()));
+    waker.prompted();
+    return batch && { message: messageFor(batch) };
+  });
+
+  api.on("agent_start", () => {
+    typed = false;
+    report();
+  });
+  api.on("agent_end", ({ messages, willContinue }) => {
+    const last = messages.findLast(({ role }) => role === "assistant");
+    if (last?.stopReason === "aborted" && !willContinue) attached?.waker.interrupted();
+    report();
+  });
+  api.on("agent_settled", ({ aborted }) => {
+    if (aborted) attached?.waker.interrupted();
+    report();
+  });
+
+  const dialog = (change: number) => () => {
+    dialogs = Math.max(0, dialogs + change);
+    report();
+  };
+  api.on("ui_prompt_start", dialog(1));
+  api.on("ui_prompt_end", dialog(-1));
+  api.on("tool_approval_requested", dialog(1));
+  api.on("tool_approval_resolved", dialog(-1));
+
+  // omp loses what it is sent during a compaction that was asked for; one that follows a turn is harmless.
+  // Listening to `session_before_compact` instead would switch off its compaction in the background.
+  api.on("session.compacting", (_, { mode }) => {
+    if (typed || mode === "rpc") compactingUntil = Date.now() + longestCompactionMs;
+    report();
+  });
+  const compacted = () => {
+    compactingUntil = Math.min(compactingUntil, Date.now() + afterCompactionMs);
+  };
+  api.on("session_compact", compacted);
+  api.on("agent_start", compacted);
+
+  return {
+    attach(agent, context) {
+      attached = { waker: agent.wakeWith({ midTurn: true, deliver }), context };
+      report();
+    },
+    detach() {
+      clearTimeout(timer);
+      attached?.waker.stop();
+      attached = undefined;
+    },
+  };
+}
