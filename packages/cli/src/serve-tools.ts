@@ -1,11 +1,15 @@
-import { createAgent } from "@bridge-harness/kit";
+import { type Agent, createAgent } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
 
 /** The tools for any MCP client. It wakes nothing. */
 export async function serveTools(): Promise<never> {
+  let agent: Agent | undefined;
   await serveMcp({
     // A host that has joined through its own adapter names itself here, since it may start this server as well.
-    agent: (client) => (client === process.env.BRIDGE_JOINED_CLIENT ? undefined : createAgent({ host: "mcp" })),
+    agent: (client) => {
+      if (client !== process.env.BRIDGE_JOINED_CLIENT) agent ??= createAgent({ host: "mcp" });
+      return agent;
+    },
   });
   process.exit();
 }

@@ -13,7 +13,7 @@ import { defaultLimits, type Limits } from "./limits.ts";
 import { Link } from "./link.ts";
 import { decodeEnvelope, isMessage, type Message, type Receipt } from "./message.ts";
 import { parseAddress, roomName } from "./names.ts";
-import { everyone, setPaused } from "./pause.ts";
+import { everyone, readSwitches, setPaused } from "./pause.ts";
 import { liveReservations, type Reservation, removeReservations } from "./reservations.ts";
 import { findPeer, type RosterEntry, readRoster } from "./roster.ts";
 import { quote } from "./text.ts";
@@ -89,6 +89,10 @@ export class Bridge {
   /** Ends a pause, and lets through the mail that the loop limit holds. */
   resume(agent?: string): Promise<void> {
     return this.#setPaused(agent, false);
+  }
+
+  pausedForAll(): Promise<boolean> {
+    return this.link.call(async (broker) => (await readSwitches(broker))(everyone)?.paused ?? false);
   }
 
   async history(query: HistoryQuery = {}): Promise<HistoryPage> {

@@ -180,7 +180,9 @@ export class Identity {
   }
 
   async #takeId(broker: Broker): Promise<void> {
-    const { id: wanted, name } = this.#profile;
+    const wanted = this.#profile.id;
+    // The roster shows the claim's note at once, so it must not hold a name that is only provisional.
+    const name = this.#pinned.name ?? (await profiles.get(broker, [wanted]))?.name ?? this.#profile.name;
     while (!this.sendOnly && !(await broker.claims.claim(idKey(this.#profile.id), this.#note(name)))) {
       this.#profile = { ...this.#profile, id: suffixed(wanted, randomId(4)) };
     }

@@ -37,6 +37,7 @@ interface View {
   readonly unread: Map<string, { readonly message: Message; readonly size: number }>;
   size: number;
   yielded: number;
+  /** Counted when the acknowledgement is sent, as the broker's count may reflect it from then on. */
   acknowledged: number;
   firstExpiry: number;
   mostHops: number;
@@ -68,6 +69,8 @@ const emptyView = (): View => ({
 export class Mailbox {
   /** Fires when mail comes, goes or is released. */
   readonly changed: Signal = new Signal();
+  /** Fires when mail has entered the conversation, by any path. */
+  readonly confirmed: Signal = new Signal();
   readonly events: MailboxEvents;
   readonly #link: Link;
   readonly #identity: Identity;
@@ -162,8 +165,8 @@ export class Mailbox {
     const { id } = this.#identity.profile;
     const seen = this.#remove(expired);
     const done = this.#link.call(async (broker) => {
-      await expire(broker, id, expired, this.#link.limits);
       view.acknowledged += seen;
+      await expire(broker, id, expired, this.#link.limits);
     });
     this.#identity.inBackground("expire old mail", this.#track(done));
     view.firstExpiry = [...this.all()].reduce((first, { expiresAt }) => Math.min(first, expiresAt), Infinity);
@@ -182,6 +185,7 @@ export class Mailbox {
     const leaving = this.#leaving;
     for (const { id } of delivered) leaving.ids.push(id);
     leaving.seen += this.#remove(delivered);
+    this.confirmed.emit();
     this.changed.emit();
     return leaving.done;
   }
@@ -202,8 +206,8 @@ export class Mailbox {
     return this.#link.call(async (broker) => {
       // A connection can acknowledge only what it has been shown.
       if (view !== this.#view || seen < messages.length) await this.#awaitStored(broker);
-      await Promise.all([logReceipt(broker), broker.mail.ack(agent, messages)]);
       view.acknowledged += seen;
+      await Promise.all([logReceipt(broker), broker.mail.ack(agent, messages)]);
     });
   }
 
@@ -246,10 +250,11 @@ export class Mailbox {
     for await (const entries of broker.mail.consume(this.#identity.profile.id, ended.signal)) {
       if (view !== this.#view) return;
       const spent = entries.filter((entry) => !this.#admit(broker, view, entry)).map(({ id }) => id);
-      if (spent.length > 0) await broker.mail.ack(this.#identity.profile.id, spent);
       view.acknowledged += spent.length;
       view.yielded += entries.length;
+      const acknowledged = spent.length > 0 && this.#track(broker.mail.ack(this.#identity.profile.id, spent));
       this.changed.emit();
+      await acknowledged;
       while (view.size > windowSize && !ended.signal.aborted) await this.changed.next(Infinity, ended.signal);
     }
   }

@@ -6,7 +6,7 @@ import { randomId } from "./ids.ts";
 import { dayMs } from "./limits.ts";
 import type { Link } from "./link.ts";
 import { appender, type Destination, type Message, toEntry } from "./message.ts";
-import { type Address, parseAddress } from "./names.ts";
+import { type Address, parseAddress, projectName } from "./names.ts";
 import { idKey, presences } from "./presence.ts";
 import { Recent } from "./recent.ts";
 import { profiles } from "./records.ts";
@@ -21,6 +21,8 @@ export interface SendOptions {
   readonly wake?: boolean;
   /** Any JSON value, for programs. */
   readonly data?: unknown;
+  /** The project whose room is meant. Default: the sender's. */
+  readonly project?: string;
 }
 
 export interface Recipient {
@@ -92,7 +94,10 @@ export class Outbox {
     }
     this.#checkSize(content);
     const replyTo = draft.replyTo?.trim().toLowerCase() || undefined;
-    const lookups = Promise.all([this.#route(parseAddress(address)), replyTo && this.#threadOf(replyTo)]);
+    const lookups = Promise.all([
+      this.#route(parseAddress(address), draft.project && projectName(draft.project)),
+      replyTo && this.#threadOf(replyTo),
+    ]);
     const queued = Promise.allSettled([this.#lastQueued, lookups]).then(async () => {
       const [route, thread] = await lookups;
       return { storing: this.#store(route, content, { ...draft, replyTo }, thread) };
@@ -147,22 +152,23 @@ export class Outbox {
     );
   }
 
-  #route(address: Address): Promise<Route> {
-    const key = JSON.stringify(address);
+  #route(address: Address, project: string | undefined): Promise<Route> {
+    const key = JSON.stringify([address, project]);
     const lookup =
       this.#lookups.get(key) ??
-      this.#link.call((broker) => this.#resolve(broker, address)).finally(() => this.#lookups.delete(key));
+      this.#link.call((broker) => this.#resolve(broker, address, project)).finally(() => this.#lookups.delete(key));
     this.#lookups.set(key, lookup);
     return lookup;
   }
 
-  async #resolve(broker: Broker, address: Address): Promise<Route> {
+  async #resolve(broker: Broker, address: Address, named: string | undefined): Promise<Route> {
     const me = this.#identity.profile;
     if (address.type !== "room") {
       const peer = await findPeer(broker, address, me);
       return { to: { type: "agent", id: peer.id, name: peer.name }, peers: [peer] };
     }
-    const ids = (await membersOf(broker, me.project, address.room)).filter((id) => id !== me.id);
+    const project = named || me.project;
+    const ids = (await membersOf(broker, project, address.room)).filter((id) => id !== me.id);
     const live = await presences(broker, ids.map(idKey));
     const peers = await Promise.all(
       ids.map(async (id, index) => {
@@ -170,7 +176,7 @@ export class Outbox {
         return { id, name: presence?.name ?? (await profiles.get(broker, [id]))?.name ?? id, presence };
       }),
     );
-    return { to: { type: "room", project: me.project, room: address.room, recipients: peers.length }, peers };
+    return { to: { type: "room", project, room: address.room, recipients: peers.length }, peers };
   }
 
   async #threadOf(id: string): Promise<string> {

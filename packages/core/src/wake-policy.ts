@@ -17,7 +17,7 @@ const answerInTurn = "Your final answer is sent to the sender of the last one.";
 export class WakePolicy implements Waker {
   readonly #gate: WakeGate;
   readonly #route: WakeRoute;
-  readonly #detach: () => void;
+  readonly #detach: (() => void)[];
   /** Mail that waits for the person's next prompt, or rides with newer mail. */
   readonly #muted = new Set<string>();
   /** Released batches whose receipt may still come. */
@@ -37,10 +37,17 @@ export class WakePolicy implements Waker {
   constructor(gate: WakeGate, route: WakeRoute) {
     this.#gate = gate;
     this.#route = route;
-    this.#detach = gate.attach(
-      () => this.#review(),
-      () => this.#startAfresh(),
-    );
+    this.#detach = [
+      gate.attach(
+        () => this.#review(),
+        () => this.#startAfresh(),
+      ),
+      gate.mailbox.confirmed.on(() => {
+        // A model may answer a doorbell with the read tool.
+        if (this.#outstanding === "rung") this.#settle();
+        this.#clearFailures();
+      }),
+    ];
     // An adapter states its status and obstacle right after attaching.
     queueMicrotask(() => this.#review());
   }
@@ -86,7 +93,7 @@ export class WakePolicy implements Waker {
 
   stop(): void {
     this.#stopped = true;
-    this.#detach();
+    for (const detach of this.#detach) detach();
     clearTimeout(this.#wakeTimer);
     this.#takeBack();
   }
@@ -179,7 +186,6 @@ export class WakePolicy implements Waker {
     const batch: Batch = {
       ...held,
       confirm: () => {
-        this.#clearFailures();
         // A late receipt can cover all that a newer attempt holds.
         const current = this.#outstanding;
         if (typeof current === "object" && current.messages.every((message) => held.messages.includes(message))) {

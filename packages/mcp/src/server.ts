@@ -18,10 +18,12 @@ export type HiddenTool = (
 
 export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSeconds"> {
   /**
-   * The agent whose tools these are. Only tool calls wait for it. A function is called with the client's name once
-   * the client has said it; if it gives nothing, the server has no tools.
+   * The agent whose tools these are. Only tool calls wait for it. A function is called with the client's name each
+   * time that the agent is needed, first when the client has initialized; if it gives nothing, there are no tools.
    */
   readonly agent: Agent | Promise<Agent> | ((client: string) => Agent | Promise<Agent> | undefined);
+  /** Calls the `agent` function only for tool calls, so that a client that merely lists the tools joins nothing. */
+  readonly lazy?: boolean;
   /** Can be called, and are not listed. */
   readonly hiddenTools?: Readonly<Record<string, HiddenTool>>;
   /** The `_meta` of each listed tool. */
@@ -37,12 +39,11 @@ export async function serveMcp(options: McpOptions): Promise<void> {
   const { hiddenTools = {}, toolMeta, env, longestWaitSeconds } = options;
   const server = new Server({ name: "bridge-harness", version: manifest.version }, { capabilities: { tools: {} } });
   const transport = new ReceiptTransport();
-  let joined: { readonly agent: Agent | Promise<Agent> | undefined } | undefined;
+  let latest = typeof options.agent === "function" ? undefined : options.agent;
 
   function agent(): Agent | Promise<Agent> | undefined {
-    const source = options.agent;
-    joined ??= { agent: typeof source === "function" ? source(server.getClientVersion()?.name ?? "") : source };
-    return joined.agent;
+    if (typeof options.agent === "function") latest = options.agent(server.getClientVersion()?.name ?? "");
+    return latest;
   }
 
   async function elicit(message: string): Promise<boolean> {
@@ -66,9 +67,9 @@ export async function serveMcp(options: McpOptions): Promise<void> {
     else signal.addEventListener("abort", release);
   }
 
-  server.oninitialized = () => void agent();
+  server.oninitialized = () => void (options.lazy || agent());
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: (agent() ? tools : []).map(({ name, description, inputSchema }) => ({
+    tools: (options.lazy || agent() ? tools : []).map(({ name, description, inputSchema }) => ({
       name,
       description,
       inputSchema,
@@ -95,7 +96,7 @@ export async function serveMcp(options: McpOptions): Promise<void> {
   await transport.hostGone;
   await server.close();
   // An agent that is still a promise was never started, and may never be.
-  await (await Promise.race([typeof options.agent === "function" ? joined?.agent : options.agent, undefined]))?.close();
+  await (await Promise.race([latest, undefined]))?.close();
 }
 
 function result(texts: readonly string[], isError: boolean): CallToolResult {

@@ -64,7 +64,7 @@ async function startDaemon({ home, node, sync, idleMinutes }: LocalOptions, scri
     const program = node ?? (process.versions.bun ? "node" : process.execPath);
     const flags = [...(sync ? ["--sync"] : []), ...(idleMinutes ? [`--idle-minutes=${idleMinutes}`] : [])];
     // It outlives its starter, so it gets none of that one's secrets.
-    const env = { BRIDGE_HOME: home, HOME: process.env.HOME, PATH: process.env.PATH };
+    const env = { BRIDGE_HOME: home, PATH: process.env.PATH };
     const child = spawn(program, [script, ...flags], {
       cwd: home,
       env,

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { Call } from "../protocol.ts";
 
 const strings = z.array(z.string());
-const name = z.string().check(z.minLength(1), z.maxLength(1024));
+const name = z.string().check(z.minLength(1), z.maxLength(4096));
 const key = z.array(name).check(z.minLength(1), z.maxLength(16));
 const positive = z.number().check(z.positive());
 const id = z.string().check(z.regex(/^[a-z0-9-]{1,64}$/));

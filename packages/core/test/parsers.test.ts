@@ -1,0 +1,109 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { covers, overlap, projectPattern } from "../src/globs.ts";
+import { decodeEnvelope } from "../src/message.ts";
+import { agentName, parseAddress, roomName, suggestion } from "../src/names.ts";
+import { printable } from "../src/text.ts";
+
+const seeded = { seed: 7, numRuns: 2000 };
+const pieces = (...parts: string[]) =>
+  fc
+    .array(fc.oneof(fc.constantFrom(...parts), fc.string({ unit: "binary", maxLength: 3 })), { maxLength: 6 })
+    .map((all) => all.join(""));
+
+describe("addresses", () => {
+  test.each(["bob", "@Bob", " agent: bob ", "AGENT:@BOB", "bob\r\n"])("takes %j for bob", (typed) => {
+    expect(parseAddress(typed)).toEqual({ type: "agent", name: "bob" });
+  });
+
+  test.each([
+    ["*", "lobby"],
+    ["room:*", "lobby"],
+    ["#Code Review", "code-review"],
+    [" Room : #e\u0301te\u0301 ", "été"],
+  ])("takes %j for room %s", (typed, room) => {
+    expect(parseAddress(typed)).toEqual({ type: "room", room });
+  });
+
+  test("any text is either refused with the cause or gives a name that stays the same when typed again", () => {
+    const property = fc.property(pieces("agent:", "room:", "id:", "@", "#", "*", " ", "\n", "İ", "É"), (typed) => {
+      let address: ReturnType<typeof parseAddress>;
+      try {
+        address = parseAddress(typed);
+      } catch (error) {
+        expect(error.code).toBe("INVALID_INPUT");
+        return;
+      }
+      const name = address.name ?? address.id;
+      expect(name ? agentName(name) : roomName(address.room)).toBe(name ?? address.room);
+    });
+    fc.assert(property, seeded);
+  });
+
+  test("refuses a huge name", () => {
+    expect(() => parseAddress(`a${" ".repeat(5_000_000)}b`)).toThrow(/longer than 64/);
+  });
+
+  test("suggests near matches", () => {
+    expect(suggestion("bbo", ["alice", "bob", "reviewer"])).toBe('Did you mean "bob"?');
+  });
+});
+
+test("no body makes the envelope's decoder throw", () => {
+  const envelope = fc.record({
+    v: fc.constantFrom(1, 2),
+    kind: fc.constantFrom("message", "receipt", "release"),
+    id: fc.jsonValue(),
+  });
+  const body = fc.oneof(
+    fc.string({ unit: "binary" }),
+    fc.json(),
+    envelope.map((value) => JSON.stringify(value)),
+  );
+  fc.assert(
+    fc.property(body, (text) => void expect(["garbage", "newer"]).toContain(decodeEnvelope(text))),
+    seeded,
+  );
+});
+
+test("printable text has no control character but tab and line ends, and the same length", () => {
+  const property = fc.property(pieces("\u001b", "\r", "\n", "\0", "\u009b", "\u202e"), (text) => {
+    expect(printable(text).replace(/\t|\r?\n/g, "")).not.toMatch(/[\p{Cc}\u202e]/u);
+    expect(printable(text)).toHaveLength(text.length);
+  });
+  fc.assert(property, seeded);
+});
+
+describe("reserved paths", () => {
+  test.each([
+    ["src", "src/a.ts", true],
+    ["src/*.ts", "src/a.*", true],
+    ["**/*.ts", "docs", true],
+    ["**/*.ts", "docs/a.md", false],
+    ["src/*.ts", "src/x/a.ts", false],
+    ["src/{a,b}.ts", "SRC/B.ts", true],
+    ["app/[id]/page.tsx", "app/i/page.tsx", false],
+    ["src", "src2", false],
+    [".", "anything", true],
+  ])("%s and %s overlap: %s", (first, second, expected) => {
+    expect([overlap(first, second), overlap(second, first)]).toEqual([expected, expected]);
+  });
+
+  test("two patterns that cover one file always overlap", () => {
+    const path = (...names: string[]) =>
+      fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 3 }).map((all) => all.join("/"));
+    const pattern = path("a", "ab", "*", "**", "a*", "?b", "{a,b}", "*.ts", "a.ts");
+    const property = fc.property(pattern, pattern, path("a", "b", "ab", "a.ts"), (first, second, file) => {
+      if (covers(first, file) && covers(second, file)) expect(overlap(first, second)).toBe(true);
+    });
+    fc.assert(property, { ...seeded, numRuns: 10_000 });
+  });
+
+  test.each([" ./a//b/ ", "a\\b", "/top/sub/a/b", "../sub/a/b"])("takes %j from the working folder", (typed) => {
+    expect(projectPattern(typed, "/top", "/top/sub")).toBe("sub/a/b");
+  });
+
+  test("refuses braces that would expand without bound", () => {
+    expect(() => projectPattern("{a,b}".repeat(60), "/top", "/top")).toThrow(/more than 64 alternatives/);
+  });
+});
