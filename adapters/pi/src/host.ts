@@ -40,6 +40,8 @@ interface Events {
   session_compact: object;
   // Pi only.
   agent_settled: { aborted?: boolean };
+  session_before_compact: object;
+  session_before_tree: object;
   ui_prompt_start: object;
   ui_prompt_end: object;
   // omp only.

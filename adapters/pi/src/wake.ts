@@ -11,8 +11,8 @@ export interface Waking {
 
 /** Neither host announces every way of becoming idle, so one that is not is looked at this often. */
 const lookMs = 100;
-/** omp says nothing when a compaction fails or is cancelled. */
-const longestCompactionMs = 120_000;
+/** Pi is not idle until a compaction is over. omp is, and says nothing if one fails or is cancelled. */
+const longestCompactionMs = { pi: Infinity, omp: 120_000 };
 /** omp announces the end of a compaction shortly before it listens again. */
 const afterCompactionMs = 500;
 
@@ -22,6 +22,7 @@ function messageFor({ id, text }: Batch): CustomMessage {
 
 /** Hands mail to the host, and tells the core what the host and its person are doing. */
 export function wakeThrough(api: ExtensionApi): Waking {
+  const host = hostOf(api);
   let attached: { waker: Waker; context: Context } | undefined;
   let timer: NodeJS.Timeout | undefined;
   let dialogs = 0;
@@ -34,8 +35,9 @@ export function wakeThrough(api: ExtensionApi): Waking {
     if (!attached) return;
     const { waker, context } = attached;
     const status = dialogs > 0 ? "waiting" : context.isIdle() ? "idle" : "busy";
-    const compacting = Date.now() < compactingUntil ? "it is compacting its conversation" : undefined;
-    const obstacle = context.model ? compacting : "it has no model selected";
+    if (host === "pi" && status === "idle") compactingUntil = 0;
+    const compaction = Date.now() < compactingUntil ? "it is compacting its conversation" : undefined;
+    const obstacle = context.model ? compaction : "it has no model selected";
     waker.obstacle(obstacle);
     waker.status(status);
     if (status === "busy" || obstacle) timer = setTimeout(report, lookMs).unref();
@@ -43,7 +45,7 @@ export function wakeThrough(api: ExtensionApi): Waking {
 
   function deliver(batch: Batch): void {
     // A steer makes omp move a running command to the background. An aside waits for it, but never wakes after Esc.
-    const aside = hostOf(api) === "omp" && !attached?.context.isIdle();
+    const aside = host === "omp" && !attached?.context.isIdle();
     api.sendMessage(messageFor(batch), { triggerTurn: true, deliverAs: aside ? "aside" : "steer" });
   }
 
@@ -92,12 +94,19 @@ export function wakeThrough(api: ExtensionApi): Waking {
   api.on("tool_approval_requested", dialog(1));
   api.on("tool_approval_resolved", dialog(-1));
 
-  // omp loses what it is sent during a compaction that was asked for; one that follows a turn is harmless.
-  // Listening to `session_before_compact` instead would switch off its compaction in the background.
-  api.on("session.compacting", (_, { mode }) => {
-    if (typed || mode === "rpc") compactingUntil = Date.now() + longestCompactionMs;
+  // Mail during a compaction would start a turn beside it in Pi, and be lost in omp.
+  const compacting = () => {
+    compactingUntil = Date.now() + longestCompactionMs[host];
     report();
-  });
+  };
+  if (host === "pi") {
+    api.on("session_before_compact", compacting);
+    api.on("session_before_tree", compacting);
+  } else {
+    // Listening to `session_before_compact` would switch off omp's harmless compaction in the background, which
+    // follows a turn and not a command.
+    api.on("session.compacting", (_, { mode }) => (typed || mode === "rpc" ? compacting() : undefined));
+  }
   const compacted = () => {
     compactingUntil = Math.min(compactingUntil, Date.now() + afterCompactionMs);
   };

@@ -1,0 +1,3 @@
+import { describePiAdapter } from "./pi-cases.ts";
+
+describePiAdapter("omp");
