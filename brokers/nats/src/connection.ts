@@ -41,6 +41,7 @@ export class Connection {
   readonly closed: Promise<BridgeError>;
   readonly #open = new Set<(cause: BridgeError) => void>();
   #cause: BridgeError | undefined;
+  #gathering: Promise<void> | undefined;
 
   static async over(dialled: Dialled): Promise<Connection> {
     // @ts-expect-error JetStream's client is typed for transport 3.4. Only 3.5 lets go of a socket that stalls.
@@ -71,6 +72,14 @@ export class Connection {
         .then(resolve, (error: unknown) => reject(this.refusal(error) ?? this.end(error)))
         .finally(() => this.#open.delete(reject));
     });
+  }
+
+  /** What is sent straight after this resolves shares one write to the socket with the rest of this tick's. */
+  gather(): Promise<void> {
+    this.#gathering ??= new Promise<void>((resolve) => process.nextTick(resolve)).then(() => {
+      this.#gathering = undefined;
+    });
+    return this.#gathering;
   }
 
   subscribe(subject: string, onMessage: (message: Msg) => void): Subscription {

@@ -96,6 +96,8 @@ export class Reader {
 
   async #remove(mailbox: string, seen: Seen): Promise<void> {
     const { stored, done } = seen;
+    if (done.size === 0) return;
+    await this.#connection.gather();
     const leading: number[] = [];
     const scattered: number[] = [];
     let passed = false;

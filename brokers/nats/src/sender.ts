@@ -59,9 +59,10 @@ export class Sender {
     const { mail, log } = this.#streams;
     const { jetstream } = this.#connection;
     const subjects = [...mailboxes.map((mailbox) => mail.subject([mailbox])), log.subject(["entry"])];
-    const stored = this.#connection.call(() =>
-      Promise.all(subjects.map((subject) => jetstream.publish(subject, body, { msgID: messageId(id, subject) }))),
-    );
+    const stored = this.#connection.call(async () => {
+      await this.#connection.gather();
+      await Promise.all(subjects.map((subject) => jetstream.publish(subject, body, { msgID: messageId(id, subject) })));
+    });
     const forget = (): void => void this.#storing.delete(stored);
     this.#storing.add(stored);
     stored.then(forget, forget);
