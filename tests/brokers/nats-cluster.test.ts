@@ -79,4 +79,20 @@ test("loses, doubles and reorders nothing when the leader is killed, and names s
   await expect.poll(async () => (await receiver.agents()).map(({ unread }) => unread)).toEqual([0, 0, 0]);
   expect([receiver, ...senders].map(({ self }) => self.id)).toEqual(["receiver", "a", "b"]);
   await raceForNames([receiver, ...senders], "after");
+  await Promise.all([receiver, ...senders].map((each) => each.close()));
+  await leader.restart();
+}, 240_000);
+
+test("keeps unread mail, and only that, when every server is killed", async () => {
+  const [sender, reader, away] = [await agent("sender"), await agent("reader"), await agent("away")];
+  await away.close();
+  await sender.send("away", "unread");
+  await sender.send("reader", "read");
+  expect(await reader.read()).toHaveLength(1);
+  await Promise.all([sender.close(), reader.close()]);
+  await Promise.all(servers.map((server) => server.kill()));
+  await Promise.all(servers.map((server) => server.restart()));
+
+  expect(await (await agent("away")).read({ waitMs: 30_000 })).toMatchObject([{ content: "unread" }]);
+  expect(await (await agent("reader")).read()).toEqual([]);
 }, 240_000);

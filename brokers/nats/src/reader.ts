@@ -12,7 +12,7 @@ interface Seen {
   readonly stored: Map<number, string>;
   /** Those that were acknowledged, and wait for the next removal. */
   readonly done: Set<string>;
-  /** The latest that were acknowledged out of order. */
+  /** The latest that were deleted one by one. */
   deleted: readonly string[];
 }
 
@@ -100,11 +100,12 @@ export class Reader {
     await this.#connection.gather();
     const leading: number[] = [];
     const scattered: number[] = [];
-    let passed = false;
+    // Never purge on a cluster: when nats-server 2.9.10 replays a purge after a restart, it empties every mailbox.
+    let purging = !this.#connection.clustered;
     for (const [sequence, id] of stored) {
       if (done.size === 0) break;
-      if (done.delete(id)) (passed ? scattered : leading).push(sequence);
-      else passed = true;
+      if (done.delete(id)) (purging ? leading : scattered).push(sequence);
+      else purging = false;
     }
     done.clear();
     const last = leading.at(-1);
