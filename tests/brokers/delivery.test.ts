@@ -65,8 +65,14 @@ describe.each([...brokers, defaultMosquitto])("$name", (row) => {
     await first.child.printed("hanging");
     await expect.poll(() => entryOf(alice, "bob")).toMatchObject({ unread: 10 });
     await first.child.kill("SIGKILL");
-    // Well inside every broker's lease, so it is the death that was noticed and not the silence.
-    await expect.poll(() => entryOf(alice, "bob"), { timeout: 2000 }).toMatchObject({ status: "offline" });
+    // However slow the machine, no question that is asked after two seconds may be answered with "online".
+    const due = performance.now() + 2000;
+    await until("bob to be offline", async () => {
+      const isDue = performance.now() > due;
+      const { status } = await entryOf(alice, "bob");
+      if (isDue) expect(status).toBe("offline");
+      return status === "offline";
+    });
 
     const second = await listener("bob", { HANG_AT: "10" });
     await second.child.printed("hanging");

@@ -4,7 +4,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect } from "vitest";
 
-const command = fileURLToPath(new URL("../../packages/cli/dist/bin.js", import.meta.url));
+const command = fileURLToPath(new URL("../../packages/cli/dist/main.js", import.meta.url));
 
 /** The built `bridge-harness mcp`, behind the official MCP client. */
 export async function mcpAgent(sandbox: Sandbox, env: Record<string, string>, host = "test") {
