@@ -168,6 +168,14 @@ test.each([
   await expect((await setUp({ config })).connect()).rejects.toThrow(cause);
 });
 
+test("a message over the server's own size limit is refused for good, and never arrives", async () => {
+  const { connect } = await setUp({ config: "message_size_limit 10000" });
+  await expect((await connect()).mail.append(letter("x".repeat(20_000)), ["bob"])).rejects.toThrow(/REFUSED.*limit/);
+  const broker = await connect();
+  await broker.mail.append(letter("small"), ["bob"]);
+  expect(await read(broker, "bob", 1)).toEqual(["small"]);
+});
+
 test("a user is held to the prefix that the server's access list gives", async () => {
   const acl = await (await openSandbox()).write("acl", "topic readwrite red/#\n");
   const { connect } = await setUp({ config: `acl_file ${acl}` });

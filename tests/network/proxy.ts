@@ -7,6 +7,8 @@ export interface Network {
   readonly port: number;
   /** Everything that has crossed it. */
   traffic(): Buffer;
+  /** How many connections were tried while it was cut or stalled. */
+  turnedAway(): number;
   /** Resets every connection, and turns new ones away. */
   cut(): void;
   /** Stops reading every connection, new ones too, and closes none. */
@@ -19,6 +21,7 @@ export async function startNetwork(sandbox: Sandbox, serverPort: number): Promis
   const sockets = new Set<Socket>();
   const chunks: Buffer[] = [];
   let state: "up" | "cut" | "stalled" = "up";
+  let turnedAway = 0;
 
   function forward(from: Socket, to: Socket) {
     sockets.add(from);
@@ -31,6 +34,7 @@ export async function startNetwork(sandbox: Sandbox, serverPort: number): Promis
     if (state === "stalled") from.pause();
   }
   const proxy = createServer({ noDelay: true }, (client) => {
+    if (state !== "up") turnedAway++;
     if (state === "cut") return client.destroy();
     const server = connect({ host: "127.0.0.1", port: serverPort, noDelay: true });
     forward(client, server);
@@ -49,6 +53,7 @@ export async function startNetwork(sandbox: Sandbox, serverPort: number): Promis
   return {
     port: (proxy.address() as AddressInfo).port,
     traffic: () => Buffer.concat(chunks),
+    turnedAway: () => turnedAway,
     cut,
     stall() {
       state = "stalled";
