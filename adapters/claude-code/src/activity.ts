@@ -1,0 +1,79 @@
+import type { Status } from "@bridge-harness/kit";
+import * as z from "zod/mini";
+import { onFileChange, readJson } from "./json-file.ts";
+
+/** What Claude Code keeps about itself in `sessions/<pid>.json`. */
+export interface SessionRecord {
+  readonly sessionId?: string;
+  readonly messagingSocketPath?: string;
+  readonly status?: string;
+  readonly statusUpdatedAt?: number;
+}
+
+const SessionRecord: z.ZodMiniType<SessionRecord> = z.partial(
+  z.object({ sessionId: z.string(), messagingSocketPath: z.string(), status: z.string(), statusUpdatedAt: z.number() }),
+);
+
+/** Between two turns the record says `idle` for a moment, and at the start of one it lags behind the hook. */
+const settleMs = 300;
+const lagMs = 5000;
+
+/**
+ * What the host is doing. Hooks tell when a turn starts and ends; only the record shows dialogs, and Esc, which is a
+ * turn that goes idle with no Stop hook.
+ */
+export class Activity {
+  onChange: (interrupted: boolean) => void = () => {};
+  #record: SessionRecord | undefined;
+  #turnAt: number | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(recordFile: string) {
+    this.#record = readJson(recordFile, SessionRecord);
+    onFileChange(recordFile, () => {
+      const record = readJson(recordFile, SessionRecord);
+      if (!record?.status) return;
+      this.#record = record;
+      this.#review();
+    });
+  }
+
+  get record(): SessionRecord | undefined {
+    return this.#record;
+  }
+
+  get status(): Status {
+    const recorded = this.#record?.status;
+    if (recorded === "waiting") return "waiting";
+    return recorded === "busy" || this.#turnAt !== undefined ? "busy" : "idle";
+  }
+
+  /** A turn is running, and its end will be seen. The host is also busy outside turns, as with a background agent. */
+  get inTurn(): boolean {
+    return this.#turnAt !== undefined && this.#record?.status !== undefined;
+  }
+
+  turnStarted(): void {
+    this.#turnAt = Date.now();
+    this.#review();
+  }
+
+  turnEnded(): void {
+    this.#turnAt = undefined;
+    this.#review();
+  }
+
+  #review(): void {
+    clearTimeout(this.#timer);
+    const { status = "busy", statusUpdatedAt = 0 } = this.#record ?? {};
+    if (this.#turnAt !== undefined && status !== "busy" && status !== "waiting") {
+      const stopped = statusUpdatedAt > this.#turnAt;
+      const end = (): void => {
+        this.#turnAt = undefined;
+        this.onChange(stopped);
+      };
+      this.#timer = setTimeout(end, stopped ? settleMs : lagMs).unref();
+    }
+    this.onChange(false);
+  }
+}

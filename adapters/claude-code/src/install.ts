@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { tools } from "@bridge-harness/kit";
+import { type Adapter, type Change, type CheckContext, type Finding, folderOf } from "@bridge-harness/kit/install";
+import { skillIn } from "@bridge-harness/skills";
+import { configFolder, host, plugin, serverId, toolPrefix } from "./names.ts";
+import { pluginFiles } from "./plugin.ts";
+import { blockingSetting, settingsFiles } from "./settings.ts";
+
+export const claudeCode: Adapter = {
+  name: host,
+  title: "Claude Code",
+  aliases: ["claude"],
+  program: "claude",
+  launch: ["claude"],
+  module: import.meta.url,
+
+  files({ scope, root, env }) {
+    const user = scope === "user";
+    const folder = user ? configFolder(env, root) : join(root, ".claude");
+    const servers = user ? join(env.CLAUDE_CONFIG_DIR || root, ".claude.json") : join(root, ".mcp.json");
+    return {
+      folder,
+      skills: join(folder, "skills"),
+      instructions: join(user ? folder : root, "CLAUDE.md"),
+      mcp: (name, server) => ({ kind: "json", path: servers, at: ["mcpServers", name], value: { ...server } }),
+    };
+  },
+
+  install(context) {
+    const { files, scope } = context;
+    // Claude Code loads a plugin that lies in its skills folder, with no marketplace and no entry in its settings.
+    const folder = join(files.folder, "skills", plugin);
+    const path = join(files.folder, scope === "user" ? "settings.json" : "settings.local.json");
+    const allowed = tools
+      .filter(({ preApproved }) => preApproved)
+      .map(({ name }): Change => ({ kind: "json-item", path, at: ["permissions", "allow"], value: toolPrefix + name }));
+    return [...folderOf(folder, pluginFiles(context)), skillIn(join(folder, "skills")), ...allowed];
+  },
+
+  async check(context) {
+    return [await checkServer(context), ...checkSettings(context)];
+  },
+};
+
+async function checkServer({ run }: CheckContext): Promise<Finding> {
+  const { output } = await run("mcp", "get", serverId);
+  if (/✔ Connected/.test(output))
+    return { status: "ok", message: "Claude Code loads the plugin and starts its server" };
+  return {
+    status: "failure",
+    message: `Claude Code does not start the plugin's server: ${output.trim().replace(/\s+/g, " ").slice(0, 300)}`,
+    remedy: `Enable ${plugin} under /plugin and /mcp in Claude Code, or update Claude Code.`,
+  };
+}
+
+function checkSettings({ env, root, scope }: CheckContext): Finding[] {
+  const files = settingsFiles(configFolder(env, env.HOME), scope === "project" ? root : process.cwd());
+  const setting = blockingSetting(files);
+  if (!setting) return [];
+  const remedy = "Remove that setting if mail should wake Claude Code.";
+  return [{ status: "warning", message: `mail cannot wake Claude Code: ${setting}`, remedy }];
+}

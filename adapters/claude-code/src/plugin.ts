@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import { bridgeHome } from "@bridge-harness/kit";
+import type { Json, SetupContext } from "@bridge-harness/kit/install";
+import manifest from "../package.json" with { type: "json" };
+import { hookTool, host, plugin, server, serverId, signalFiles, toolPrefix } from "./names.ts";
+
+/** The plugin's files, by their paths in its folder. */
+export function pluginFiles({ node, packageFolder, env }: SetupContext): Record<string, Json> {
+  const signalRoot = join(bridgeHome(env), host);
+  // With `args`, no shell comes between, so the hook's parent is the host.
+  const command = (action: string) => ({
+    type: "command",
+    command: node,
+    args: [join(packageFolder, "dist", "command-hook.js"), action, signalRoot],
+  });
+  const rewake = { ...command("ring"), asyncRewake: true, rewakeMessage: "Notice:", rewakeSummary: "Mail from peers" };
+
+  return {
+    ".claude-plugin/plugin.json": { name: plugin, version: manifest.version, description: manifest.description },
+    ".mcp.json": {
+      mcpServers: { [server]: { command: node, args: [join(packageFolder, "dist", "server.js"), signalRoot] } },
+    },
+    "hooks/hooks.json": {
+      hooks: {
+        SessionStart: [{ hooks: [command("start")] }],
+        UserPromptSubmit: [served({ prompt: "prompt" })],
+        PreToolUse: [
+          { matcher: `^${toolPrefix}`, ...served({ tool: "tool_name" }) },
+          { matcher: "Edit|MultiEdit|Write", ...served({ file: "tool_input.file_path" }) },
+          { matcher: "NotebookEdit", ...served({ file: "tool_input.notebook_path" }) },
+        ],
+        PostToolBatch: [served()],
+        Stop: [served()],
+        StopFailure: [served()],
+        FileChanged: [
+          { matcher: signalFiles.bell, hooks: [rewake] },
+          { matcher: signalFiles.notice, ...served() },
+        ],
+      },
+    },
+  };
+}
+
+/** A hook that calls the running server with these fields of its event, and so starts no process. */
+function served(fields: Record<string, string> = {}): { hooks: Json } {
+  const wanted = Object.entries({ event: "hook_event_name", subagent: "agent_id", ...fields });
+  const input = Object.fromEntries(wanted.map(([name, field]) => [name, `\${${field}}`]));
+  return { hooks: [{ type: "mcp_tool", server: serverId, tool: hookTool, input, timeout: 10 }] };
+}

@@ -1,0 +1,67 @@
+// The MCP server that Claude Code starts. It is the agent: it serves the tools, answers the hooks and wakes the host.
+import { join } from "node:path";
+import { continueConversation, createAgent, messageOf } from "@bridge-harness/kit";
+import { serveMcp } from "@bridge-harness/mcp";
+import { Activity } from "./activity.ts";
+import { answerHook, type Member } from "./hooks.ts";
+import { inboxOf } from "./inbox.ts";
+import { onFileChange } from "./json-file.ts";
+import { configFolder, hookTool, host, toolPrefix } from "./names.ts";
+import { blockingSetting, settingsFiles } from "./settings.ts";
+import { Signals } from "./signals.ts";
+import { Wakes } from "./wake.ts";
+
+const { env, ppid } = process;
+const [signalRoot = ""] = process.argv.slice(2);
+const activity = new Activity(join(configFolder(env), "sessions", `${ppid}.json`));
+const signals = new Signals(signalRoot, ppid);
+const inbox = inboxOf(env, ppid, activity.record?.messagingSocketPath);
+const settings = settingsFiles(configFolder(env), env.CLAUDE_PROJECT_DIR ?? process.cwd());
+// The variable is stale in a server that was restarted after /clear.
+let conversation = activity.record?.sessionId ?? env.CLAUDE_CODE_SESSION_ID;
+let member: Member | undefined;
+
+function joined(): Member {
+  if (member) return member;
+  const agent = createAgent({ env, host, conversation, sendTool: `${toolPrefix}send` });
+  const wakes = new Wakes(agent, { activity, signals, inbox });
+  wakes.block(blockingSetting(settings));
+  let held = false;
+  agent.onChange(() => {
+    if (!held && agent.self.held > 0) signals.raise("notice").catch(report);
+    held = agent.self.held > 0;
+  });
+  member = { agent, wakes };
+  return member;
+}
+
+/** /clear and /branch give the same agent a new conversation. /resume opens one that has an agent of its own. */
+async function follow(next: string, source: string): Promise<void> {
+  const previous = conversation;
+  conversation = next;
+  if (!previous || previous === next) return;
+  if (source !== "resume") return continueConversation(env, host, previous, next);
+  // It may be the same agent, whose id must be free first.
+  await member?.agent.close();
+  member = undefined;
+  joined();
+}
+
+function report(error: unknown): void {
+  console.error(`bridge-harness: ${messageOf(error)}`);
+}
+
+signals.onSessionStart((id, source) => void follow(id, source).catch(report));
+for (const file of settings) onFileChange(file, () => member?.wakes.block(blockingSetting(settings)));
+// `claude mcp list` starts this server too, and must not leave an agent on the roster.
+if (inbox || env.CLAUDE_CODE_ENTRYPOINT !== "sdk-cli") joined();
+
+await serveMcp({
+  agent: () => joined().agent,
+  lazy: true,
+  hiddenTools: { [hookTool]: async (input) => JSON.stringify(await answerHook(input, joined(), activity)) },
+  toolMeta: { "anthropic/alwaysLoad": true },
+  hostConfirms: true,
+  longestWaitSeconds: 110,
+});
+await member?.agent.close();

@@ -1,0 +1,52 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { hasCode } from "@bridge-harness/core";
+import * as z from "zod/mini";
+import { onFileChange, readJson } from "./json-file.ts";
+import { signalFiles } from "./names.ts";
+
+const SessionStart = z.object({ session_id: z.string(), source: z.string() });
+
+/** Claude Code begins to watch the files a moment after the SessionStart hook names them, and gives no sign. */
+const watchDelayMs = 1000;
+
+/** The server's end of the files that it shares with the command hook. Writing one fires a FileChanged hook. */
+export class Signals {
+  readonly #folder: string;
+  readonly #watched: Promise<void>;
+
+  constructor(root: string, pid: number) {
+    this.#folder = join(root, `${pid}`);
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    // A folder lasts as long as its host, which may restart this server.
+    for (const name of readdirSync(root)) {
+      if (hasEnded(Number(name))) rmSync(join(root, name), { recursive: true, force: true });
+    }
+    this.#watched = new Promise<void>((resolve) => {
+      if (existsSync(join(this.#folder, signalFiles.session))) resolve();
+      else this.onSessionStart(() => resolve());
+    }).then(() => sleep(watchDelayMs, undefined, { ref: false }));
+  }
+
+  onSessionStart(listener: (id: string, source: string) => void): void {
+    const path = join(this.#folder, signalFiles.session);
+    onFileChange(path, () => {
+      const event = readJson(path, SessionStart);
+      if (event) listener(event.session_id, event.source);
+    });
+  }
+
+  async raise(signal: "bell" | "notice"): Promise<void> {
+    await this.#watched;
+    writeFileSync(join(this.#folder, signalFiles[signal]), `${Date.now()}\n`);
+  }
+}
+
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return hasCode(error, "ESRCH");
+  }
+}

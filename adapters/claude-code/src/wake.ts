@@ -1,0 +1,91 @@
+import type { Agent, Batch, Waker } from "@bridge-harness/kit";
+import type { Activity } from "./activity.ts";
+import type { Inbox } from "./inbox.ts";
+import { doorbell } from "./names.ts";
+import type { Signals } from "./signals.ts";
+
+export interface HostProcess {
+  readonly activity: Activity;
+  readonly signals: Signals;
+  /** Without one, the host is woken by a doorbell, and the model fetches its mail with `read`. */
+  readonly inbox: Inbox | undefined;
+}
+
+/** Prompts that Claude Code writes itself. They fire the same hook as a person's. */
+const machinePrompt = /^\s*<(task-notification|cross-session-message|teammate-message|agent-message|channel)\b/;
+const receiptMs = 10_000;
+
+/**
+ * Gets one agent's mail into Claude Code. Whatever is in the host's queue starts a turn after Esc, so during a turn
+ * mail stays with us, and is posted only when the host is about to empty that queue.
+ */
+export class Wakes {
+  readonly #agent: Agent;
+  readonly #host: HostProcess;
+  readonly #waker: Waker;
+  /** Batches with no receipt yet, each with the ids of its messages that no other batch has brought in. */
+  readonly #posted = new Map<string, Set<string>>();
+  #blocked = false;
+  #announced: string | undefined;
+
+  constructor(agent: Agent, host: HostProcess) {
+    this.#agent = agent;
+    this.#host = host;
+    this.#waker = agent.wakeWith({
+      receiptMs,
+      get midTurn() {
+        return !host.activity.inTurn;
+      },
+      ...(host.inbox ? { deliver: (batch) => this.#post(batch) } : { ring: () => host.signals.raise("bell") }),
+    });
+    this.#waker.status(host.activity.status);
+    host.activity.onChange = (interrupted) => {
+      if (interrupted) this.#waker.interrupted();
+      else this.#waker.status(host.activity.status);
+    };
+  }
+
+  block(reason: string | undefined): void {
+    this.#blocked = reason !== undefined;
+    this.#waker.obstacle(reason);
+  }
+
+  /** Takes the receipt if the prompt is mail. A repeat is a second copy, posted while the host was stalled. */
+  prompted(prompt: string): "mail" | "repeat" | "machine" | "person" {
+    const [id, fresh] = [...this.#posted].find(([batch]) => prompt.includes(batch)) ?? [];
+    if (id && fresh) {
+      this.#posted.delete(id);
+      for (const others of this.#posted.values()) for (const message of fresh) others.delete(message);
+      if (fresh.size > 0) this.#host.activity.turnStarted();
+      this.#waker.confirm(prompt);
+      return fresh.size > 0 ? "mail" : "repeat";
+    }
+    this.#host.activity.turnStarted();
+    if (machinePrompt.test(prompt) || prompt.includes(doorbell)) return "machine";
+    this.#waker.prompted();
+    return "person";
+  }
+
+  /** Just before a turn's next model call. Resolves with what the hook should tell the model, if anything. */
+  async betweenSteps(): Promise<string | undefined> {
+    if (this.#blocked || !this.#agent.connection.connected || this.#agent.self.unread === 0) return undefined;
+    const batch = await this.#waker.take();
+    if (!batch) return undefined;
+    if (this.#host.inbox) {
+      // The core tries again, and reports the cause, once the turn is over.
+      await this.#post(batch).catch(() => batch.release());
+      return undefined;
+    }
+    batch.release();
+    const newest = batch.messages.at(-1)?.id;
+    if (newest === this.#announced) return undefined;
+    this.#announced = newest;
+    return doorbell;
+  }
+
+  async #post({ id, messages, text }: Batch): Promise<void> {
+    this.#posted.set(id, new Set(messages.map((message) => message.id)));
+    for (const old of [...this.#posted.keys()].slice(0, -16)) this.#posted.delete(old);
+    await this.#host.inbox?.post(text);
+  }
+}
