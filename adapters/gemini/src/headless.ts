@@ -42,11 +42,13 @@ const hostEvent = z.discriminatedUnion("type", [
 
 export const geminiHeadless: Headless = {
   name: "gemini",
-  caveats: [
-    "The model sees \\@ for each @ in the prompt, which would otherwise attach a file.",
-    "Gemini CLI keeps a record of every call.",
-    "With tools on, the folder must be one that Gemini CLI trusts, and the hooks in your settings run.",
-  ],
+  caveats: {
+    always: [
+      "The model sees \\@ for each @ in the prompt, which would otherwise attach a file.",
+      "Gemini CLI keeps a record of every call.",
+    ],
+    withTools: ["The folder must be one that Gemini CLI trusts, and the hooks in your settings run."],
+  },
   run: (turn) => withScratchFolder((scratch) => run(turn, scratch)),
 };
 

@@ -44,10 +44,10 @@ const piFlags: Record<Permissions, string[]> = {
 
 export const piHeadless: Headless = {
   name: "pi",
-  caveats: [
-    "A provider that comes from an extension is not available.",
-    "With tools on, its file tools are not confined to the project.",
-  ],
+  caveats: {
+    always: ["A provider that comes from an extension is not available."],
+    withTools: ["Its file tools are not confined to the project."],
+  },
   run: (turn) =>
     withScratchFolder((scratch) => {
       const args = ["--no-prompt-templates", "--no-approve", ...piFlags[turn.permissions]];
@@ -69,11 +69,13 @@ const ompContextSources = "agents agents-md claude-md cline github";
 
 export const ompHeadless: Headless = {
   name: "omp",
-  caveats: [
-    "The model sees \\@ for an @ that starts a word of the prompt, which would otherwise attach a file.",
-    "MCP servers that omp takes from Cursor's user settings still start.",
-    "With tools on, its file tools are not confined to the project.",
-  ],
+  caveats: {
+    always: [
+      "The model sees \\@ for an @ that starts a word of the prompt, which would otherwise attach a file.",
+      "MCP servers that omp takes from Cursor's user settings still start.",
+    ],
+    withTools: ["Its file tools are not confined to the project."],
+  },
   run: (turn) =>
     withScratchFolder(async (scratch) => {
       const sources = turn.permissions === "none" ? `${ompSources} ${ompContextSources}` : ompSources;

@@ -2,8 +2,11 @@
 export interface Headless {
   /** Tags the resume state, so that it is never handed to another backend. */
   readonly name: string;
-  /** What this backend cannot switch off or give, a sentence each. */
-  readonly caveats: readonly string[];
+  /** What this backend cannot switch off or confine, a sentence each. */
+  readonly caveats?: {
+    readonly always?: readonly string[];
+    readonly withTools?: readonly string[];
+  };
   /** Rejects with the cause if the model gave no answer. No process of the turn is left once it settles. */
   run(turn: Turn): Promise<TurnResult>;
 }

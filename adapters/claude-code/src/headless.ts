@@ -1,0 +1,126 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  type Headless,
+  type Permissions,
+  runProgram,
+  type Turn,
+  type TurnResult,
+  turnFailed,
+  withScratchFolder,
+} from "@bridge-harness/kit/headless";
+import * as z from "zod/mini";
+
+const permissionFlags: Record<Permissions, string[]> = {
+  none: ["--tools", ""],
+  read: ["--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk"],
+  edit: ["--tools", "Read,Grep,Glob,Edit,Write", "--permission-mode", "acceptEdits"],
+  full: ["--permission-mode", "bypassPermissions"],
+};
+
+const block = z.object({
+  type: z.string(),
+  id: z.optional(z.string()),
+  name: z.optional(z.string()),
+  input: z.optional(z.unknown()),
+  tool_use_id: z.optional(z.string()),
+  is_error: z.optional(z.boolean()),
+});
+const tokens = z._default(z.number(), 0);
+const resultEvent = z.object({
+  type: z.literal("result"),
+  is_error: z.boolean(),
+  result: z.optional(z.string()),
+  errors: z.optional(z.array(z.string())),
+  session_id: z.string(),
+  usage: z.object({
+    input_tokens: tokens,
+    cache_creation_input_tokens: tokens,
+    cache_read_input_tokens: tokens,
+    output_tokens: tokens,
+  }),
+});
+const hostEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("system"), model: z.string() }),
+  z.object({ type: z.enum(["assistant", "user"]), message: z.object({ content: z.array(block) }) }),
+  z.object({
+    type: z.literal("stream_event"),
+    parent_tool_use_id: z.null(),
+    event: z.object({ delta: z.object({ text: z.optional(z.string()), thinking: z.optional(z.string()) }) }),
+  }),
+  resultEvent,
+]);
+
+export const claudeHeadless: Headless = {
+  name: "claude-code",
+  run: (turn) => withScratchFolder((scratch) => run(turn, scratch)),
+};
+
+async function run(turn: Turn, scratch: string): Promise<TurnResult> {
+  // Safe mode turns off hooks, plugins, skills and CLAUDE.md, and keeps the login that the user's settings may hold.
+  const args = ["-p", "--safe-mode", "--setting-sources", "user", "--strict-mcp-config", "--disable-slash-commands"];
+  args.push(
+    "--input-format",
+    "stream-json",
+    "--output-format",
+    "stream-json",
+    "--verbose",
+    "--include-partial-messages",
+  );
+  args.push(...permissionFlags[turn.permissions]);
+  if (turn.model) args.push(`--model=${turn.model}`);
+  if (!turn.conversation) args.push("--no-session-persistence");
+  if (turn.conversation?.state) args.push(`--resume=${turn.conversation.state}`);
+  if (turn.system) {
+    await writeFile(join(scratch, "system"), turn.system);
+    args.push(`--${turn.permissions === "none" ? "" : "append-"}system-prompt-file`, join(scratch, "system"));
+  }
+
+  let model = "";
+  let result: z.infer<typeof resultEvent> | undefined;
+  const exit = await runProgram({
+    command: "claude",
+    args,
+    cwd: turn.cwd,
+    env: {
+      // By default it spends minutes retrying even a refused key.
+      CLAUDE_CODE_MAX_RETRIES: "2",
+      ...turn.env,
+      CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+      CLAUDE_CODE_MESSAGING_SOCKET: undefined,
+      CLAUDE_CODE_MESSAGING_TOKEN: undefined,
+      CLAUDECODE: undefined,
+    },
+    // Without `client_composed`, a leading /word is taken for a command and @path attaches a file.
+    input: `${JSON.stringify({ type: "user", client_composed: true, message: { role: "user", content: turn.prompt } })}\n`,
+    signal: turn.signal,
+    onEvent(json) {
+      const event = hostEvent.safeParse(json).data;
+      if (event?.type === "system") model = event.model;
+      else if (event?.type === "result") result = event;
+      else if (event?.type === "stream_event") {
+        const { text, thinking } = event.event.delta;
+        if (text) turn.onUpdate({ type: "text", text });
+        if (thinking) turn.onUpdate({ type: "thought", text: thinking });
+      } else {
+        for (const { id, name, input, tool_use_id, is_error = false } of event?.message.content ?? []) {
+          if (id && name) turn.onUpdate({ type: "tool-start", id, name, input });
+          if (tool_use_id) turn.onUpdate({ type: "tool-end", id: tool_use_id, failed: is_error });
+        }
+      }
+    },
+  });
+  if (!result || result.is_error) {
+    throw turnFailed("Claude Code", result?.result ?? result?.errors?.join(" ") ?? exit.summary);
+  }
+  const { usage } = result;
+  return {
+    content: result.result ?? "",
+    model,
+    usage: {
+      inputTokens: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
+      outputTokens: usage.output_tokens,
+    },
+    state: result.session_id,
+  };
+}

@@ -1,0 +1,133 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import {
+  type Headless,
+  type Permissions,
+  runProgram,
+  type Turn,
+  type TurnResult,
+  turnFailed,
+  withScratchFolder,
+} from "@bridge-harness/kit/headless";
+import * as z from "zod/mini";
+
+const sandboxes: Record<Permissions, string> = {
+  none: "read-only",
+  read: "read-only",
+  edit: "workspace-write",
+  full: "danger-full-access",
+};
+const off = (features: string) => features.split(" ").map((feature) => `--disable=${feature}`);
+const set = (...settings: string[]) => settings.flatMap((setting) => ["-c", setting]);
+const always = [
+  ...off("hooks plugins apps multi_agent goals image_generation sleep_tool tool_suggest browser_use computer_use"),
+  ...set("agents.enabled=false", "tools.experimental_request_user_input.enabled=false"),
+  ...set("approval_policy=never", "notify=[]"),
+  // A rule of the user's can let a command out of the sandbox.
+  "--ignore-rules",
+];
+const withoutTools = [
+  ...off("shell_tool view_image"),
+  ...set("project_doc_max_bytes=0", "skills.include_instructions=false"),
+];
+
+const tokens = z.object({ input_tokens: z.number(), output_tokens: z.number() });
+const resumeState = z.object({ thread: z.string(), total: tokens });
+const item = z.object({
+  id: z.string(),
+  type: z.string(),
+  text: z.optional(z.string()),
+  command: z.optional(z.string()),
+  status: z.optional(z.string()),
+});
+const hostEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("thread.started"), thread_id: z.string() }),
+  z.object({ type: z.enum(["item.started", "item.completed"]), item }),
+  z.object({ type: z.literal("turn.completed"), usage: tokens }),
+  z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
+]);
+
+export const codexHeadless: Headless = {
+  name: "codex",
+  caveats: {
+    always: [
+      "With some models Codex offers a few tools that cannot be switched off. They run in its read-only sandbox.",
+      "Its global AGENTS.md is always loaded.",
+    ],
+    withTools: ["It can read files outside the project."],
+  },
+  run: (turn) => withScratchFolder((scratch) => run(turn, scratch)),
+};
+
+async function run(turn: Turn, scratch: string): Promise<TurnResult> {
+  const earlier = turn.conversation?.state ? resumeState.parse(JSON.parse(turn.conversation.state)) : undefined;
+  const plain = turn.permissions === "none";
+  const settings = [`sandbox_mode=${sandboxes[turn.permissions]}`, await withoutMcpServers(turn)];
+  if (turn.permissions !== "full") settings.push("web_search=disabled");
+  if (turn.system && plain) {
+    await writeFile(join(scratch, "system"), turn.system);
+    settings.push(`model_instructions_file=${JSON.stringify(join(scratch, "system"))}`);
+  } else if (turn.system) settings.push(`developer_instructions=${JSON.stringify(turn.system)}`);
+  const args = ["exec", ...(earlier ? ["resume", earlier.thread] : []), "--json", "--skip-git-repo-check"];
+  args.push(...always, ...(plain ? withoutTools : []), ...set(...settings));
+  if (turn.model) args.push(`--model=${turn.model}`);
+  if (!turn.conversation) args.push("--ephemeral");
+
+  let thread = "";
+  let content = "";
+  let failure: string | undefined;
+  let total: z.infer<typeof tokens> | undefined;
+  const exit = await runProgram({
+    ...turn,
+    command: "codex",
+    args: [...args, "-"],
+    input: turn.prompt,
+    onEvent(json) {
+      const event = hostEvent.safeParse(json).data;
+      if (event?.type === "thread.started") thread = event.thread_id;
+      else if (event?.type === "turn.completed") total = event.usage;
+      else if (event?.type === "turn.failed") failure = event.error.message;
+      else if (event) {
+        const { id, type, text, command, status } = event.item;
+        if (event.type === "item.started") {
+          if (status) turn.onUpdate({ type: "tool-start", id, name: type, input: { command } });
+        } else if (status) turn.onUpdate({ type: "tool-end", id, failed: status !== "completed" });
+        else if (text) {
+          if (type === "agent_message") content = text;
+          turn.onUpdate({ type: type === "agent_message" ? "text" : "thought", text });
+        }
+      }
+    },
+  });
+  if (!total) throw turnFailed("Codex", failure ?? exit.summary);
+  return {
+    content,
+    model: turn.model ?? (await configuredModel(turn)),
+    // Codex counts from the start of the thread.
+    usage: {
+      inputTokens: Math.max(total.input_tokens - (earlier?.total.input_tokens ?? 0), 0),
+      outputTokens: Math.max(total.output_tokens - (earlier?.total.output_tokens ?? 0), 0),
+    },
+    state: JSON.stringify({ thread, total }),
+  };
+}
+
+/** Codex has no switch for all MCP servers, and ignoring its settings would lose the user's provider. */
+async function withoutMcpServers(turn: Turn): Promise<string> {
+  const lines: string[] = [];
+  const args = ["mcp", "list", "--json", ...off("plugins")];
+  const exit = await runProgram({ ...turn, command: "codex", args, input: "", onLine: (line) => lines.push(line) });
+  if (!exit.ok) throw turnFailed("Codex", exit.summary);
+  const servers = z.array(z.object({ name: z.string() })).parse(JSON.parse(lines.join("\n")));
+  return `mcp_servers={${servers.map(({ name }) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`;
+}
+
+/** Its events do not name the model. */
+async function configuredModel({ env }: Turn): Promise<string> {
+  const { parse } = await import("smol-toml");
+  const file = join(env.CODEX_HOME || join(env.HOME ?? homedir(), ".codex"), "config.toml");
+  return readFile(file, "utf8")
+    .then((text) => z.string().parse(parse(text).model))
+    .catch(() => "default");
+}
