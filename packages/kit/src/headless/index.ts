@@ -11,3 +11,14 @@ export {
   type Usage,
 } from "./backend.ts";
 export { type Program, type ProgramExit, runProgram, turnFailed, withScratchFolder } from "./program.ts";
+export {
+  findSupervisor,
+  listWorkers,
+  requestWorker,
+  type SupervisorRequest,
+  type SupervisorStatus,
+  stopWorker,
+  supervisorFiles,
+  type WorkerRequest,
+  type WorkerSummary,
+} from "./supervisor.ts";
