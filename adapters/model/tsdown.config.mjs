@@ -1,3 +1,7 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle();
+export default {
+  ...bundle(),
+  // Its main file is UMD, whose `require` calls a bundler cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+};
