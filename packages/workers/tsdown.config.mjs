@@ -1,3 +1,4 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle();
+// write-file-atomic reads `__filename`.
+export default { ...bundle(["src/index.ts", "src/sidecar.ts"]), shims: true };

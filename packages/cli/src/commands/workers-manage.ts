@@ -1,0 +1,95 @@
+import { resolve } from "node:path";
+import { findSupervisor, type Permissions } from "@bridge-harness/kit/headless";
+import {
+  addWorker,
+  ensureSupervisor,
+  readWorkerLog,
+  removeWorker,
+  reportWorkers,
+  runSupervisor,
+  stopSupervisor,
+  supervisorLog,
+  updateWorker,
+} from "@bridge-harness/workers";
+import { findBackend, warnOfCaveats } from "../backends.ts";
+import { exitCodes } from "../exit-codes.ts";
+import { interruption } from "../input.ts";
+import { print, printJson, table, warn } from "../output.ts";
+import { observing } from "../session.ts";
+import type { TurnFlags } from "./workers-turns.ts";
+
+interface WorkerFlags extends TurnFlags {
+  readonly budget?: number;
+}
+
+const { env } = process;
+const supervisorArgs = [...process.argv.slice(1, 2), "supervisor", "start", "--foreground"];
+
+export async function add(
+  name: string,
+  { host, cwd, timeout, ...flags }: WorkerFlags & { host: string; cwd: string; permissions: Permissions },
+): Promise<void> {
+  const backend = await findBackend(host);
+  const project = env.BRIDGE_PROJECT?.trim() || undefined;
+  const settings = { ...flags, name, host: backend.name, cwd: resolve(cwd), project, timeoutSeconds: timeout };
+  await observing(async (bridge) => {
+    const worker = await addWorker(bridge, env, settings, supervisorArgs);
+    warnOfCaveats(backend, flags.permissions);
+    await print(`${worker.name} is online: ${worker.host} with ${worker.permissions} permissions in ${worker.cwd}.`);
+  });
+}
+
+export async function update(
+  name: string,
+  { timeout, ...flags }: WorkerFlags & { permissions?: Permissions; reset?: boolean },
+): Promise<void> {
+  await updateWorker(env, name, { ...flags, timeoutSeconds: timeout });
+  await print(`Updated ${name}.`);
+}
+
+export function list({ json }: { json?: boolean }): Promise<void> {
+  return observing(async (bridge) => {
+    const workers = await reportWorkers(bridge, env);
+    if (json) return printJson(workers);
+    if (workers.length === 0) return print("No workers. Add one with: bridge-harness worker add NAME --host HOST");
+    const rows = workers.map(({ name, host, permissions, status, unread, usage, budget, reason }) => {
+      const used = `${usage ? usage.inputTokens + usage.outputTokens : 0}${budget ? ` of ${budget}` : ""}`;
+      return [name, host, permissions, status, unread, used, reason].map((cell) => String(cell ?? ""));
+    });
+    await print(table([["NAME", "HOST", "PERMISSIONS", "STATUS", "UNREAD", "TOKENS", ""], ...rows]));
+  });
+}
+
+export async function logs(name: string): Promise<void> {
+  await print((await readWorkerLog(env, name)).trimEnd());
+}
+
+export async function remove(name: string): Promise<void> {
+  await observing((bridge) => removeWorker(bridge, env, name));
+  await print(`Removed ${name}.`);
+}
+
+export function start({ foreground }: { foreground?: boolean }): Promise<void> {
+  if (foreground) return runSupervisor({ env, backend: findBackend, signal: interruption(), log: warn });
+  return observing(async (bridge) => {
+    const { pid } = await ensureSupervisor(bridge, env, supervisorArgs);
+    await print(`The supervisor is running (pid ${pid}).`);
+  });
+}
+
+export function status({ json }: { json?: boolean }): Promise<void> {
+  return observing(async (bridge) => {
+    const found = await findSupervisor(bridge, env);
+    if (!found) process.exitCode = exitCodes.failed;
+    if (json)
+      return printJson({ running: found !== undefined, id: found?.id, pid: found?.pid, log: supervisorLog(env) });
+    const state = found ? `running (pid ${found.pid}, workers: ${found.workers.length})` : "not running";
+    await print(`The supervisor is ${state}. When detached, it logs to ${supervisorLog(env)}.`);
+  });
+}
+
+export function stop(): Promise<void> {
+  return observing(async (bridge) => {
+    await print((await stopSupervisor(bridge, env)) ? "Stopped the supervisor." : "The supervisor is not running.");
+  });
+}

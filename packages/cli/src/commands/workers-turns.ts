@@ -1,0 +1,78 @@
+import { basename } from "node:path";
+import { type Agent, BridgeError, defaultLimits } from "@bridge-harness/core";
+import { createAgent, loadSettings } from "@bridge-harness/kit";
+import type { Permissions } from "@bridge-harness/kit/headless";
+import { modelHeadless } from "@bridge-harness/model";
+import { bridgeTools, Conversation, conversationIn, invoke, runPromptLoop } from "@bridge-harness/workers";
+import { findBackend, warnOfCaveats } from "../backends.ts";
+import { exitCodes } from "../exit-codes.ts";
+import { interruption, textOf } from "../input.ts";
+import { print, printJson } from "../output.ts";
+
+export interface TurnFlags {
+  readonly model?: string;
+  readonly system?: string;
+  readonly timeout?: number;
+}
+
+interface AgentFlags extends TurnFlags {
+  readonly permissions: Permissions;
+  readonly prompt?: string;
+  readonly continue?: boolean;
+  readonly name?: string;
+  readonly json?: boolean;
+}
+
+function turnOptions({ model, system, timeout }: TurnFlags) {
+  return { model, system, timeoutSeconds: timeout, env: process.env, signal: interruption() };
+}
+
+function promptOf(words: readonly string[]): Promise<string> {
+  return textOf(words, loadSettings(process.env).limits?.messageBytes ?? defaultLimits.messageBytes);
+}
+
+export async function invokeHost(host: string, words: string[], flags: TurnFlags & { json?: boolean }): Promise<void> {
+  const backend = await findBackend(host);
+  const result = await invoke(backend, await promptOf(words), turnOptions(flags));
+  warnOfCaveats(backend, "none");
+  await (flags.json ? printJson(result) : print(result.content));
+}
+
+export async function sidecar(flags: TurnFlags & { host: string; permissions: Permissions }): Promise<void> {
+  const { host, permissions } = flags;
+  const [backend, { serveSidecar }] = await Promise.all([findBackend(host), import("@bridge-harness/workers/sidecar")]);
+  warnOfCaveats(backend, permissions);
+  // A library's log line would otherwise land in the protocol.
+  globalThis.console = new console.Console(process.stderr);
+  await serveSidecar(backend, { ...turnOptions(flags), permissions, input: process.stdin, output: process.stdout });
+}
+
+export async function agent(flags: AgentFlags): Promise<void> {
+  const { name, permissions, json } = flags;
+  if (json && flags.prompt === undefined) throw new BridgeError("INVALID_INPUT", "--json needs a prompt. Add -p.");
+  const prompt = flags.prompt === undefined ? undefined : await promptOf([flags.prompt]);
+  const cwd = process.cwd();
+  const file = await conversationIn(cwd, process.env, flags.continue ? "latest" : "new");
+  const conversation = await Conversation.open(modelHeadless, file);
+  let joined: Agent | undefined;
+  const join = () => {
+    joined ??= createAgent({ host: modelHeadless.name, conversation: basename(file), name, sendTool: "the send tool" });
+    return joined;
+  };
+  const options = {
+    ...turnOptions(flags),
+    cwd,
+    permissions,
+    tools: bridgeTools(join, { env: process.env, permissions }),
+  };
+  try {
+    if (prompt === undefined) {
+      if (!(await runPromptLoop(join(), conversation, options))) process.exitCode = exitCodes.failed;
+    } else {
+      const result = await conversation.prompt(prompt, options);
+      await (json ? printJson(result) : print(result.content));
+    }
+  } finally {
+    await joined?.close();
+  }
+}

@@ -1,0 +1,119 @@
+import { readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { agentName, BridgeError, hasCode, quote } from "@bridge-harness/core";
+import { bridgeHome } from "@bridge-harness/kit";
+import { type Environment, type Permissions, permissionLevels } from "@bridge-harness/kit/headless";
+import * as z from "zod/mini";
+import { readStored, writeStored } from "./stored.ts";
+
+export interface WorkerDefinition {
+  readonly name: string;
+  /** Gives the worker its id and mailbox, which a later worker of the same name does not inherit. */
+  readonly key: string;
+  /** Names the file of its conversation. */
+  readonly conversation: string;
+  readonly host: string;
+  readonly cwd: string;
+  readonly project?: string;
+  readonly permissions: Permissions;
+  readonly model?: string;
+  readonly system?: string;
+  /** In tokens, input and output together. */
+  readonly budget?: number;
+  readonly timeoutSeconds?: number;
+  readonly requestedBy?: string;
+}
+
+const text = z.optional(z.string());
+const amount = z.optional(z.number().check(z.positive()));
+const definition = z.object({
+  key: z.string(),
+  conversation: z.uuid(),
+  host: z.string(),
+  cwd: z.string(),
+  project: text,
+  permissions: z.enum(permissionLevels),
+  model: text,
+  system: text,
+  budget: amount,
+  timeoutSeconds: amount,
+  requestedBy: text,
+});
+const fileName = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,47}$/u;
+
+/** The workers of one `BRIDGE_HOME`: `NAME.json` defines one, and the folder `data/NAME` holds the rest. */
+export class Definitions {
+  readonly folder: string;
+
+  constructor(env: Environment) {
+    this.folder = join(bridgeHome(env), "workers");
+  }
+
+  async names(): Promise<string[]> {
+    const files = await readdir(this.folder).catch((error: unknown) => {
+      if (hasCode(error, "ENOENT")) return [];
+      throw error;
+    });
+    return files.flatMap((file) => /^(.+)\.json$/.exec(file)?.[1] ?? []).filter((name) => fileName.test(name));
+  }
+
+  find(typed: string): Promise<WorkerDefinition | undefined> {
+    const name = workerName(typed);
+    return readStored(this.#file(name), (json) => ({ name, ...definition.parse(json) }));
+  }
+
+  async get(typed: string): Promise<WorkerDefinition> {
+    const found = await this.find(typed);
+    if (found) return found;
+    throw await this.#unknown(typed);
+  }
+
+  async save({ name, ...rest }: WorkerDefinition): Promise<void> {
+    if (!(await stat(rest.cwd).catch(() => undefined))?.isDirectory()) {
+      throw new BridgeError("INVALID_INPUT", `${rest.cwd} is not a folder. Create it or choose another.`);
+    }
+    await writeStored(this.#file(workerName(name)), definition.parse(rest));
+  }
+
+  /** Also removes one whose definition cannot be read. */
+  async remove(typed: string): Promise<void> {
+    const name = workerName(typed);
+    if (!(await this.names()).includes(name)) throw await this.#unknown(typed);
+    await rm(this.#file(name));
+  }
+
+  /** Deletes its conversations and log. Call it once the worker has stopped. */
+  async removeData(typed: string): Promise<void> {
+    await rm(this.#data(typed), { recursive: true, force: true });
+  }
+
+  conversationFile({ name, conversation }: WorkerDefinition): string {
+    return join(this.#data(name), `${conversation}.json`);
+  }
+
+  logFile(name: string): string {
+    return join(this.#data(name), "log");
+  }
+
+  #file(name: string): string {
+    return join(this.folder, `${name}.json`);
+  }
+
+  #data(typed: string): string {
+    return join(this.folder, "data", workerName(typed));
+  }
+
+  async #unknown(typed: string): Promise<BridgeError> {
+    const known = (await this.names()).join(", ") || "none";
+    return new BridgeError("UNKNOWN_WORKER", `no worker ${quote(typed)}. The workers are: ${known}.`);
+  }
+}
+
+export function workerName(typed: string): string {
+  const name = agentName(typed);
+  if (fileName.test(name)) return name;
+  throw new BridgeError(
+    "INVALID_INPUT",
+    `${quote(typed)} cannot name a worker. Use up to 48 letters, digits, - . or _.`,
+  );
+}

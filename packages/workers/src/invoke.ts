@@ -1,0 +1,35 @@
+import { type Environment, type Headless, type Usage, withScratchFolder } from "@bridge-harness/kit/headless";
+import { runTurn } from "./turn.ts";
+
+export interface InvokeOptions {
+  /** As the host names it. Default: the host's own choice. */
+  readonly model?: string;
+  readonly system?: string;
+  /** Default: 600. */
+  readonly timeoutSeconds?: number;
+  readonly signal?: AbortSignal;
+  /** Default: this process's. */
+  readonly env?: Environment;
+}
+
+export interface InvokeResult {
+  readonly content: string;
+  readonly model: string;
+  readonly usage: Usage;
+}
+
+/** Uses a host as a plain model: one call, with no tools, in an empty folder. */
+export function invoke(backend: Headless, prompt: string, options: InvokeOptions = {}): Promise<InvokeResult> {
+  return withScratchFolder(async (cwd) => {
+    const { content, model, usage } = await runTurn(backend, {
+      ...options,
+      prompt,
+      // A host's own system prompt describes tools that it does not have here.
+      system: options.system || "You are a helpful assistant.",
+      permissions: "none",
+      cwd,
+      env: options.env ?? process.env,
+    });
+    return { content, model, usage };
+  });
+}

@@ -1,0 +1,102 @@
+import { createHash } from "node:crypto";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { type Agent, type Batch, BridgeError, hasCode, messageOf, printable } from "@bridge-harness/core";
+import { bridgeHome } from "@bridge-harness/kit";
+import type { Environment } from "@bridge-harness/kit/headless";
+import type { Conversation, ConversationOptions } from "./conversation.ts";
+
+/** The file of a new conversation in `cwd`, or of the one last started there. */
+export async function conversationIn(cwd: string, env: Environment, which: "new" | "latest"): Promise<string> {
+  const folder = join(bridgeHome(env), "conversations", createHash("sha256").update(cwd).digest("hex").slice(0, 16));
+  if (which === "new") return join(folder, `${Date.now()}-${process.pid}.json`);
+  const files = await readdir(folder).catch((error: unknown) => {
+    if (hasCode(error, "ENOENT")) return [];
+    throw error;
+  });
+  const latest = files
+    .filter((file) => file.endsWith(".json"))
+    .sort()
+    .at(-1);
+  if (latest) return join(folder, latest);
+  throw new BridgeError("INVALID_INPUT", `there is no conversation in ${cwd} to continue. Leave --continue out.`);
+}
+
+/**
+ * Takes prompts from standard input, a line each, until it ends. Between them, mail starts turns too.
+ * Ctrl-C ends a turn, or the loop if there is none. Resolves with whether every prompt was answered.
+ */
+export async function runPromptLoop(
+  agent: Agent,
+  conversation: Conversation,
+  options: ConversationOptions,
+): Promise<boolean> {
+  const { stdin, stdout, stderr } = process;
+  const lines = createInterface({ input: stdin, output: stdin.isTTY ? stdout : undefined });
+  let turn: AbortController | undefined;
+  let previous: Promise<unknown> = Promise.resolve();
+  let open = true;
+  let answered = true;
+
+  /** Turns run one after another. `mail` is acknowledged once the conversation that holds it is saved. */
+  function take(prompt: string, mail?: Batch): Promise<void> {
+    const done = previous.then(async () => {
+      const cancel = new AbortController();
+      turn = cancel;
+      waker.status("busy");
+      try {
+        await conversation.prompt(prompt, {
+          ...options,
+          signal: AbortSignal.any([cancel.signal, ...(options.signal ? [options.signal] : [])]),
+          onUpdate(update) {
+            if (update.type === "text") stdout.write(printable(update.text));
+            if (update.type === "tool-start") stderr.write(`[${printable(update.name)}]\n`);
+          },
+        });
+        stdout.write("\n");
+        await mail?.confirm();
+      } catch (error) {
+        stderr.write(cancel.signal.aborted ? "\nCancelled.\n" : `${printable(messageOf(error))}\n`);
+        if (!cancel.signal.aborted) throw error;
+        waker.interrupted();
+      } finally {
+        turn = undefined;
+        waker.status("idle");
+        if (open) lines.prompt(true);
+      }
+    });
+    previous = Promise.allSettled([done]);
+    return done;
+  }
+
+  const waker = agent.wakeWith({
+    deliver(batch) {
+      const senders = new Set(batch.messages.map(({ from }) => from.name));
+      stderr.write(`\n[mail from ${printable([...senders].join(", "))}]\n`);
+      return take(batch.text, batch);
+    },
+  });
+  if (stdin.isTTY) stdin.on("keypress", () => waker.obstacle(lines.line ? "a prompt is half typed" : undefined));
+  lines.on("SIGINT", () => (turn ? turn.abort() : lines.close()));
+  lines.on("close", () => {
+    open = false;
+  });
+  options.signal?.addEventListener("abort", () => lines.close());
+
+  lines.prompt();
+  for await (const line of lines) {
+    if (options.signal?.aborted) break;
+    if (!line.trim()) {
+      if (open) lines.prompt();
+      continue;
+    }
+    waker.prompted();
+    await take(line).catch(() => {
+      answered = false;
+    });
+  }
+  waker.obstacle("it is closing");
+  await previous;
+  return answered;
+}

@@ -1,0 +1,87 @@
+import { join } from "node:path";
+import { type Agent, BridgeError, type Message, messageOf } from "@bridge-harness/core";
+import { type Environment, type Headless, type SupervisorRequest, supervisorFiles } from "@bridge-harness/kit/headless";
+import * as z from "zod/mini";
+import type { Definitions } from "./definitions.ts";
+import type { Log } from "./log.ts";
+import { defineWorker } from "./manage.ts";
+import { readStored } from "./stored.ts";
+
+interface Supervisor {
+  readonly agent: Agent;
+  readonly env: Environment;
+  readonly definitions: Definitions;
+  readonly log: Log;
+  backend(host: string): Promise<Headless>;
+  /** Resolves once the running workers match the definitions. */
+  refresh(): Promise<unknown>;
+  idOf(name: string): string | undefined;
+}
+
+const mostRequested = 8;
+const requestedBudget = 5_000_000;
+const ticketed = z.object({ ticket: z.uuid() });
+const request: z.ZodMiniType<SupervisorRequest> = z.discriminatedUnion("action", [
+  z.object({
+    action: z.literal("start"),
+    name: z.string(),
+    host: z.string(),
+    model: z.optional(z.string()),
+    system: z.optional(z.string()),
+    cwd: z.string(),
+    project: z.string(),
+  }),
+  z.object({ action: z.literal("stop"), name: z.string() }),
+]);
+
+/** Carries out an agent's request, and tells it the outcome. */
+export async function answerRequest(message: Message, supervisor: Supervisor): Promise<void> {
+  if (message.kind === "notice") return;
+  const { text, data } = await carryOut(message, supervisor).then(
+    (id) => ({ text: "Done.", data: { id } }),
+    (error: unknown) =>
+      error instanceof BridgeError
+        ? { text: error.detail, data: { code: error.code } }
+        : { text: messageOf(error), data: { code: "WORKER_FAILED" } },
+  );
+  await supervisor.agent
+    .reply(message, text, { data, wake: false })
+    .catch((error: unknown) => supervisor.log(`cannot answer ${message.from.name}: ${messageOf(error)}`));
+}
+
+async function carryOut(
+  message: Message,
+  { agent, env, definitions, backend, refresh, idOf }: Supervisor,
+): Promise<string> {
+  const ticket = ticketed.safeParse(message.data).data?.ticket;
+  const asked = ticket && (await readStored(join(supervisorFiles(env).tickets, ticket), (json) => request.parse(json)));
+  if (!asked) throw new BridgeError("NOT_ALLOWED", "this supervisor only serves spawn_agent and teams on its machine.");
+
+  if (asked.action === "stop") {
+    const { name, requestedBy } = await definitions.get(asked.name);
+    if (!requestedBy) throw new BridgeError("NOT_ALLOWED", `a person added ${name}, so only a person can remove it.`);
+    const id = idOf(name) ?? name;
+    await definitions.remove(name);
+    await refresh();
+    await definitions.removeData(name);
+    return id;
+  }
+
+  const existing = await Promise.allSettled((await definitions.names()).map((name) => definitions.get(name)));
+  if (existing.filter((found) => found.status === "fulfilled" && found.value.requestedBy).length >= mostRequested) {
+    const cause = `agents have already started ${mostRequested} workers, which is the limit`;
+    throw new BridgeError("TOO_MANY_WORKERS", `${cause}. Use one of them, or have one removed.`);
+  }
+  const { name } = await defineWorker(agent, env, {
+    ...asked,
+    host: (await backend(asked.host)).name,
+    permissions: "read",
+    budget: requestedBudget,
+    requestedBy: message.from.name,
+  });
+  await refresh();
+  const id = idOf(name);
+  if (id) return id;
+  await definitions.remove(name);
+  throw new BridgeError("WORKER_FAILED", `${name} did not start. See the supervisor's log.`);
+}

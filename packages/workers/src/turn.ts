@@ -1,0 +1,49 @@
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import type { Environment, Headless, Turn, TurnResult } from "@bridge-harness/kit/headless";
+
+export interface TurnOptions extends Omit<Turn, "signal" | "onUpdate"> {
+  readonly signal?: AbortSignal;
+  readonly onUpdate?: Turn["onUpdate"];
+  /** Default: 600. */
+  readonly timeoutSeconds?: number;
+}
+
+/** A host that inherited these would take the place of the agent, or type into the terminal, that it was run from. */
+const notInherited = /^(BRIDGE_(AGENT_ID|DISPLAY_NAME|TOKEN)|TMUX|TMUX_PANE)$/;
+const mostSeconds = 24 * 60 * 60;
+
+/** One turn of any backend, with a deadline. Neither its error nor its state holds a key from the environment. */
+export async function runTurn(backend: Headless, options: TurnOptions): Promise<TurnResult> {
+  const { timeoutSeconds = 600, signal = new AbortController().signal, onUpdate = () => {} } = options;
+  if (!options.prompt.trim()) throw new BridgeError("INVALID_INPUT", "the prompt is empty.");
+  if (!(timeoutSeconds > 0 && timeoutSeconds <= mostSeconds)) {
+    throw new BridgeError("INVALID_INPUT", `the timeout must be above 0 and at most ${mostSeconds} seconds.`);
+  }
+  const env = Object.fromEntries(Object.entries(options.env).filter(([name]) => !notInherited.test(name)));
+  const deadline = new AbortController();
+  const late = new BridgeError("TIMEOUT", `${backend.name} gave no answer in ${timeoutSeconds} s. Raise --timeout.`);
+  const timer = setTimeout(() => deadline.abort(late), timeoutSeconds * 1000);
+  const ended = AbortSignal.any([signal, deadline.signal]);
+  try {
+    const result = await backend.run({ ...options, env, onUpdate, signal: ended });
+    return { ...result, state: result.state && withoutSecrets(result.state, options.env) };
+  } catch (error) {
+    ended.throwIfAborted();
+    // A provider may quote the key that it refused, so the original is not kept as a cause.
+    const [, code = "TURN_FAILED", detail = ""] = /^(?:([A-Z_]+): )?(.*)$/s.exec(messageOf(error)) ?? [];
+    throw new BridgeError(code, withoutSecrets(detail, options.env));
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Short values are left alone: they are placeholders such as `ollama`, and also ordinary words. */
+export function withoutSecrets(text: string, env: Environment): string {
+  let clean = text;
+  for (const [name, value = ""] of Object.entries(env)) {
+    const secret = value.trim();
+    if (/(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) && secret.length >= 12)
+      clean = clean.replaceAll(secret, `[${name}]`);
+  }
+  return clean;
+}
