@@ -30,5 +30,5 @@ if (!existsSync(join(root, "packages", "cli", "node_modules")) || !packages.ever
 // npm moved to the checkout. The project, and `--project`, are where the person typed the command.
 process.chdir(process.env.INIT_CWD ?? ".");
 const args = process.argv.slice(2);
-process.argv = [process.execPath, main, ...(args.length > 0 ? args : ["demo", "--command", "npm start --"])];
+process.argv = [process.execPath, main, ...(args.length > 0 ? args : ["demo"])];
 await import(pathToFileURL(main).href);

@@ -1,7 +1,9 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createSandbox } from "@bridge-harness/testing";
-import { onTestFinished } from "vitest";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { expect, onTestFinished } from "vitest";
 
 export const cliFolder = join(import.meta.dirname, "..", "..", "packages", "cli");
 export const cli = [process.execPath, join(cliFolder, "dist", "main.js")];
@@ -24,4 +26,15 @@ export function snapshot(box) {
       return [[path, stats.isSymbolicLink() ? readlinkSync(path) : `${stats.mode} ${readFileSync(path, "utf8")}`]];
     });
   return Object.fromEntries([...entries(box.home), ...entries(box.cwd)]);
+}
+
+/** Starts an MCP server as a host would from its settings, and sees that it gets what `command` sends. */
+export async function deliverThrough(box, server, command) {
+  const client = new Client({ name: "test", version: "0" });
+  const env = { ...box.env, ...server.env, BRIDGE_AGENT_ID: "bob" };
+  await client.connect(new StdioClientTransport({ ...server, env, cwd: box.cwd }));
+  box.defer(() => client.close());
+  await client.callTool({ name: "whoami", arguments: {} });
+  expect(await box.run([...command, "send", "--to", "bob", "still here"])).toMatchObject({ code: 0 });
+  expect(JSON.stringify(await client.callTool({ name: "read", arguments: {} }))).toContain("still here");
 }

@@ -1,0 +1,105 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as delay } from "node:timers/promises";
+import { type Agent, BridgeError, type Guarantees, messageOf, type RosterEntry } from "@bridge-harness/core";
+import { bridgeHome, connect } from "@bridge-harness/kit";
+import type { Finding } from "@bridge-harness/kit/install";
+import type { Section } from "./doctor.ts";
+
+const patienceMs = 30_000;
+const stuckMinutes = 5;
+
+export async function* checkBridge(wake: string | undefined): AsyncGenerator<Section> {
+  let section = "broker";
+  let doctor: Agent | undefined;
+  try {
+    // In a project of its own, it gets no room mail. Its id is fixed so that runs do not pile up on the roster.
+    doctor = await connect({ id: "bridge-doctor", name: "bridge-doctor", host: "doctor", project: "bridge-doctor" });
+    const { connection } = doctor;
+    const about = connection.connected ? [connection.broker, ...describeGuarantees(connection.guarantees)] : [];
+    yield [section, [...about.map(ok), await roundTrip(doctor)]];
+
+    section = "agents";
+    const roster = (await doctor.agents({ all: true })).filter(({ host }) => host !== "doctor");
+    const online = roster.filter(({ status, host }) => status !== "offline" && host !== "human").map(wakeRoute);
+    const woken = wake === undefined ? [] : [await realWake(doctor, wake)];
+    yield [section, [...(online.length > 0 ? online : [ok("none is online")]), ...woken]];
+
+    section = "mail";
+    const stuck: Finding[] = [];
+    for (const agent of roster.filter(({ unread }) => unread > 0)) stuck.push(...(await stuckMail(doctor, agent)));
+    yield [section, stuck.length > 0 ? stuck : [ok("none is stuck")]];
+  } catch (error) {
+    const remedy = `Check the broker that BRIDGE_URL or \`bridge-harness broker use\` chose. Settings and the embedded broker's log are in ${bridgeHome(process.env)}.`;
+    yield [section, [{ status: "failure", message: messageOf(error), remedy }]];
+  } finally {
+    await doctor?.close();
+  }
+}
+
+function ok(message: string): Finding {
+  return { status: "ok", message };
+}
+
+function describeGuarantees(guarantees: Guarantees): string[] {
+  const { survivesServerCrash, indexedHistory, exactMailboxLimit, offlineWithinSeconds, caveats } = guarantees;
+  return [
+    `stored mail ${survivesServerCrash ? "survives" : "may not survive"} a crash of the broker`,
+    `searches cover ${indexedHistory ? "all" : "only recent"} history`,
+    `the mailbox limit is ${exactMailboxLimit ? "exact" : "approximate when senders race"}`,
+    `a frozen or cut-off agent shows as offline within ${offlineWithinSeconds} s`,
+    ...caveats,
+  ];
+}
+
+async function roundTrip(doctor: Agent): Promise<Finding> {
+  const start = performance.now();
+  const { message } = await doctor.send(`id:${doctor.self.id}`, `round trip ${randomUUID()}`, { wake: false });
+  for (;;) {
+    const received = await doctor.read({ waitMs: Math.max(0, start + patienceMs - performance.now()) });
+    if (received.some(({ content }) => content === message.content)) {
+      return ok(`a message was stored, received and acknowledged in ${Math.round(performance.now() - start)} ms`);
+    }
+    if (received.length === 0) throw new BridgeError("BROKER_UNREACHABLE", "a message was stored but never came back.");
+  }
+}
+
+function wakeRoute({ name, host, status, wakeable, reason, paused }: RosterEntry): Finding {
+  if (wakeable) return ok(`${name} (${host}) is ${status} and can be woken`);
+  const remedy = paused ? "Run `bridge-harness resume`." : "Until that changes, prompt it or have it call `read`.";
+  return { status: "warning", message: `${name} (${host}) cannot be woken: ${reason}`, remedy };
+}
+
+async function realWake(doctor: Agent, name: string): Promise<Finding> {
+  const remedy = "Look at its window, and at its host's section below. Restart a host that was running during setup.";
+  try {
+    const { message, recipients } = await doctor.send(name, "`bridge-harness doctor` is testing your wake. Do not answer.");
+    const obstacle = recipients[0]?.obstacle;
+    for (; Date.now() - message.timestamp < patienceMs && !obstacle; await delay(200)) {
+      const [delivery] = await doctor.deliveries([message]);
+      if (delivery?.state !== "stored") return ok(`${name} took a test message into its conversation`);
+    }
+    const cause = obstacle ?? `no receipt came in ${patienceMs / 1000} s`;
+    return { status: "failure", message: `${name} was not woken by a test message: ${cause}`, remedy };
+  } catch (error) {
+    return { status: "failure", message: messageOf(error), remedy: "`bridge-harness agents` lists the names." };
+  }
+}
+
+async function stuckMail(doctor: Agent, agent: RosterEntry): Promise<Finding[]> {
+  const { id, name, host, status, unread, held, reason } = agent;
+  if (held > 0) {
+    const message = `the loop limit holds ${held} of ${name}'s messages`;
+    return [{ status: "warning", message, remedy: `Run \`bridge-harness resume ${name}\`.` }];
+  }
+  const oldest = await doctor.oldestUnread(`id:${id}`);
+  const minutes = oldest ? Math.floor((Date.now() - oldest.timestamp) / 60_000) : 0;
+  if (minutes < stuckMinutes) return [];
+  const message = `${name} has ${unread} unread, the oldest for ${minutes} minutes: ${reason ?? `it is ${status}`}`;
+  const remedy =
+    host === "human"
+      ? "Run `bridge-harness read`."
+      : status === "offline"
+        ? "Resume its conversation, and it gets them."
+        : "Prompt it, or have it call `read`.";
+  return [{ status: "warning", message, remedy }];
+}
