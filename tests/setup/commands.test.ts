@@ -35,7 +35,10 @@ describe("setup", () => {
     const box = await newAccount();
     const broken = await box.write(".cursor/mcp.json", "{ oops");
     await box.write(".openharness/mcp.json", "");
-    expect(await box.bridge("setup")).toMatchObject({ code: 2, stderr: expect.stringContaining("cursor, openharness") });
+    expect(await box.bridge("setup")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("cursor, openharness"),
+    });
     expect(await box.bridge("setup", "--all")).toMatchObject({
       code: 1,
       stdout: expect.stringContaining("OpenHarness is set up"),
@@ -56,7 +59,9 @@ describe("setup", () => {
 
   test("an unknown name lists the known ones, and nothing is set up", async () => {
     const box = await newAccount();
-    expect((await box.bridge("setup", "cursor", "curser")).stderr).toMatch(/UNKNOWN_HOST: no host "curser".*cursor, cline/);
+    expect((await box.bridge("setup", "cursor", "curser")).stderr).toMatch(
+      /UNKNOWN_HOST: no host "curser".*cursor, cline/,
+    );
     expect(snapshot(box)).toEqual({});
   });
 
@@ -72,7 +77,9 @@ describe("setup", () => {
         check: async () => [{ status: "failure", message: "Acme ignores the entry", remedy: "Enable plugins." }],
       }];`,
     );
-    expect((await box.bridge("setup", "./node_modules/acme-bridge", "--dry-run")).stdout).toContain("Acme would be set up");
+    expect((await box.bridge("setup", "./node_modules/acme-bridge", "--dry-run")).stdout).toContain(
+      "Acme would be set up",
+    );
     expect((await box.bridge("setup", "acme-bridge")).stdout).toContain("added ~/.acme/config.json: bridge");
     rmSync(join(box.cwd, "node_modules"), { recursive: true });
     expect(await box.bridge("doctor")).toMatchObject({
@@ -104,7 +111,9 @@ test("skills installs for the hosts found, and overwrites an edited copy only wi
 test("the demo shows each agent woken in turn, ignores the person's broker and leaves nothing behind", async () => {
   const box = await newAccount();
   const { stdout } = await box.run([...cli, "demo"], { env: { BRIDGE_BROKER: "no-such-broker" } });
-  expect(stdout.match(/\w+ → \w+|\w+ wakes/g).join()).toBe("alice → bob,bob wakes,bob → alice,alice wakes,".repeat(2).slice(0, -1));
+  expect(stdout.match(/\w+ → \w+|\w+ wakes/g).join()).toBe(
+    "alice → bob,bob wakes,bob → alice,alice wakes,".repeat(2).slice(0, -1),
+  );
   expect(new Set(stdout.match(/process \d+/g)).size).toBe(2);
   expect(stdout).toContain("No host was found");
   expect(existsSync(box.bridgeHome)).toBe(false);

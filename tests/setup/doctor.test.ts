@@ -27,13 +27,19 @@ test("passes a healthy install by a real round trip, and finds an entry that has
   expect(healthy.lines).toMatch(/openharness warning: found, but not set up/);
 
   await box.write(".cursor/mcp.json", {});
-  expect(await examine(box)).toEqual({ code: 1, lines: expect.stringMatching(/cursor failure: mcpServers.bridge in .* is missing/) });
+  expect(await examine(box)).toEqual({
+    code: 1,
+    lines: expect.stringMatching(/cursor failure: mcpServers.bridge in .* is missing/),
+  });
 });
 
 test("names a broker that cannot be used, and still looks at the hosts", async () => {
   const box = await newAccount();
   box.env.BRIDGE_BROKER = "no-such-broker";
-  expect(await examine(box)).toEqual({ code: 1, lines: expect.stringMatching(/broker failure: .*no-such-broker.*\nhosts warning/) });
+  expect(await examine(box)).toEqual({
+    code: 1,
+    lines: expect.stringMatching(/broker failure: .*no-such-broker.*\nhosts warning/),
+  });
 });
 
 test("shows who can be woken, proves it with --wake, and finds mail that is stuck", async () => {
@@ -49,5 +55,8 @@ test("shows who can be woken, proves it with --wake, and finds mail that is stuc
   expect(lines).toMatch(/agents ok: awake took a test message/);
   expect(lines).toMatch(/agents warning: deaf \(program\) cannot be woken: it only gets mail when it reads/);
   expect(lines).toMatch(/mail warning: deaf has 1 unread, the oldest for \d+ minutes/);
-  expect(await examine(box, "--wake", "deaf")).toEqual({ code: 1, lines: expect.stringContaining("deaf was not woken") });
+  expect(await examine(box, "--wake", "deaf")).toEqual({
+    code: 1,
+    lines: expect.stringContaining("deaf was not woken"),
+  });
 });

@@ -58,7 +58,10 @@ async function nextSteps(): Promise<string> {
     return `\nNo host was found on this machine. Install one of ${titles}, and run:\n\n  ${command} setup\n`;
   }
   const connected = (await installedHosts(place.env)).filter((host) => host.scope === "user").map((host) => host.name);
-  const rows = found.map(({ name, title }) => [title, connected.includes(name) ? "connected" : `${command} setup ${name}`]);
+  const rows = found.map(({ name, title }) => [
+    title,
+    connected.includes(name) ? "connected" : `${command} setup ${name}`,
+  ]);
   const list = table(rows).replace(/^/gm, "  ");
   return `\nThe hosts on this machine, and the command that connects each. Nothing has been changed.\n\n${list}\n`;
 }

@@ -72,7 +72,10 @@ function wakeRoute({ name, host, status, wakeable, reason, paused }: RosterEntry
 async function realWake(doctor: Agent, name: string): Promise<Finding> {
   const remedy = "Look at its window, and at its host's section below. Restart a host that was running during setup.";
   try {
-    const { message, recipients } = await doctor.send(name, "`bridge-harness doctor` is testing your wake. Do not answer.");
+    const { message, recipients } = await doctor.send(
+      name,
+      "`bridge-harness doctor` is testing your wake. Do not answer.",
+    );
     const obstacle = recipients[0]?.obstacle;
     for (; Date.now() - message.timestamp < patienceMs && !obstacle; await delay(200)) {
       const [delivery] = await doctor.deliveries([message]);

@@ -39,9 +39,14 @@ async function* checkHosts(): AsyncGenerator<Section> {
           : [{ status: "failure", message: `the copy of ${packageName} is gone`, remedy }],
       ];
     }
-    const others = adapters.filter((each) => isDetected(each, user) && !installed.some(({ name }) => name === each.name));
+    const others = adapters.filter(
+      (each) => isDetected(each, user) && !installed.some(({ name }) => name === each.name),
+    );
     for (const { name } of others) {
-      yield [name, [{ status: "warning", message: "found, but not set up", remedy: `Run \`bridge-harness setup ${name}\`.` }]];
+      yield [
+        name,
+        [{ status: "warning", message: "found, but not set up", remedy: `Run \`bridge-harness setup ${name}\`.` }],
+      ];
     }
     if (installed.length + others.length === 0) {
       const remedy = "Install one, and run `bridge-harness setup`.";
