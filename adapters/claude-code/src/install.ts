@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { tools } from "@bridge-harness/kit";
 import { type Adapter, type Change, type CheckContext, type Finding, folderOf } from "@bridge-harness/kit/install";
 import { skillIn } from "@bridge-harness/skills";
+import { claudeHeadless } from "./headless.ts";
 import { configFolder, host, plugin, serverId, toolPrefix } from "./names.ts";
 import { pluginFiles } from "./plugin.ts";
 import { blockingSetting, settingsFiles } from "./settings.ts";
@@ -13,6 +14,7 @@ export const claudeCode: Adapter = {
   program: "claude",
   launch: ["claude"],
   module: import.meta.url,
+  headless: claudeHeadless,
 
   files({ scope, root, env }) {
     const user = scope === "user";

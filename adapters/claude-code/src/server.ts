@@ -5,9 +5,8 @@ import { serveMcp } from "@bridge-harness/mcp";
 import { Activity } from "./activity.ts";
 import { answerHook, type Member } from "./hooks.ts";
 import { inboxOf } from "./inbox.ts";
-import { onFileChange } from "./json-file.ts";
 import { configFolder, hookTool, host, toolPrefix } from "./names.ts";
-import { blockingSetting, settingsFiles } from "./settings.ts";
+import { blockingSetting, onBlockingSetting, settingsFiles } from "./settings.ts";
 import { Signals } from "./signals.ts";
 import { Wakes } from "./wake.ts";
 
@@ -52,7 +51,7 @@ function report(error: unknown): void {
 }
 
 signals.onSessionStart((id, source) => void follow(id, source).catch(report));
-for (const file of settings) onFileChange(file, () => member?.wakes.block(blockingSetting(settings)));
+onBlockingSetting(settings, (setting) => member?.wakes.block(setting));
 // `claude mcp list` starts this server too, and must not leave an agent on the roster.
 if (inbox || env.CLAUDE_CODE_ENTRYPOINT !== "sdk-cli") joined();
 

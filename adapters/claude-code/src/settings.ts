@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { readJson } from "./json-file.ts";
+import { onFileChange, readJson } from "./json-file.ts";
 
 const Settings = z.object({ crossSessionInbound: z.optional(z.unknown()), disableAllHooks: z.optional(z.unknown()) });
 
@@ -8,6 +8,9 @@ const managedFolders: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "/Library/Application Support/ClaudeCode",
   win32: "C:\\Program Files\\ClaudeCode",
 };
+
+/** Claude Code takes up an edit later than we do. */
+const reloadMs = 3000;
 
 /** Claude Code's settings files, the strongest first. */
 export function settingsFiles(config: string, project: string): string[] {
@@ -27,4 +30,15 @@ export function blockingSetting(files: readonly string[]): string | undefined {
   if (inbound) return `crossSessionInbound is ${JSON.stringify(inbound.crossSessionInbound)} in ${inbound.file}`;
   const hooks = layers.find(({ disableAllHooks }) => disableAllHooks !== undefined);
   return hooks?.disableAllHooks === true ? `disableAllHooks is set in ${hooks.file}` : undefined;
+}
+
+/** Tells of a blocking setting at once, and of its removal when the host will have noticed too. */
+export function onBlockingSetting(files: readonly string[], listener: (setting: string | undefined) => void): void {
+  let timer: NodeJS.Timeout | undefined;
+  const review = (): void => {
+    clearTimeout(timer);
+    const setting = blockingSetting(files);
+    timer = setTimeout(listener, setting ? 0 : reloadMs, setting).unref();
+  };
+  for (const file of files) onFileChange(file, review);
 }
