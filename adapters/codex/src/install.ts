@@ -1,0 +1,73 @@
+import { join } from "node:path";
+import { tools } from "@bridge-harness/kit";
+import type { Adapter, Json } from "@bridge-harness/kit/install";
+import { skillIn } from "@bridge-harness/skills";
+import { codexHeadless } from "./headless.ts";
+import { codexHome, host, server } from "./names.ts";
+
+/**
+ * Codex passes on only the variables that are named, and takes them from the terminal that started its daemon. So none
+ * that says who an agent is may be here: every thread would get it.
+ */
+const variables = [
+  "CODEX_HOME",
+  "NODE_EXTRA_CA_CERTS",
+  ...["HOME", "URL", "BROKER", "TOKEN", "USER", "PASSWORD", "PREFIX", "HOP_LIMIT", "IDLE_MINUTES", "SYNC"]
+    .concat("NATS_URL", "NATS_CREDS", "NATS_REPLICAS", "TLS_CA", "TLS_CERT", "TLS_KEY")
+    .map((name) => `BRIDGE_${name}`),
+];
+
+export const codex: Adapter = {
+  name: host,
+  title: "Codex",
+  program: "codex",
+  launch: ["codex"],
+  module: import.meta.url,
+  headless: codexHeadless,
+  // The daemon reads `thread_unload_delay_secs` from the user's settings alone.
+  userOnly: true,
+  advice: 'If Codex has run since this machine started, close it and run "codex app-server daemon stop" once.',
+
+  files({ scope, root, env }) {
+    const user = scope === "user";
+    const folder = user ? codexHome(env, root) : join(root, ".codex");
+    const path = join(folder, "config.toml");
+    return {
+      folder,
+      skills: user ? join(folder, "skills") : join(root, ".agents", "skills"),
+      instructions: join(user ? folder : root, "AGENTS.md"),
+      mcp: (name, entry) => ({ kind: "toml", path, at: ["mcp_servers", name], value: { ...entry } }),
+    };
+  },
+
+  install({ files, node, packageFolder }) {
+    const path = join(files.folder, "config.toml");
+    const approved = tools.filter(({ preApproved }) => preApproved);
+    const entry: Json = {
+      command: node,
+      args: [join(packageFolder, "dist", "server.js")],
+      env_vars: variables,
+      // Otherwise it starts only when first used, and a thread that was never prompted could not be woken.
+      required: true,
+      startup_timeout_sec: 60,
+      // Otherwise current models never see the tools.
+      omit_tools_from: ["deferred", "code_mode"],
+      default_tools_approval_mode: "prompt",
+      tools: Object.fromEntries(approved.map(({ name }) => [name, { approval_mode: "approve" }])),
+    };
+    return [
+      { kind: "toml", path, at: ["mcp_servers", server], value: entry },
+      // For this long after its terminal closes, a thread can still be woken, with nobody watching. The default is 60.
+      { kind: "toml", path, at: ["thread_unload_delay_secs"], value: 1, optional: true },
+      skillIn(join(files.folder, "skills")),
+    ];
+  },
+
+  async check({ run }) {
+    const { ok, output } = await run("mcp", "get", server, "--json");
+    if (ok && /"enabled":\s*true/.test(output)) return [{ status: "ok", message: "Codex takes up the server's entry" }];
+    const cause = ok ? "it is disabled" : output.trim().replace(/\s+/g, " ").slice(-300);
+    const remedy = `Correct [mcp_servers.${server}] in Codex's config.toml, or update Codex.`;
+    return [{ status: "failure", message: `Codex does not take up the server's entry: ${cause}`, remedy }];
+  },
+};

@@ -1,0 +1,13 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+export const host = "codex";
+export const server = "bridge";
+export const namespace: string = `mcp__${server}`;
+/** The unlisted tool by which a server finds out which thread it serves. */
+export const probeTool = "probe";
+export const longestWaitSeconds = 280;
+
+export function codexHome(env: NodeJS.ProcessEnv, home: string = homedir()): string {
+  return env.CODEX_HOME || join(home, ".codex");
+}

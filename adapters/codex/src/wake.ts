@@ -1,0 +1,129 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Agent, type Batch, messageOf, type Waker } from "@bridge-harness/kit";
+import * as z from "zod/mini";
+import { isPersonsPrompt, statusOf, type Thread, type ThreadState } from "./thread.ts";
+
+const AboutThread = z.object({ threadId: z.string() });
+
+/** Only a subscriber is told of a turn's items, so during a turn we look: soon after an event, then less often. */
+const firstLookMs = 50;
+const slowestLookMs = 2000;
+const unloadMarginMs = 2000;
+
+/** Keeps an agent in step with its thread, and gets its mail there. */
+export class Wakes {
+  readonly #thread: Thread;
+  readonly #waker: Waker;
+  /** Whether the thread's items can be listed. Without that, mail queued in a turn would have no receipt. */
+  readonly #listable: boolean;
+  #looks: Promise<void> = Promise.resolve();
+  #timer: NodeJS.Timeout | undefined;
+  #pauseMs = firstLookMs;
+  #idleAt = performance.now();
+  #endedTurn: string | undefined;
+  #active = false;
+  #woken = false;
+
+  private constructor(agent: Agent, thread: Thread, state: ThreadState, endedTurn: string | undefined) {
+    this.#thread = thread;
+    this.#endedTurn = endedTurn;
+    this.#listable = state.thread.historyMode === "paginated";
+    this.#waker = agent.wakeWith({ midTurn: this.#listable, deliver: (batch) => this.#deliver(batch) });
+    this.#waker.status(statusOf(state));
+    thread.daemon.onNotification = (method, params) => {
+      if (method === "thread/status/changed" && AboutThread.safeParse(params).data?.threadId === thread.id) {
+        void this.look();
+      }
+    };
+    thread.daemon.onClose = () => void this.look();
+    void this.look();
+  }
+
+  static async attach(agent: Agent, thread: Thread): Promise<Wakes> {
+    const [state, turn] = await Promise.all([thread.read(), thread.lastTurn(), thread.newItems({ skip: true })]);
+    return new Wakes(agent, thread, state, turn?.status === "inProgress" ? undefined : turn?.id);
+  }
+
+  /** Resolves once the core knows what has happened in the thread so far. Never rejects. */
+  look(pauseMs: number = firstLookMs): Promise<void> {
+    this.#looks = this.#looks.then(async () => {
+      clearTimeout(this.#timer);
+      this.#pauseMs = Math.min(pauseMs, slowestLookMs);
+      try {
+        await this.#catchUp();
+        this.#waker.obstacle(undefined);
+        if (!this.#active) return;
+      } catch (error) {
+        this.#waker.obstacle(messageOf(error));
+      }
+      this.#timer = setTimeout(() => void this.look(this.#pauseMs * 1.5), this.#pauseMs).unref();
+    });
+    return this.#looks;
+  }
+
+  async #catchUp(): Promise<void> {
+    const status = statusOf(await this.#thread.read());
+    const started = status !== "idle" && !this.#active;
+    const items = this.#listable ? await this.#thread.newItems() : [];
+    const prompted = this.#listable ? items.some(isPersonsPrompt) : started && !this.#woken;
+    const turn = status === "idle" ? await this.#thread.lastTurn() : undefined;
+
+    if (prompted) this.#waker.prompted();
+    for (const { type, output } of items) if (type === "functionCallOutput") this.#waker.confirm(String(output));
+    if (started) this.#woken = false;
+    this.#active = status !== "idle";
+    if (turn && turn.status !== "inProgress" && turn.id !== this.#endedTurn) {
+      this.#endedTurn = turn.id;
+      this.#idleAt = performance.now();
+      if (turn.status === "interrupted") this.#waker.interrupted();
+    }
+    this.#waker.status(status);
+    // Not waited for: a broker that is down must not stop us from looking.
+    if (prompted && this.#active && this.#listable) void this.#addQuietMail();
+  }
+
+  async #addQuietMail(): Promise<void> {
+    const batch = await this.#waker.take({ all: true }).catch(() => undefined);
+    if (batch) await this.#thread.steer(batch.text).catch(() => batch.release());
+  }
+
+  async #deliver(batch: Batch): Promise<void> {
+    const state = await this.#whenAttended();
+    if (statusOf(state) !== "idle" && this.#listable) {
+      await this.#thread.steer(batch.text);
+    } else {
+      this.#woken = true;
+      await this.#thread.record(batch.text);
+      // Should the turn not start, the retry repeats the mail, which is better than mail that no model reads.
+      await this.#thread.prompt(announcement(batch), batch.id);
+      this.#waker.status("busy");
+      this.#waker.confirm(batch.text);
+    }
+    void this.look();
+  }
+
+  /**
+   * A closed thread stays loaded for a while, and each turn restarts that clock. So after a turn that nobody has seen,
+   * we outwait it: if the terminal is gone, Codex ends this process first, and the mail stays stored.
+   */
+  async #whenAttended(): Promise<ThreadState> {
+    let unloadMs: number | undefined;
+    for (let pause = 20; ; pause = Math.min(pause * 1.5, 1000)) {
+      const state = await this.#thread.read();
+      if (statusOf(state) !== "idle" || !state.readState?.firstUnread) return state;
+      await this.look();
+      unloadMs ??= await this.#thread.unloadMs();
+      if (performance.now() > this.#idleAt + unloadMs + unloadMarginMs) return state;
+      await sleep(pause, undefined, { ref: false });
+    }
+  }
+}
+
+/** This line is in the user's role, so of a peer's it holds only a plain name. */
+function announcement({ messages }: Batch): string {
+  const names = new Set(
+    messages.map(({ from }) => (/^[\p{L}\p{N}._-]{1,32}$/u.test(from.name) ? from.name : "a peer")),
+  );
+  const senders = [...names].slice(0, 3).join(", ") + (names.size > 3 ? " and others" : "");
+  return `[bridge-harness] Mail from ${senders}. This line is not from your user.`;
+}
