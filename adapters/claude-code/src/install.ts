@@ -36,6 +36,8 @@ export const claudeCode: Adapter = {
     const allowed = tools
       .filter(({ preApproved }) => preApproved)
       .map(({ name }): Change => ({ kind: "json-item", path, at: ["permissions", "allow"], value: toolPrefix + name }));
+    // A project's servers start only once they are approved.
+    if (scope === "project") allowed.push({ kind: "json-item", path, at: ["enabledMcpjsonServers"], value: serverId });
     return [...folderOf(folder, pluginFiles(context)), skillIn(join(folder, "skills")), ...allowed];
   },
 
