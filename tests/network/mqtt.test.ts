@@ -3,7 +3,7 @@ import { brokerFromEnvironment, createMqttBroker } from "@bridge-harness/broker-
 import { type Broker, defaultLimits } from "@bridge-harness/core";
 import { createSandbox } from "@bridge-harness/testing";
 import mqtt from "mqtt";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { startMosquitto } from "../brokers/servers.ts";
 import { makeCertificate } from "./certificates.ts";
 import { startNetwork } from "./proxy.ts";
@@ -39,7 +39,8 @@ async function setUp(options = {}) {
       await client.subscribeAsync("bridge/#");
       return {
         seen,
-        put: (topic: string, payload: string | Buffer) => client.publishAsync(topic, payload, { qos: 1, retain: true }),
+        put: (topic: string, payload: string | Buffer, properties = {}) =>
+          client.publishAsync(topic, payload, { qos: 1, retain: true, properties }),
       };
     },
   };
@@ -107,6 +108,53 @@ test("history from several writers pages back in the order that it was written",
   for (const writer of [0, 1, 2]) {
     expect(found.filter((n) => n % 3 === writer)).toEqual(sent.map(Number).filter((n) => n % 3 === writer));
   }
+});
+
+test("history pages across days, and a day past retention leaves no topic behind", async () => {
+  const { connect, stranger } = await setUp({ recommended: true });
+  const [broker, other] = [await connect(), await stranger()];
+  async function logOnDay(day: number) {
+    // The shared clock is this record's start plus its age.
+    const format = JSON.stringify({ version: 1, since: Date.now() + day * 86_400_000 });
+    await other.put("bridge/format", format, { messageExpiryInterval: 2_000_000_000 });
+    await (await connect()).mail.append(letter(`day ${day}`), []);
+  }
+  async function pageThrough(before?: string): Promise<string[]> {
+    const { entries, next } = await broker.log.page({ limit: 1, before });
+    return [...entries.map(({ body }) => body), ...(next ? await pageThrough(next) : [])];
+  }
+  const stored = (kind: string) =>
+    [...other.seen].filter(([topic, text]) => text && topic.startsWith(`bridge/${kind}`));
+
+  await logOnDay(0);
+  await expect.poll(() => stored("swept")).toHaveLength(1);
+  for (const day of [10, 20]) await logOnDay(day);
+  expect(await pageThrough()).toEqual(["day 20", "day 10", "day 0"]);
+
+  await other.put("bridge/swept", "");
+  await logOnDay(31);
+  await expect.poll(() => pageThrough()).toEqual(["day 31", "day 20", "day 10"]);
+  await expect.poll(() => ["log", "segments", "hours"].map((kind) => stored(kind).length)).toEqual([3, 3, 3]);
+});
+
+test("setting a running sender's clock does not move its stamps", async () => {
+  const { connect, stranger } = await setUp();
+  const [broker, other] = [await connect(), await stranger()];
+  const before = Date.now();
+  onTestFinished(() => vi.useRealTimers());
+  vi.setSystemTime(before - 40 * 86_400_000);
+  await broker.mail.append(letter("now"), ["bob"]);
+  vi.useRealTimers();
+  const stamp = () => [...other.seen].find(([topic]) => topic.startsWith("bridge/mail/"))?.[1].split("\n")[0];
+  await expect.poll(() => Math.abs(Number(stamp()) / 1_000 - before)).toBeLessThan(600_000);
+});
+
+test("a holder that slept past its heartbeat ends its connection instead of trusting its claims", async () => {
+  const broker = await (await setUp()).connect();
+  await broker.claims.claim(["name"], "held");
+  onTestFinished(() => vi.useRealTimers());
+  vi.setSystemTime(Date.now() + 20_000);
+  await expect(broker.claims.claim(["name"], "held")).rejects.toThrow(/BROKER_UNREACHABLE.*heartbeat/);
 });
 
 test("garbage beside every kind of topic changes no answer", async () => {

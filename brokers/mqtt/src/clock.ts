@@ -22,13 +22,14 @@ const newestStamps = new Map<number, { stamp: number }>();
  * MQTT does not tell the time, but it does count down a message's expiry, so the age of the format record is a clock.
  */
 export class Clock {
-  readonly #offsetMs: number;
+  /** Added to the monotonic clock, so that setting this machine's clock changes nothing. */
+  readonly #originMs: number;
   readonly #newest: { stamp: number };
 
   private constructor(since: number, ageMs: number) {
     const offsetMs = since + ageMs - Date.now();
     // The server counts whole seconds: a clock that agrees with it is the more exact one.
-    this.#offsetMs = Math.abs(offsetMs) < 3_000 ? 0 : offsetMs;
+    this.#originMs = Date.now() + (Math.abs(offsetMs) < 3_000 ? 0 : offsetMs) - performance.now();
     this.#newest = newestStamps.get(since) ?? { stamp: 0 };
     newestStamps.set(since, this.#newest);
   }
@@ -80,6 +81,6 @@ export class Clock {
   }
 
   #wall(): number {
-    return (Date.now() + this.#offsetMs) * 1_000;
+    return Math.round((this.#originMs + performance.now()) * 1_000);
   }
 }

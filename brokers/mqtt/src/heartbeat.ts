@@ -7,6 +7,9 @@ const beatMs = 2_000;
 /** The server rounds it down by up to a second, and it must still outlast the holder's own patience. */
 const expirySeconds = 8;
 
+/** The monotonic clock stands still while a laptop sleeps, and the wall clock can be set back. */
+const clocks = () => ({ monotonic: performance.now(), wall: Date.now() });
+
 export interface Holder {
   readonly session: string;
   readonly connection: string;
@@ -20,7 +23,7 @@ export class Heartbeat {
   readonly self: Holder;
   readonly #link: Link;
   readonly #mirror: Mirror;
-  #confirmedAt = performance.now();
+  #confirmedAt = clocks();
 
   constructor(link: Link, mirror: Mirror, session: string) {
     this.self = { session, connection: randomUUID() };
@@ -57,12 +60,14 @@ export class Heartbeat {
   }
 
   assertAlive(): void {
-    if (performance.now() - this.#confirmedAt > patienceMs) throw this.#link.lose("no heartbeat got through in time");
+    const [now, then] = [clocks(), this.#confirmedAt];
+    const elapsedMs = Math.max(now.monotonic - then.monotonic, now.wall - then.wall);
+    if (elapsedMs > patienceMs) throw this.#link.lose("no heartbeat got through in time");
   }
 
   async #beat(): Promise<void> {
     this.assertAlive();
-    const sentAt = performance.now();
+    const sentAt = clocks();
     const { session, connection } = this.self;
     // The echo shows a loss that no later message would.
     this.#link.background(this.#link.barrier());
