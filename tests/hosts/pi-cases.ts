@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { connect } from "@bridge-harness/kit";
+import { checkHost } from "@bridge-harness/kit/install";
+import { adapters } from "@bridge-harness/pi";
 import { callBridge, hold, hosts, startHost } from "@bridge-harness/testing";
 import { type Bench, describeAdapter, type HostedAgent, openBench } from "@bridge-harness/testing/adapter";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -44,9 +46,11 @@ export function describePiAdapter(name: "pi" | "omp") {
       expect(await box.run([...command, "setup", name, "--project"])).toMatchObject({ code: 0 });
       const server = { command: process.execPath, args: [built("packages/cli/dist/main.js"), "mcp"] };
       await box.write(join(box.cwd, name === "omp" ? ".mcp.json" : ".pi/mcp.json"), { mcpServers: { bridge: server } });
+      const asking = `{ handler: (_, { ui }) => ui.confirm("Really?", "") }`;
+      const other = await box.write("question.js", `export default (pi) => pi.registerCommand("question", ${asking});`);
       const compaction = { keepRecentTokens: 1 };
       await box.write(join(box.cwd, `.${name}`, "settings.json"), { compaction });
-      agent = await bench.launch({ args: name === "pi" ? ["--approve"] : ["--approval-mode", "write"] });
+      agent = await bench.launch({ args: name === "pi" ? ["--approve", "-e", other] : ["--approval-mode", "write"] });
     });
     afterAll(() => bench?.close());
 
@@ -113,7 +117,7 @@ export function describePiAdapter(name: "pi" | "omp") {
       await bench.ping(agent, "again");
     });
 
-    test("mail waits for a running command, and for a dialog", async () => {
+    test("mail waits for a running command, and for its approval where the host asks", async () => {
       const started = join(bench.box.cwd, "started");
       const line = "touch started; while [ -e started ]; do sleep 0.1; done; echo ran to its $((1+1))nd end";
       const result = resultOf(() => ({ call: { name: "bash", input: { command: line } } }));
@@ -159,6 +163,18 @@ export function describePiAdapter(name: "pi" | "omp") {
       expect(conversation()).toContain("The summary.");
       expect(conversation().match(/ping-compacted/g)).toHaveLength(1);
     });
+
+    if (name === "pi") {
+      test("mail waits behind another extension's dialog", async () => {
+        await agent.submit("/question");
+        await agent.becomes(({ status, wakeable }) => status === "waiting" && !wakeable);
+        await send("ping-dialog.");
+        await sleep(quietMs);
+        expect(conversation()).not.toContain("ping-dialog");
+        await agent.keys("Escape");
+        await bench.answered(agent, "dialog");
+      });
+    }
 
     if (name === "omp") {
       test("a subagent does not take its parent's mail", async () => {
@@ -218,6 +234,33 @@ export function describePiAdapter(name: "pi" | "omp") {
       await agent.quit();
     });
 
+    test("in RPC mode it wakes too, and switching to another session makes it that session's agent", async () => {
+      const { box, peer } = bench;
+      const online = async () =>
+        (await peer.agents()).filter((each) => each.host === name && each.status !== "offline");
+      await expect.poll(online).toEqual([]);
+      const rpc = box.spawn([name, "--mode", "rpc"]);
+      await expect.poll(online).toHaveLength(1);
+      const [{ id }] = await online();
+      expect(id).not.toBe(agent.id);
+      expect((await peer.ask(`id:${id}`, "ping-rpc.", { timeoutMs: 60_000 })).answer.content).toBe("pong-rpc");
+      await expect.poll(online).toMatchObject([{ status: "idle" }]);
+
+      const { stdout } = await box.run([
+        "grep",
+        "-rl",
+        "--include=*.jsonl",
+        "ping-resumed",
+        join(box.home, `.${name}`),
+      ]);
+      rpc.process.stdin.write(`${JSON.stringify({ type: "switch_session", sessionPath: stdout.trim() })}\n`);
+      await expect.poll(online).toMatchObject([{ id: agent.id }]);
+      expect((await peer.ask(`id:${agent.id}`, "ping-back.", { timeoutMs: 60_000 })).answer.content).toBe("pong-back");
+      expect(conversation()).toContain("ping-resumed");
+      rpc.process.stdin.end();
+      await rpc.exited;
+    });
+
     test("with a broker that cannot be reached it still works, and says why", async () => {
       const env = { BRIDGE_URL: "carrier-pigeon://127.0.0.1" };
       const cut = await startHost(bench.box, host, { env, args: name === "pi" ? ["--approve"] : [] });
@@ -226,6 +269,20 @@ export function describePiAdapter(name: "pi" | "omp") {
       await bench.model.requested(({ messages }) => /carrier-pigeon/.test(messages.at(-1).text));
       await cut.shown("Done.");
       await cut.quit();
+    });
+
+    test("doctor asks the host whether it loads the extension, and adds nobody to the roster", async () => {
+      const { box, peer } = bench;
+      const adapter = adapters.find((each) => each.name === name);
+      const verdict = async () => (await checkHost(adapter, { scope: "user", root: box.home, env: box.env })).at(-1);
+      const before = await peer.agents();
+      expect(await verdict()).toEqual({ status: "ok", message: "it loads the extension" });
+      expect(await peer.agents()).toHaveLength(before.length);
+
+      await (name === "pi"
+        ? box.write(".pi/agent/settings.json", { extensions: ["-extensions/bridge-harness.js"] })
+        : box.write(".omp/agent/config.yml", { disabledExtensions: ["extension-module:bridge-harness"] }));
+      expect(await verdict()).toMatchObject({ status: "failure", message: expect.stringContaining("does not load") });
     });
 
     test("uninstalling leaves none of its files", async () => {

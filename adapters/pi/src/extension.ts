@@ -1,5 +1,6 @@
+import { BridgeError } from "@bridge-harness/core";
 import { guardEdits } from "./edits.ts";
-import { type Context, type ExtensionApi, hostOf, tag } from "./host.ts";
+import { type Context, type ExtensionApi, hostOf, offFlag, offLine, tag } from "./host.ts";
 import { Membership } from "./membership.ts";
 import { showStatus } from "./status-line.ts";
 import { registerBridgeTool } from "./tool.ts";
@@ -22,6 +23,9 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
     const waking = wakeThrough(api);
     let hideStatus: (() => void) | undefined;
 
+    api.registerFlag(offFlag, { description: "Do not join bridge-harness", type: "boolean" });
+    const isOff = () => api.getFlag(offFlag) === true;
+
     function detach(): void {
       hideStatus?.();
       waking.detach();
@@ -31,6 +35,7 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
     async function enter(context: Context, reason?: string): Promise<void> {
       // A print run or a subagent cannot be woken. It joins, as an agent of its own, only if it uses the tool.
       if (context.mode !== "tui" && context.mode !== "rpc") return;
+      if (isOff()) return context.ui.setStatus(tag, offLine);
       detach();
       membership.unpark();
       if (reason === "resume") await membership.leave();
@@ -40,7 +45,11 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
       membership.continueIn(context);
     }
 
-    registerBridgeTool(api, (context) => membership.join(context));
+    registerBridgeTool(api, (context) => {
+      if (isOff())
+        throw new BridgeError("BRIDGE_OFF", `the user started this session with --${offFlag}. Ask them to restart it.`);
+      return membership.join(context);
+    });
     guardEdits(api, () => membership.agent);
     api.on("session_start", ({ reason }, context) => enter(context, reason));
     api.on("session_switch", ({ reason }, context) => enter(context, reason));

@@ -1,7 +1,16 @@
 import { join } from "node:path";
-import type { Adapter, Change, HostFiles, Place, SetupContext } from "@bridge-harness/kit/install";
+import type {
+  Adapter,
+  Change,
+  CheckContext,
+  Finding,
+  HostFiles,
+  Place,
+  SetupContext,
+} from "@bridge-harness/kit/install";
 import { skillIn } from "@bridge-harness/skills";
 import { ompHeadless, piHeadless } from "./headless.ts";
+import { offFlag, offLine } from "./host.ts";
 
 function filesIn(folder: string, { scope, root }: Place): HostFiles {
   return {
@@ -30,6 +39,18 @@ export default createExtension(${JSON.stringify({ node })});
   ];
 }
 
+/** Starts the host with a flag that only the extension knows, and that keeps it off the roster. No model is called. */
+async function check({ run, files }: CheckContext): Promise<Finding[]> {
+  const { output } = await run("--mode", "rpc", "--no-session", `--${offFlag}`);
+  if (output.includes(offLine)) return [{ status: "ok", message: "it loads the extension" }];
+  const [said] = output.trim().split("\n");
+  if (!output.includes(offFlag)) {
+    return [{ status: "warning", message: `it did not start: ${said}`, remedy: "Fix that, and run `doctor` again." }];
+  }
+  const remedy = `Start it to see why: the extension may be disabled in ${files.folder}, or the project not trusted.`;
+  return [{ status: "failure", message: `it does not load the extension: ${said}`, remedy }];
+}
+
 function userFolder({ root, env }: Place, usual: string): string {
   return env.PI_CODING_AGENT_DIR?.replace(/^~(?=\/|$)/, () => root) || usual;
 }
@@ -47,6 +68,7 @@ export const pi: Adapter = {
     return filesIn(place.scope === "user" ? userFolder(place, join(own, "agent")) : own, place);
   },
   install,
+  check,
 };
 
 export const omp: Adapter = {
@@ -66,4 +88,5 @@ export const omp: Adapter = {
     return filesIn(named ? join(own, "profiles", profile, "agent") : userFolder(place, join(own, "agent")), place);
   },
   install,
+  check,
 };
