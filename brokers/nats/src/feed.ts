@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { AckPolicy, DeliverPolicy } from "@nats-io/jetstream";
 import { createInbox, type Msg, nanos } from "@nats-io/transport-node";
 import type { Connection } from "./connection.ts";
 import type { Stream } from "./streams.ts";
 
 const heartbeatMs = 3000;
+/** A cluster may place a consumer on a server that has just died, and never answer. Asking again picks anew. */
+const placementPatienceMs = [400, 400, 400, 800, 800, 800];
 
 export interface Receiver {
   message(message: Msg, sequence: number): void;
@@ -21,6 +24,7 @@ export async function openFeed(
   filter: string,
   from: "start" | "now",
   receiver: Receiver,
+  attempt = 0,
 ): Promise<() => void> {
   const inbox = createInbox();
   let delivered = 0;
@@ -39,7 +43,7 @@ export async function openFeed(
     if (Number(parts[at + 1]) === ++delivered) receiver.message(message, Number(parts[at]));
     else connection.end("a delivery was lost");
   });
-  await connection.manager.consumers.add(stream.name, {
+  const created = connection.manager.consumers.add(stream.name, {
     deliver_subject: inbox,
     filter_subject: filter,
     deliver_policy: from === "start" ? DeliverPolicy.All : DeliverPolicy.New,
@@ -50,6 +54,13 @@ export async function openFeed(
     mem_storage: true,
     num_replicas: 1,
   });
+  const patienceMs = connection.clustered ? placementPatienceMs[attempt] : undefined;
+  const answered = !patienceMs || (await Promise.race([created, sleep(patienceMs, undefined, { ref: false })]));
+  if (!answered && delivered === 0) {
+    subscription.unsubscribe();
+    return openFeed(connection, stream, filter, from, receiver, attempt + 1);
+  }
+  await created;
   const stopWatching = connection.every(heartbeatMs, () => {
     if (++silentBeats > 2) connection.end(`the server that feeds ${stream.name} went silent`);
   });

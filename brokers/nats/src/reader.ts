@@ -49,11 +49,14 @@ export class Reader {
     this.#seen.set(mailbox, seen);
     const entries: Entry[] = [];
     const resumes: (() => void)[] = [];
+    let isFirst = true;
     let arrived = (): void => {};
     const wake = (): void => arrived();
     const close = await connection.call(() =>
       openFeed(connection, this.#stream, this.#stream.subject([mailbox]), "start", {
         message: (message, sequence) => {
+          if (isFirst) forgetBefore(seen, sequence);
+          isFirst = false;
           const entry = entryOf(message, message.headers, sequence);
           if (sequence > seen.last) seen.stored.set(sequence, entry.id);
           seen.last = Math.max(seen.last, sequence);
@@ -120,4 +123,9 @@ export class Reader {
     await inWaves(scattered, (sequence) => deleteMessage(this.#connection, this.#stream, sequence));
     for (const sequence of [...leading, ...scattered]) stored.delete(sequence);
   }
+}
+
+/** Others have acknowledged these. A client that only ever looks at a mailbox must not collect them. */
+function forgetBefore({ stored }: Seen, first: number): void {
+  for (const sequence of stored.keys()) if (sequence < first) stored.delete(sequence);
 }
