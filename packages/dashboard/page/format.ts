@@ -1,0 +1,30 @@
+import type { Message } from "@bridge-harness/core";
+import type { Party } from "../src/protocol.ts";
+
+const time = new Intl.DateTimeFormat(undefined, { hour: "2-digit", minute: "2-digit" });
+const day = new Intl.DateTimeFormat(undefined, { weekday: "long", month: "long", day: "numeric" });
+
+export const timeOf = (timestamp: number): string => time.format(timestamp);
+export const dayOf = (timestamp: number): string => day.format(timestamp);
+
+/** Never negative, though two machines' clocks may make it so. */
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.max(0, Math.round(ms))} ms`;
+  if (ms < 10_000) return `${(ms / 1000).toFixed(1)} s`;
+  if (ms < 60_000) return `${Math.floor(ms / 1000)} s`;
+  if (ms < 2 * 3_600_000) return `${Math.round(ms / 60_000)} min`;
+  return ms < 48 * 3_600_000 ? `${Math.round(ms / 3_600_000)} h` : `${Math.round(ms / 86_400_000)} days`;
+}
+
+export const count = (n: number, noun: string): string => `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
+
+export const labelOf = (party: Party): string => (party.type === "agent" ? party.name : `#${party.room}`);
+
+export const excerpt = ({ from, content }: Message): string =>
+  `${from.name}: ${content.trim().slice(0, 200).split("\n")[0]}`;
+
+/** The same colour for the same id, wherever it appears. */
+export function tint(id: string): Record<string, number> {
+  const hash = [...id].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 3);
+  return { "--hue": (hash * 137) % 360 };
+}

@@ -1,0 +1,10 @@
+import { render } from "preact";
+import { App } from "./components/app.tsx";
+import { listen } from "./state/live.ts";
+import "./styles/theme.css";
+import "./styles/layout.css";
+import "./styles/messages.css";
+import "./styles/panels.css";
+
+listen();
+render(<App />, document.body);

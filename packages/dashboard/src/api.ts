@@ -1,0 +1,98 @@
+import { type Bridge, BridgeError, messageOf, quote } from "@bridge-harness/core";
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { streamSSE } from "hono/streaming";
+import * as z from "zod/mini";
+import type { Feed } from "./feed.ts";
+import type { Person } from "./person.ts";
+import type { Calls } from "./protocol.ts";
+import type { SpawnedAgents } from "./spawned.ts";
+
+interface Parts {
+  readonly bridge: Bridge;
+  readonly feed: Feed;
+  readonly person: Person;
+  readonly spawned: SpawnedAgents;
+}
+
+/** A page that is this far behind is cut off. It reconnects, and starts again from history. */
+const mostUnsentCharacters = 32 * 1024 * 1024;
+
+const text = z.string();
+const maybe = z.optional(text);
+const party = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("agent"), id: text, name: text }),
+  z.object({ type: z.literal("room"), project: text, room: text }),
+]);
+const query = z.object({
+  project: maybe,
+  room: maybe,
+  agents: z.array(text),
+  thread: maybe,
+  search: maybe,
+  before: maybe,
+});
+
+export function createApi({ bridge, feed, person, spawned }: Parts): Hono {
+  const api = new Hono();
+  const tooLarge = (): never => {
+    const cause = `the request is larger than a message may be, ${bridge.limits.messageBytes} bytes`;
+    throw new BridgeError("MESSAGE_TOO_LARGE", `${cause} (limits.messageBytes). Send a file's path instead.`);
+  };
+  api.use(bodyLimit({ maxSize: bridge.limits.messageBytes + 4096, onError: tooLarge }));
+  api.onError((error, context) => context.json({ error: messageOf(error) }, 400));
+
+  function serve<Name extends keyof Calls>(
+    name: Name,
+    schema: z.ZodMiniType<Calls[Name]["input"]>,
+    handle: (input: Calls[Name]["input"]) => Promise<Calls[Name]["output"]>,
+  ): void {
+    api.post(`/${name}`, async (context) => {
+      const { data, error } = schema.safeParse(await context.req.json());
+      if (error) throw new BridgeError("INVALID_INPUT", `the request is malformed:\n${z.prettifyError(error)}`);
+      const output = await handle(data);
+      if (name !== "history") feed.refresh();
+      return context.body(JSON.stringify(output), 200, { "Content-Type": "application/json" });
+    });
+  }
+
+  serve("history", query, (input) => feed.history(input));
+
+  serve("send", z.object({ to: party, text, replyTo: maybe }), (input) => person.send(input));
+
+  serve("wakes", z.object({ agent: maybe, paused: z.boolean() }), async ({ agent, paused }) => {
+    const address = agent === undefined ? undefined : `id:${agent}`;
+    await (paused ? bridge.pause(address) : bridge.resume(address));
+    return {};
+  });
+
+  serve("release", z.object({ project: text, holder: text, path: text }), async ({ project, holder, path }) => {
+    const held = (await bridge.reservations(project)).find((each) => each.holder.id === holder && each.path === path);
+    if (held) await bridge.revoke(held);
+    return {};
+  });
+
+  serve("stop", z.object({ name: text }), async ({ name }) => {
+    const agent = (await spawned.list(bridge)).find((each) => each.name === name && each.stoppable);
+    if (!agent) throw new BridgeError("NOT_SPAWNED", `${quote(name)} is not running, or was not spawned from here.`);
+    await spawned.stop(bridge, agent);
+    return {};
+  });
+
+  api.get("/events", (context) =>
+    streamSSE(context, async (stream) => {
+      let unsent = 0;
+      const ended = new Promise<void>((resolve) => stream.onAbort(resolve));
+      const leave = feed.subscribe(async (data) => {
+        unsent += data.length;
+        if (unsent > mostUnsentCharacters) return stream.abort();
+        await stream.write(`retry: 1000\ndata: ${data}\n\n`);
+        unsent -= data.length;
+      });
+      await ended;
+      leave();
+    }),
+  );
+
+  return api;
+}

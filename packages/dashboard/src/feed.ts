@@ -1,0 +1,103 @@
+import { type Bridge, messageOf } from "@bridge-harness/core";
+import type { Calls, Overview, ServerEvent, TrafficPage } from "./protocol.ts";
+import { Repeater } from "./repeater.ts";
+import type { SpawnedAgents } from "./spawned.ts";
+import { StuckMail } from "./stuck-mail.ts";
+import { Traffic } from "./traffic.ts";
+
+/**
+ * What open pages are told, as JSON. Messages are pushed as they come. The roster is polled, since a change of status
+ * is sent to nobody, and only while a page is open.
+ */
+export class Feed {
+  readonly #bridge: Bridge;
+  readonly #spawned: SpawnedAgents;
+  readonly #traffic: Traffic;
+  readonly #stuck: StuckMail;
+  /** With the last event of each type that describes a state, so that an unchanged one is not sent again. */
+  readonly #pages = new Map<(json: string) => void, Map<string, string>>();
+  readonly #overviews = new Repeater(1000, () => this.#survey());
+  readonly #deliveries = new Repeater(200, () => this.#reportDeliveries());
+  #overview: Overview = { agents: [], pausedForAll: false, reservations: [], spawned: [], exchanges: [] };
+  #deliveryProblem: string | undefined;
+
+  constructor(bridge: Bridge, spawned: SpawnedAgents) {
+    this.#bridge = bridge;
+    this.#spawned = spawned;
+    this.#stuck = new StuckMail(bridge);
+    this.#traffic = new Traffic(bridge, (message) => this.#tell({ type: "message", message }));
+    bridge.onChange(() => {
+      this.#tell({ type: "connection", connection: bridge.connection });
+      if (bridge.connection.connected) this.refresh();
+    });
+  }
+
+  /** Returns the function that unsubscribes. */
+  subscribe(page: (json: string) => void): () => void {
+    this.#pages.set(page, new Map());
+    this.#tell({ type: "connection", connection: this.#bridge.connection });
+    this.#overviews.runSoon();
+    this.#deliveries.runSoon();
+    return () => {
+      this.#pages.delete(page);
+      if (this.#pages.size === 0) this.close();
+    };
+  }
+
+  history(query: Calls["history"]["input"]): Promise<TrafficPage> {
+    return this.#traffic.page(query);
+  }
+
+  refresh(): void {
+    if (this.#pages.size > 0) this.#overviews.runSoon();
+  }
+
+  close(): void {
+    this.#pages.clear();
+    this.#overviews.stop();
+    this.#deliveries.stop();
+  }
+
+  async #survey(): Promise<void> {
+    const bridge = this.#bridge;
+    let problem = this.#deliveryProblem;
+    // A part that fails keeps its last value, and does not take the others with it.
+    const read = <Part extends keyof Overview>(part: Part, reading: Promise<Overview[Part]>) =>
+      reading.catch((error: unknown) => {
+        problem = messageOf(error);
+        return this.#overview[part];
+      });
+    const roster = bridge.agents().then((agents) => this.#stuck.mark(agents));
+    const [agents, pausedForAll, reservations, spawned, exchanges] = await Promise.all([
+      read("agents", roster),
+      read("pausedForAll", bridge.pausedForAll()),
+      read("reservations", bridge.reservations()),
+      read("spawned", this.#spawned.list(bridge)),
+      read("exchanges", this.#traffic.exchanges()),
+    ]);
+    if (!bridge.connection.connected) return;
+    this.#overview = { agents, pausedForAll, reservations, spawned, exchanges, problem };
+    this.#tell({ type: "overview", overview: this.#overview });
+  }
+
+  async #reportDeliveries(): Promise<void> {
+    if (!this.#bridge.connection.connected) return;
+    try {
+      const deliveries = await this.#traffic.changedDeliveries();
+      if (deliveries.length > 0) this.#tell({ type: "deliveries", deliveries });
+      this.#deliveryProblem = undefined;
+    } catch (error) {
+      this.#deliveryProblem = messageOf(error);
+    }
+  }
+
+  #tell(event: ServerEvent): void {
+    const json = JSON.stringify(event);
+    const isState = event.type === "connection" || event.type === "overview";
+    for (const [page, told] of this.#pages) {
+      if (told.get(event.type) === json) continue;
+      if (isState) told.set(event.type, json);
+      page(json);
+    }
+  }
+}

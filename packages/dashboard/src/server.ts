@@ -1,0 +1,72 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
+import { BridgeError, hasCode, messageOf } from "@bridge-harness/core";
+import { observe } from "@bridge-harness/kit";
+import { getRequestListener } from "@hono/node-server";
+import { serveStatic } from "@hono/node-server/serve-static";
+import { Hono } from "hono";
+import open from "open";
+import { Access } from "./access.ts";
+import { createApi } from "./api.ts";
+import { Feed } from "./feed.ts";
+import { Person } from "./person.ts";
+import type { SpawnedAgents } from "./spawned.ts";
+
+export interface DashboardOptions {
+  /** Default 3888. With 0, any free one. */
+  readonly port?: number;
+  /** Chooses the broker and the person. Default: `process.env`. */
+  readonly env?: NodeJS.ProcessEnv;
+  readonly spawned?: SpawnedAgents;
+}
+
+export interface Dashboard {
+  /** Holds the secret: whoever has it can read every message and write as the person. */
+  readonly url: string;
+  /** Opens it in the default browser. Any user can see a process's arguments, so those get an address that works once. */
+  open(): Promise<void>;
+  close(): Promise<void>;
+}
+
+const noneSpawned: SpawnedAgents = { list: async () => [], stop: async () => {} };
+
+/** Resolves once it listens on loopback. A broker that is away is reported in the page, and tried again. */
+export async function startDashboard(options: DashboardOptions = {}): Promise<Dashboard> {
+  const { port = 3888, env = process.env, spawned = noneSpawned } = options;
+  const bridge = observe({ env });
+  const person = new Person(env);
+  const feed = new Feed(bridge, spawned);
+  const access = new Access();
+  const base = `/${access.secret}`;
+  const page = serveStatic({
+    root: fileURLToPath(new URL("page", import.meta.url)),
+    rewriteRequestPath: (path) => path.slice(base.length),
+  });
+  const app = new Hono()
+    .use(access.guard)
+    .get(base, (context) => context.redirect(`${base}/`))
+    .route(`${base}/api`, createApi({ bridge, feed, person, spawned }))
+    .get(`${base}/*`, page);
+
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((cause: unknown) => {
+    const why = hasCode(cause, "EADDRINUSE") ? "it is in use, perhaps by another dashboard" : messageOf(cause);
+    const remedy = "Choose another with --port, or any free one with --port 0.";
+    throw new BridgeError("PORT_UNAVAILABLE", `cannot listen on port ${port}: ${why}. ${remedy}`, { cause });
+  });
+  const address = server.address();
+  const origin = `http://127.0.0.1:${typeof address === "object" ? address?.port : port}`;
+
+  return {
+    url: `${origin}${base}/`,
+    async open() {
+      await open(`${origin}/${access.invite()}/`);
+    },
+    async close() {
+      feed.close();
+      server.close().closeAllConnections();
+      await Promise.all([bridge.close(), person.close()]);
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { type Bridge, type Delivery, type Message, printable, type Receipt } from "@bridge-harness/core";
+import { exchangesIn } from "./exchanges.ts";
+import type { Calls, Exchange, TrafficPage } from "./protocol.ts";
+
+const pageSize = 50;
+const pictured = 500;
+const mostTracked = 20_000;
+
+/** Pages and follows the log, and knows which messages' states have changed. It never touches a mailbox. */
+export class Traffic {
+  readonly #bridge: Bridge;
+  readonly #onMessage: (message: Message) => void;
+  /** What a page may be showing, by id and without the text. */
+  readonly #tracked = new Map<string, Message>();
+  readonly #changed = new Set<string>();
+  #latest: Message[] = [];
+  #following: Promise<unknown> | undefined;
+  #seeded = false;
+
+  constructor(bridge: Bridge, onMessage: (message: Message) => void) {
+    this.#bridge = bridge;
+    this.#onMessage = onMessage;
+  }
+
+  /** Whatever is newer than the first page reaches `onMessage`. */
+  async page({ agents, ...query }: Calls["history"]["input"]): Promise<TrafficPage> {
+    await this.#follow();
+    const ids = agents.map((id) => `id:${id}`);
+    const { messages, next, scanned } = await this.#bridge.history({ ...query, agents: ids, limit: pageSize });
+    for (const message of messages) this.#track(message);
+    return {
+      messages: messages.map(shown),
+      deliveries: await this.#bridge.deliveries(messages),
+      next,
+      gaveUpAfter: next && messages.length < pageSize ? scanned : undefined,
+    };
+  }
+
+  async exchanges(): Promise<Exchange[]> {
+    await this.#follow();
+    if (!this.#seeded) {
+      const { messages } = await this.#bridge.history({ limit: pictured });
+      const byId = new Map([...messages.map(withoutText), ...this.#latest].map((message) => [message.id, message]));
+      this.#latest = [...byId.values()].slice(-pictured);
+      this.#seeded = true;
+    }
+    return exchangesIn(this.#latest);
+  }
+
+  /** The states that may have changed since this last resolved. */
+  async changedDeliveries(): Promise<Delivery[]> {
+    const messages = [...this.#changed].slice(-pictured).flatMap((id) => this.#tracked.get(id) ?? []);
+    if (messages.length === 0) return [];
+    for (const { id } of messages) this.#changed.delete(id);
+    return this.#bridge.deliveries(messages).catch((error: unknown) => {
+      for (const { id } of messages) this.#mark(id);
+      throw error;
+    });
+  }
+
+  #follow(): Promise<unknown> {
+    this.#following ??= this.#bridge
+      .follow((event) => this.#saw(event))
+      .catch((error: unknown) => {
+        this.#following = undefined;
+        throw error;
+      });
+    return this.#following;
+  }
+
+  #saw(event: Message | Receipt): void {
+    if (event.kind === "receipt") {
+      for (const id of event.messages) this.#mark(id);
+      return;
+    }
+    this.#track(event);
+    if (this.#latest.push(withoutText(event)) > pictured) this.#latest.shift();
+    // Its own receipt can be logged ahead of it.
+    for (const id of [event.id, event.replyTo ?? [], event.answers ?? []].flat()) this.#mark(id);
+    this.#onMessage(shown(event));
+  }
+
+  #mark(id: string): void {
+    if (this.#tracked.has(id)) this.#changed.add(id);
+  }
+
+  #track(message: Message): void {
+    this.#tracked.delete(message.id);
+    this.#tracked.set(message.id, withoutText(message));
+    for (const id of this.#tracked.keys()) {
+      if (this.#tracked.size <= mostTracked) break;
+      this.#tracked.delete(id);
+      this.#changed.delete(id);
+    }
+  }
+}
+
+const withoutText = (message: Message): Message => ({ ...message, content: "", data: undefined });
+
+/** Marks that reorder a line could make a message seem to say what it does not. */
+const shown = (message: Message): Message => ({ ...message, content: printable(message.content) });
