@@ -80,6 +80,7 @@ describe.each(brokers)("the tools on $name", ({ start }) => {
       ["send", { to: "bob", message: "hi", reply_to: "nosuch" }, /UNKNOWN_MESSAGE/],
       ["read", { id: "nosuch" }, /UNKNOWN_MESSAGE/],
       ["read", { wait: "soon" }, /INVALID_INPUT.*wait/],
+      ["read", { room: "lobby", before: "not:a cursor" }, /INVALID_INPUT/],
       ["ask", { to: "*", message: "anyone?" }, /INVALID_INPUT/],
       ["set_name", { name: "Bob" }, /NAME_TAKEN/],
       ["set_name", { name: "room:x" }, /INVALID_INPUT/],

@@ -11,6 +11,7 @@ import { addMailCommands } from "./commands/mail.ts";
 import { addReserveCommands } from "./commands/reserve.ts";
 import { addSetupCommands } from "./commands/setup.ts";
 import { addSpawnCommands } from "./commands/spawn.ts";
+import { addTeamCommands } from "./commands/team.ts";
 import { addWorkerCommands } from "./commands/workers.ts";
 import { addWrapCommands } from "./commands/wrap.ts";
 import { exitCodeFor, exitCodes } from "./exit-codes.ts";
@@ -18,7 +19,15 @@ import { exitCodeFor, exitCodes } from "./exit-codes.ts";
 const groups: readonly (readonly [heading: string, ...add: ((program: Command) => void)[]])[] = [
   ["Getting started:", addSetupCommands, addDoctorCommands, addDemoCommands],
   ["Messages:", addMailCommands, addLogCommands],
-  ["Agents:", addAgentCommands, addReserveCommands, addDashboardCommands, addSpawnCommands, addWrapCommands],
+  [
+    "Agents:",
+    addAgentCommands,
+    addReserveCommands,
+    addDashboardCommands,
+    addSpawnCommands,
+    addTeamCommands,
+    addWrapCommands,
+  ],
   ["Without a terminal:", addWorkerCommands],
   ["Plumbing:", addBrokerCommands, addMcpCommand],
 ];

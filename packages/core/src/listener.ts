@@ -6,6 +6,8 @@ import type { WakeGate } from "./wake-gate.ts";
 
 /** Acknowledgements go out between turns of the event loop, so a backlog has to leave it some. */
 const messagesPerTurn = 64;
+/** In a stream of mail, one receipt then serves many messages. */
+const gatherMs = 5;
 /** A handler that is done sooner never shows as busy: reporting that would cost more than the message did. */
 const busyAfterMs = 200;
 
@@ -21,7 +23,7 @@ export function listen(gate: WakeGate, handler: (message: Message) => unknown): 
 
   async function handleNext(): Promise<void> {
     await gate.check();
-    const batch = hasMail() ? mailbox.hold(first(mailbox.available()), { fit: Infinity }) : undefined;
+    const batch = hasMail() ? mailbox.hold(first(mailbox.available()), { fit: Infinity, gatherMs }) : undefined;
     const message = batch?.messages[0];
     if (!batch || !message) return;
     mailbox.events.delivered(batch.messages);

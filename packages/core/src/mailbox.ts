@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import type { Broker, Entry } from "./broker.ts";
 import { BridgeError, messageOf } from "./errors.ts";
@@ -135,7 +135,10 @@ export class Mailbox {
   }
 
   /** Holds as many of `candidates` as go into `fit` characters. Each one's text is cut at `characters`. */
-  hold(candidates: Iterable<Message>, size: { fit: number; characters?: number; advice?: string }): Batch | undefined {
+  hold(
+    candidates: Iterable<Message>,
+    size: { fit: number; characters?: number; advice?: string; gatherMs?: number },
+  ): Batch | undefined {
     const { fit, characters = fit, advice = this.#advice } = size;
     this.dropExpired();
     const messages = fitting(candidates, fit);
@@ -149,7 +152,7 @@ export class Mailbox {
       get text(): string {
         return frame(messages, options);
       },
-      confirm: () => this.#confirm(messages),
+      confirm: () => this.#confirm(messages, size.gatherMs),
       release: () => {
         for (const message of messages) if (this.#held.get(message.id) === id) this.#held.delete(message.id);
         this.changed.emit();
@@ -172,14 +175,14 @@ export class Mailbox {
     view.firstExpiry = [...this.all()].reduce((first, { expiresAt }) => Math.min(first, expiresAt), Infinity);
   }
 
-  /** What is confirmed in one turn of the event loop shares one receipt and one acknowledgement. */
-  #confirm(batch: readonly Message[]): Promise<void> {
+  /** What is confirmed in one turn of the event loop, or within `gatherMs`, shares one receipt and one acknowledgement. */
+  #confirm(batch: readonly Message[], gatherMs: number | undefined): Promise<void> {
     const delivered = batch.filter(({ id }) => !this.#done.get(id));
     if (delivered.length === 0) return this.settled();
     this.events.delivered(delivered);
     if (this.#leaving?.view !== this.#view) {
       const leaving: Leaving = { view: this.#view, ids: [], seen: 0, done: Promise.resolve() };
-      leaving.done = this.#track(nextTurn().then(() => this.#acknowledge(leaving)));
+      leaving.done = this.#track((gatherMs ? sleep(gatherMs) : nextTurn()).then(() => this.#acknowledge(leaving)));
       this.#leaving = leaving;
     }
     const leaving = this.#leaving;

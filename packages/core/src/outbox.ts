@@ -50,6 +50,8 @@ export interface Draft extends SendOptions {
 interface Route {
   readonly to: Destination;
   readonly peers: readonly Peer[];
+  /** Nobody has asked yet whether the peer is online. */
+  readonly assumed?: boolean;
 }
 
 export function loopReason(limit: number): string {
@@ -61,6 +63,8 @@ export class Outbox {
   readonly #identity: Identity;
   /** Sends that overlap share one lookup. */
   readonly #lookups = new Map<string, Promise<Route>>();
+  /** When each id was last seen to exist. */
+  readonly #known = new Recent<{ readonly name: string; readonly at: number }>(1000);
   readonly #threads = new Recent<string>(1000);
   /** By sender. Models often leave `reply_to` out, so the next direct message counts as the answer to these. */
   readonly #unanswered = new Recent<string[]>(1000);
@@ -94,8 +98,9 @@ export class Outbox {
     }
     this.#checkSize(content);
     const replyTo = draft.replyTo?.trim().toLowerCase() || undefined;
+    const parsed = parseAddress(address);
     const lookups = Promise.all([
-      this.#route(parseAddress(address), draft.project && projectName(draft.project)),
+      this.#assume(parsed) ?? this.#route(parsed, draft.project && projectName(draft.project)),
       replyTo && this.#threadOf(replyTo),
     ]);
     const queued = Promise.allSettled([this.#lastQueued, lookups]).then(async () => {
@@ -106,7 +111,12 @@ export class Outbox {
     return (await queued).storing;
   }
 
-  async #store({ to, peers }: Route, content: string, draft: Draft, thread: string | undefined): Promise<Sent> {
+  async #store(
+    { to, peers, assumed }: Route,
+    content: string,
+    draft: Draft,
+    thread: string | undefined,
+  ): Promise<Sent> {
     const { kind, hops, data, replyTo, wake = true } = draft;
     const { id, name, host, project } = this.#identity.profile;
     const { limits } = this.#link;
@@ -132,14 +142,23 @@ export class Outbox {
     draft.onAddressed?.(message);
     const mailboxes = peers.map((peer) => peer.id);
     if (to.type === "agent") this.#unanswered.set(to.id, replyTo ? open.filter((other) => other !== replyTo) : []);
-    const { full } = await this.#link.call(appender(entry, mailboxes)).catch(inDoubt);
+    const [{ full }, checked] = await Promise.all([
+      this.#link.call(appender(entry, mailboxes)).catch(inDoubt),
+      // The message is stored whatever this finds, so its failure must not fail the send.
+      assumed && to.type === "agent"
+        ? this.#route({ type: "id", id: to.id }, undefined).catch(() => undefined)
+        : undefined,
+    ]);
     if (full.length > 0 && full.length === peers.length) {
       const names = peers.map((peer) => quote(peer.name)).join(", ");
       const cause = `${names} already has ${limits.unreadMessages} unread messages (limits.unreadMessages)`;
       throw new BridgeError("MAILBOX_FULL", `${cause}. Nothing was sent; try again once some are read.`);
     }
     this.know(message);
-    return { message, recipients: peers.map((peer) => recipientOf(peer, message, !full.includes(peer.id))) };
+    return {
+      message,
+      recipients: (checked?.peers ?? peers).map((peer) => recipientOf(peer, message, !full.includes(peer.id))),
+    };
   }
 
   #checkSize(text: string): void {
@@ -150,6 +169,15 @@ export class Outbox {
       "MESSAGE_TOO_LARGE",
       `the message takes ${bytes} bytes or more, and the limit is ${limit} (limits.messageBytes). Send a file's path instead.`,
     );
+  }
+
+  /** An id never changes hands, so mail to one that existed a moment ago need not wait for the lookup. */
+  #assume(address: Address): Route | undefined {
+    const known = address.type === "id" ? this.#known.get(address.id) : undefined;
+    const trustMs = Math.min(10_000, (this.#link.limits.unreadDays * dayMs) / 2);
+    if (address.type !== "id" || !known || Math.abs(Date.now() - known.at) > trustMs) return undefined;
+    const peer = { id: address.id, name: known.name };
+    return { to: { type: "agent", ...peer }, peers: [peer], assumed: true };
   }
 
   #route(address: Address, project: string | undefined): Promise<Route> {
@@ -165,6 +193,7 @@ export class Outbox {
     const me = this.#identity.profile;
     if (address.type !== "room") {
       const peer = await findPeer(broker, address, me);
+      if (peer.presence) this.#known.set(peer.id, { name: peer.name, at: Date.now() });
       return { to: { type: "agent", id: peer.id, name: peer.name }, peers: [peer] };
     }
     const project = named || me.project;

@@ -5,6 +5,7 @@ export { continueConversation } from "./conversations.ts";
 export { bridgeHome } from "./home.ts";
 export { type BrokerEnvironment, chooseBroker, saveBrokerChoice, selectBroker } from "./select-broker.ts";
 export { loadSettings, type Settings } from "./settings.ts";
+export { spawnVariables } from "./spawn/tickets.ts";
 export { callTool, type ToolResult, tools } from "./tools/table.ts";
 export type { Tool, ToolContext } from "./tools/tool.ts";
 export { describeSent, describeUnanswered, reservationWarning } from "./wording.ts";

@@ -1,17 +1,24 @@
+import { quote } from "@bridge-harness/core";
 import type * as z from "zod/mini";
 
+const typeNames = new Map(Object.entries({ int: "a whole number", array: "a list", object: "an object" }));
+
 /** The first thing wrong with some input, by field. It never repeats the value, which may be a secret. */
-export function describeIssue({ issues: [issue] }: z.core.$ZodError): string {
-  const field = issue?.path.join(".") || "the whole";
+export function describeIssue({ issues }: z.core.$ZodError): string {
+  // A misspelled field also leaves the right one missing, and is the more useful of the two to hear of.
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  const steps = issue?.path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)) ?? [];
+  const field = steps.join("").replace(/^\./, "") || "the whole";
   switch (issue?.code) {
     case "invalid_type":
-      return `${field} must be ${{ int: "a whole number", array: "a list", object: "an object" }[String(issue.expected)] ?? `a ${issue.expected}`}`;
+      return `${field} must be ${typeNames.get(issue.expected) ?? `a ${issue.expected}`}`;
     case "too_small":
+      if (issue.origin === "string") return `${field} is empty`;
       return `${field} must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
     case "too_big":
       return `${field} must be at most ${issue.maximum}`;
-    case "invalid_value":
-      return `${field} must be one of ${issue.values.join(", ")}`;
+    case "unrecognized_keys":
+      return `${field} has the unknown field ${issue.keys.map(quote).join(", ")}`;
     default:
       return `${field} is not valid`;
   }

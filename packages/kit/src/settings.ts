@@ -1,10 +1,11 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BridgeError, defaultLimits, hasCode, type Limits, messageOf, quote } from "@bridge-harness/core";
-import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { applyEdits, modify } from "jsonc-parser";
 import * as z from "zod/mini";
 import { bridgeHome } from "./home.ts";
 import { describeIssue } from "./issue.ts";
+import { parseTypedJson, typedKey } from "./typed-json.ts";
 
 /** What `settings.json` in the bridge's home can hold. The environment outranks it. */
 export interface Settings {
@@ -39,11 +40,13 @@ const limits = z.object({
   hops: count(1),
 });
 
+const spawn = z.object({ allow: z.optional(z.boolean()), agents: count(0), depth: count(0) });
+
 const file = z.object({
   version: z.optional(z.int()),
   broker: z.optional(z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))),
   limits: z.optional(limits),
-  spawn: z.optional(z.object({ allow: z.optional(z.boolean()), agents: count(0), depth: count(0) })),
+  spawn: z.optional(spawn),
 });
 
 export function settingsPath(env: NodeJS.ProcessEnv): string {
@@ -71,9 +74,10 @@ export function loadSettings(env: NodeJS.ProcessEnv): Settings {
 /** Replaces one section, or with `undefined` removes it, and keeps the rest of the file as it was typed. */
 export async function saveSettings(env: NodeJS.ProcessEnv, section: keyof Settings, value: unknown): Promise<void> {
   const path = settingsPath(env);
-  const before = readSettings(path).trim() ? readSettings(path) : `{\n  "version": ${settingsVersion}\n}\n`;
+  const saved = readSettings(path);
+  const before = saved.trim() ? saved : `{\n  "version": ${settingsVersion}\n}\n`;
   parseSettings(before, path);
-  const key = Object.keys(parse(before) ?? {}).find((typed) => loosely(typed) === section) ?? section;
+  const key = typedKey(before, section);
   const after = applyEdits(
     before,
     modify(before, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
@@ -94,12 +98,8 @@ function readSettings(path: string): string {
 }
 
 function parseSettings(text: string, path: string): z.infer<typeof file> {
-  const errors: ParseError[] = [];
-  const json = respell(parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {});
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split("\n").length;
-    throw new BridgeError("INVALID_SETTINGS", `${path}, line ${line}: ${printParseErrorCode(errors[0].error)}.`);
-  }
+  const keys = [file, limits, spawn].flatMap(({ shape }) => Object.keys(shape));
+  const json = parseTypedJson(text, path, keys, "INVALID_SETTINGS");
   const version = z.object({ version: z.number() }).safeParse(json).data?.version ?? settingsVersion;
   if (version > settingsVersion) {
     const cause = `${path} has version ${version}, from a newer bridge-harness`;
@@ -108,23 +108,4 @@ function parseSettings(text: string, path: string): z.infer<typeof file> {
   const result = file.safeParse(json);
   if (result.success) return result.data;
   throw new BridgeError("INVALID_SETTINGS", `in ${path}, ${describeIssue(result.error)}.`);
-}
-
-function loosely(key: string): string {
-  return key.toLowerCase().replace(/[\s_-]/g, "");
-}
-
-const knownKeys = new Map(
-  [...Object.keys(file.shape), ...Object.keys(limits.shape), "allow", "agents", "depth"].map((key) => [
-    loosely(key),
-    key,
-  ]),
-);
-
-/** A limit whose key is spelled `unread_days` must not be ignored as unknown. */
-function respell(value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [knownKeys.get(loosely(key)) ?? key, respell(inner)]),
-  );
 }

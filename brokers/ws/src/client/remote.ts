@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { unescape as unescapeUrl } from "node:querystring";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import type { Channel } from "./channel.ts";
 import { dial } from "./dial.ts";
@@ -24,7 +25,10 @@ export async function dialRemote({ url, token, caFile }: RemoteOptions): Promise
   const address = remoteAddress(url);
   const where = `the broker at ${address}`;
   const { username, password } = new URL(url);
-  const secret = token ?? decodeURIComponent(password || username);
+  const secret = token ?? unescapeUrl(password || username);
+  if (caFile?.includes("-----BEGIN")) {
+    throw new BridgeError("BROKER_REFUSED", "BRIDGE_TLS_CA takes the path of a file, not its contents.");
+  }
   const ca = await (caFile && readFile(caFile).catch(unreadable));
   try {
     const headers = secret ? { authorization: `Bearer ${encodeURIComponent(secret)}` } : undefined;

@@ -28,7 +28,7 @@ export const call: z.ZodMiniType<Call> = z.discriminatedUnion("op", [
   z.object({
     op: z.literal("page"),
     query: z.object({
-      before: z.optional(z.string()),
+      before: z.optional(z.string().check(z.regex(/^[1-9]\d{0,14}$/))),
       limit: z.int(),
       tags: z.optional(strings),
       search: z.optional(strings),

@@ -55,6 +55,9 @@ export async function serveBroker({ listen, tlsCert, tlsKey }: ServeFlags): Prom
 
 function lastingToken(home: string, path: string): string {
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  if (!existsSync(path)) writeFileSync(path, `${randomBytes(24).toString("hex")}\n`, { mode: 0o600 });
-  return readFileSync(path, "utf8").trim();
+  const saved = existsSync(path) && readFileSync(path, "utf8").trim();
+  if (saved) return saved;
+  const token = randomBytes(24).toString("hex");
+  writeFileSync(path, `${token}\n`, { mode: 0o600 });
+  return token;
 }

@@ -2,6 +2,7 @@ import { BridgeError, messageOf, quote } from "@bridge-harness/core";
 import { joinRoom, leaveRoom, listAgents, setName, useBridge, whoami, whoIsIn } from "./directory.ts";
 import { ask, read, send } from "./mail.ts";
 import { reserve } from "./reserve.ts";
+import { spawn, stop } from "./spawn.ts";
 import type { Tool, ToolContext, ToolOutput } from "./tool.ts";
 
 /** Every tool, defined once for all hosts. */
@@ -17,6 +18,8 @@ export const tools: readonly Tool[] = [
   whoIsIn,
   useBridge,
   reserve,
+  spawn,
+  stop,
 ];
 
 export interface ToolResult extends ToolOutput {

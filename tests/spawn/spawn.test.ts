@@ -1,0 +1,225 @@
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { callTool, spawnVariables } from "@bridge-harness/kit";
+import { readTeam, spawnedAgents } from "@bridge-harness/kit/spawn";
+import { openTerminal } from "@bridge-harness/testing";
+import { describe, expect, test } from "vitest";
+import { brokers } from "../brokers/servers.ts";
+import { createWorld, entryOf } from "../core/world.ts";
+
+const awkward = `-x 'a' "b" $(touch ran) \`touch ran\`; touch ran\n# end`;
+
+// A program on the library, set up as a host. It answers each message with what it was told and where it runs.
+const echoHost = `
+const { connect } = await import(${JSON.stringify(import.meta.resolve("@bridge-harness/kit"))});
+const agent = await connect({ host: "echo" });
+agent.listen((message) => agent.reply(message, message.content, { data: { cwd: process.cwd(), args: process.argv.slice(2) } }));
+`;
+
+async function machine({ tmux = true, settings = {} } = {}) {
+  const world = await createWorld();
+  const { box } = world;
+  await box.write(join(box.bridgeHome, "settings.json"), settings);
+  const launches = {
+    echo: [process.execPath, await box.write("echo.mjs", echoHost)],
+    broken: ["sleep", "0.5"],
+    slow: ["sleep", "600"],
+  };
+  for (const [name, launch] of Object.entries(launches)) {
+    const host = {
+      name,
+      aliases: [],
+      scope: "user",
+      root: box.home,
+      launch,
+      node: "node",
+      packageName: name,
+      packageVersion: "1.0.0",
+      packageFolder: box.home,
+    };
+    await box.write(join(box.bridgeHome, "installs", `${name}.json`), {
+      version: 1,
+      owner: name,
+      root: box.home,
+      entries: [],
+      created: [],
+      host,
+    });
+  }
+  if (tmux) {
+    const terminal = await openTerminal(box, ["sleep", "600"]);
+    box.env.TMUX = (await terminal.tmux("display-message", "-p", "#{socket_path},#{pid},0")).trim();
+  }
+  return world;
+}
+
+const next = async (agent) => (await agent.read({ waitMs: 60_000 }))[0];
+const spawn = (agent, env, input, rest = {}) =>
+  callTool("spawn_agent", { tool: "echo", ...input }, { agent, env, confirm: async () => true, ...rest });
+
+describe("spawn", () => {
+  test("passes a name, task and folder full of shell syntax unchanged, and runs none of it", async () => {
+    const { box, run } = await machine();
+    const folder = join(box.cwd, awkward);
+    await mkdir(folder);
+    const name = `-n'"$(touch${"$"}{ifs}ran);`;
+    const spawned = await run(["spawn", `--cwd=${awkward}`, "--json", "--", "Echo", name, awkward]);
+    expect(JSON.parse(spawned.stdout)).toMatchObject({ name, state: "online" });
+    const [answer] = JSON.parse((await run(["read", "--wait", "60", "--json"])).stdout);
+    expect(answer).toMatchObject({ from: name, content: awkward, data: { cwd: folder, args: [] } });
+    expect([...(await readdir(box.cwd)), ...(await readdir(folder))]).not.toContain("ran");
+    expect((await run(["stop", "--", name])).code).toBe(0);
+    expect(await spawnedAgents(box.env)).toEqual([]);
+  });
+
+  test("with no multiplexer, gives a command that works when pasted and holds no secret", async () => {
+    const world = await machine({ tmux: false });
+    const cwd = join(world.box.cwd, awkward);
+    await mkdir(cwd);
+    const ann = await world.join("ann", { cwd });
+    const { text } = await spawn(
+      ann,
+      { ...world.box.env, BRIDGE_TOKEN: "made-up" },
+      { name: "Pasted One", task: "hello" },
+    );
+    expect(text).not.toContain("made-up");
+    world.box.spawn(["sh", "-c", text.slice(text.indexOf("\n") + 1)]);
+    expect(await next(ann)).toMatchObject({ from: { name: "pasted-one" }, content: "hello", data: { cwd } });
+    expect(existsSync(join(world.box.cwd, "ran"))).toBe(false);
+
+    const variables = (conversation) => spawnVariables(world.box.env, "echo", cwd, conversation).BRIDGE_DISPLAY_NAME;
+    expect([variables("first"), variables("second"), variables("first")]).toEqual([
+      "pasted-one",
+      undefined,
+      "pasted-one",
+    ]);
+  });
+
+  test("needs the person's consent, or the setting", async () => {
+    const world = await machine();
+    const ann = await world.join("ann");
+    for (const confirm of [undefined, async () => false]) {
+      expect((await spawn(ann, world.box.env, { name: "kid" }, { confirm })).text).toMatch(/^SPAWN_REFUSED/);
+    }
+    expect(await spawnedAgents(world.box.env)).toEqual([]);
+    await world.box.write(join(world.box.bridgeHome, "settings.json"), { spawn: { allow: true } });
+    expect((await spawn(ann, world.box.env, { name: "kid" }, { confirm: undefined })).text).toMatch(/^kid is online/);
+  });
+
+  test("is capped in number and depth, and stops only what the caller spawned", async () => {
+    const world = await machine({ settings: { spawn: { agents: 2, depth: 1 } } });
+    const { env } = world.box;
+    const [ann, bob] = [await world.join("ann"), await world.join("bob")];
+    for (const name of ["one", "two"]) expect((await spawn(ann, env, { name })).isError).toBe(false);
+    expect((await spawn(ann, env, { name: "three" })).text).toMatch(/SPAWN_LIMIT.*spawn.agents/);
+    expect((await spawn(ann, env, { name: "bob" })).text).toMatch(/NAME_TAKEN/);
+    expect((await spawn(bob, { ...env, BRIDGE_SPAWN_DEPTH: "1" }, { name: "deep" })).text).toMatch(
+      /SPAWN_LIMIT.*spawn.depth/,
+    );
+
+    expect((await callTool("stop_agent", { name: "one" }, { agent: bob, env })).text).toMatch(/NOT_SPAWNED/);
+    expect((await world.run(["stop", "bob"])).stderr).toMatch(/NOT_SPAWNED/);
+    expect((await callTool("stop_agent", { name: "one" }, { agent: ann, env })).isError).toBe(false);
+    await expect.poll(async () => (await entryOf(ann, "one")).status).toBe("offline");
+    expect((await entryOf(ann, "two")).status).toBe("idle");
+  });
+
+  test("says why an agent is not online", async () => {
+    const world = await machine();
+    const [ann, { env }] = [await world.join("ann"), world.box];
+    expect((await spawn(ann, env, { tool: "nope", name: "a" })).text).toMatch(/UNKNOWN_HOST.*bridge-harness setup/);
+    expect((await spawn(ann, env, { tool: "broken", name: "b" })).text).toMatch(/exited before it came online/);
+    const slow = await spawn(ann, env, { tool: "slow", name: "c", task: "later" }, { longestWaitSeconds: 1 });
+    expect(slow.text).toMatch(/c is not online yet/);
+    expect((await entryOf(ann, "c")).unread).toBe(1);
+  });
+
+  test("gives an agent a git worktree of its own, in the same project", async () => {
+    const world = await machine();
+    const { box } = world;
+    const ann = await world.join("ann");
+    expect((await spawn(ann, box.env, { name: "x", worktree: true })).text).toMatch(/not a git repository/);
+    await box.run(["git", "init"]);
+    await box.run([
+      "git",
+      "-c",
+      "user.name=t",
+      "-c",
+      "user.email=t@example.com",
+      "commit",
+      "--allow-empty",
+      "-m",
+      "start",
+    ]);
+    await spawn(ann, box.env, { name: "Fix/It", task: "where?", worktree: true });
+    expect(await next(ann)).toMatchObject({
+      from: { project: "project" },
+      data: { cwd: `${box.cwd}.worktrees/fix-it` },
+    });
+  });
+});
+
+describe("teams", () => {
+  test.each(brokers)(
+    "on $name, up starts each agent once with its role and tasks, and down stops them",
+    async ({ start }) => {
+      const world = await machine();
+      const { box, run } = world;
+      await start(box);
+      await run(["team", "init", "crew"]);
+      await run([
+        "team",
+        "add",
+        "Writer",
+        "--cli",
+        "echo",
+        "--role",
+        "Writes",
+        "--task",
+        "draft it",
+        "--task",
+        "fix it",
+      ]);
+      const file = join(box.cwd, "bridge-team.json");
+      await box.write(file, (await readFile(file, "utf8")).replace("{", '{ "project": "Big Job", "hopLimit": 500,'));
+      await run(["team", "add", "reviewer", "--cli", "echo"]);
+      expect(await readFile(file, "utf8")).toContain("// Each agent");
+
+      expect((await run(["team", "up"])).stdout).toMatch(/writer is online.*\nreviewer is online/);
+      expect((await run(["team", "up"])).stdout).toBe("writer is already running.\nreviewer is already running.\n");
+      expect(await spawnedAgents(box.env)).toHaveLength(2);
+      const ann = await world.join("ann");
+      expect(await entryOf(ann, "writer")).toMatchObject({ role: "Writes", project: "Big Job" });
+      const { messages } = await ann.history({ agents: ["writer"], search: "draft" });
+      expect(messages[0].content).toMatch(/Your teammates: reviewer.*- draft it\n- fix it/s);
+      const far = { ...messages[0], from: messages[0].to, hops: 99 };
+      const patient = await world.join("patient", { limits: { hops: 1000 } });
+      expect((await patient.reply(far, "hop 100")).recipients[0].obstacle).toBeUndefined();
+
+      await run(["team", "down"]);
+      const statuses = async () =>
+        JSON.parse((await run(["team", "status", "--json"])).stdout).map(({ status }) => status);
+      await expect.poll(statuses).toEqual(["offline", "offline"]);
+    },
+  );
+
+  test("reads a file as people type it, and names the field of a mistake", async () => {
+    const { box } = await createWorld();
+    const read = async (text: string) => readTeam(await box.write("team.json", text));
+    const clean = await read('{"name":"t","hopLimit":9,"agents":[{"name":"auth-reviewer","cli":"pi","tasks":["go"]}]}');
+    const typed =
+      '\ufeff// mine\r\n{"Name":" t ","hop_limit":9, /* who */\r\n"Agents":[{"name":"Auth Reviewer","CLI":"Pi","tasks":"go",},],}';
+    expect(await read(typed)).toEqual(clean);
+    for (const [agents, error] of [
+      ['[{"name":"a"}]', "agents[0].cli must be a string"],
+      ['[{"name":"a","cli":"pi","rol":"x"}]', 'agents[0] has the unknown field "rol"'],
+      ['[{"name":"a","cli":"pi"},{"name":"A","cli":"pi"}]', 'agents[1].name: "a" is in the team twice'],
+      ['[{"name":"a","cli":"pi","tasks":3}]', "agents[0].tasks"],
+      ["{}", "agents must be a list"],
+      ['\n[{"name":"a" "cli":"pi"}]', "line 2: comma expected"],
+    ]) {
+      await expect(read(`{"name":"t","agents":${agents}}`)).rejects.toThrow(error);
+    }
+  });
+});
