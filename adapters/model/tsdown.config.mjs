@@ -1,7 +1,11 @@
 import { bundle } from "../../tsdown.base.mjs";
 
+const base = bundle();
+
 export default {
-  ...bundle(),
+  ...base,
+  // Only the simulated `tar` loads these, and it is not offered.
+  deps: { ...base.deps, neverBundle: ["node-liblzma", "@mongodb-js/zstd"] },
   // Its main file is UMD, whose `require` calls a bundler cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
 };

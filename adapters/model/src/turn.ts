@@ -9,6 +9,8 @@ const toolResultCharacters = 30_000;
 const savedConversation = z.object({ version: z.literal(1), messages: z.array(z.unknown()) });
 
 export async function runTurn(turn: Turn): Promise<TurnResult> {
+  // The AI SDK announces its warnings on standard output, which carries the answer or a protocol.
+  globalThis.AI_SDK_LOG_WARNINGS ??= false;
   const model = await selectModel(turn.env, turn.model);
   if (turn.permissions === "none") return converse(turn, model, turn.system, []);
 

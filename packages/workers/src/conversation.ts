@@ -51,7 +51,6 @@ export class Conversation {
       throw new BridgeError("WRONG_BACKEND", `${cause}. Use ${found.backend}, or start a new conversation.`);
     }
     const initial = found ?? { backend: backend.name, usage: { inputTokens: 0, outputTokens: 0 }, recent: [] };
-    if (!found) await writeStored(file, initial);
     return new Conversation(backend, file, initial);
   }
 
@@ -63,6 +62,11 @@ export class Conversation {
   /** The latest exchanges, oldest first, for showing. The model's memory is the backend's own. */
   get recent(): readonly Exchange[] {
     return this.#saved.recent;
+  }
+
+  /** Makes a conversation that has had no turn yet resumable too. */
+  save(): Promise<void> {
+    return writeStored(this.#file, this.#saved);
   }
 
   async prompt(prompt: string, options: ConversationOptions): Promise<Omit<TurnResult, "state">> {

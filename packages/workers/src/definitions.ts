@@ -21,6 +21,8 @@ export interface WorkerDefinition {
   /** In tokens, input and output together. */
   readonly budget?: number;
   readonly timeoutSeconds?: number;
+  readonly role?: string;
+  readonly hopLimit?: number;
   readonly requestedBy?: string;
 }
 
@@ -37,6 +39,8 @@ const definition = z.object({
   system: text,
   budget: amount,
   timeoutSeconds: amount,
+  role: text,
+  hopLimit: amount,
   requestedBy: text,
 });
 const fileName = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,47}$/u;

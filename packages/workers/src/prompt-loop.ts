@@ -84,8 +84,12 @@ export async function runPromptLoop(
   });
   options.signal?.addEventListener("abort", () => lines.close());
 
-  lines.prompt();
-  for await (const line of lines) {
+  // Made first, since lines that come before there is an iterator are dropped.
+  const prompts = lines[Symbol.asyncIterator]();
+  const greeting = await agent.ready().then(() => `On the bridge as ${agent.self.name}.`, messageOf);
+  stderr.write(`${printable(greeting)}\n`);
+  if (open) lines.prompt();
+  for await (const line of prompts) {
     if (options.signal?.aborted) break;
     if (!line.trim()) {
       if (open) lines.prompt();

@@ -58,7 +58,7 @@ export async function serveSidecar(backend: Headless, { input, output, ...option
     }))
     .onRequest(methods.new, async ({ params }) => {
       const sessionId = randomUUID();
-      await open(sessionId, params);
+      await (await open(sessionId, params)).conversation.save();
       return { sessionId };
     })
     .onRequest(methods.load, async ({ params, client }) => {

@@ -62,12 +62,13 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
   const refresh = () => inTurn(reconcile);
 
   async function start(definition: WorkerDefinition): Promise<Worker> {
-    const { name, key, host, cwd, project } = definition;
+    const { name, key, host, cwd, project, role = "worker", hopLimit } = definition;
+    const limits = hopLimit ? { hops: hopLimit } : {};
     const open = async () => Conversation.open(await backend(host), definitions.conversationFile(definition));
     const log = openLog(definitions.logFile(name));
     // It goes online even so, and returns its mail with this cause.
     const conversation = await open().catch((error: unknown) => void log(messageOf(error)));
-    const agent = await connect({ env, conversation: key, name, host, cwd, project, role: "worker" });
+    const agent = await connect({ env, conversation: key, name, host, cwd, project, role, limits });
     for (const event of ["online", ...agent.takeNotices()]) log(event);
     return new Worker({ definition, agent, open, env, log, onUsage: () => void inTurn(publish) }, conversation);
   }

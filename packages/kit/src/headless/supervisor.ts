@@ -12,6 +12,10 @@ export interface WorkerRequest {
   readonly host: string;
   readonly model?: string;
   readonly system?: string;
+  /** Shown on the roster. Default: `worker`. */
+  readonly role?: string;
+  /** The worker's `limits.hops`. It can lower the setting, and not raise it. */
+  readonly hopLimit?: number;
 }
 
 /**
