@@ -7,7 +7,8 @@ const vitestArguments = process.argv.slice(2).filter((argument) => argument !== 
 bootstrap();
 pnpm(["run", "lint"]);
 pnpm(["run", "typecheck"]);
-if (!(await provision())) process.exit(1);
+// What could not be installed fails the tests that need it. The rest still run, and the remedy is shown last.
+for (const { message } of await provision()) process.on("exit", () => console.error(`\n${message}`));
 pnpm(["exec", "vitest", "run", ...(quick ? ["--project", "quick"] : []), ...vitestArguments]);
 
 /** Tests install what they lack by themselves. Doing it first keeps downloads out of their deadlines. */
@@ -19,7 +20,6 @@ async function provision() {
   const failures = [];
   // apt runs one install at a time.
   for (const name of programs) await provideProgram(name).catch((error) => failures.push(error));
-  failures.push(...(await downloads).flatMap((result) => (result.status === "rejected" ? [result.reason] : [])));
-  for (const { message } of failures) console.error(message);
-  return failures.length === 0;
+  for (const result of await downloads) if (result.status === "rejected") failures.push(result.reason);
+  return failures;
 }
