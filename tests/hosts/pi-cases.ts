@@ -136,6 +136,14 @@ export function describePiAdapter(name: "pi" | "omp") {
       expect(conversation().match(/During the (dialog|command)/g)).toHaveLength(name === "omp" ? 2 : 1);
     });
 
+    test("spawning is not covered by the tool's approval: the person is asked, and can refuse", async () => {
+      const result = use("spawn_agent", { tool: name, name: "unwanted", task: "Wait." });
+      await agent.shown(/^\W*bridge-harness\W*$/m);
+      await agent.keys("Down", "Enter");
+      expect(await result).toContain("SPAWN_REFUSED: the person declined");
+      expect(await agent.tmux("list-panes", "-a")).toMatch(/^[^\n]+\n$/);
+    });
+
     test("the first edit of a reserved file names its holder, and the second goes through", async () => {
       await bench.peer.reserve(["src/**"], { reason: "moving the parser" });
       const write = (path) => resultOf(() => ({ call: { name: "write", input: { path, content: "new" } } }));
