@@ -34,6 +34,7 @@ export async function openTerminalSocket(): Promise<TerminalSocket> {
         if (call.url === "/v1/look") return terminal.look();
         if (call.url === "/v1/paste") return terminal.paste(await text(call));
         if (call.url === "/v1/enter") return terminal.pressEnter();
+        if (call.url === "/v1/backspace") return terminal.pressBackspace(Number(await text(call)));
         throw new Error("it is older than this adapter");
       }
       server.on("request", (call, response) => {
@@ -69,6 +70,7 @@ export async function remoteTerminal(socketPath: string): Promise<{ terminal: Te
     look: async () => screenSchema.parse(await call("look")),
     paste: async (pasted) => void (await call("paste", pasted)),
     pressEnter: async () => void (await call("enter")),
+    pressBackspace: async (times) => void (await call("backspace", String(times))),
   };
   return { terminal, pid: z.number().parse(await call("pid")) };
 }

@@ -13,6 +13,7 @@ export interface Terminal {
   /** Pastes text, bracketed if the program asked for that. Control characters are never passed on. */
   paste(text: string): Promise<void>;
   pressEnter(): Promise<void>;
+  pressBackspace(times: number): Promise<void>;
 }
 
 /** Text that cannot act as a key, end a bracketed paste or submit a line. */

@@ -22,6 +22,9 @@ export async function tmuxTerminal(pane: string, env: NodeJS.ProcessEnv): Promis
     async pressEnter() {
       await tmux(["send-keys", "-t", pane, "Enter"]);
     },
+    async pressBackspace(times) {
+      await tmux(["send-keys", "-t", pane, "-N", String(times), "BSpace"]);
+    },
   };
   return { terminal, pid: Number(await tmux(show("#{pane_pid}"))) };
 }

@@ -1,3 +1,48 @@
+import { basename } from "node:path";
+import { agentName, BridgeError } from "@bridge-harness/core";
+import { connect } from "@bridge-harness/kit";
 import type { Command } from "commander";
+import { positiveNumber } from "../input.ts";
+import { warn } from "../output.ts";
 
-export function addWrapCommands(_program: Command): void {}
+interface Options {
+  readonly name?: string;
+  readonly quiet: number;
+}
+
+export function addWrapCommands(program: Command): void {
+  program
+    .command("wrap")
+    .description("run any terminal program as an agent, or Gemini CLI so that mail wakes it")
+    .argument("<command...>", "the program and its arguments")
+    .option("-n, --name <name>", "the agent's name; the same name gets the same mailbox next time")
+    .option("--quiet <seconds>", "how long the screen must stay the same before mail is typed", positiveNumber, 1)
+    .passThroughOptions()
+    .action(async (argv: string[], options: Options) => {
+      process.exitCode = await wrap(argv, options);
+    });
+}
+
+async function wrap(argv: readonly string[], options: Options): Promise<number> {
+  const { env } = process;
+  const command = basename(argv[0] ?? "");
+  const name = options.name === undefined ? undefined : agentName(options.name);
+  const { wrapHost, wrapProgram } = await import("@bridge-harness/terminal/wrap");
+  if (await hasAdapter(command)) return wrapHost(argv, name ? { ...env, BRIDGE_DISPLAY_NAME: name } : env);
+
+  const agent = await connect({ host: "wrap", name, conversation: name, sendTool: "a relay line or block" });
+  agent.takeNotices().forEach(warn);
+  return wrapProgram(argv, env, agent, { quietMs: options.quiet * 1000 }).finally(() => agent.close());
+}
+
+async function hasAdapter(command: string): Promise<boolean> {
+  const [{ allAdapters }, { installedHosts }] = await Promise.all([
+    import("../hosts.ts"),
+    import("@bridge-harness/kit/install"),
+  ]);
+  const adapter = (await allAdapters(process.env)).find(({ launch }) => launch?.[0] === command);
+  if (!adapter) return false;
+  if ((await installedHosts(process.env)).some(({ name }) => name === adapter.name)) return true;
+  const remedy = `Run \`bridge-harness setup ${adapter.name}\` first.`;
+  throw new BridgeError("NOT_SET_UP", `${adapter.title} has an adapter, which is not installed. ${remedy}`);
+}

@@ -1,1 +1,2 @@
+export { type WrapOptions, wrapProgram } from "./program.ts";
 export { wrapHost } from "./session.ts";

@@ -21,6 +21,7 @@ export interface Pty {
   write(bytes: Buffer): Promise<void>;
   resize(columns: number, rows: number): void;
   kill(signal: NodeJS.Signals): void;
+  isRunning(): boolean;
 }
 
 /** What node-pty has on Linux and macOS beyond its declared types. */
@@ -88,6 +89,7 @@ export async function startPty({ argv, env, columns, rows, output }: PtyOptions)
   return {
     pid: pty.pid,
     exited,
+    isRunning: () => open,
     // node-pty's own write spins while the terminal is full, and so deadlocks with a program that echoes.
     write(bytes) {
       writing = writing.then(async () => {

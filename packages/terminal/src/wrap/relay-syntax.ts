@@ -2,7 +2,8 @@ import * as z from "zod/mini";
 
 /** What a program asked to have sent, or why its request cannot be understood. */
 export type Relay =
-  { readonly to: string; readonly body: string; readonly data?: unknown } | { readonly problem: string };
+  | { readonly to: string; readonly body: string; readonly data?: unknown; readonly replyTo?: string }
+  | { readonly problem: string };
 
 /** What the lines so far leave open. */
 export interface Context {
@@ -28,6 +29,7 @@ const blockSchema = z.object({
   type: z.optional(z.string()),
   body: z.optional(z.string()),
   data: z.optional(z.unknown()),
+  reply_to: z.optional(z.string()),
 });
 
 /** Reads one line of output. Pure, so that lines which may yet be redrawn can be read again. */
@@ -89,8 +91,8 @@ function parseBlock(source: string): Relay {
   const block = blockSchema.safeParse(json);
   if (!block.success)
     return { problem: `a relay block needs "${String(block.error.issues[0]?.path[0] ?? "to")}" as a string` };
-  const { to, type = "message", body, data } = block.data;
+  const { to, type = "message", body, data, reply_to: replyTo } = block.data;
   if (!body && data === undefined) return { problem: 'a relay block needs "body" or "data"' };
   // An envelope has no type of its own, so any but the plain one travels with the data.
-  return { to, body: body || type, data: type === "message" ? data : { type, data } };
+  return { to, body: body || type, replyTo, data: type === "message" ? data : { type, data } };
 }

@@ -18,6 +18,7 @@ export interface Session {
   readonly terminal: Terminal;
   /** The program's exit code, once the person's terminal is as it was. */
   readonly exited: Promise<number>;
+  isRunning(): boolean;
   /** Keeps the person's keys back until `action` is over, so that they cannot mix with what it types. */
   holdingKeys(action: () => Promise<void>): Promise<void>;
 }
@@ -85,12 +86,14 @@ export async function startSession(
       return pty.write(Buffer.from(emulator.bracketsPastes ? `\x1b[200~${plain}\x1b[201~` : plain));
     },
     pressEnter: () => pty.write(Buffer.from("\r")),
+    pressBackspace: (times) => pty.write(Buffer.from("\x7f".repeat(times))),
   };
   return {
     pid: pty.pid,
     emulator,
     terminal,
     exited,
+    isRunning: pty.isRunning,
     async holdingKeys(action) {
       stdin.pause();
       await action().finally(() => stdin.resume());
