@@ -1,1 +1,4 @@
-export {};
+import type { Adapter } from "@bridge-harness/kit/install";
+import { gemini } from "./install.ts";
+
+export const adapters: readonly Adapter[] = [gemini];

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@bridge-harness/core";
+import { attachTerminal, type Terminal } from "@bridge-harness/terminal";
+import { doorbell, type Reading, readScreen } from "./screen.ts";
+
+const noTerminal =
+  "it runs outside tmux and `bridge-harness wrap`, so it gets mail only mid-turn or with its next prompt";
+
+/** Gemini CLI takes an Enter that comes right after a paste for a line break. */
+const pasteSettlesMs = 100;
+const echoTimeoutMs = 10_000;
+
+/**
+ * Starts a turn by typing into Gemini CLI's terminal. Unguarded, Enter would approve an open dialog,
+ * submit the person's draft or run a shell command, so the screen is checked before each step.
+ */
+export class Doorbell {
+  #terminal: Promise<Terminal | undefined> | undefined;
+  #hasTerminal = false;
+  /** A doorbell of ours may be in the input line. It is stray if a turn began without it. */
+  #pasted: "wanted" | "stray" | undefined;
+
+  /** Known after the first look. */
+  get hasTerminal(): boolean {
+    return this.#hasTerminal;
+  }
+
+  async look(): Promise<Reading> {
+    try {
+      this.#terminal ??= attachTerminal(process.ppid, process.env);
+      const terminal = await this.#terminal;
+      if (!terminal) return { obstacle: noTerminal };
+      this.#hasTerminal = true;
+      const { holdsDoorbell, ...reading } = readScreen(await terminal.look());
+      // Only a doorbell that we left there is ours to submit or erase.
+      if (!holdsDoorbell || !this.#pasted) return reading;
+      if (this.#pasted === "wanted") return reading.status === "idle" ? { status: "idle", holdsDoorbell } : reading;
+      this.#pasted = undefined;
+      await terminal.pressBackspace(doorbell.length);
+      return reading;
+    } catch (error) {
+      if (!this.#hasTerminal) this.#terminal = undefined;
+      return { obstacle: `its terminal cannot be read: ${messageOf(error)}` };
+    }
+  }
+
+  /** Resolves to false if the screen forbade it. */
+  async ring(): Promise<boolean> {
+    const before = await this.look();
+    const terminal = await this.#terminal;
+    if (!terminal || !isClear(before)) return false;
+    if (!before.holdsDoorbell) {
+      this.#pasted = "wanted";
+      await terminal.paste(doorbell);
+      if (!(await this.#echoed())) return false;
+      await sleep(pasteSettlesMs);
+      if (!(await this.look()).holdsDoorbell) return false;
+    }
+    await terminal.pressEnter();
+    return true;
+  }
+
+  /** The doorbell has been submitted. */
+  answered(): void {
+    this.#pasted = undefined;
+  }
+
+  /** The person's own prompt came first. What we pasted just behind it is erased at the next look. */
+  overtaken(): void {
+    this.#pasted &&= "stray";
+  }
+
+  async #echoed(): Promise<boolean> {
+    const deadline = Date.now() + echoTimeoutMs;
+    for (let pause = 20; Date.now() < deadline; pause *= 1.5) {
+      await sleep(pause);
+      const reading = await this.look();
+      if (reading.holdsDoorbell) return true;
+      if (!isClear(reading)) return false;
+    }
+    return false;
+  }
+}
+
+function isClear({ status, obstacle }: Reading): boolean {
+  return status === "idle" && !obstacle;
+}

@@ -1,0 +1,101 @@
+import { join } from "node:path";
+import { bridgeHome, tools } from "@bridge-harness/kit";
+import { type Adapter, type CheckContext, type Finding, folderOf } from "@bridge-harness/kit/install";
+import { skillIn } from "@bridge-harness/skills";
+import { quote } from "shlex";
+import manifest from "../package.json" with { type: "json" };
+import { geminiHeadless } from "./headless.ts";
+import { editTools, subagentTool } from "./hook-events.ts";
+
+const name = "bridge-harness";
+
+/** Gemini CLI keeps from an MCP server each variable that looks secret, unless the server's entry names it. */
+const secrets = ["URL", "NATS_URL", "NATS_CREDS", "TOKEN", "PASSWORD", "TLS_CERT", "TLS_KEY"].map(
+  (suffix) => `BRIDGE_${suffix}`,
+);
+
+export const gemini: Adapter = {
+  name: "gemini",
+  title: "Gemini CLI",
+  aliases: ["gemini-cli"],
+  program: "gemini",
+  launch: ["gemini"],
+  module: import.meta.url,
+  // Gemini CLI reads neither extensions nor policies from a project.
+  userOnly: true,
+  advice: "Mail wakes Gemini CLI in tmux, or in any terminal when it is started as `bridge-harness wrap gemini`.",
+  headless: geminiHeadless,
+
+  files({ root, scope, env }) {
+    const isUser = scope === "user";
+    const folder = join((isUser && env.GEMINI_CLI_HOME) || root, ".gemini");
+    return {
+      folder,
+      skills: isUser ? join(folder, "skills") : join(root, ".agents", "skills"),
+      instructions: join(isUser ? folder : root, "GEMINI.md"),
+      mcp: (key, server) => ({
+        kind: "json",
+        path: join(folder, "settings.json"),
+        at: ["mcpServers", key],
+        value: { ...server },
+      }),
+    };
+  },
+
+  // The files are copied in, since `gemini extensions install` would also trust the current folder.
+  install({ files, node, packageFolder, env }) {
+    const extension = join(files.folder, "extensions", name);
+    const meetingPlace = join(bridgeHome(env), "gemini");
+    const args = (script: string) => [join(packageFolder, "dist", script), meetingPlace];
+    // With `exec`, a hook has the same parent as the server, and finds it by that.
+    const command = `exec ${[node, ...args("hook.js")].map(quote).join(" ")}`;
+    const hook = (matcher?: string) => [{ matcher, hooks: [{ name, type: "command", command }] }];
+    // Gemini CLI goes on asking the person before each spawn.
+    const approved = tools.map((tool) => tool.name).filter((tool) => tool !== "spawn_agent");
+    const rule = [
+      `mcpName = "${name}"`,
+      `toolName = ${JSON.stringify(approved)}`,
+      'decision = "allow"',
+      "priority = 100",
+    ];
+    const passed = Object.fromEntries(secrets.map((variable) => [variable, `\${${variable}:-}`]));
+    return [
+      ...folderOf(extension, {
+        "gemini-extension.json": {
+          name,
+          version: manifest.version,
+          description: "Message other coding agents.",
+          mcpServers: { [name]: { command: node, args: args("server.js"), env: passed } },
+        },
+        "hooks/hooks.json": {
+          hooks: {
+            SessionStart: hook(),
+            BeforeAgent: hook(),
+            BeforeTool: hook(`^(${[...editTools, subagentTool].join("|")})$`),
+            Notification: hook(),
+            AfterTool: hook(),
+            AfterAgent: hook(),
+          },
+        },
+      }),
+      skillIn(join(extension, "skills")),
+      // An extension's own policies may not allow anything.
+      ...folderOf(files.folder, { [`policies/${name}.toml`]: ["[[rule]]", ...rule, ""].join("\n") }),
+    ];
+  },
+
+  check,
+};
+
+async function check({ run }: CheckContext): Promise<Finding[]> {
+  const { output } = await run("mcp", "list");
+  const line = output.split("\n").find((candidate) => candidate.includes(`${name} (from ${name})`));
+  if (line?.includes("Connected")) return [{ status: "ok", message: "Gemini CLI starts the bridge's MCP server." }];
+  if (!line) {
+    const remedy = `Run \`gemini extensions enable ${name}\`.`;
+    return [{ status: "failure", message: "Gemini CLI does not load the extension.", remedy }];
+  }
+  const message = `Gemini CLI does not start the bridge's MCP server here (${line.split(" - ").at(-1)?.trim()}).`;
+  const remedy = `Trust this folder with /permissions, and run \`gemini mcp enable ${name}\`.`;
+  return [{ status: "failure", message, remedy }];
+}
