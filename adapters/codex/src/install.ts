@@ -53,7 +53,10 @@ export const codex: Adapter = {
       // Otherwise current models never see the tools.
       omit_tools_from: ["deferred", "code_mode"],
       default_tools_approval_mode: "prompt",
-      tools: Object.fromEntries(approved.map(({ name }) => [name, { approval_mode: "approve" }])),
+      // Without the limit, Codex cuts the middle out of long mail that is already marked as delivered.
+      tools: Object.fromEntries(
+        approved.map(({ name }) => [name, { approval_mode: "approve", output_token_limit: 20_000 }]),
+      ),
     };
     return [
       { kind: "toml", path, at: ["mcp_servers", server], value: entry },

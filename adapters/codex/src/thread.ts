@@ -3,6 +3,7 @@ import type { Status } from "@bridge-harness/kit";
 import * as z from "zod/mini";
 import type { Daemon } from "./daemon.ts";
 import { namespace } from "./names.ts";
+import { partsOf } from "./parts.ts";
 
 export interface ThreadState {
   readonly thread: {
@@ -41,6 +42,7 @@ const Item = z.object({
 });
 const Items = z.object({ data: z.array(z.object({ item: Item })), nextCursor: z.nullish(z.string()) });
 const Turns = z.object({ data: z.array(z.object({ id: z.string(), status: z.string() })) });
+const Started = z.object({ turn: z.object({ id: z.string() }) });
 const Config = z.object({ config: z.object({ thread_unload_delay_secs: z.nullish(z.number()) }) });
 
 const defaultUnloadSeconds = 60;
@@ -75,22 +77,24 @@ export class Thread {
   }
 
   /** Puts mail into the history, and starts nothing. */
-  async record(output: string): Promise<void> {
-    const items = [{ type: "function_call_output", namespace, name: "read", output }];
+  async record(text: string): Promise<void> {
+    const items = partsOf(text).map((output) => ({ type: "function_call_output", namespace, name: "read", output }));
     await this.daemon.call("thread/inject_items", { threadId: this.id, items }, z.unknown());
   }
 
-  /** Starts a turn with a line that the person sees. During a turn it would cut the model's answer off. */
-  async prompt(text: string, key: string): Promise<void> {
+  /** Starts a turn with a line that the person sees, and gives its id. During a turn it would cut the model off. */
+  async prompt(text: string, key: string): Promise<string> {
     const input = [{ type: "text", text, text_elements: [] }];
     const turn = { threadId: this.id, input, clientUserMessageId: ownPrompt + key };
-    await this.daemon.call("turn/start", turn, z.unknown());
+    return (await this.daemon.call("turn/start", turn, Started)).turn.id;
   }
 
   /** Queues mail for the running turn's next model request. Esc drops it without a word. */
-  async steer(output: string): Promise<void> {
-    const toolOutput = { namespace, name: "read", output };
-    await this.daemon.call("turn/start", { threadId: this.id, input: [], toolOutput }, z.unknown());
+  async steer(text: string): Promise<void> {
+    for (const output of partsOf(text)) {
+      const toolOutput = { namespace, name: "read", output };
+      await this.daemon.call("turn/start", { threadId: this.id, input: [], toolOutput }, Started);
+    }
   }
 
   /** The items since the last call, oldest first. With `skip`, it only marks the place. */

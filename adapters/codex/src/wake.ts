@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Agent, type Batch, messageOf, type Waker } from "@bridge-harness/kit";
 import * as z from "zod/mini";
+import { isLastPart } from "./parts.ts";
 import { isPersonsPrompt, statusOf, type Thread, type ThreadState } from "./thread.ts";
 
 const AboutThread = z.object({ threadId: z.string() });
@@ -9,6 +10,7 @@ const AboutThread = z.object({ threadId: z.string() });
 const firstLookMs = 50;
 const slowestLookMs = 2000;
 const unloadMarginMs = 2000;
+const startMs = 15_000;
 
 /** Keeps an agent in step with its thread, and gets its mail there. */
 export class Wakes {
@@ -22,7 +24,8 @@ export class Wakes {
   #idleAt = performance.now();
   #endedTurn: string | undefined;
   #active = false;
-  #woken = false;
+  /** A turn of ours that the daemon has accepted. The thread shows as idle for a moment longer. */
+  #starting: { readonly turn: string; readonly until: number } | undefined;
 
   private constructor(agent: Agent, thread: Thread, state: ThreadState, endedTurn: string | undefined) {
     this.#thread = thread;
@@ -52,7 +55,7 @@ export class Wakes {
       try {
         await this.#catchUp();
         this.#waker.obstacle(undefined);
-        if (!this.#active) return;
+        if (!this.#active && !this.#starting) return;
       } catch (error) {
         this.#waker.obstacle(messageOf(error));
       }
@@ -65,19 +68,22 @@ export class Wakes {
     const status = statusOf(await this.#thread.read());
     const started = status !== "idle" && !this.#active;
     const items = this.#listable ? await this.#thread.newItems() : [];
-    const prompted = this.#listable ? items.some(isPersonsPrompt) : started && !this.#woken;
+    const prompted = this.#listable ? items.some(isPersonsPrompt) : started && !this.#starting;
     const turn = status === "idle" ? await this.#thread.lastTurn() : undefined;
 
     if (prompted) this.#waker.prompted();
-    for (const { type, output } of items) if (type === "functionCallOutput") this.#waker.confirm(String(output));
-    if (started) this.#woken = false;
-    this.#active = status !== "idle";
+    for (const { output } of items) if (isLastPart(output)) this.#waker.confirm(output);
     if (turn && turn.status !== "inProgress" && turn.id !== this.#endedTurn) {
       this.#endedTurn = turn.id;
       this.#idleAt = performance.now();
       if (turn.status === "interrupted") this.#waker.interrupted();
     }
-    this.#waker.status(status);
+    const starting = this.#starting;
+    if (starting && (status !== "idle" || starting.turn === this.#endedTurn || performance.now() > starting.until)) {
+      this.#starting = undefined;
+    }
+    this.#active = status !== "idle";
+    this.#waker.status(this.#starting ? "busy" : status);
     // Not waited for: a broker that is down must not stop us from looking.
     if (prompted && this.#active && this.#listable) void this.#addQuietMail();
   }
@@ -89,13 +95,13 @@ export class Wakes {
 
   async #deliver(batch: Batch): Promise<void> {
     const state = await this.#whenAttended();
-    if (statusOf(state) !== "idle" && this.#listable) {
+    if ((statusOf(state) !== "idle" || this.#starting) && this.#listable) {
       await this.#thread.steer(batch.text);
     } else {
-      this.#woken = true;
       await this.#thread.record(batch.text);
       // Should the turn not start, the retry repeats the mail, which is better than mail that no model reads.
-      await this.#thread.prompt(announcement(batch), batch.id);
+      const turn = await this.#thread.prompt(announcement(batch), batch.id);
+      this.#starting = { turn, until: performance.now() + startMs };
       this.#waker.status("busy");
       this.#waker.confirm(batch.text);
     }
