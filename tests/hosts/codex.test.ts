@@ -1,0 +1,199 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { connect } from "@bridge-harness/kit";
+import { callBridge, hosts, until } from "@bridge-harness/testing";
+import {
+  type AdapterUnderTest,
+  type Bench,
+  describeAdapter,
+  type HostedAgent,
+  openBench,
+} from "@bridge-harness/testing/adapter";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { cli } from "./chain.ts";
+
+const command = fileURLToPath(new URL("../../adapters/codex/dist/bin.js", import.meta.url));
+const subject: AdapterUnderTest = {
+  host: hosts.codex,
+  connect,
+  setup: (box) => box.run([process.execPath, command, "setup"]),
+  ignoresEnvironment: true,
+};
+/** There is no event for a wake that does not come, so that is watched for this long. */
+const quietMs = 1500;
+
+describeAdapter("Codex", subject);
+
+describe("Codex", () => {
+  let bench: Bench;
+  let agent: HostedAgent;
+
+  const send = (text: string, options?: { wake: boolean }) => bench.peer.send(`id:${agent.id}`, text, options);
+  const count = (text: string) => (bench.turns().at(-1)?.text ?? "").split(text).length - 1;
+
+  async function staysAsleep() {
+    const before = bench.turns().length;
+    await sleep(quietMs);
+    expect(bench.turns()).toHaveLength(before);
+  }
+
+  async function callTool(tool: string, result: string) {
+    const cue = `Call ${tool}, take ${bench.turns().length}.`;
+    await Promise.all([bench.on(cue, (request) => callBridge(request, tool)), agent.submit(cue)]);
+    await bench.model.requested(({ text, fresh }) => text.includes(cue) && fresh.includes(result));
+  }
+
+  beforeAll(async () => {
+    bench = await openBench(subject);
+    agent = await bench.launch({ env: { BRIDGE_AGENT_ID: "first-terminal", BRIDGE_DISPLAY_NAME: "first-terminal" } });
+    await agent.settled();
+  });
+  afterAll(() => bench?.close());
+
+  test("no thread takes its identity from the terminal that started the daemon", async () => {
+    expect(JSON.stringify(await agent.entry())).not.toContain("first-terminal");
+  });
+
+  test("the person sees that mail came, and the model gets it as a tool's output", async () => {
+    await bench.ping(agent, "seen");
+    await agent.shown("Mail from tester");
+    expect(bench.turns()[0]?.messages.filter(({ text }) => text.includes("ping-seen"))).toMatchObject([
+      { role: "tool" },
+    ]);
+  });
+
+  test("Codex cuts nothing out of long mail, whether it wakes, comes mid-turn or is read", async () => {
+    await send(`${"甲".repeat(15_000)} ping-long.`);
+    await bench.answered(agent, "long");
+    expect(count("甲")).toBe(15_000);
+
+    const { reply } = await bench.occupy(agent);
+    await send(`${"乙".repeat(15_000)} ping-longer.`);
+    reply.release("Done.");
+    await bench.answered(agent, "longer");
+    expect(count("乙")).toBe(15_000);
+
+    const reading = await bench.occupy(agent);
+    await send(`${"丙".repeat(15_000)} ping-longest.`, { wake: false });
+    reading.reply.release(callBridge(reading.request, "read"));
+    await bench.answered(agent, "longest");
+    expect(count("丙")).toBe(15_000);
+  });
+
+  test("quiet mail arrives in the turn of the person's next prompt", async () => {
+    await send("The build is green.", { wake: false });
+    await agent.becomes(({ unread }) => unread === 1);
+    await Promise.all([bench.on("Any news?", () => sleep(quietMs, "Done.")), agent.submit("Any news?")]);
+    await bench.model.requested("The build is green.");
+    await agent.settled();
+    expect(count("The build is green.")).toBe(1);
+  });
+
+  test("Esc holds: mail that Codex dropped with it waits for the person's next prompt", async () => {
+    await bench.occupy(agent);
+    const { message } = await send("ping-stopped.");
+    await sleep(500);
+    await agent.keys("Escape");
+    await agent.becomes(({ status, unread }) => status === "idle" && unread === 1);
+    await staysAsleep();
+    expect(await bench.peer.deliveries([message])).toMatchObject([{ state: "stored" }]);
+
+    await agent.submit("Carry on.");
+    await bench.answered(agent, "stopped");
+    expect(count("ping-stopped")).toBe(1);
+  });
+
+  test("an approval dialog is neither answered nor hidden, and the mail arrives after it", async () => {
+    const input = { cmd: "touch made", sandbox_permissions: "require_escalated", justification: "May I?" };
+    const asked = bench.on("Make a file.", () => ({ call: { name: "exec_command", input } }));
+    await Promise.all([asked, agent.submit("Make a file.")]);
+    await agent.becomes(({ status, wakeable }) => status === "waiting" && !wakeable);
+    await send("ping-dialog.");
+    await staysAsleep();
+    await agent.shown("May I?");
+    expect(existsSync(join(bench.box.cwd, "made"))).toBe(false);
+
+    await agent.keys("Enter");
+    await bench.answered(agent, "dialog");
+    expect(count("ping-dialog")).toBe(1);
+  });
+
+  test("a subagent is not on the roster, and cannot take its parent's mail", async () => {
+    const spawn = { name: "multi_agent_v1.spawn_agent", input: { message: "Look in the mailbox." } };
+    const online = async () => (await bench.peer.agents()).filter(({ host }) => host === "codex");
+    await Promise.all([
+      bench.on("Delegate.", () => ({ call: spawn })),
+      bench.on(spawn.input.message, async (request) => {
+        await agent.becomes(({ status }) => status === "idle");
+        expect(await online()).toHaveLength(1);
+        await send("For the parent only.", { wake: false });
+        return callBridge(request, "read");
+      }),
+      agent.submit("Delegate."),
+    ]);
+    const { text } = await bench.model.requested(({ fresh }) => /no (unread|new) m/i.test(fresh));
+    expect(text).not.toContain("For the parent only.");
+    await bench.ping(agent, "parent");
+    expect(count("For the parent only.")).toBe(1);
+  });
+
+  test("a closed thread runs at most one unseen turn, however long a peer goes on, and its mail is kept", async () => {
+    const before = bench.turns().length;
+    await agent.quit();
+    let sent = 0;
+    await until("it to go offline", async () => {
+      if ((await agent.entry()).status === "offline") return true;
+      // Each message follows the last turn's end, as in a conversation.
+      const { status, unread } = await agent.entry();
+      if (status === "idle" && unread === 0) await send(`unseen-${++sent}.`);
+      return false;
+    });
+    expect(bench.turns().length - before).toBeLessThanOrEqual(1);
+
+    const { id } = agent;
+    agent = await bench.launch({ resume: true });
+    expect(agent.id).toBe(id);
+    await bench.ping(agent, "reopened");
+    expect(count("unseen-")).toBe(sent);
+  });
+
+  test("a thread begun beside the daemon keeps its identity when it is resumed in it", async () => {
+    agent = await bench.launch({ args: ["--no-daemon"] });
+    const { id } = await agent.becomes(({ reason }) => /without its daemon/.test(reason ?? ""));
+    await callTool("whoami", id);
+    await agent.shown("Done.");
+    await agent.quit();
+    await agent.becomes(({ status }) => status === "offline");
+    agent = await bench.launch({ resume: true });
+    expect(agent.id).toBe(id);
+    await bench.ping(agent, "daemon");
+  });
+
+  test("without the daemon it says that it cannot be woken, and a resumed thread reads its own mail", async () => {
+    const first = agent;
+    await first.quit();
+    await first.becomes(({ status }) => status === "offline");
+    await send("While you were away.");
+    expect(await bench.box.run(["codex", "app-server", "daemon", "stop"])).toMatchObject({ code: 0 });
+
+    agent = await bench.launch({ resume: true, args: ["--no-daemon"] });
+    await agent.becomes(({ wakeable, reason }) => !wakeable && /without its daemon/.test(reason ?? ""));
+    await staysAsleep();
+    await callTool("read", "While you were away.");
+    expect(await first.entry()).toMatchObject({ status: "idle", wakeable: false });
+    await agent.quit();
+  });
+
+  test("doctor asks the real host, and finds an entry that was switched off", async () => {
+    const { box } = bench;
+    expect((await box.run([...cli, "doctor"])).stdout).toContain("Codex takes up the server's entry");
+    const file = join(box.home, ".codex/config.toml");
+    await box.write(file, (await readFile(file, "utf8")).replace("required = true", "$&\nenabled = false"));
+    const { code, stdout } = await box.run([...cli, "doctor"]);
+    expect(stdout).toContain("it is disabled");
+    expect(code).toBe(1);
+  });
+});

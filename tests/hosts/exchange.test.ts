@@ -1,0 +1,11 @@
+import { createSandbox } from "@bridge-harness/testing";
+import { onTestFinished, test } from "vitest";
+import { brokers } from "../brokers/servers.ts";
+import { passBaton } from "./chain.ts";
+
+test.each(brokers)("one prompt gives three round trips between Claude Code and Pi on $name", async ({ start }) => {
+  const box = await createSandbox();
+  onTestFinished(() => box.close());
+  await start(box);
+  await passBaton(box, ["claude-code", "pi", "claude-code", "pi", "claude-code", "pi", "claude-code"]);
+});
