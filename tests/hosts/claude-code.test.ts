@@ -6,6 +6,7 @@ import { connect } from "@bridge-harness/kit";
 import { callBridge, hold, until } from "@bridge-harness/testing";
 import { type Bench, type HostedAgent, openBench } from "@bridge-harness/testing/adapter";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { freePort } from "../brokers/servers.ts";
 import { cli } from "./chain.ts";
 import { command, doorbell, withoutSocket, withSocket } from "./claude-code-subject.ts";
 
@@ -213,6 +214,16 @@ describe("Claude Code", () => {
     await bench.answered(agent, "stalled");
     await bench.ping(agent, "afterwards");
     expect(count("ping-stalled")).toBe(1);
+  });
+
+  test("with its broker down it works as usual, and the tools give the cause", async () => {
+    const env = { BRIDGE_URL: `ws://127.0.0.1:${await freePort()}`, BRIDGE_TOKEN: "made-up" };
+    const [, outcome] = await Promise.all([
+      bench.on("Who is here?", (request) => callBridge(request, "list_agents")),
+      bench.box.run(["claude", "--permission-mode", "manual", "-p", "Who is here?"], { env }),
+    ]);
+    expect(outcome).toMatchObject({ code: 0, stdout: "Done.\n" });
+    expect(bench.turns().at(-1)?.fresh).toContain("BROKER_UNREACHABLE");
   });
 
   test("doctor asks the real host, leaves no agent behind, and finds a plugin that was switched off", async () => {

@@ -13,6 +13,7 @@ import {
   openBench,
 } from "@bridge-harness/testing/adapter";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { freePort } from "../brokers/servers.ts";
 import { cli } from "./chain.ts";
 
 const command = fileURLToPath(new URL("../../adapters/codex/dist/bin.js", import.meta.url));
@@ -160,6 +161,15 @@ describe("Codex", () => {
     expect(count("unseen-")).toBe(sent);
   });
 
+  test("a spawned thread gets its name, although the daemon was already running", async () => {
+    expect(await bench.box.run([...cli, "spawn", "codex", "helper"])).toMatchObject({ code: 0 });
+    await bench.peer.send("helper", "ping-spawned.");
+    const helper = await bench.launch();
+    expect((await helper.entry()).name).toBe("helper");
+    await bench.answered(helper, "spawned");
+    await helper.quit();
+  });
+
   test("a thread begun beside the daemon keeps its identity when it is resumed in it", async () => {
     agent = await bench.launch({ args: ["--no-daemon"] });
     const { id } = await agent.becomes(({ reason }) => /without its daemon/.test(reason ?? ""));
@@ -185,6 +195,16 @@ describe("Codex", () => {
     await callTool("read", "While you were away.");
     expect(await first.entry()).toMatchObject({ status: "idle", wakeable: false });
     await agent.quit();
+  });
+
+  test("with its broker down it works as usual, and the tools give the cause", async () => {
+    const env = { BRIDGE_URL: `ws://127.0.0.1:${await freePort()}`, BRIDGE_TOKEN: "made-up" };
+    const [, outcome] = await Promise.all([
+      bench.on("Who is here?", (request) => callBridge(request, "list_agents")),
+      bench.box.run(["codex", "exec", "--skip-git-repo-check", "Who is here?"], { env }),
+    ]);
+    expect(outcome).toMatchObject({ code: 0, stdout: "Done.\n" });
+    expect(bench.turns().at(-1)?.fresh).toContain("BROKER_UNREACHABLE");
   });
 
   test("doctor asks the real host, and finds an entry that was switched off", async () => {

@@ -10,12 +10,13 @@ import { codexHome, host, server } from "./names.ts";
  * that says who an agent is may be here: every thread would get it.
  */
 const variables = [
-  "CODEX_HOME",
-  "NODE_EXTRA_CA_CERTS",
-  ...["HOME", "URL", "BROKER", "TOKEN", "USER", "PASSWORD", "PREFIX", "HOP_LIMIT", "IDLE_MINUTES", "SYNC"]
-    .concat("NATS_URL", "NATS_CREDS", "NATS_REPLICAS", "TLS_CA", "TLS_CERT", "TLS_KEY")
-    .map((name) => `BRIDGE_${name}`),
-];
+  "CODEX_HOME NODE_EXTRA_CA_CERTS BRIDGE_HOME BRIDGE_HOP_LIMIT BRIDGE_IDLE_MINUTES BRIDGE_SYNC",
+  "BRIDGE_URL BRIDGE_BROKER BRIDGE_PREFIX BRIDGE_TOKEN BRIDGE_USER BRIDGE_PASSWORD",
+  "BRIDGE_TLS_CA BRIDGE_TLS_CERT BRIDGE_TLS_KEY BRIDGE_NATS_URL BRIDGE_NATS_CREDS BRIDGE_NATS_REPLICAS",
+  // For `spawn_agent` to open a pane.
+  "TMUX ZELLIJ ZELLIJ_SESSION_NAME ZELLIJ_SOCKET_DIR XDG_RUNTIME_DIR",
+  "CMUX_SOCKET_PATH CMUX_BUNDLED_CLI_PATH CMUX_WORKSPACE_ID",
+].flatMap((names) => names.split(" "));
 
 export const codex: Adapter = {
   name: host,

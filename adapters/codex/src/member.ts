@@ -1,7 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Agent, bridgeHome, continueConversation, createAgent, messageOf } from "@bridge-harness/kit";
+import {
+  type Agent,
+  bridgeHome,
+  continueConversation,
+  createAgent,
+  messageOf,
+  spawnVariables,
+} from "@bridge-harness/kit";
 import { Daemon } from "./daemon.ts";
 import { isOurParent, ThreadFinder } from "./find-thread.ts";
 import { codexHome, host, namespace } from "./names.ts";
@@ -24,7 +31,7 @@ export class Member {
 
   constructor(env: NodeJS.ProcessEnv) {
     this.#env = env;
-    this.#started = this.#start().catch((error: unknown) => this.#doWithoutWakes(messageOf(error)));
+    this.#started = this.#start().catch((error: unknown) => this.#doWithoutWakes(messageOf(error), randomUUID()));
   }
 
   /** A subagent's thread has a server of its own, and joins, as an agent of its own, only if it uses a tool. */
@@ -44,7 +51,7 @@ export class Member {
     this.#provisional = undefined;
     if (this.#remember(threadId)) return continueConversation(this.#env, host, provisional, threadId);
     const replaced = this.#agent;
-    this.#agent = this.#join(threadId);
+    this.#agent = this.#join(threadId, this.#ticket(threadId));
     await replaced?.close();
   }
 
@@ -57,29 +64,40 @@ export class Member {
     const daemon = await Daemon.connect(codexHome(this.#env)).catch(() => undefined);
     if (!daemon || !(await isOurParent(daemon))) {
       daemon?.close();
-      return this.#doWithoutWakes(noDaemon);
+      const key = randomUUID();
+      return this.#doWithoutWakes(noDaemon, key, this.#ticket(key));
     }
     const thread = new Thread(daemon, await this.finder.find(daemon));
     const { parentThreadId, ephemeral } = (await thread.read()).thread;
     if (parentThreadId || ephemeral || this.#closed) return daemon.close();
     this.#remember(thread.id);
-    this.#agent = this.#join(thread.id);
+    this.#agent = this.#join(thread.id, this.#ticket(thread.id));
     this.#wakes = await Wakes.attach(this.#agent, thread);
   }
 
-  #doWithoutWakes(obstacle: string): void {
+  #doWithoutWakes(obstacle: string, key: string, ticket?: NodeJS.ProcessEnv): void {
     this.#obstacle = obstacle;
     if (this.#closed) return;
     if (this.#agent) {
       showObstacle(this.#agent, obstacle);
     } else {
-      this.#provisional = randomUUID();
-      this.#agent = this.#join(this.#provisional);
+      this.#provisional = key;
+      this.#agent = this.#join(key, ticket);
     }
   }
 
-  #join(conversation: string): Agent {
-    const agent = createAgent({ env: this.#env, host, conversation, sendTool: `send in ${namespace}` });
+  /** Who a spawned thread is. Its terminal's environment never reaches us. */
+  #ticket(conversation: string): NodeJS.ProcessEnv {
+    return spawnVariables(this.#env, host, process.cwd(), conversation);
+  }
+
+  #join(conversation: string, ticket?: NodeJS.ProcessEnv): Agent {
+    const agent = createAgent({
+      env: { ...this.#env, ...ticket },
+      host,
+      conversation,
+      sendTool: `send in ${namespace}`,
+    });
     if (this.#obstacle) showObstacle(agent, this.#obstacle);
     return agent;
   }
