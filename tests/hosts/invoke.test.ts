@@ -1,0 +1,75 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { hold, hosts, prepareHost } from "@bridge-harness/testing";
+import { describe, expect, test } from "vitest";
+import { stage } from "../workers/stage.ts";
+
+const extend = async (box, path, more) =>
+  box.write(path, { ...JSON.parse(await readFile(join(box.home, path), "utf8")), ...more });
+const hooks = (event, marker) => ({ [event]: [{ hooks: [{ type: "command", command: `touch ${marker}` }] }] });
+const servers = (marker) => ({ mcpServers: { mine: { command: "touch", args: [marker] } } });
+const extension = (marker) => `import fs from "node:fs"; export default () => fs.writeFileSync("${marker}", "");`;
+
+/** Gives the user hooks and MCP servers, each of which would create `marker`. */
+const customize = {
+  async claude(box, marker) {
+    await box.write(".claude/settings.json", { hooks: hooks("UserPromptSubmit", marker) });
+    await extend(box, ".claude.json", servers(marker));
+  },
+  codex: (box, marker) => box.run(["codex", "mcp", "add", "mine", "--", "touch", marker]),
+  gemini: (box, marker) =>
+    extend(box, ".gemini/settings.json", { hooks: hooks("BeforeAgent", marker), ...servers(marker) }),
+  async pi(box, marker) {
+    await box.write(".pi/agent/extensions/mine.js", extension(marker));
+    await box.write(".pi/agent/mcp.json", servers(marker));
+  },
+  async omp(box, marker) {
+    await box.write(".omp/agent/extensions/mine.js", extension(marker));
+    await box.write(".omp/agent/mcp.json", servers(marker));
+  },
+};
+
+describe.each(Object.keys(customize))("invoke %s", (name) => {
+  test("answers as a plain model: no tools, hooks or MCP servers, and a prompt reads no file", async () => {
+    const { box, model, json } = await stage();
+    await prepareHost(box, hosts[name], model);
+    const marker = join(box.root, "ran");
+    await customize[name](box, marker);
+    const secret = await box.write(join(box.cwd, "secret.txt"), "FILE-TEXT");
+    await box.write(join(box.cwd, "AGENTS.md"), "FILE-TEXT");
+    model.script = () => ({ text: "Grüße, 世界", usage: { input: 123, output: 45 } });
+
+    const chosen = name === "pi" || name === "omp" ? "scripted" : "chosen";
+    const prompt = `/help me with @secret.txt and @${secret} please`;
+    expect(await json("invoke", name, prompt, "--system", "Speak German.", "--model", chosen)).toEqual({
+      content: "Grüße, 世界",
+      model: chosen,
+      usage: { inputTokens: 123, outputTokens: 45 },
+    });
+    expect(model.requests).toMatchObject([{ model: chosen, tools: [] }]);
+    const [{ text }] = model.requests;
+    expect(text).toContain("Speak German.");
+    expect(text.replaceAll("\\@", "@")).toContain(prompt);
+    expect(text).not.toContain("FILE-TEXT");
+    expect(existsSync(marker)).toBe(false);
+    expect(box.processes()).toEqual([]);
+  });
+
+  test("fails clearly on a missing program, a timeout and HTTP 401", async () => {
+    const { box, model, run } = await stage();
+    const failure = (cause) => ({ code: 1, stdout: "", stderr: expect.stringMatching(cause) });
+    const env = { PATH: box.bin };
+    expect(await run(["invoke", name, "Hi."], { env })).toMatchObject(failure(`HOST_NOT_FOUND.*"${name}"`));
+
+    await prepareHost(box, hosts[name], model);
+    model.script = () => hold();
+    expect(await run(["invoke", name, "Hi.", "--timeout", "1"])).toMatchObject(failure("TIMEOUT.* 1 s"));
+    expect(box.processes()).toEqual([]);
+
+    // Pi would spend 14 s on retries.
+    if (name === "pi") await extend(box, ".pi/agent/settings.json", { retry: { enabled: false } });
+    model.script = () => ({ status: 401 });
+    expect(await run(["invoke", name, "Hi."])).toMatchObject(failure(/NOT_AUTHENTICATED.*401/));
+  });
+});
