@@ -22,7 +22,7 @@ export const secureBrokers = [
   {
     name: "embedded",
     async start(sandbox: Sandbox): Promise<SecureServer> {
-      const { cert, key } = await makeCertificate(sandbox, "server");
+      const { cert, key } = await makeCertificate(sandbox, "embedded");
       const { port } = await serve(sandbox, ["--tls-cert", cert, "--tls-key", key], { BRIDGE_TOKEN: secret });
       return { scheme: "wss", port, ca: cert };
     },
@@ -30,7 +30,7 @@ export const secureBrokers = [
   {
     name: "nats",
     async start(sandbox: Sandbox): Promise<SecureServer> {
-      const { cert, key } = await makeCertificate(sandbox, "server");
+      const { cert, key } = await makeCertificate(sandbox, "nats");
       const tls = `tls { cert_file: "${cert}", key_file: "${key}", timeout: 20 }`;
       const { port } = await startNats(sandbox, {
         config: `${tls}\nauthorization { token: "${secret}", timeout: 20 }`,
@@ -41,7 +41,7 @@ export const secureBrokers = [
   {
     name: "mqtt",
     async start(sandbox: Sandbox): Promise<SecureServer> {
-      const { cert, key } = await makeCertificate(sandbox, "server");
+      const { cert, key } = await makeCertificate(sandbox, "mqtt");
       const passwords = await sandbox.write("passwords", "");
       const program = join(await provideProgram("mosquitto"), "../../bin/mosquitto_passwd");
       await sandbox.run([program, "-b", passwords, "bridge", secret]);
