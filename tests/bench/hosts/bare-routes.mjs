@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { startHost, until } from "@bridge-harness/testing";
 import WebSocket from "ws";
@@ -54,4 +55,19 @@ async function daemon(box, host) {
   return (text) => call("turn/start", { threadId, input: [{ type: "text", text }] });
 }
 
-export const bareRoutes = { claude: inbox, pi: extension, omp: extension, codex: daemon };
+async function keyboard(box, host) {
+  const terminal = await startHost(box, host);
+  return async (text) => {
+    await terminal.type(`\u001b[200~${text}\u001b[201~`);
+    while (!(await terminal.screen()).includes(text));
+    // Any sooner, and Gemini CLI takes Enter for part of the paste.
+    await sleep(100);
+    // A busy one does so even then. Such a wake is slow, and the median leaves it out.
+    do {
+      await terminal.keys("Enter");
+      await sleep(1000);
+    } while (!(await terminal.screen()).includes("Type your message"));
+  };
+}
+
+export const bareRoutes = { claude: inbox, pi: extension, omp: extension, codex: daemon, gemini: keyboard };
