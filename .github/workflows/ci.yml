@@ -17,4 +17,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      # zellij comes only from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

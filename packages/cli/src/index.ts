@@ -1,3 +1,4 @@
+export { type Agent, BridgeError, type ConnectOptions, connect, type Message, observe } from "@bridge-harness/kit";
 export {
   type ApplyOptions,
   addInstructions,

@@ -97,8 +97,8 @@ async function startWorker(spawner: Agent, env: NodeJS.ProcessEnv, request: Spaw
     );
   }
   const { requestWorker } = await import("../headless/supervisor.ts");
-  const { name, host } = request;
-  const id = await requestWorker(spawner, env, { name, host });
+  const { name, host, role, hopLimit } = request;
+  const id = await requestWorker(spawner, env, { name, host, role, hopLimit });
   return { name, id, cwd: spawner.self.cwd, state: "online" };
 }
 
