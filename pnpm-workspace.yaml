@@ -3,6 +3,7 @@ packages:
   - brokers/*
   - adapters/*
   - scripts
+  - examples
   - tests
 
 # The tools are listed in scripts/package.json and linked into the root from there. If the root listed them,
