@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { connect } from "@bridge-harness/kit";
-import { callBridge, hosts, until } from "@bridge-harness/testing";
+import { callBridge, hold, hosts, until } from "@bridge-harness/testing";
 import {
   type AdapterUnderTest,
   type Bench,
@@ -17,10 +17,13 @@ import { freePort } from "../brokers/servers.ts";
 import { cli } from "./chain.ts";
 
 const command = fileURLToPath(new URL("../../adapters/codex/dist/bin.js", import.meta.url));
+/** Codex refuses to resume a thread during the two seconds that it takes to close, so try again as a person would. */
+const retryResume = '[ "$2" = resume ] || exec "$@"; for try in 1 2 3 4 5 6; do "$@" && break; sleep 1; done';
 const subject: AdapterUnderTest = {
   host: hosts.codex,
   connect,
   setup: (box) => box.run([process.execPath, command, "setup"]),
+  start: { wrapper: ["sh", "-c", retryResume, "sh"] },
   ignoresEnvironment: true,
 };
 /** There is no event for a wake that does not come, so that is watched for this long. */
@@ -120,6 +123,23 @@ describe("Codex", () => {
     await agent.keys("Enter");
     await bench.answered(agent, "dialog");
     expect(count("ping-dialog")).toBe(1);
+  });
+
+  test("mail that comes during compaction arrives after it, once", async () => {
+    const { script } = bench.model;
+    const summary = hold();
+    bench.model.script = () => {
+      bench.model.script = script;
+      return summary;
+    };
+    await agent.submit("/compact");
+    await until("the request for a summary", () => bench.model.script === script);
+    await send("ping-compacted.");
+    await sleep(500);
+    summary.release("They talked.");
+    await bench.answered(agent, "compacted");
+    expect(count("They talked.")).toBe(1);
+    expect(count("ping-compacted")).toBe(1);
   });
 
   test("a subagent is not on the roster, and cannot take its parent's mail", async () => {
