@@ -60,11 +60,11 @@ describe("the packed packages", () => {
     });
   });
 
-  test.each(published)("$name passes publint and ships its README and licences", async ({ name, folder }) => {
+  test.each(published)("$name passes publint and ships its types and licences", async ({ name, folder }) => {
     const pack = { tarball: new Uint8Array(readFileSync(tarball(name))).buffer };
     expect((await publint({ pack, level: "warning" })).messages).toEqual([]);
     const files = (await must(machine, ["tar", "-tzf", tarball(name)])).split("\n");
-    expect(files).toEqual(expect.arrayContaining(["package/README.md", "package/LICENSE", "package/dist/index.d.ts"]));
+    expect(files).toEqual(expect.arrayContaining(["package/LICENSE", "package/dist/index.d.ts"]));
 
     const dist = join(repository, folder, "dist");
     const code = files

@@ -73,6 +73,4 @@ export interface Adapter extends Host {
   check?(context: CheckContext): Promise<readonly Finding[]>;
   /** The way to run this host with no terminal. */
   readonly headless?: Headless;
-  /** Runs the host in this terminal so that it can be woken there. Resolves to its exit code. */
-  wrap?(args: readonly string[], env: NodeJS.ProcessEnv): Promise<number>;
 }
