@@ -22,7 +22,7 @@ test("rooms, conversations, threads and search each show their own messages, old
   const other = await joinAs(box, "other", { project: "WebShop" });
   await shows(member("backend"), "codex · busy · API");
   await shows(member("other"), "No wakes: it only gets mail when it reads");
-  expect(await message("A retry").locator("li strong").allTextContents()).toEqual(["backend", "frontend"]);
+  await expect.poll(() => message("A retry").locator("li strong").allTextContents()).toEqual(["backend", "frontend"]);
   expect(await message("Please review").locator("pre .hljs-keyword").first().textContent()).toBe("const");
 
   await roster.getByRole("link", { name: "# checkout" }).click();
@@ -134,6 +134,7 @@ test("scrolling pages through history with a bounded window, and new messages do
   expect(await message("Number 20.").boundingBox()).toEqual(before);
 
   await scrollUntil("Number 420.", 2000);
+  await log.evaluate((list) => list.scrollBy(0, -1500));
   await page.getByRole("button", { name: "↓" }).click();
   await alice.send("*", "The last.");
   await expect.poll(async () => (await message("The last.").boundingBox()).y).toBeLessThan(750);

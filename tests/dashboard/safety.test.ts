@@ -153,6 +153,12 @@ describe("the server", () => {
     expect((await run("70000")).stderr).toContain("from 0 to 65535");
   });
 
+  test("goes on serving when there is no browser to open", async () => {
+    const second = await serveDashboard(box, { flags: ["--port", "0"], env: { PATH: box.bin } });
+    await second.child.printed("No browser was opened");
+    expect(await fetch(second.url)).toMatchObject({ status: 200 });
+  });
+
   test("opens the browser at an address that works once, so the secret is in no process's arguments", async () => {
     const record = join(box.root, "opened");
     for (const opener of ["xdg-open", "open"]) await box.addCommand(opener, ["sh", "-c", 'echo "$1" > "$0"', record]);

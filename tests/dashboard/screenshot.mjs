@@ -8,7 +8,7 @@ const box = await createStage();
 try {
   await playScene(box);
   const [{ url }, browser] = await Promise.all([serveDashboard(box), launchBrowser(box)]);
-  const page = await browser.newPage({ viewport: { width: 1360, height: 800 }, locale: "en-GB" });
+  const page = await browser.newPage({ viewport: { width: 1360, height: 880 }, locale: "en-GB" });
   await page.goto(url);
   await page.getByRole("region", { name: "Needs you" }).waitFor();
   await page.getByRole("log").getByText("How far is the retry?").waitFor();

@@ -1,4 +1,4 @@
-import { type Bridge, BridgeError, messageOf, quote } from "@bridge-harness/core";
+import { type Bridge, BridgeError, messageOf } from "@bridge-harness/core";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { streamSSE } from "hono/streaming";
@@ -6,13 +6,13 @@ import * as z from "zod/mini";
 import type { Feed } from "./feed.ts";
 import type { Person } from "./person.ts";
 import type { Calls } from "./protocol.ts";
-import type { SpawnedAgents } from "./spawned.ts";
+import { stop } from "./spawned.ts";
 
 interface Parts {
   readonly bridge: Bridge;
   readonly feed: Feed;
   readonly person: Person;
-  readonly spawned: SpawnedAgents;
+  readonly env: NodeJS.ProcessEnv;
 }
 
 /** A page that is this far behind is cut off. It reconnects, and starts again from history. */
@@ -33,7 +33,7 @@ const query = z.object({
   before: maybe,
 });
 
-export function createApi({ bridge, feed, person, spawned }: Parts): Hono {
+export function createApi({ bridge, feed, person, env }: Parts): Hono {
   const api = new Hono();
   const tooLarge = (): never => {
     const cause = `the request is larger than a message may be, ${bridge.limits.messageBytes} bytes`;
@@ -73,9 +73,7 @@ export function createApi({ bridge, feed, person, spawned }: Parts): Hono {
   });
 
   serve("stop", z.object({ name: text }), async ({ name }) => {
-    const agent = (await spawned.list(bridge)).find((each) => each.name === name && each.stoppable);
-    if (!agent) throw new BridgeError("NOT_SPAWNED", `${quote(name)} is not running, or was not spawned from here.`);
-    await spawned.stop(bridge, agent);
+    await stop(bridge, env, name);
     return {};
   });
 

@@ -1,7 +1,7 @@
 import { type Bridge, messageOf } from "@bridge-harness/core";
 import type { Calls, Overview, ServerEvent, TrafficPage } from "./protocol.ts";
 import { Repeater } from "./repeater.ts";
-import type { SpawnedAgents } from "./spawned.ts";
+import { listSpawned } from "./spawned.ts";
 import { StuckMail } from "./stuck-mail.ts";
 import { Traffic } from "./traffic.ts";
 
@@ -11,7 +11,7 @@ import { Traffic } from "./traffic.ts";
  */
 export class Feed {
   readonly #bridge: Bridge;
-  readonly #spawned: SpawnedAgents;
+  readonly #env: NodeJS.ProcessEnv;
   readonly #traffic: Traffic;
   readonly #stuck: StuckMail;
   /** With the last event of each type that describes a state, so that an unchanged one is not sent again. */
@@ -21,9 +21,9 @@ export class Feed {
   #overview: Overview = { agents: [], pausedForAll: false, reservations: [], spawned: [], exchanges: [] };
   #deliveryProblem: string | undefined;
 
-  constructor(bridge: Bridge, spawned: SpawnedAgents) {
+  constructor(bridge: Bridge, env: NodeJS.ProcessEnv) {
     this.#bridge = bridge;
-    this.#spawned = spawned;
+    this.#env = env;
     this.#stuck = new StuckMail(bridge);
     this.#traffic = new Traffic(bridge, (message) => this.#tell({ type: "message", message }));
     bridge.onChange(() => {
@@ -72,7 +72,7 @@ export class Feed {
       read("agents", roster),
       read("pausedForAll", bridge.pausedForAll()),
       read("reservations", bridge.reservations()),
-      read("spawned", this.#spawned.list(bridge)),
+      read("spawned", listSpawned(bridge, this.#env)),
       read("exchanges", this.#traffic.exchanges()),
     ]);
     if (!bridge.connection.connected) return;

@@ -1,6 +1,5 @@
 // What the server and the page say to each other. They ship together, so it carries no version.
 import type { Connection, Delivery, Message, Reservation, RosterEntry } from "@bridge-harness/core";
-import type { Spawned } from "./spawned.ts";
 
 export interface AgentRow extends RosterEntry {
   /** When its oldest unread message was sent, if that should have been delivered by now. */
@@ -15,6 +14,16 @@ export type Party =
 export interface Exchange {
   readonly between: readonly [Party, Party];
   readonly count: number;
+}
+
+/** An agent that the bridge started on this machine. */
+export interface Spawned {
+  readonly name: string;
+  /** Its id on the roster. */
+  readonly id?: string;
+  readonly kind: "worker" | "pane";
+  readonly detail: string;
+  readonly stoppable: boolean;
 }
 
 export interface Overview {

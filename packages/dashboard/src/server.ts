@@ -11,14 +11,12 @@ import { Access } from "./access.ts";
 import { createApi } from "./api.ts";
 import { Feed } from "./feed.ts";
 import { Person } from "./person.ts";
-import type { SpawnedAgents } from "./spawned.ts";
 
 export interface DashboardOptions {
   /** Default 3888. With 0, any free one. */
   readonly port?: number;
   /** Chooses the broker and the person. Default: `process.env`. */
   readonly env?: NodeJS.ProcessEnv;
-  readonly spawned?: SpawnedAgents;
 }
 
 export interface Dashboard {
@@ -29,14 +27,12 @@ export interface Dashboard {
   close(): Promise<void>;
 }
 
-const noneSpawned: SpawnedAgents = { list: async () => [], stop: async () => {} };
-
 /** Resolves once it listens on loopback. A broker that is away is reported in the page, and tried again. */
 export async function startDashboard(options: DashboardOptions = {}): Promise<Dashboard> {
-  const { port = 3888, env = process.env, spawned = noneSpawned } = options;
+  const { port = 3888, env = process.env } = options;
   const bridge = observe({ env });
   const person = new Person(env);
-  const feed = new Feed(bridge, spawned);
+  const feed = new Feed(bridge, env);
   const access = new Access();
   const base = `/${access.secret}`;
   const page = serveStatic({
@@ -46,7 +42,7 @@ export async function startDashboard(options: DashboardOptions = {}): Promise<Da
   const app = new Hono()
     .use(access.guard)
     .get(base, (context) => context.redirect(`${base}/`))
-    .route(`${base}/api`, createApi({ bridge, feed, person, spawned }))
+    .route(`${base}/api`, createApi({ bridge, feed, person, env }))
     .get(`${base}/*`, page);
 
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));

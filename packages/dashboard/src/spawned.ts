@@ -1,20 +1,31 @@
-import type { Bridge } from "@bridge-harness/core";
+import { type Bridge, BridgeError, quote } from "@bridge-harness/core";
+import { connectPerson } from "@bridge-harness/kit";
+import { listWorkers } from "@bridge-harness/kit/headless";
+import { spawnedAgents, stopSpawned } from "@bridge-harness/kit/spawn";
+import type { Spawned } from "./protocol.ts";
 
-/** An agent that the bridge started on this machine. */
-export interface Spawned {
-  readonly name: string;
-  /** Its id on the roster. */
-  readonly id?: string;
-  readonly kind: "worker" | "pane";
-  /** A line about it, such as its permissions and its use of tokens. */
-  readonly detail: string;
-  readonly stoppable: boolean;
+const short = new Intl.NumberFormat("en", { notation: "compact" }).format;
+
+/** A worker that a person added is not stoppable: removing it would delete their settings and its conversation. */
+export async function listSpawned(bridge: Bridge, env: NodeJS.ProcessEnv): Promise<Spawned[]> {
+  const [panes, workers] = await Promise.all([spawnedAgents(env), listWorkers(bridge, env)]);
+  return [
+    ...panes.map(({ name, id, host, pane }): Spawned => {
+      const detail = `${host} · ${pane?.multiplexer ?? "opening"}`;
+      return { name, id, kind: "pane", detail, stoppable: pane !== undefined };
+    }),
+    ...workers.map(({ name, id, host, permissions, usage, budget, requestedBy }): Spawned => {
+      const tokens = `${short(usage.inputTokens + usage.outputTokens)}${budget ? ` of ${short(budget)}` : ""} tokens`;
+      return { name, id, kind: "worker", detail: `${host} · ${permissions} · ${tokens}`, stoppable: !!requestedBy };
+    }),
+  ];
 }
 
-/** The dashboard starts no agents, so whoever does tells it how they are listed and stopped. */
-export interface SpawnedAgents {
-  /** Called about once a second while a page is open. */
-  list(bridge: Bridge): Promise<readonly Spawned[]>;
-  /** Only ever given an entry of `list` that is `stoppable`. */
-  stop(bridge: Bridge, agent: Spawned): Promise<void>;
+/** Does what `bridge-harness stop` does. */
+export async function stop(bridge: Bridge, env: NodeJS.ProcessEnv, name: string): Promise<void> {
+  const target = (await listSpawned(bridge, env)).find((each) => each.name === name && each.stoppable);
+  if (!target) throw new BridgeError("NOT_SPAWNED", `${quote(name)} is not running, or was not spawned from here.`);
+  // The supervisor of workers answers by mail.
+  const person = await connectPerson({ env, sendOnly: target.kind === "pane" });
+  await stopSpawned(person, env, name).finally(() => person.close());
 }

@@ -1,6 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { AgentRow } from "../../src/protocol.ts";
-import type { Spawned } from "../../src/spawned.ts";
+import type { AgentRow, Spawned } from "../../src/protocol.ts";
 import { act } from "../state/server.ts";
 
 /** Resuming also lets through what the loop limit holds. */
