@@ -104,3 +104,11 @@ test("does not hand an online agent mail that has expired", async () => {
   expect(await bob.read()).toEqual([]);
   expect((await ann.read({ waitMs: 30_000 }))[0].content).toContain("expired unread");
 });
+
+test("does not move an agent when a command speaks under its id from elsewhere", async () => {
+  const world = await createWorld();
+  await (await world.join("bob", { host: "pi" })).close();
+  const voice = await world.join("bob", { sendOnly: true, project: "elsewhere" });
+  expect((await voice.send("*", "hello")).message.to.project).toBe("elsewhere");
+  expect(await entryOf(voice, "bob")).toMatchObject({ host: "pi", project: "project", status: "offline" });
+});

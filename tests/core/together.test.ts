@@ -187,3 +187,16 @@ test("follows the traffic across a broker's crash with no gap and no repeat", as
   await expect.poll(() => seen).toEqual(texts);
   expect(await ann.read()).toHaveLength(61);
 });
+
+test("does not take older mail for the answer when the broker restarts during an ask", async () => {
+  const world = await createWorld();
+  const [ann, bob] = [await world.join("ann"), await world.join("bob")];
+  await bob.send("ann", "older");
+  const asked = ann.ask("bob", "well?");
+  await bob.read({ waitMs: 30_000 });
+  process.kill(await world.box.brokerPid(), "SIGKILL");
+  await bob.send("ann", "the answer");
+  // On a slow machine bob may be away long enough to count as offline, and the answer is then ordinary mail.
+  const { answer } = await asked;
+  expect(contents([...(await ann.read()), ...(answer ? [answer] : [])])).toEqual(["older", "the answer"]);
+});

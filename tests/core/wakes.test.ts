@@ -251,3 +251,23 @@ test("gives a listener a message again after its handler threw, and nothing out 
   await Promise.all([ann.send("bob", "1"), ann.send("bob", "2")]);
   await expect.poll(() => seen).toEqual(["1", "1", "2"]);
 });
+
+test("lets other senders past a message that a listener keeps failing on, and says so on the roster", async () => {
+  const world = await createWorld();
+  const [ann, bob, cy] = [await world.join("ann"), await world.join("bob"), await world.join("cy")];
+  bob.listen((message) => (message.from.id === "ann" ? Promise.reject(new Error("no")) : bob.reply(message, "yes")));
+  await ann.send("bob", "poison");
+  expect((await cy.ask("bob", "alive?")).answer.content).toBe("yes");
+  await expect.poll(() => entryOf(ann, "bob")).toMatchObject({ unread: 1, reason: "its handler failed: no" });
+});
+
+test("lets a program that answers everything answer a notice", async () => {
+  const world = await createWorld();
+  const ann = await world.join("ann", { limits: { unreadDays: 1e-8 } });
+  const bob = await world.join("bob");
+  await ann.send("bob", "stale");
+  await settle(ann);
+  await bob.read();
+  const [notice] = await ann.read({ waitMs: 30_000 });
+  expect((await ann.reply(notice, "Noted")).recipients).toEqual([]);
+});

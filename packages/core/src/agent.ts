@@ -240,9 +240,11 @@ export class Agent extends Bridge {
   async #leave(): Promise<void> {
     clearInterval(this.#upkeep);
     this.#stopWakes?.();
-    if (this.link.broker && !this.#identity.sendOnly) {
+    if (!this.#identity.sendOnly) {
       const saved = new Signal();
-      void Promise.allSettled([this.#mailbox.settled(), this.#identity.touch()]).then(() => saved.emit());
+      void Promise.allSettled([this.#mailbox.settled(), this.link.broker && this.#identity.touch()]).then(() =>
+        saved.emit(),
+      );
       await saved.next(closePatienceMs);
     }
     await this.link.close();

@@ -30,6 +30,8 @@ export interface Asked extends Sent {
 interface Question extends Wait {
   /** The answer is handed over after its sender's earlier mail, as far as one frame of this size has room. */
   readonly characters: number | undefined;
+  /** The mail that was here before the question. A reconnect makes it arrive again. */
+  readonly earlier: ReadonlySet<string>;
   batch?: Batch;
   released?: boolean;
 }
@@ -65,7 +67,7 @@ export class Questions {
   arrived(envelope: Message | Release): void {
     for (const open of this.#open) {
       if (envelope.kind === "release") open.released ||= envelope.question === open.question;
-      else if (!open.batch && answers(envelope, open)) {
+      else if (!open.batch && !open.earlier.has(envelope.id) && answers(envelope, open)) {
         open.batch = this.#mailbox.hold(this.#leadingUpTo(envelope, open), {
           fit: Infinity,
           characters: open.characters,
@@ -91,7 +93,8 @@ export class Questions {
       if (to.type !== "agent" || to.id === this.#identity.profile.id) {
         throw new BridgeError("INVALID_INPUT", "an agent cannot ask itself.");
       }
-      open = { agent: to.id, question: id, characters };
+      const earlier = new Set(Array.from(this.#mailbox.all(), (message) => message.id));
+      open = { agent: to.id, question: id, characters, earlier };
       this.#open.add(open);
       this.#publish();
     };

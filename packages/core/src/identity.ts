@@ -163,20 +163,29 @@ export class Identity {
     // An agent that comes back to the same folder keeps the project that it chose.
     const project = pinned.project ?? (stored?.cwd === own.cwd ? stored.project : own.project);
     const wanted = pinned.name ?? stored?.name ?? own.name;
-    if (this.sendOnly && stored && (await presenceOf(broker, idKey(own.id)))) {
-      this.#profile = { ...stored, project };
+    const isLive = this.sendOnly && stored && (await presenceOf(broker, idKey(own.id)));
+    const name = isLive ? stored.name : await this.#takeNameLike(broker, wanted, stored !== undefined);
+    const profile = { ...own, name, project, role: pinned.role ?? stored?.role, rooms: stored?.rooms ?? own.rooms };
+    if (this.sendOnly) {
+      // Speaking under an id from another folder does not move that agent.
+      if (!isLive) await this.#save(broker, stored, stored ? { ...stored, name } : profile);
+      this.#profile = { ...profile, host: stored?.host ?? own.host };
       return;
     }
-    let name = wanted;
-    for (let n = 2; !(await this.#takeName(broker, name, name === pinned.name)); n++) name = suffixed(wanted, `${n}`);
-    if (name !== wanted && (pinned.name || stored)) {
-      this.notify(`Another agent has the name ${quote(wanted)}, so this one is ${quote(name)}.`);
-    }
-    const role = pinned.role ?? stored?.role;
-    await this.#save(broker, stored, { ...own, name, project, role, rooms: stored?.rooms ?? own.rooms });
-    if (!this.sendOnly) await broker.claims.claim(idKey(own.id), this.#note(name));
+    await this.#save(broker, stored, profile);
+    await broker.claims.claim(idKey(own.id), this.#note(name));
     this.#pinned = {};
     this.#confirmedAt = asked;
+  }
+
+  async #takeNameLike(broker: Broker, wanted: string, hadIt: boolean): Promise<string> {
+    const pinned = this.#pinned.name;
+    let name = wanted;
+    for (let n = 2; !(await this.#takeName(broker, name, name === pinned)); n++) name = suffixed(wanted, `${n}`);
+    if (name !== wanted && (pinned || hadIt)) {
+      this.notify(`Another agent has the name ${quote(wanted)}, so this one is ${quote(name)}.`);
+    }
+    return name;
   }
 
   async #takeId(broker: Broker): Promise<void> {

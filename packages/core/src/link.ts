@@ -117,7 +117,9 @@ export class Link {
       this.#failOverdue(cause);
       this.changed.emit();
       if (performance.now() - started > longestBackoffMs) backoffMs = 25;
-      await this.#wanted.next(backoffMs * (0.5 + Math.random()));
+      // A refusal stands until a person mends something, and their next call tries again at once.
+      const waitMs = hasCode(cause, "BROKER_UNREACHABLE") ? backoffMs : 10 * backoffMs;
+      await this.#wanted.next(waitMs * (0.5 + Math.random()));
     }
   }
 

@@ -1,5 +1,7 @@
+import { setMaxListeners } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "./errors.ts";
+import type { Batch } from "./mailbox.ts";
 import type { Message } from "./message.ts";
 import { Signal } from "./signal.ts";
 import type { WakeGate } from "./wake-gate.ts";
@@ -15,26 +17,28 @@ const busyAfterMs = 200;
 export function listen(gate: WakeGate, handler: (message: Message) => unknown): () => void {
   const { link, identity, mailbox, hops } = gate;
   const stopped = new AbortController();
+  setMaxListeners(0, stopped.signal);
   const changed = new Signal();
   const detach = gate.attach(() => changed.emit());
   const hasMail = (): boolean => !stopped.signal.aborted && link.broker !== undefined && gate.passes(() => true);
+  /** By message id. A message that failed stays held while it waits, so only its sender's mail waits with it. */
+  const failing = new Map<string, { readonly tries: number; readonly cause: string }>();
+  const obstacle = (): string | undefined => [...failing.values()][0]?.cause;
   let handling = false;
-  const showBusy = setTimeout(() => handling && gate.report("busy", undefined), busyAfterMs);
+  const showBusy = setTimeout(() => handling && gate.report("busy", obstacle()), busyAfterMs);
 
-  async function handleNext(): Promise<void> {
-    await gate.check();
-    const batch = hasMail() ? mailbox.hold(first(mailbox.available()), { fit: Infinity, gatherMs }) : undefined;
-    const message = batch?.messages[0];
-    if (!batch || !message) return;
+  async function handle(batch: Batch, message: Message): Promise<void> {
     mailbox.events.delivered(batch.messages);
     handling = true;
     showBusy.refresh();
     try {
       await handler(message);
+      failing.delete(message.id);
       identity.inBackground("acknowledge mail", batch.confirm());
     } catch (error) {
-      batch.release();
-      throw error;
+      const tries = (failing.get(message.id)?.tries ?? 0) + 1;
+      failing.set(message.id, { tries, cause: `its handler failed: ${messageOf(error).slice(0, 200)}` });
+      void new Signal().next(Math.min(125 * 2 ** tries, 30_000), stopped.signal).then(batch.release);
     } finally {
       handling = false;
       hops.reset();
@@ -42,21 +46,15 @@ export function listen(gate: WakeGate, handler: (message: Message) => unknown): 
   }
 
   async function run(): Promise<void> {
-    for (let handled = 1, failures = 0; !stopped.signal.aborted; handled++) {
-      gate.report("idle", undefined);
-      if (!hasMail()) {
-        await changed.next(Infinity, stopped.signal);
-        continue;
-      }
-      try {
-        await handleNext();
-        failures = 0;
-        if (handled % messagesPerTurn === 0) await nextTurn();
-      } catch (error) {
-        if (stopped.signal.aborted) return;
-        gate.report("idle", `its handler failed: ${messageOf(error).slice(0, 200)}`);
-        await new Signal().next(Math.min(250 * 2 ** failures++, 30_000), stopped.signal);
-      }
+    for (let handled = 1; !stopped.signal.aborted; handled++) {
+      if (mailbox.unread === 0) failing.clear();
+      gate.report("idle", obstacle());
+      // The check fails only with the connection, which the link is already mending.
+      const isReady = hasMail() && (await gate.check().then(hasMail, () => false));
+      const batch = isReady ? mailbox.hold(first(mailbox.available()), { fit: Infinity, gatherMs }) : undefined;
+      if (batch?.messages[0]) await handle(batch, batch.messages[0]);
+      else if (!isReady) await changed.next(hasMail() ? 100 : Infinity, stopped.signal);
+      if (handled % messagesPerTurn === 0) await nextTurn();
     }
   }
 

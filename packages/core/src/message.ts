@@ -143,13 +143,16 @@ export function addressOf(to: Destination): string {
   return to.room === lobby ? "*" : `room:${to.room}`;
 }
 
+/** The sender of notices. A reply to it is only logged. */
+export const bridgeId = "bridge-harness";
+
 /** A direct message from the bridge itself. It wakes nobody. */
 export function notice(id: string, to: Omit<Sender, "host">, content: string, keptMs: number): Message {
   const timestamp = Date.now();
   return {
     kind: "notice",
     id,
-    from: { id: "bridge-harness", name: "bridge-harness", host: "bridge", project: to.project },
+    from: { id: bridgeId, name: bridgeId, host: "bridge", project: to.project },
     to: { type: "agent", id: to.id, name: to.name },
     content,
     timestamp,

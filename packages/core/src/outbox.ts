@@ -5,7 +5,7 @@ import type { Identity } from "./identity.ts";
 import { randomId } from "./ids.ts";
 import { dayMs } from "./limits.ts";
 import type { Link } from "./link.ts";
-import { appender, type Destination, type Message, toEntry } from "./message.ts";
+import { appender, bridgeId, type Destination, type Message, toEntry } from "./message.ts";
 import { type Address, parseAddress, projectName } from "./names.ts";
 import { idKey, presences } from "./presence.ts";
 import { Recent } from "./recent.ts";
@@ -191,6 +191,8 @@ export class Outbox {
 
   async #resolve(broker: Broker, address: Address, named: string | undefined): Promise<Route> {
     const me = this.#identity.profile;
+    if (address.type === "id" && address.id === bridgeId)
+      return { to: { type: "agent", id: bridgeId, name: bridgeId }, peers: [] };
     if (address.type !== "room") {
       const peer = await findPeer(broker, address, me);
       if (peer.presence) this.#known.set(peer.id, { name: peer.name, at: Date.now() });
