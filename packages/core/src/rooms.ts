@@ -23,7 +23,11 @@ export async function moveSeats(broker: Broker, before: Seats | undefined, after
 export async function membersOf(broker: Broker, project: string, room: string): Promise<string[]> {
   const seated = await members.list(broker, [fold(project), room]);
   if (seated.length > 0 || room === lobby) return seated.map(({ id }) => id);
-  const rooms = (await members.list(broker, [fold(project)])).map((member) => member.room);
+  const all = await members.list(broker, [fold(project)]);
+  // Someone may have joined since the first look.
+  const joined = all.filter((member) => member.room === room);
+  if (joined.length > 0) return joined.map(({ id }) => id);
+  const rooms = all.map((member) => member.room);
   throw new BridgeError(
     "UNKNOWN_ROOM",
     `nobody is in room ${quote(room)} of project ${quote(project)}. ${suggestion(room, rooms)}`,
