@@ -8,6 +8,9 @@ const noTerminal =
 
 /** Gemini CLI takes an Enter that comes right after a paste for a line break. */
 const pasteSettlesMs = 100;
+/** On a loaded machine it can do so later too. Enter is then repeated, with the same checks. */
+const mostEnters = 4;
+const enterTimeoutMs = 1000;
 const echoTimeoutMs = 10_000;
 
 /**
@@ -36,7 +39,7 @@ export class Doorbell {
       if (!holdsDoorbell || !this.#pasted) return reading;
       if (this.#pasted === "wanted") return reading.status === "idle" ? { status: "idle", holdsDoorbell } : reading;
       this.#pasted = undefined;
-      await terminal.pressBackspace(doorbell.length);
+      await terminal.pressBackspace(doorbell.length + mostEnters);
       return reading;
     } catch (error) {
       if (!this.#hasTerminal) this.#terminal = undefined;
@@ -56,7 +59,12 @@ export class Doorbell {
       await sleep(pasteSettlesMs);
       if (!(await this.look()).holdsDoorbell) return false;
     }
-    await terminal.pressEnter();
+    for (let enters = 1; enters <= mostEnters; enters++) {
+      await terminal.pressEnter();
+      const deadline = Date.now() + enterTimeoutMs;
+      while (this.#pasted === "wanted" && Date.now() < deadline) await sleep(25);
+      if (this.#pasted !== "wanted" || !(await this.look()).holdsDoorbell) break;
+    }
     return true;
   }
 

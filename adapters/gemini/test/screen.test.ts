@@ -26,6 +26,10 @@ test.each([
   expect(read(lines).holdsDoorbell).toBeFalsy();
 });
 
+test("knows the doorbell after an Enter that was taken for a line break", () => {
+  expect(read([` > ${doorbell}`, "   ", ...footer]).holdsDoorbell).toBe(true);
+});
+
 test("forbids typing when the title shows no status, or keys would go elsewhere", () => {
   expect(read([empty], { title: "Gemini CLI (project)" }).obstacle).toContain("ui.dynamicWindowTitle");
   expect(read([empty], { acceptsKeys: false }).obstacle).toContain("suspended");
