@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { attachTerminal } from "@bridge-harness/terminal";
-import { createSandbox, openTerminal, type Sandbox } from "@bridge-harness/testing";
+import { createSandbox, openTerminal, type Sandbox, until } from "@bridge-harness/testing";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 
 const entry = createRequire(import.meta.url).resolve("@bridge-harness/terminal/wrap");
@@ -12,7 +12,7 @@ const wrap = ["node", "--input-type=module", "-e", wrapper, "--"];
 const probe = `
 const { BRIDGE_TERMINAL, TMUX, TMUX_PANE } = process.env;
 require("node:fs").writeFileSync("probe.json", JSON.stringify({ pid: process.pid, BRIDGE_TERMINAL, TMUX, TMUX_PANE }));
-process.stdin.setRawMode(true).on("data", (keys) => console.log(JSON.stringify(String(keys))));
+process.stdin.setRawMode(true).on("data", (keys) => console.log(JSON.stringify(String(keys).replaceAll("\\x7f", "<erase>"))));
 process.stdout.on("resize", () => console.log("size", process.stdout.columns, process.stdout.rows));
 console.log("\\x1b[?2004h\\x1b]0;◇ title\\x07\\x1b[31mready\\x1b[0m");
 `;
@@ -74,7 +74,7 @@ describe.each([
   ["a tmux pane", []],
   ["the PTY", wrap],
 ])("attached to %s", (_, prefix) => {
-  test("reads the title and screen, pastes text without control characters, and presses Enter", async () => {
+  test("reads the title and screen, pastes text without control characters, and presses keys", async () => {
     const { outer, pid, env } = await startProbe(prefix);
     const terminal = await attachTerminal(pid, { ...env, LANG: "C" });
     await expect.poll(() => terminal.look()).toMatchObject({ title: "◇ title", acceptsKeys: true });
@@ -83,6 +83,8 @@ describe.each([
     await terminal.paste("-a;\r\x1b[201~");
     await outer.shown("-a; \uFFFD[201~");
     await outer.shown("\\u001b[200~");
+    await terminal.pressBackspace(3);
+    await until("three backspaces", async () => (await outer.screen()).split("<erase>").length === 4);
     await terminal.pressEnter();
     await outer.shown('\\r"');
   });
