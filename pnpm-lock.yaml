@@ -333,6 +333,13 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../../packages/kit
+      '@bridge-harness/skills':
+        specifier: workspace:^
+        version: link:../../packages/skills
+    devDependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   adapters/pi:
     dependencies:

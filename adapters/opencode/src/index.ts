@@ -1,1 +1,4 @@
-export {};
+import type { Adapter } from "@bridge-harness/kit/install";
+import { opencode } from "./install.ts";
+
+export const adapters: readonly Adapter[] = [opencode];

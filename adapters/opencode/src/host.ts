@@ -1,0 +1,79 @@
+// The part of OpenCode's plugin API that we use. Its own types are not a dependency.
+
+/** Who answers a prompt. OpenCode's "agent" is a mode, such as `plan`, with its own permissions. */
+export interface Choice {
+  readonly agent?: string;
+  readonly model?: { readonly providerID: string; readonly modelID: string };
+  readonly variant?: string;
+}
+
+export interface Session {
+  readonly id: string;
+  readonly parentID?: string;
+  readonly agent?: string;
+  readonly model?: { readonly providerID: string; readonly id: string; readonly variant?: string };
+}
+
+type Call<Request, Result> = (request: Request & { throwOnError: true }) => Promise<{ data: Result }>;
+type At = { path: { id: string } };
+type Prompt = At & { body: Choice & { noReply?: boolean; parts: { type: "text"; text: string }[] } };
+
+export interface Client {
+  readonly session: {
+    readonly create: Call<{ body: object }, Session>;
+    readonly get: Call<At, Session>;
+    readonly prompt: Call<Prompt, unknown>;
+    readonly promptAsync: Call<Prompt, unknown>;
+  };
+}
+
+export type HostEvent =
+  | { type: "session.created"; properties: { info: Session } }
+  | { type: "session.status"; properties: { sessionID: string; status: { type: string } } }
+  | { type: "session.error"; properties: { sessionID?: string; error?: { name: string } } }
+  | { type: "permission.asked" | "question.asked"; properties: { id: string; sessionID: string } }
+  | { type: "permission.replied" | "question.replied" | "question.rejected"; properties: { requestID: string } };
+
+export interface Tool {
+  readonly description: string;
+  readonly args: object;
+  execute(input: unknown, call: ToolCall): Promise<string>;
+}
+
+export interface ToolCall {
+  readonly sessionID: string;
+  readonly abort: AbortSignal;
+  /** Rejects if the person or their settings refuse. */
+  ask(request: { permission: string; patterns: string[]; always: string[]; metadata: object }): Promise<void>;
+}
+
+export interface Hooks {
+  tool?: Record<string, Tool>;
+  config?(config: { permission?: Record<string, unknown> }): Promise<void>;
+  event?(input: { event: HostEvent }): Promise<void>;
+  dispose?(): Promise<void>;
+  "chat.message"?(input: { sessionID: string }, output: { parts: { text?: string }[] }): Promise<void>;
+  "tool.definition"?(input: { toolID: string }, output: { jsonSchema?: object }): Promise<void>;
+  "tool.execute.after"?(
+    input: { sessionID: string; tool: string; args?: { filePath?: unknown } },
+    output: { output?: string } | undefined,
+  ): Promise<void>;
+}
+
+export interface ServerPlugin {
+  readonly id: string;
+  server(input: { client: Client; directory: string }): Promise<Hooks>;
+}
+
+export interface TuiPlugin {
+  readonly id: string;
+  tui(api: {
+    readonly route: {
+      readonly current: { name: string; params?: { sessionID?: string } };
+      navigate(name: "session", params: { sessionID: string }): void;
+    };
+    readonly state: { readonly path: { directory: string } };
+    readonly ui: { toast(toast: { title: string; message: string; variant: "warning" }): void };
+    readonly lifecycle: { onDispose(cleanup: () => void): void };
+  }): Promise<void>;
+}
