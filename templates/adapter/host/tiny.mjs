@@ -1,0 +1,95 @@
+// Tiny, a stand-in for a real agent program: a prompt, a model behind an OpenAI-style URL, and plugins.
+// Delete this folder once the adapter speaks to your own host.
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
+import { stripVTControlCharacters } from "node:util";
+
+const folder = join(homedir(), ".tiny");
+const saved = join(folder, "last-session.json");
+const session = process.argv.includes("--continue")
+  ? JSON.parse(readFileSync(saved, "utf8"))
+  : { id: randomUUID(), messages: [] };
+const tools = new Map();
+const listeners = [];
+const queued = [];
+let turn;
+
+const terminal = createInterface({ input: process.stdin, output: process.stdout, prompt: "tiny> " });
+const emit = (event, value) => Promise.all(listeners.map(([name, listener]) => name === event && listener(value)));
+
+function print(text) {
+  process.stdout.write(`\r\u001b[K${stripVTControlCharacters(text)}\n`);
+  terminal.prompt(true);
+}
+
+function record(message) {
+  session.messages.push(message);
+  writeFileSync(saved, JSON.stringify(session));
+  if (!message.content) return;
+  print(`${message.role}: ${message.content}`);
+  emit("message", message.content);
+}
+
+/** One model request and the tools that it calls. True if the model has results to look at. */
+async function step(signal) {
+  for (const content of queued.splice(0)) record({ role: "user", content });
+  const offered = [...tools.values()].map(({ run, ...tool }) => ({ type: "function", function: tool }));
+  const response = await fetch(`${process.env.TINY_MODEL_URL}/chat/completions`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ model: "default", messages: session.messages, tools: offered }),
+    signal,
+  });
+  if (!response.ok) throw new Error(`The model answered ${response.status}.`);
+  const [{ message }] = (await response.json()).choices;
+  record(message);
+  for (const { id, function: call } of message.tool_calls ?? []) {
+    const content = await tools.get(call.name).run(JSON.parse(call.arguments), signal);
+    record({ role: "tool", tool_call_id: id, content });
+  }
+  return message.tool_calls?.length > 0;
+}
+
+async function queue(text) {
+  queued.push(text);
+  if (turn) return;
+  turn = new AbortController();
+  emit("status", "busy");
+  try {
+    while ((await step(turn.signal)) || queued.length > 0);
+  } catch (error) {
+    queued.length = 0;
+    print(error.message);
+    if (turn.signal.aborted) emit("interrupt");
+  }
+  turn = undefined;
+  emit("status", "idle");
+}
+
+const plugins = join(folder, "plugins");
+mkdirSync(plugins, { recursive: true });
+for (const file of readdirSync(plugins)) {
+  const { default: plugin } = await import(pathToFileURL(join(plugins, file)).href);
+  plugin({
+    sessionId: session.id,
+    addTool: (tool) => tools.set(tool.name, tool),
+    queue,
+    on: (event, listener) => listeners.push([event, listener]),
+  });
+}
+
+process.stdin.on("keypress", (_, key) => key.name === "escape" && turn?.abort());
+terminal.on("line", async (line) => {
+  if (line === "/exit") return terminal.close();
+  await emit("prompt");
+  await queue(line);
+});
+terminal.on("close", async () => {
+  await emit("exit");
+  process.exit();
+});
+terminal.prompt();

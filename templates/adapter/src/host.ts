@@ -1,0 +1,18 @@
+/** What Tiny gives a plugin. */
+export interface Tiny {
+  /** The same again after `--continue`. */
+  readonly sessionId: string;
+  addTool(tool: {
+    name: string;
+    description: string;
+    parameters: object;
+    run(input: unknown, signal: AbortSignal): Promise<string>;
+  }): void;
+  /** Adds text to the next model request, and starts a turn if none is running. */
+  queue(text: string): void;
+  on(event: "status", listener: (status: "idle" | "busy") => void): void;
+  /** Text has entered the conversation. */
+  on(event: "message", listener: (text: string) => void): void;
+  /** The person sent a prompt, pressed Esc (which empties the queue), or is leaving. Tiny waits for the listener. */
+  on(event: "prompt" | "interrupt" | "exit", listener: () => void | Promise<void>): void;
+}
