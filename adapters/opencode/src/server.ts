@@ -39,6 +39,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
   // OpenCode may also start `bridge-harness mcp` from its settings. This tells that not to join again.
   process.env.BRIDGE_JOINED_CLIENT = "opencode";
   const membership = new Membership({ cwd: directory, node });
+  /** Sessions begun in this run that are nobody yet. */
   const created = new Set<string>();
   /** What the command line chose. It stays unset if there is no interface. */
   let startedWith: Choice | undefined;
@@ -62,7 +63,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
     moving = moving
       .then(async () => {
         const session = shown && (await rootOf(shown));
-        waking.follow(await membership.enter(session, session !== undefined && created.has(session)), session);
+        waking.follow(await membership.enter(session, session !== undefined && created.delete(session)), session);
       })
       .catch((error) => channel.post({ type: "warn", message: messageOf(error) }));
     return moving;
