@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { callBridge, until } from "@bridge-harness/testing";
@@ -107,4 +108,13 @@ test("after /new it is the same agent, and mail goes to a new session", async ()
   await bench.ping(agent, "fresh");
   await agent.shown("ping-fresh");
   expect(lastTurn().text).not.toContain("ping-home");
+});
+
+test("when OpenCode reloads its settings and plugins, the same agent comes back with its tools", async () => {
+  const marker = join(bench.box.root, "reloaded");
+  const plugin = `export const Marker = async () => (await Bun.write(${JSON.stringify(marker)}, "x"), {});`;
+  await bench.box.write(".config/opencode/plugins/marker.js", plugin);
+  process.kill(agent.pid, "SIGUSR2");
+  await until("the new plugin to load", () => existsSync(marker));
+  await bench.ping(agent, "reloaded");
 });
