@@ -1,0 +1,54 @@
+import { fileURLToPath } from "node:url";
+import type { Child, Sandbox } from "@bridge-harness/testing";
+import type { Network } from "../network/proxy.ts";
+
+const actor = fileURLToPath(new URL("actor.mjs", import.meta.url));
+
+/** A sender or a reader, through all the processes that it lives in. */
+export class Member {
+  readonly id: string;
+  /** Absent for a client of the embedded broker's local socket. */
+  readonly network?: Network;
+  readonly lives: Child[] = [];
+  readonly #spawn: (life: number) => Child;
+  readonly #record;
+  #started = false;
+
+  constructor(sandbox: Sandbox, record, script, { network, env }) {
+    this.id = script.id;
+    this.network = network;
+    this.#record = record;
+    this.#spawn = (life) => sandbox.spawn(["node", actor, JSON.stringify({ ...script, life })], { env });
+  }
+
+  get child(): Child {
+    return this.lives.at(-1);
+  }
+
+  /** How many of its sends have been accepted. */
+  get accepted(): number {
+    return this.lives.reduce((sum, { stdout }) => sum + stdout.replace(/[^.]/g, "").length, 0);
+  }
+
+  /** Starts its next life, and resolves once that has the id. */
+  async revive(): Promise<void> {
+    const life = this.lives.length;
+    const child = this.#spawn(life);
+    this.lives.push(child);
+    void child.exited.then(({ code, signal, stderr }) => {
+      if (code !== 0 && signal !== "SIGKILL") this.#record("failed", { agent: this.id, life, detail: stderr });
+    });
+    if (this.#started) this.order("start");
+    await child.printed("ready");
+  }
+
+  /** A life ends by itself if the one before it, on thawing, wins the id back. */
+  async ensureAlive(): Promise<void> {
+    if (this.child.process.exitCode !== null) await this.revive();
+  }
+
+  order(order: "start" | "burst" | "crash" | "finish"): void {
+    this.#started ||= order === "start";
+    if (this.child.process.stdin.writable) this.child.process.stdin.write(`${order}\n`);
+  }
+}

@@ -1,0 +1,118 @@
+import { copyFileSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { observe } from "@bridge-harness/kit";
+import { createSandbox, type Sandbox, until } from "@bridge-harness/testing";
+import { onTestFinished } from "vitest";
+import { startNetwork } from "../network/proxy.ts";
+import { check, type Verdict } from "./checker.ts";
+import { dealKinds, type Fault, planFault, type Scene } from "./faults.ts";
+import { now, readHistory, recorder } from "./history.mjs";
+import { Member } from "./member.ts";
+import { seeded } from "./random.mjs";
+import { type Target, targets } from "./targets.ts";
+
+export interface Run {
+  readonly broker: string;
+  /** Decides the faults, their victims and lengths, and each process's choices. Timing is the machine's. */
+  readonly seed: number;
+  /** At least this many are accepted. */
+  readonly messages: number;
+  /** How many, or which. */
+  readonly faults: number | string[];
+  /** A bug that the actors are given on purpose. */
+  readonly flaw?: string;
+}
+
+const betweenFaultsMs = 600;
+const senders = ["sender-1", "sender-2", "sender-3", "sender-4"];
+const readers = ["reader-1", "reader-2", "reader-3", "reader-4"];
+
+/** Runs inside a test. If that fails, the history is kept in `.cache/faults/`. */
+export async function runWithFaults(run: Run): Promise<Verdict> {
+  const sandbox = await createSandbox();
+  const history = join(sandbox.root, "history.jsonl");
+  const record = recorder(history);
+  const kept = fileURLToPath(new URL(`../../.cache/faults/${run.broker}-${run.seed}.jsonl`, import.meta.url));
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === "fail") {
+      mkdirSync(dirname(kept), { recursive: true });
+      copyFileSync(history, kept);
+    }
+    await sandbox.close();
+  });
+
+  const random = seeded(run.seed);
+  const kinds = Array.isArray(run.faults) ? run.faults : dealKinds(random, run.faults);
+  const server = await targets[run.broker](sandbox);
+  const bridge = observe({ env: { ...sandbox.env, ...server.env } });
+  sandbox.defer(() => bridge.close());
+  await bridge.ready();
+  const { guarantees } = bridge.connection;
+
+  const perSecond = (1000 * run.messages) / kinds.length / betweenFaultsMs / senders.length;
+  const script = { seed: run.seed, flaw: run.flaw, readers, perSecond, history };
+  const enlist = async (id: string, index: number, role: string) =>
+    new Member(sandbox, record, { ...script, id, role }, await routeTo(server, sandbox, index >= 2));
+  const scene: Scene = {
+    server,
+    record,
+    senders: await Promise.all(senders.map((id, index) => enlist(id, index, "sender"))),
+    readers: await Promise.all(readers.map((id, index) => enlist(id, index, index % 2 ? "taker" : "listener"))),
+    tooLongMs: guarantees.offlineWithinSeconds * 1000 + 1000,
+  };
+  const members = [...scene.readers, ...scene.senders];
+  await Promise.all(members.map((member) => member.revive()));
+  const joinedAt = now();
+  await until("the broker to save who has joined", () => (server.savedAt?.() ?? Infinity) > joinedAt);
+
+  for (const member of members) member.order("start");
+  const faults = kinds.map((kind) => planFault(kind, random, scene));
+  await inflict(faults, run.messages, scene, random);
+
+  for (const member of members) await member.ensureAlive();
+  for (const sender of scene.senders) sender.order("finish");
+  for (const sender of scene.senders) await sender.child.printed("finished");
+  await until("the readers' mailboxes to empty", async () => {
+    const roster = await bridge.agents().catch(() => []);
+    return readers.every((id) => roster.find((entry) => entry.id === id)?.unread === 0);
+  });
+  return check(readHistory(history), { readers, guarantees });
+}
+
+async function routeTo(server: Target, sandbox: Sandbox, onItsMachine: boolean) {
+  if (onItsMachine && server.hasLocalSocket) return { network: undefined, env: {} };
+  const network = await startNetwork(sandbox, server.port);
+  return { network, env: { ...server.env, BRIDGE_URL: server.env.BRIDGE_URL.replace(/\d+$/, `${network.port}`) } };
+}
+
+/** Spreads the faults evenly over the messages. Each one lands in a burst, so that there is mail under way. */
+async function inflict(faults: Fault[], messages: number, { senders, record }: Scene, random): Promise<void> {
+  const queues = new Map<Member | undefined, Promise<unknown>>();
+  const failures = [];
+  const accepted = () => senders.reduce((sum, sender) => sum + sender.accepted, 0);
+  for (const [index, { kind, victim, strike }] of faults.entries()) {
+    const bursting = senders.includes(victim) ? victim : random.pick(senders);
+    const delayMs = random.between(0, 30);
+    const suffer = async () => {
+      await victim?.ensureAlive();
+      bursting.order("burst");
+      await sleep(delayMs);
+      record("fault", { kind, agent: victim?.id });
+      await strike();
+      await victim?.ensureAlive();
+    };
+    const queue = Promise.resolve(queues.get(victim)).then(suffer);
+    queues.set(
+      victim,
+      queue.catch((error) => failures.push(error)),
+    );
+    await sleep(betweenFaultsMs);
+    const due = ((index + 1) * messages) / faults.length;
+    await until(`${due} messages to be accepted`, () => failures.length > 0 || accepted() >= due);
+    if (failures.length > 0) break;
+  }
+  await Promise.all(queues.values());
+  if (failures.length > 0) throw failures[0];
+}
