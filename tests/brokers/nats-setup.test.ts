@@ -1,4 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
+import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { brokerFromEnvironment } from "@bridge-harness/broker-nats";
 import { defaultLimits } from "@bridge-harness/core";
@@ -157,4 +158,13 @@ describe("with no URL", () => {
   test("says how to install a missing nats-server", async () => {
     await expect(open({ PATH: sandbox.bin })).rejects.toThrow(/nats-server is not on PATH.*brew install nats-server/);
   });
+});
+
+test("says so when the other end closes the connection without a greeting", async () => {
+  const port = await freePort();
+  const silent = createServer((socket) => socket.end()).listen(port, "127.0.0.1");
+  sandbox.defer(() => silent.close());
+  await expect(open({ BRIDGE_URL: `nats://127.0.0.1:${port}` })).rejects.toThrow(
+    /^BROKER_UNREACHABLE: .* it closed the connection\./,
+  );
 });

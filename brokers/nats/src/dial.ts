@@ -84,7 +84,8 @@ async function readSetting(variable: string, path: string | undefined): Promise<
 }
 
 function explain(error: unknown, where: string, hasLogin: boolean): BridgeError {
-  const cause = messageOf(error);
+  // The client has no words for a socket that the other end closes before the greeting.
+  const cause = messageOf(error).replace(/.*node provided an undefined error.*/, "it closed the connection");
   if (error instanceof errors.AuthorizationError || error instanceof errors.UserAuthenticationExpiredError) {
     const remedy = "BRIDGE_TOKEN, or BRIDGE_USER and BRIDGE_PASSWORD, or BRIDGE_NATS_CREDS";
     return hasLogin
