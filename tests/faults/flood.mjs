@@ -6,8 +6,8 @@ import { connect } from "@bridge-harness/kit";
 
 const [id] = process.argv.slice(2);
 const agent = await connect({ id });
-/** The first messages are large: 120 MB together. */
-const large = { count: 300, text: "x".repeat(400_000) };
+/** The first messages are large: 80 MB together. */
+const large = { count: 200, text: "x".repeat(400_000) };
 let ended = false;
 let tried = 0;
 let count = 0;

@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { mcpAgent } from "../brokers/mcp-agent.ts";
-import { brokers } from "../brokers/servers.ts";
+import { brokers, defaultMosquitto } from "../brokers/servers.ts";
 import { cli, contents, createWorld, entryOf } from "../core/world.ts";
 
 const flood = fileURLToPath(new URL("flood.mjs", import.meta.url));
@@ -15,7 +15,8 @@ async function serveCapped(box) {
   return daemon;
 }
 
-test.for(brokers)(
+// The recommended Mosquitto would write the whole flood to disk every second.
+test.for([...brokers.filter(({ name }) => name !== "mqtt"), defaultMosquitto])(
   "on $name, others get through while a sender floods a reader that never reads, each in a 64 MB heap",
   async ({ name, start }) => {
     const { box, join } = await createWorld();
@@ -40,7 +41,8 @@ test.for(brokers)(
 
     for (const child of [sender, hoarder]) {
       child.process.stdin.end();
-      expect(await child.exited).toMatchObject({ code: 0, stdout: "10000\n" });
+      const { code, stdout, stderr } = await child.exited;
+      expect({ code, stdout }, stderr.slice(-2000)).toEqual({ code: 0, stdout: "10000\n" });
     }
     expect(await server.pid()).toBe(brokerPid);
   },

@@ -22,7 +22,7 @@ export async function openFeed(
   connection: Connection,
   stream: Stream,
   filter: string,
-  from: "start" | "now",
+  from: number | "now",
   receiver: Receiver,
   attempt = 0,
 ): Promise<() => void> {
@@ -46,7 +46,9 @@ export async function openFeed(
   const created = connection.manager.consumers.add(stream.name, {
     deliver_subject: inbox,
     filter_subject: filter,
-    deliver_policy: from === "start" ? DeliverPolicy.All : DeliverPolicy.New,
+    ...(from === "now"
+      ? { deliver_policy: DeliverPolicy.New }
+      : { deliver_policy: DeliverPolicy.StartSequence, opt_start_seq: from }),
     ack_policy: AckPolicy.None,
     flow_control: true,
     idle_heartbeat: nanos(heartbeatMs),

@@ -1,6 +1,6 @@
 import type { Entry, Key, Records } from "@bridge-harness/core";
 import type { Connection } from "./connection.ts";
-import { openFeed } from "./feed.ts";
+import { openFeed, type Receiver } from "./feed.ts";
 import { entryOf } from "./log.ts";
 import { deleteMessage, type Stream } from "./streams.ts";
 import { inWaves, Turns } from "./turns.ts";
@@ -19,6 +19,8 @@ interface Seen {
 /** A purge outlasts a crash of the server, but a message deleted by itself can come back. So those are noted too. */
 const deletedKey = (mailbox: string): Key => ["nats-deleted", mailbox];
 const deletionsNoted = 256;
+/** Flow control lets the server run 32 MB ahead. What comes past this many characters is dropped, and fetched again. */
+const mostQueued = 4 * 1024 ** 2;
 
 /**
  * A mailbox is one subject of a stream, and acknowledging removes from it. A durable consumer would hold a dead
@@ -49,34 +51,49 @@ export class Reader {
     this.#seen.set(mailbox, seen);
     const entries: Entry[] = [];
     const resumes: (() => void)[] = [];
-    let isFirst = true;
+    let queued = 0;
+    let next = 1;
+    let overflowed = false;
     let arrived = (): void => {};
     const wake = (): void => arrived();
-    const close = await connection.call(() =>
-      openFeed(connection, this.#stream, this.#stream.subject([mailbox]), "start", {
-        message: (message, sequence) => {
-          if (isFirst) forgetBefore(seen, sequence);
-          isFirst = false;
-          const entry = entryOf(message, message.headers, sequence);
-          if (sequence > seen.last) seen.stored.set(sequence, entry.id);
-          seen.last = Math.max(seen.last, sequence);
-          if (!deleted.includes(entry.id)) entries.push(entry);
-          else this.ack(mailbox, [entry.id]).catch((error: unknown) => connection.end(error));
-          wake();
-        },
-        pause(resume) {
-          resumes.push(resume);
-          wake();
-        },
-      }),
-    );
+    const receiver: Receiver = {
+      message: (message, sequence) => {
+        overflowed ||= queued > mostQueued;
+        if (overflowed) return;
+        if (next === 1) forgetBefore(seen, sequence);
+        next = sequence + 1;
+        const entry = entryOf(message, message.headers, sequence);
+        if (sequence > seen.last) seen.stored.set(sequence, entry.id);
+        seen.last = Math.max(seen.last, sequence);
+        if (deleted.includes(entry.id)) this.ack(mailbox, [entry.id]).catch((error: unknown) => connection.end(error));
+        else {
+          entries.push(entry);
+          queued += entry.body.length;
+        }
+        wake();
+      },
+      pause(resume) {
+        resumes.push(resume);
+        wake();
+      },
+    };
+    const open = (): Promise<() => void> =>
+      connection.call(() => openFeed(connection, this.#stream, this.#stream.subject([mailbox]), next, receiver));
+    let close = await open();
     this.#waiting.add(wake);
     signal.addEventListener("abort", wake);
     try {
       while (!signal.aborted) {
         if (connection.cause) throw connection.cause;
-        if (entries.length > 0) yield entries.splice(0, 1000);
-        else {
+        if (entries.length > 0) {
+          const batch = entries.splice(0, 1000);
+          for (const { body } of batch) queued -= body.length;
+          yield batch;
+        } else if (overflowed) {
+          close();
+          overflowed = false;
+          close = await open();
+        } else {
           for (const resume of resumes.splice(0)) resume();
           await new Promise<void>((resolve) => {
             arrived = resolve;
