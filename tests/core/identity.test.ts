@@ -112,3 +112,9 @@ test("does not move an agent when a command speaks under its id from elsewhere",
   expect((await voice.send("*", "hello")).message.to.project).toBe("elsewhere");
   expect(await entryOf(voice, "bob")).toMatchObject({ host: "pi", project: "project", status: "offline" });
 });
+
+test("does not leave doctor's own agent on the roster", async () => {
+  const world = await createWorld();
+  expect((await world.run(["doctor"])).stdout).toContain("stored, received and acknowledged");
+  expect(await world.observe().agents()).toEqual([]);
+});

@@ -11,6 +11,7 @@ import type { Message } from "./message.ts";
 import { projectName, roomName } from "./names.ts";
 import { Outbox, type SendOptions, type Sent } from "./outbox.ts";
 import type { Status } from "./presence.ts";
+import type { Profile } from "./records.ts";
 import type { Reservation } from "./reservations.ts";
 import { membersOf } from "./rooms.ts";
 import type { RosterEntry } from "./roster.ts";
@@ -34,14 +35,7 @@ export interface ReadOptions {
 }
 
 /** An agent's view of itself. Until `ready` resolves, the id and the name are only what it asked for. */
-export interface Self {
-  readonly id: string;
-  readonly name: string;
-  readonly host: string;
-  readonly project: string;
-  readonly rooms: readonly string[];
-  readonly cwd: string;
-  readonly role?: string;
+export interface Self extends Omit<Profile, "seenAt"> {
   readonly status: Status;
   readonly unread: number;
   readonly wakeable: boolean;
@@ -242,9 +236,10 @@ export class Agent extends Bridge {
     this.#stopWakes?.();
     if (!this.#identity.sendOnly) {
       const saved = new Signal();
-      void Promise.allSettled([this.#mailbox.settled(), this.link.broker && this.#identity.touch()]).then(() =>
-        saved.emit(),
-      );
+      void Promise.allSettled([
+        this.#mailbox.settled(),
+        this.link.broker && this.#identity.touch({ leaving: true }),
+      ]).then(() => saved.emit());
       await saved.next(closePatienceMs);
     }
     await this.link.close();

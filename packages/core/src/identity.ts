@@ -28,6 +28,8 @@ export interface IdentityOptions {
   readonly cwd?: string;
   /** Only speaks under the id: it does not hold it, show as online or read its mail, so any number may do so at once. */
   readonly sendOnly?: boolean;
+  /** Leaves the roster when it closes, and is retired soon after. */
+  readonly temporary?: boolean;
 }
 
 type Condition = Pick<Presence, "status" | "obstacle" | "held" | "asking">;
@@ -45,6 +47,7 @@ export class Identity {
   /** Things that the agent has yet to be told. */
   readonly notices: Set<string> = new Set();
   readonly #link: Link;
+  readonly #temporary: boolean;
   #pinned: Partial<Pick<Profile, "name" | "project" | "role">>;
   #profile: Profile;
   #condition: Condition = { status: "idle", obstacle: noRouteReason, held: 0, asking: [] };
@@ -56,6 +59,7 @@ export class Identity {
     const cwd = options.cwd ?? process.cwd();
     const key = options.conversation === undefined ? randomId(8) : derivedId(host, options.conversation).slice(0, 8);
     this.#link = link;
+    this.#temporary = options.temporary ?? false;
     this.sendOnly = options.sendOnly ?? false;
     this.#pinned = {
       name: options.name === undefined ? undefined : agentName(options.name),
@@ -138,8 +142,9 @@ export class Identity {
   }
 
   /** Records that the agent is still here, so that it is neither hidden nor retired. */
-  touch(): Promise<void> {
-    return this.#inTurn((broker) => profiles.put(broker, [this.#profile.id], { ...this.#profile, seenAt: Date.now() }));
+  touch({ leaving = false }: { readonly leaving?: boolean } = {}): Promise<void> {
+    const seenAt = leaving && this.#temporary ? 0 : Date.now();
+    return this.#inTurn((broker) => profiles.put(broker, [this.#profile.id], { ...this.#profile, seenAt }));
   }
 
   #inTurn(work: (broker: Broker) => Promise<void>): Promise<void> {

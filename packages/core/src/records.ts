@@ -10,6 +10,7 @@ export interface Profile {
   readonly rooms: readonly string[];
   readonly cwd: string;
   readonly role?: string;
+  /** Exact to ten minutes for an agent that was killed. */
   readonly seenAt: number;
 }
 

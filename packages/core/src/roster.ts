@@ -6,14 +6,7 @@ import { idKey, nameKey, type Presence, presenceOf, presences, type Status } fro
 import { nameHolders, type Profile, profiles } from "./records.ts";
 import { quote } from "./text.ts";
 
-export interface RosterEntry {
-  readonly id: string;
-  readonly name: string;
-  readonly host: string;
-  readonly project: string;
-  readonly rooms: readonly string[];
-  readonly cwd: string;
-  readonly role?: string;
+export interface RosterEntry extends Profile {
   readonly status: Status | "offline";
   readonly unread: number;
   /** Whether mail would wake it now. */
@@ -23,8 +16,6 @@ export interface RosterEntry {
   readonly paused: boolean;
   /** How many of its messages the loop limit holds back. */
   readonly held: number;
-  /** Exact to ten minutes for an agent that was killed. */
-  readonly seenAt: number;
 }
 
 export interface Peer {

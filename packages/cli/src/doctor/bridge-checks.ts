@@ -13,7 +13,13 @@ export async function* checkBridge(wake: string | undefined): AsyncGenerator<Sec
   let doctor: Agent | undefined;
   try {
     // In a project of its own, it gets no room mail. Its id is fixed so that runs do not pile up on the roster.
-    doctor = await connect({ id: "bridge-doctor", name: "bridge-doctor", host: "doctor", project: "bridge-doctor" });
+    doctor = await connect({
+      id: "bridge-doctor",
+      name: "bridge-doctor",
+      host: "doctor",
+      project: "bridge-doctor",
+      temporary: true,
+    });
     const { connection } = doctor;
     const about = connection.connected ? [connection.broker, ...describeGuarantees(connection.guarantees)] : [];
     yield [section, [...about.map(ok), await roundTrip(doctor)]];
