@@ -64,7 +64,7 @@ describe("the packed packages", () => {
     const pack = { tarball: new Uint8Array(readFileSync(tarball(name))).buffer };
     expect((await publint({ pack, level: "warning" })).messages).toEqual([]);
     const files = (await must(machine, ["tar", "-tzf", tarball(name)])).split("\n");
-    expect(files).toEqual(expect.arrayContaining(["package/LICENSE", "package/dist/index.d.ts"]));
+    expect(files).toEqual(expect.arrayContaining(["package/LICENSE", "package/README.md", "package/dist/index.d.ts"]));
 
     const dist = join(repository, folder, "dist");
     const code = files

@@ -1,9 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Agent, Batch, Waker } from "@bridge-harness/kit";
+import { takePromptly } from "@bridge-harness/kit";
 import type { Choice, Client, HostEvent } from "./host.ts";
 
-/** A bridge that is slow or broken holds up a prompt or a tool for no longer than this. */
-const longestTakeMs = 2000;
 /** OpenCode sets up its providers on the first prompt, before it announces the message. */
 const receiptMs = 30_000;
 
@@ -88,9 +86,8 @@ export class Waking {
 
   /** Adds waiting mail to a turn that is under way. Whatever goes wrong, the mail stays unread and wakes it later. */
   async #attach(waker: Waker, id: string, options: { all?: boolean }): Promise<void> {
-    const taking = waker.take(options).catch(() => undefined);
-    const batch = await Promise.race([taking, sleep(longestTakeMs, undefined, { ref: false })]);
-    if (!batch) return void taking.then((late) => late?.release());
+    const batch = await takePromptly(waker, options);
+    if (!batch) return;
     try {
       const parts = [{ type: "text" as const, text: batch.text }];
       const body = { ...(await this.#choiceIn(id)), noReply: true, parts };

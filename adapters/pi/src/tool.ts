@@ -1,6 +1,5 @@
 import type { Agent, Batch } from "@bridge-harness/core";
-import { callTool, tools } from "@bridge-harness/kit";
-import { ifPrompt } from "./deadline.ts";
+import { callTool, promptly, tools } from "@bridge-harness/kit";
 import type { Context, ExtensionApi } from "./host.ts";
 
 /** Neither host gives a tool a deadline. */
@@ -56,7 +55,7 @@ export function registerBridgeTool(api: ExtensionApi, join: (context: Context) =
     for (const batch of returned) {
       if (!content.includes(batch.id)) continue;
       returned.delete(batch);
-      void ifPrompt(batch.confirm());
+      void promptly(batch.confirm());
     }
   });
 

@@ -1,5 +1,5 @@
 import type { Agent, Batch, Waker } from "@bridge-harness/core";
-import { ifPrompt } from "./deadline.ts";
+import { takePromptly } from "@bridge-harness/kit";
 import { type Context, type CustomMessage, type ExtensionApi, hostOf, tag } from "./host.ts";
 
 export interface Waking {
@@ -64,9 +64,7 @@ export function wakeThrough(api: ExtensionApi): Waking {
     if (!attached || !typed || messageType === "custom") return undefined;
     const { waker } = attached;
     report();
-    const taking = waker.take({ all: true });
-    const batch = await ifPrompt(taking);
-    if (!batch) void ifPrompt(taking.then((late) => late?.release()));
+    const batch = await takePromptly(waker, { all: true });
     waker.prompted();
     return batch && { message: messageFor(batch) };
   });

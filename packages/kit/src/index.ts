@@ -3,6 +3,7 @@ export { BridgeError, messageOf } from "@bridge-harness/core";
 export { type ConnectOptions, connect, connectPerson, createAgent, observe } from "./connect.ts";
 export { continueConversation } from "./conversations.ts";
 export { bridgeHome } from "./home.ts";
+export { promptly, takePromptly } from "./promptly.ts";
 export { type BrokerEnvironment, chooseBroker, saveBrokerChoice, selectBroker } from "./select-broker.ts";
 export { loadSettings, type Settings } from "./settings.ts";
 export { spawnVariables } from "./spawn/tickets.ts";

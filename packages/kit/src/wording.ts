@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   type Agent,
   type Asked,
@@ -8,6 +7,7 @@ import {
   type Recipient,
   type Sent,
 } from "@bridge-harness/core";
+import { promptly } from "./promptly.ts";
 
 /** What a sender is told: that the message is stored, and who will not see it soon, and why. */
 export function describeSent({ message, recipients }: Sent): string {
@@ -43,11 +43,7 @@ export function describeUnanswered({ outcome, obstacle, message, recipients }: A
 /** For a hook before an edit: what to tell the model if another agent has reserved the file. It never rejects. */
 export async function reservationWarning(agent: Agent, file: string): Promise<string | undefined> {
   if (!agent.connection.connected) return undefined;
-  // An advisory check must not hold up or break an edit.
-  const reservation = await Promise.race([
-    agent.reservationOn(file).catch(() => undefined),
-    sleep(2000, undefined, { ref: false }),
-  ]);
+  const reservation = await promptly(agent.reservationOn(file));
   if (!reservation) return undefined;
   const held = `${quote(file)} falls under ${describeReservation(reservation)}`;
   return `[bridge-harness] ${held}. Agree with that agent before you change it further.`;
