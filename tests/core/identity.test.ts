@@ -118,3 +118,26 @@ test("does not leave doctor's own agent on the roster", async () => {
   expect((await world.run(["doctor"])).stdout).toContain("stored, received and acknowledged");
   expect(await world.observe().agents()).toEqual([]);
 });
+
+test("sends to a name's new holder, and knows that one has left, even in the middle of a stream", async () => {
+  const world = await createWorld();
+  const [ann, one, two] = [await world.join("ann"), await world.join("one", { name: "bob" }), await world.join("two")];
+  let streaming = true;
+  const stream = (async () => {
+    while (streaming) await ann.send("bob", "stream");
+  })();
+  const reached = async () => (await ann.send("bob", "now")).recipients[0];
+  for (const [from, to] of [
+    [one, two],
+    [two, one],
+    [one, two],
+  ]) {
+    await from.setName(`was-${from.self.id}`);
+    await to.setName("bob");
+    expect((await reached()).id).toBe(to.self.id);
+  }
+  await two.close();
+  expect((await reached()).online).toBe(false);
+  streaming = false;
+  await stream;
+});

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Asked, type AskOptions, Questions } from "./ask.ts";
 import { Bridge, type BridgeOptions } from "./bridge.ts";
 import { BridgeError } from "./errors.ts";
@@ -10,7 +11,7 @@ import { type Batch, Mailbox } from "./mailbox.ts";
 import type { Message } from "./message.ts";
 import { projectName, roomName } from "./names.ts";
 import { Outbox, type SendOptions, type Sent } from "./outbox.ts";
-import type { Status } from "./presence.ts";
+import { presenceLeaseMs, type Status } from "./presence.ts";
 import type { Profile } from "./records.ts";
 import type { Reservation } from "./reservations.ts";
 import { membersOf } from "./rooms.ts";
@@ -244,6 +245,7 @@ export class Agent extends Bridge {
     }
     await this.link.close();
     this.#mailbox.changed.emit();
+    if (!this.#identity.sendOnly) await sleep(presenceLeaseMs + 1);
   }
 
   #keepUp(): void {

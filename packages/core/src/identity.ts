@@ -1,9 +1,10 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Broker } from "./broker.ts";
 import { BridgeError, messageOf } from "./errors.ts";
 import { derivedId, randomId } from "./ids.ts";
 import type { Link } from "./link.ts";
 import { agentName, lobby, projectName, readableName, suffixed } from "./names.ts";
-import { idKey, nameKey, type Presence, presenceOf } from "./presence.ts";
+import { idKey, nameKey, type Presence, presenceLeaseMs, presenceOf } from "./presence.ts";
 import { projectOf } from "./project.ts";
 import { nameHolders, type Profile, profiles } from "./records.ts";
 import { moveSeats } from "./rooms.ts";
@@ -218,6 +219,7 @@ export class Identity {
       ? ((await presenceOf(broker, nameKey(name)))?.id ?? id) === id
       : await broker.claims.claim(nameKey(name), this.#note(name));
     if (won) await nameHolders.put(broker, [name], { name, id });
+    if (won && holder && holder.id !== id) await sleep(presenceLeaseMs + 1);
     return won;
   }
 

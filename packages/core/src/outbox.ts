@@ -1,17 +1,14 @@
-import type { Broker } from "./broker.ts";
 import { BridgeError, hasCode } from "./errors.ts";
 import { findMessage } from "./history.ts";
 import type { Identity } from "./identity.ts";
 import { randomId } from "./ids.ts";
 import { dayMs } from "./limits.ts";
 import type { Link } from "./link.ts";
-import { appender, bridgeId, type Destination, type Message, toEntry } from "./message.ts";
-import { type Address, parseAddress, projectName } from "./names.ts";
-import { idKey, presences } from "./presence.ts";
+import { appender, type Message, toEntry } from "./message.ts";
+import { parseAddress, projectName } from "./names.ts";
 import { Recent } from "./recent.ts";
-import { profiles } from "./records.ts";
-import { membersOf } from "./rooms.ts";
-import { findPeer, type Peer } from "./roster.ts";
+import type { Peer } from "./roster.ts";
+import { type Route, Routes } from "./routes.ts";
 import { quote } from "./text.ts";
 
 export interface SendOptions {
@@ -47,13 +44,6 @@ export interface Draft extends SendOptions {
   readonly onAddressed?: (message: Message) => void;
 }
 
-interface Route {
-  readonly to: Destination;
-  readonly peers: readonly Peer[];
-  /** Nobody has asked yet whether the peer is online. */
-  readonly assumed?: boolean;
-}
-
 export function loopReason(limit: number): string {
   return `the exchange passed the loop limit of ${limit} hops without a human; a person can run \`bridge-harness resume\``;
 }
@@ -61,10 +51,7 @@ export function loopReason(limit: number): string {
 export class Outbox {
   readonly #link: Link;
   readonly #identity: Identity;
-  /** Sends that overlap share one lookup. */
-  readonly #lookups = new Map<string, Promise<Route>>();
-  /** When each id was last seen to exist. */
-  readonly #known = new Recent<{ readonly name: string; readonly at: number }>(1000);
+  readonly #routes: Routes;
   readonly #threads = new Recent<string>(1000);
   /** By sender. Models often leave `reply_to` out, so the next direct message counts as the answer to these. */
   readonly #unanswered = new Recent<string[]>(1000);
@@ -74,6 +61,7 @@ export class Outbox {
   constructor(link: Link, identity: Identity) {
     this.#link = link;
     this.#identity = identity;
+    this.#routes = new Routes(link, identity);
   }
 
   /** Saves a reply the lookup of its thread. */
@@ -98,9 +86,8 @@ export class Outbox {
     }
     this.#checkSize(content);
     const replyTo = draft.replyTo?.trim().toLowerCase() || undefined;
-    const parsed = parseAddress(address);
     const lookups = Promise.all([
-      this.#assume(parsed) ?? this.#route(parsed, draft.project && projectName(draft.project)),
+      this.#routes.find(parseAddress(address), draft.project && projectName(draft.project)),
       replyTo && this.#threadOf(replyTo),
     ]);
     const queued = Promise.allSettled([this.#lastQueued, lookups]).then(async () => {
@@ -111,12 +98,7 @@ export class Outbox {
     return (await queued).storing;
   }
 
-  async #store(
-    { to, peers, assumed }: Route,
-    content: string,
-    draft: Draft,
-    thread: string | undefined,
-  ): Promise<Sent> {
+  async #store({ to, peers }: Route, content: string, draft: Draft, thread: string | undefined): Promise<Sent> {
     const { kind, hops, data, replyTo, wake = true } = draft;
     const { id, name, host, project } = this.#identity.profile;
     const { limits } = this.#link;
@@ -142,13 +124,7 @@ export class Outbox {
     draft.onAddressed?.(message);
     const mailboxes = peers.map((peer) => peer.id);
     if (to.type === "agent") this.#unanswered.set(to.id, replyTo ? open.filter((other) => other !== replyTo) : []);
-    const [{ full }, checked] = await Promise.all([
-      this.#link.call(appender(entry, mailboxes)).catch(inDoubt),
-      // The message is stored whatever this finds, so its failure must not fail the send.
-      assumed && to.type === "agent"
-        ? this.#route({ type: "id", id: to.id }, undefined).catch(() => undefined)
-        : undefined,
-    ]);
+    const { full } = await this.#link.call(appender(entry, mailboxes)).catch(inDoubt);
     if (full.length > 0 && full.length === peers.length) {
       const names = peers.map((peer) => quote(peer.name)).join(", ");
       const cause = `${names} already has ${limits.unreadMessages} unread messages (limits.unreadMessages)`;
@@ -157,7 +133,7 @@ export class Outbox {
     this.know(message);
     return {
       message,
-      recipients: (checked?.peers ?? peers).map((peer) => recipientOf(peer, message, !full.includes(peer.id))),
+      recipients: peers.map((peer) => recipientOf(peer, message, !full.includes(peer.id))),
     };
   }
 
@@ -169,45 +145,6 @@ export class Outbox {
       "MESSAGE_TOO_LARGE",
       `the message takes ${bytes} bytes or more, and the limit is ${limit} (limits.messageBytes). Send a file's path instead.`,
     );
-  }
-
-  /** An id never changes hands, so mail to one that existed a moment ago need not wait for the lookup. */
-  #assume(address: Address): Route | undefined {
-    const known = address.type === "id" ? this.#known.get(address.id) : undefined;
-    const trustMs = Math.min(10_000, (this.#link.limits.unreadDays * dayMs) / 2);
-    if (address.type !== "id" || !known || Math.abs(Date.now() - known.at) > trustMs) return undefined;
-    const peer = { id: address.id, name: known.name };
-    return { to: { type: "agent", ...peer }, peers: [peer], assumed: true };
-  }
-
-  #route(address: Address, project: string | undefined): Promise<Route> {
-    const key = JSON.stringify([address, project]);
-    const lookup =
-      this.#lookups.get(key) ??
-      this.#link.call((broker) => this.#resolve(broker, address, project)).finally(() => this.#lookups.delete(key));
-    this.#lookups.set(key, lookup);
-    return lookup;
-  }
-
-  async #resolve(broker: Broker, address: Address, named: string | undefined): Promise<Route> {
-    const me = this.#identity.profile;
-    if (address.type === "id" && address.id === bridgeId)
-      return { to: { type: "agent", id: bridgeId, name: bridgeId }, peers: [] };
-    if (address.type !== "room") {
-      const peer = await findPeer(broker, address, me);
-      if (peer.presence) this.#known.set(peer.id, { name: peer.name, at: Date.now() });
-      return { to: { type: "agent", id: peer.id, name: peer.name }, peers: [peer] };
-    }
-    const project = named || me.project;
-    const ids = (await membersOf(broker, project, address.room)).filter((id) => id !== me.id);
-    const live = await presences(broker, ids.map(idKey));
-    const peers = await Promise.all(
-      ids.map(async (id, index) => {
-        const presence = live[index];
-        return { id, name: presence?.name ?? (await profiles.get(broker, [id]))?.name ?? id, presence };
-      }),
-    );
-    return { to: { type: "room", project, room: address.room, recipients: peers.length }, peers };
   }
 
   async #threadOf(id: string): Promise<string> {

@@ -39,6 +39,12 @@ const presence: z.ZodMiniType<Presence> = z.object({
   asking: z.array(z.object({ agent: z.string(), question: z.string() })),
 });
 
+/**
+ * A sender may go on using a presence for this long. So an agent that takes a name, or leaves, waits this long before
+ * it says that it has: no send that starts after that is misdirected or told that it is online.
+ */
+export const presenceLeaseMs = 20;
+
 export const idKey = (id: string): Key => ["id", id];
 export const nameKey = (name: string): Key => ["name", name];
 
