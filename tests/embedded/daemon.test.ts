@@ -58,6 +58,17 @@ test("exits when unused, and keeps its data", async () => {
   expect(contents(await (await world.join("ann")).read())).toEqual(["kept"]);
 });
 
+test("waits for the daemon before it to let go of the database", async () => {
+  const { box, run } = await createWorld();
+  const leaving = new Database(await box.write(join(box.bridgeHome, "broker.db"), ""));
+  leaving.exec("BEGIN EXCLUSIVE");
+  const starting = run(["broker", "start"]);
+  await until("the daemon to take the home", () => existsSync(join(box.bridgeHome, "broker.lock")));
+  await new Promise((resolve) => setTimeout(resolve, 500));
+  leaving.exec("ROLLBACK");
+  expect(await starting).toMatchObject({ code: 0, stderr: "" });
+});
+
 test("listens again after its socket was deleted, and no second daemon takes the database", async () => {
   const world = await createWorld();
   const ann = await world.join("ann");

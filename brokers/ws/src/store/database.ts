@@ -39,7 +39,10 @@ export class Sql {
     closeSync(openSync(path, "a", 0o600));
     try {
       this.#db = new Database(path);
+      // The daemon before this one gives up the home first, and locks the database once more as its process exits.
+      this.#db.exec("PRAGMA busy_timeout = 10000");
       this.#migrate();
+      this.#db.exec("PRAGMA busy_timeout = 0");
       this.#db.exec(`PRAGMA synchronous = ${sync ? "FULL" : "NORMAL"}; PRAGMA journal_size_limit = 8388608`);
     } catch (error) {
       throw this.explain(error);
