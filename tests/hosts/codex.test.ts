@@ -172,7 +172,12 @@ describe("Codex", () => {
       if (status === "idle" && unread === 0) await send(`unseen-${++sent}.`);
       return false;
     });
-    expect(bench.turns().length - before).toBeLessThanOrEqual(1);
+    // A turn can make several requests. Only its first has the line that announces the mail.
+    const started = bench
+      .turns()
+      .slice(before)
+      .filter(({ fresh }) => fresh.includes("Mail from tester"));
+    expect(started.length).toBeLessThanOrEqual(1);
 
     const { id } = agent;
     agent = await bench.launch({ resume: true });

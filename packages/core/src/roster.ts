@@ -35,23 +35,28 @@ export async function readRoster(broker: Broker, all: boolean): Promise<RosterEn
     readSwitches(broker),
   ]);
   const holderOf = new Map(holders.map(({ name, id }) => [name, id]));
+  // Mail is counted first. The other way round, an agent that is just being woken could show as idle with none.
+  const isRecent = ({ seenAt }: Profile): boolean => all || Date.now() - seenAt < listedForMs;
+  const unread = await countMail(broker, known.filter(isRecent));
   const live = await presences(
     broker,
     known.map(({ id }) => idKey(id)),
   );
-  const listed = known
+  const late = await countMail(
+    broker,
+    known.filter(({ id }, index) => live[index] && !unread.has(id)),
+  );
+  return known
     .map((profile, index) => ({ profile, presence: live[index] }))
-    .filter(({ profile, presence }) => all || presence || Date.now() - profile.seenAt < listedForMs);
-  const unread = await broker.mail.count(listed.map(({ profile }) => profile.id));
-  return listed
-    .map(({ profile, presence }, index): RosterEntry => {
+    .filter(({ profile, presence }) => presence || unread.has(profile.id))
+    .map(({ profile, presence }): RosterEntry => {
       const paused = switchOf(profile.id)?.paused ?? false;
       const reason = presence ? (paused ? pausedReason : presence.obstacle) : "it is offline";
       return {
         ...profile,
         name: presence?.name ?? nameWhileAway(profile, holderOf.get(profile.name)),
         status: presence?.status ?? "offline",
-        unread: unread[index] ?? 0,
+        unread: unread.get(profile.id) ?? late.get(profile.id) ?? 0,
         wakeable: reason === undefined,
         reason,
         paused,
@@ -59,6 +64,12 @@ export async function readRoster(broker: Broker, all: boolean): Promise<RosterEn
       };
     })
     .sort((a, b) => Number(a.status === "offline") - Number(b.status === "offline") || a.name.localeCompare(b.name));
+}
+
+async function countMail(broker: Broker, agents: readonly Profile[]): Promise<Map<string, number>> {
+  const ids = agents.map(({ id }) => id);
+  const counts = ids.length > 0 ? await broker.mail.count(ids) : [];
+  return new Map(ids.map((id, index) => [id, counts[index] ?? 0]));
 }
 
 /** An offline agent whose name was taken goes by its id. */
