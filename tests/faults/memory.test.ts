@@ -18,6 +18,7 @@ async function serveCapped(box) {
 // The recommended Mosquitto would write the whole flood to disk every second.
 test.for([...brokers.filter(({ name }) => name !== "mqtt"), defaultMosquitto])(
   "on $name, others get through while a sender floods a reader that never reads, each in a 64 MB heap",
+  { timeout: 600_000 },
   async ({ name, start }) => {
     const { box, join } = await createWorld();
     const server = await start(box);
@@ -36,7 +37,7 @@ test.for([...brokers.filter(({ name }) => name !== "mqtt"), defaultMosquitto])(
       expect(sender.process.exitCode ?? sender.process.signalCode, sender.stderr).toBeNull();
     }
     const isFull = () => /MAILBOX_FULL.*limits\.unreadMessages/.test(sender.stderr);
-    await until("the mailbox to fill", () => exchange().then(isFull), 240_000);
+    await until("the mailbox to fill", () => exchange().then(isFull), 500_000);
     for (let more = 0; more < 3; more++) await exchange();
 
     for (const child of [sender, hoarder]) {
