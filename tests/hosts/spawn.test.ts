@@ -39,7 +39,9 @@ test("Claude Code spawns Pi and Codex with its person's consent, asks each, and 
     await expect.poll(() => results.length).toBe(step + 1);
     await claude.shown(new RegExp(`${name}.*Do you want to proceed`, "s"));
     expect(await spawnedAgents(box.env)).toHaveLength(step);
-    await claude.keys("Enter");
+    // Claude Code ignores a key that comes just as a dialog opens.
+    const approve = async () => (await spawnedAgents(box.env)).length > step || claude.keys("Enter").then(() => false);
+    await expect.poll(approve, { interval: 500 }).toBe(true);
   }
   await claude.shown("All finished.");
 
