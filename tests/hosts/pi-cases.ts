@@ -138,7 +138,7 @@ export function describePiAdapter(name: "pi" | "omp") {
 
     test("spawning is not covered by the tool's approval: the person is asked, and can refuse", async () => {
       const result = use("spawn_agent", { tool: name, name: "unwanted", task: "Wait." });
-      await agent.shown(/^\W*bridge-harness\W*$/m);
+      await agent.shown(/as "unwanted", with the task.*\bYes\b.*\bNo\b/s);
       await agent.keys("Down", "Enter");
       expect(await result).toContain("SPAWN_REFUSED: the person declined");
       expect(await agent.tmux("list-panes", "-a")).toMatch(/^[^\n]+\n$/);
