@@ -123,6 +123,9 @@ describe("settings", () => {
   test.each([
     ['{\n"limits": {"hops": }}', "line 2"],
     ['{"limits": {"hops": "many"}}', "limits.hops must be a number"],
+    ['{"broker": {"token": null}}', "broker.token must be a string or a number or a boolean"],
+    ['{"broker": "nats"}', "broker must be an object"],
+    ["[]", "the top level must be an object"],
     ['{"version": 2, "limits": []}', "newer bridge-harness"],
   ])("that are wrong are named and left untouched: %j", async (text, cause) => {
     const { run, file } = await saved(text);

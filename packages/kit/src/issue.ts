@@ -1,17 +1,27 @@
 import { quote } from "@bridge-harness/core";
 import type * as z from "zod/mini";
 
-const typeNames = new Map(Object.entries({ int: "a whole number", array: "a list", object: "an object" }));
+const typeNames = new Map(
+  Object.entries({ int: "a whole number", array: "a list", object: "an object", record: "an object" }),
+);
+
+function typeName({ expected }: z.core.$ZodIssueInvalidType): string {
+  return typeNames.get(expected) ?? `a ${expected}`;
+}
 
 /** The first thing wrong with some input, by field. It never repeats the value, which may be a secret. */
 export function describeIssue({ issues }: z.core.$ZodError): string {
   // A misspelled field also leaves the right one missing, and is the more useful of the two to hear of.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   const steps = issue?.path.map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`)) ?? [];
-  const field = steps.join("").replace(/^\./, "") || "the whole";
+  const field = steps.join("").replace(/^\./, "") || "the top level";
   switch (issue?.code) {
     case "invalid_type":
-      return `${field} must be ${typeNames.get(issue.expected) ?? `a ${issue.expected}`}`;
+      return `${field} must be ${typeName(issue)}`;
+    case "invalid_union": {
+      const types = issue.errors.flat().filter((option) => option.code === "invalid_type");
+      return `${field} must be ${types.map(typeName).join(" or ") || "one of its documented forms"}`;
+    }
     case "too_small":
       if (issue.origin === "string") return `${field} is empty`;
       return `${field} must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
