@@ -110,6 +110,17 @@ test("an agent can start and stop a limited number of read-only workers, and not
   await expect(start("late")).rejects.toThrow("bridge-harness supervisor start");
 });
 
+test("a person's `spawn --worker` and `team up` start the supervisor", async () => {
+  const { ok, json } = await withWorker();
+  await ok(["team", "init"]);
+  await ok(["team", "add", "critic", "--cli", "model", "--worker"]);
+  for (const [name, command] of Object.entries({ scout: "spawn model scout --worker", critic: "team up" })) {
+    await ok(["supervisor", "stop"]);
+    await ok(command.split(" "));
+    expect(await json("worker", "list")).toContainEqual(expect.objectContaining({ name, status: "idle" }));
+  }
+});
+
 test("there is one supervisor, a damaged definition stops no other worker, and remove leaves nothing", async () => {
   const { box, run, ok, json, entry, ask } = await withWorker();
   expect((await run(["supervisor", "start", "--foreground"])).stderr).toContain("ALREADY_RUNNING");

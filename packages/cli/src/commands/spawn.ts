@@ -4,6 +4,7 @@ import { exitCodes } from "../exit-codes.ts";
 import { interruption, textOf } from "../input.ts";
 import { print, printJson } from "../output.ts";
 import { asPerson } from "../session.ts";
+import { startSupervisor } from "../supervisor.ts";
 
 interface SpawnFlags {
   role?: string;
@@ -44,6 +45,7 @@ async function spawn(host: string, name: string, words: string[], { json, ...fla
   const task = await textOf(words, loadSettings(process.env).limits.messageBytes);
   // The supervisor of workers answers by mail.
   await asPerson({ sendOnly: !flags.worker }, async (agent) => {
+    if (flags.worker) await startSupervisor(agent);
     const result = await spawnAgent(agent, process.env, { ...flags, host, name, task, signal: interruption() });
     await (json ? printJson(result) : print(describeSpawned(result)));
     if (result.state === "starting") process.exitCode = exitCodes.noAnswer;

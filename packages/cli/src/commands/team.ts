@@ -5,6 +5,7 @@ import type { Command } from "commander";
 import { exitCodes } from "../exit-codes.ts";
 import { print, printJson, table } from "../output.ts";
 import { asPerson } from "../session.ts";
+import { startSupervisor } from "../supervisor.ts";
 
 interface Flags {
   file: string;
@@ -51,6 +52,7 @@ export function addTeamCommands(program: Command): void {
   ] as const) {
     command(name, description).action(({ file }: Flags) =>
       withTeam(file, async (lead, found) => {
+        if (name === "up" && hasWorkers(found)) await startSupervisor(lead);
         const outcomes = await (await teams())[action](lead, process.env, found);
         await print(outcomes.map(({ text }) => text).join("\n") || `${file} has no agents yet.`);
         if (outcomes.some(({ ok }) => !ok)) process.exitCode = exitCodes.failed;
@@ -69,10 +71,14 @@ export function addTeamCommands(program: Command): void {
     );
 }
 
+function hasWorkers({ agents }: Team): boolean {
+  return agents.some(({ worker }) => worker);
+}
+
 /** The team works in its file's folder. */
 async function withTeam(file: string, work: (lead: Agent, team: Team) => Promise<void>): Promise<void> {
   const team = await (await teams()).readTeam(file);
   // The supervisor of workers answers by mail.
-  const sendOnly = !team.agents.some(({ worker }) => worker);
+  const sendOnly = !hasWorkers(team);
   await asPerson({ sendOnly, project: team.project, cwd: dirname(resolve(file)) }, (lead) => work(lead, team));
 }

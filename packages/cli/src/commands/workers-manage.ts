@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import { findSupervisor, type Permissions } from "@bridge-harness/kit/headless";
 import {
   addWorker,
-  ensureSupervisor,
   readWorkerLog,
   removeWorker,
   reportWorkers,
@@ -16,6 +15,7 @@ import { exitCodes } from "../exit-codes.ts";
 import { interruption } from "../input.ts";
 import { print, printJson, table, warn } from "../output.ts";
 import { observing } from "../session.ts";
+import { startSupervisor, supervisorArgs } from "../supervisor.ts";
 import type { TurnFlags } from "./workers-turns.ts";
 
 interface WorkerFlags extends TurnFlags {
@@ -23,7 +23,6 @@ interface WorkerFlags extends TurnFlags {
 }
 
 const { env } = process;
-const supervisorArgs = [...process.argv.slice(1, 2), "supervisor", "start", "--foreground"];
 
 export async function add(
   name: string,
@@ -72,7 +71,7 @@ export async function remove(name: string): Promise<void> {
 export function start({ foreground }: { foreground?: boolean }): Promise<void> {
   if (foreground) return runSupervisor({ env, backend: findBackend, signal: interruption(), log: warn });
   return observing(async (bridge) => {
-    const { pid } = await ensureSupervisor(bridge, env, supervisorArgs);
+    const { pid } = await startSupervisor(bridge);
     await print(`The supervisor is running (pid ${pid}).`);
   });
 }

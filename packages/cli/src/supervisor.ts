@@ -1,0 +1,11 @@
+import type { Bridge } from "@bridge-harness/core";
+import type { SupervisorStatus } from "@bridge-harness/kit/headless";
+
+/** What Node is given to run the supervisor of workers from this same installation. */
+export const supervisorArgs: string[] = [...process.argv.slice(1, 2), "supervisor", "start", "--foreground"];
+
+/** Does nothing if one is running. */
+export async function startSupervisor(bridge: Bridge): Promise<SupervisorStatus> {
+  const { ensureSupervisor } = await import("@bridge-harness/workers");
+  return ensureSupervisor(bridge, process.env, supervisorArgs);
+}
