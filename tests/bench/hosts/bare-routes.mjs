@@ -1,6 +1,6 @@
 // Each starts a host with no adapter, and resolves with the function that wakes it by its own route.
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -23,6 +23,11 @@ async function throughSocket(box, host, args) {
 
 function extension(box, host) {
   return throughSocket(box, host, ["-e", beside("bare-extension.js")]);
+}
+
+async function plugin(box, host) {
+  await box.write(".config/opencode/plugins/bare.js", readFileSync(beside("bare-plugin.js"), "utf8"));
+  return throughSocket(box, host, []);
 }
 
 function inbox(box, host) {
@@ -70,4 +75,11 @@ async function keyboard(box, host) {
   };
 }
 
-export const bareRoutes = { claude: inbox, pi: extension, omp: extension, codex: daemon, gemini: keyboard };
+export const bareRoutes = {
+  claude: inbox,
+  pi: extension,
+  omp: extension,
+  codex: daemon,
+  gemini: keyboard,
+  opencode: plugin,
+};
