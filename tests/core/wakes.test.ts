@@ -152,6 +152,21 @@ describe("waking", () => {
     expect(rings).toBe(1);
   });
 
+  test.each(["held", "confirmed"])("ignores a doorbell that fails when its mail is already %s", async (state) => {
+    const world = await createWorld();
+    const [ann, bob] = [await world.join("ann"), await world.join("bob")];
+    let fail: (error: Error) => void;
+    const waker = bob.wakeWith({ ring: () => new Promise((_, reject) => (fail = reject)), receiptMs: 60_000 });
+    await ann.send("bob", "hello");
+    await until("the ring", () => fail);
+    const batch = await waker.take();
+    if (state === "confirmed") await batch.confirm();
+    fail(new Error("its input line was not free"));
+    await settle(ann);
+    expect(bob.self.reason).toBeUndefined();
+    expect(await bob.read()).toEqual([]);
+  });
+
   test("still wakes after the broker was killed", async () => {
     const { world, ann, nth } = await pair();
     process.kill(await world.box.brokerPid(), "SIGKILL");

@@ -89,7 +89,11 @@ export class Turns {
     if (rung && !this.#continuing) this.#doorbell.answered();
     else this.#doorbell.overtaken();
     this.#continuing = false;
-    if (!rung) this.#waker.prompted();
+    if (!rung) {
+      // Busy first, or the mail that this prompt frees would ring the doorbell into it.
+      this.#waker.status("busy");
+      this.#waker.prompted();
+    }
     const batch = await this.#take(!rung);
     if (rung && !batch) return { decision: "deny", reason: "No mail is waiting any more." };
     this.#status = "busy";

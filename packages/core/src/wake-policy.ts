@@ -158,19 +158,22 @@ export class WakePolicy implements Waker {
 
   async #wake(): Promise<void> {
     const route = this.#route;
+    let attempt: Batch | "rung" | undefined;
     this.#waking = true;
     try {
       await this.#gate.check();
       if (!this.#mayWake()) return;
       if ("ring" in route) {
-        this.#outstanding = "rung";
+        this.#outstanding = attempt = "rung";
         await route.ring();
       } else {
-        const batch = this.#hold();
-        if (batch) await route.deliver(batch);
+        attempt = this.#hold();
+        if (attempt) await route.deliver(attempt);
       }
     } catch (error) {
-      this.#backOff(`waking it failed: ${messageOf(error)}`);
+      // The host may have come for the mail by another path meanwhile, and then nothing is left to fail.
+      const matters = this.#outstanding ? this.#outstanding === attempt : this.#wantsWake();
+      if (matters) this.#backOff(`waking it failed: ${messageOf(error)}`);
     } finally {
       this.#waking = false;
       this.#review();
