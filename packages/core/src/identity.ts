@@ -101,9 +101,9 @@ export class Identity {
 
   /** Others see the change once the broker has it; after a reconnect it is announced again. */
   setCondition(change: Partial<Condition>): void {
-    const next = { ...this.#condition, ...change };
-    if (JSON.stringify(next) === JSON.stringify(this.#condition)) return;
-    this.#condition = next;
+    const fields = Object.keys(change) as (keyof Condition)[];
+    if (fields.every((field) => change[field] === this.#condition[field])) return;
+    this.#condition = { ...this.#condition, ...change };
     this.changed.emit();
     // Between connections, a call would fail or pile up; one that waits out the greetings is enough.
     if (this.#link.broker || !this.#link.problem) this.inBackground("report its status", this.announce());

@@ -1,7 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "./errors.ts";
-import type { Batch } from "./mailbox.ts";
 import type { Message } from "./message.ts";
 import { Signal } from "./signal.ts";
 import type { WakeGate } from "./wake-gate.ts";
@@ -27,8 +26,9 @@ export function listen(gate: WakeGate, handler: (message: Message) => unknown): 
   let handling = false;
   const showBusy = setTimeout(() => handling && gate.report("busy", obstacle()), busyAfterMs);
 
-  async function handle(batch: Batch, message: Message): Promise<void> {
-    mailbox.events.delivered(batch.messages);
+  async function handle(message: Message): Promise<void> {
+    const batch = mailbox.holdUnframed([message], gatherMs);
+    mailbox.events.delivered([message]);
     handling = true;
     showBusy.refresh();
     try {
@@ -51,9 +51,11 @@ export function listen(gate: WakeGate, handler: (message: Message) => unknown): 
       gate.report("idle", obstacle());
       // The check fails only with the connection, which the link is already mending.
       const isReady = hasMail() && (await gate.check().then(hasMail, () => false));
-      const batch = isReady ? mailbox.hold(first(mailbox.available()), { fit: Infinity, gatherMs }) : undefined;
-      if (batch?.messages[0]) await handle(batch, batch.messages[0]);
-      else if (!isReady) await changed.next(hasMail() ? 100 : Infinity, stopped.signal);
+      if (isReady) {
+        mailbox.dropExpired();
+        const [message] = mailbox.available();
+        if (message) await handle(message);
+      } else if (!stopped.signal.aborted) await changed.next(hasMail() ? 100 : Infinity);
       if (handled % messagesPerTurn === 0) await nextTurn();
     }
   }
@@ -61,11 +63,8 @@ export function listen(gate: WakeGate, handler: (message: Message) => unknown): 
   void run();
   return () => {
     stopped.abort();
+    changed.emit();
     clearTimeout(showBusy);
     detach();
   };
-}
-
-function* first<T>(items: Iterable<T>): Generator<T> {
-  for (const item of items) return yield item;
 }

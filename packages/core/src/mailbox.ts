@@ -5,7 +5,7 @@ import { BridgeError, messageOf } from "./errors.ts";
 import { expire } from "./expiry.ts";
 import { fitting, frame } from "./frame.ts";
 import type { Identity } from "./identity.ts";
-import { randomId } from "./ids.ts";
+import { entryId, randomId } from "./ids.ts";
 import type { Link } from "./link.ts";
 import { appender, decodeEnvelope, isMessage, type Message, type Release, toEntry } from "./message.ts";
 import { Recent } from "./recent.ts";
@@ -76,7 +76,7 @@ export class Mailbox {
   readonly #identity: Identity;
   readonly #advice: string;
   /** The batch that holds each message. Outlasts a connection, as the host's hold on a batch does. */
-  readonly #held = new Map<string, string>();
+  readonly #held = new Map<string, readonly Message[]>();
   /** An acknowledgement can be lost with its connection; the message must not be handed over again. */
   readonly #done: Recent<true>;
   readonly #acknowledging = new Set<Promise<void>>();
@@ -135,26 +135,30 @@ export class Mailbox {
   }
 
   /** Holds as many of `candidates` as go into `fit` characters. Each one's text is cut at `characters`. */
-  hold(
-    candidates: Iterable<Message>,
-    size: { fit: number; characters?: number; advice?: string; gatherMs?: number },
-  ): Batch | undefined {
+  hold(candidates: Iterable<Message>, size: { fit: number; characters?: number; advice?: string }): Batch | undefined {
     const { fit, characters = fit, advice = this.#advice } = size;
     this.dropExpired();
     const messages = fitting(candidates, fit);
     if (messages.length === 0) return undefined;
-    const id = randomId();
-    for (const message of messages) this.#held.set(message.id, id);
-    const options = { id, characters, advice, more: this.unread - this.held };
+    const { confirm, release } = this.holdUnframed(messages);
+    const options = { id: randomId(), characters, advice, more: this.unread - this.held };
     return {
-      id,
+      id: options.id,
       messages,
       get text(): string {
         return frame(messages, options);
       },
-      confirm: () => this.#confirm(messages, size.gatherMs),
+      confirm,
+      release,
+    };
+  }
+
+  holdUnframed(messages: readonly Message[], gatherMs?: number): Pick<Batch, "confirm" | "release"> {
+    for (const { id } of messages) this.#held.set(id, messages);
+    return {
+      confirm: () => this.#confirm(messages, gatherMs),
       release: () => {
-        for (const message of messages) if (this.#held.get(message.id) === id) this.#held.delete(message.id);
+        for (const { id } of messages) if (this.#held.get(id) === messages) this.#held.delete(id);
         this.changed.emit();
       },
     };
@@ -198,7 +202,7 @@ export class Mailbox {
     const agent = this.#identity.profile.id;
     const receipt = toEntry({
       kind: "receipt",
-      id: randomId(),
+      id: entryId(),
       state: "delivered",
       agent,
       messages,

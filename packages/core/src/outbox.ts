@@ -1,11 +1,10 @@
 import { BridgeError, hasCode } from "./errors.ts";
 import { findMessage } from "./history.ts";
 import type { Identity } from "./identity.ts";
-import { randomId } from "./ids.ts";
+import { entryId } from "./ids.ts";
 import { dayMs } from "./limits.ts";
 import type { Link } from "./link.ts";
 import { appender, type Message, toEntry } from "./message.ts";
-import { parseAddress, projectName } from "./names.ts";
 import { Recent } from "./recent.ts";
 import type { Peer } from "./roster.ts";
 import { type Route, Routes } from "./routes.ts";
@@ -86,10 +85,7 @@ export class Outbox {
     }
     this.#checkSize(content);
     const replyTo = draft.replyTo?.trim().toLowerCase() || undefined;
-    const lookups = Promise.all([
-      this.#routes.find(parseAddress(address), draft.project && projectName(draft.project)),
-      replyTo && this.#threadOf(replyTo),
-    ]);
+    const lookups = Promise.all([this.#routes.find(address, draft.project), replyTo && this.#threadOf(replyTo)]);
     const queued = Promise.allSettled([this.#lastQueued, lookups]).then(async () => {
       const [route, thread] = await lookups;
       return { storing: this.#store(route, content, { ...draft, replyTo }, thread) };
@@ -106,7 +102,7 @@ export class Outbox {
     const open = to.type === "agent" ? (this.#unanswered.get(to.id) ?? []) : [];
     const message: Message = {
       kind,
-      id: randomId(),
+      id: entryId(),
       from: { id, name, host, project },
       to,
       content,

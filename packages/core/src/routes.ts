@@ -2,7 +2,7 @@ import type { Broker } from "./broker.ts";
 import type { Identity } from "./identity.ts";
 import type { Link } from "./link.ts";
 import { bridgeId, type Destination } from "./message.ts";
-import type { Address } from "./names.ts";
+import { type Address, parseAddress, projectName } from "./names.ts";
 import { idKey, presenceLeaseMs, presences } from "./presence.ts";
 import { Recent } from "./recent.ts";
 import { profiles } from "./records.ts";
@@ -31,11 +31,13 @@ export class Routes {
   }
 
   /** Sends that overlap share a lookup. One that found the live holder of a name or id serves for the whole lease. */
-  find(address: Address, project: string | undefined): Promise<Route> {
-    const key = JSON.stringify([address, project]);
+  find(typed: string, typedProject: string | undefined): Promise<Route> {
+    const project = typedProject && projectName(typedProject);
+    const key = JSON.stringify([typed, project]);
     const now = performance.now();
     const recent = this.#lookups.get(key);
     if (recent && now < recent.usableUntil) return recent.route;
+    const address = parseAddress(typed);
     const lookup: Lookup = {
       usableUntil: now + presenceLeaseMs,
       route: this.#link.call((broker) => this.#resolve(broker, address, project)),

@@ -24,7 +24,7 @@ export class Signal {
       };
       const giveUp = (): void => finish(false);
       const stop = this.on(() => finish(true));
-      const timer = setTimeout(giveUp, Math.min(timeoutMs, 2 ** 31 - 1));
+      const timer = timeoutMs < 2 ** 31 ? setTimeout(giveUp, timeoutMs) : undefined;
       abort?.addEventListener("abort", giveUp);
     });
   }

@@ -1,22 +1,20 @@
-import * as z from "zod/mini";
+import type * as z from "zod/mini";
 import type { Broker, Key } from "./broker.ts";
 import { BridgeError } from "./errors.ts";
 
 /** The `v` of every envelope, record and note. It rises only for a change that an older reader would misread. */
 export const protocolVersion = 1;
 
-const versioned = z.object({ v: z.int().check(z.gte(1)) });
-
 /** Anyone who can reach a broker can write to it, so nothing read from one is trusted. Unknown fields are dropped. */
 export function decode<T>(schema: z.ZodMiniType<T>, text: string): T | "newer" | "garbage" {
-  let json: unknown;
+  let json: { readonly v?: unknown } | null;
   try {
     json = JSON.parse(text);
   } catch {
     return "garbage";
   }
-  const version = versioned.safeParse(json).data?.v;
-  if (version === undefined) return "garbage";
+  const version = json?.v;
+  if (typeof version !== "number" || !Number.isInteger(version) || version < 1) return "garbage";
   return version > protocolVersion ? "newer" : (schema.safeParse(json).data ?? "garbage");
 }
 

@@ -49,7 +49,10 @@ export async function dialLocal(options: LocalOptions, daemonScript: string): Pr
 async function dialSocket(home: string): Promise<Channel | undefined> {
   const socket = await lastSocket(home);
   try {
-    return socket ? await dial("ws://localhost", where, { createConnection: () => connect(socket) }) : undefined;
+    if (!socket) return undefined;
+    // Masking guards against proxies, and there are none. With a mask of zeros, neither side copies the frame.
+    const generateMask = (mask: Buffer): void => void mask.fill(0);
+    return await dial("ws://localhost", where, { createConnection: () => connect(socket), generateMask });
   } catch (error) {
     if (isAbsent(error)) return undefined;
     throw error;
