@@ -7,6 +7,7 @@ import {
   ListToolsRequestSchema,
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
+import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/types.js";
 import manifest from "../package.json" with { type: "json" };
 import { ReceiptTransport } from "./transport.ts";
 
@@ -34,10 +35,18 @@ export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSecond
   readonly hostConfirms?: boolean;
 }
 
+/** The SDK checks what a person filled in. Our only form has no fields, and its content is never read. */
+const anyForm: jsonSchemaValidator = {
+  getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
+};
+
 /** Serves the tools on standard input and output. Resolves once the host has gone, and the agent is closed. */
 export async function serveMcp(options: McpOptions): Promise<void> {
   const { hiddenTools = {}, toolMeta, env, longestWaitSeconds } = options;
-  const server = new Server({ name: "bridge-harness", version: manifest.version }, { capabilities: { tools: {} } });
+  const server = new Server(
+    { name: "bridge-harness", version: manifest.version },
+    { capabilities: { tools: {} }, jsonSchemaValidator: anyForm },
+  );
   const transport = new ReceiptTransport();
   let latest = typeof options.agent === "function" ? undefined : options.agent;
 
