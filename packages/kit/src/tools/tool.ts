@@ -41,14 +41,14 @@ export function defineTool<Shape extends z.core.$ZodShape>(tool: {
 }): Tool {
   const { name, description, preApproved = true } = tool;
   const schema = z.object(tool.input);
+  let published: Tool["inputSchema"] | undefined;
   return {
     name,
     description,
     preApproved,
     get inputSchema() {
-      const { properties = {}, required } = z.toJSONSchema(schema, { io: "input" });
-      const objects = Object.entries(properties).map(([key, value]) => [key, typeof value === "object" ? value : {}]);
-      return { type: "object" as const, properties: Object.fromEntries(objects), required };
+      published ??= jsonSchemaOf(schema);
+      return published;
     },
     async run(input, context) {
       // Models often write null for an argument that they mean to leave out.
@@ -58,6 +58,12 @@ export function defineTool<Shape extends z.core.$ZodShape>(tool: {
       return tool.run(parsed.data, context);
     },
   };
+}
+
+function jsonSchemaOf(schema: z.ZodMiniObject): Tool["inputSchema"] {
+  const { properties = {}, required } = z.toJSONSchema(schema, { io: "input" });
+  const objects = Object.entries(properties).map(([key, value]) => [key, typeof value === "object" ? value : {}]);
+  return { type: "object", properties: Object.fromEntries(objects), required };
 }
 
 export function described<Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema {
