@@ -80,7 +80,7 @@ export class Doorbell {
 
   async #echoed(): Promise<boolean> {
     const deadline = Date.now() + echoTimeoutMs;
-    for (let pause = 20; Date.now() < deadline; pause *= 1.5) {
+    for (let pause = 5; Date.now() < deadline; pause *= 1.5) {
       await sleep(pause);
       const reading = await this.look();
       if (reading.holdsDoorbell) return true;

@@ -53,6 +53,7 @@ export class Identity {
   #profile: Profile;
   #condition: Condition = { status: "idle", obstacle: noRouteReason, held: 0, asking: [] };
   #confirmedAt = 0;
+  #confirming: Promise<void> | undefined;
   #edits: Promise<unknown> = Promise.resolve();
 
   constructor(link: Link, options: IdentityOptions) {
@@ -124,6 +125,15 @@ export class Identity {
   /** Whether mail may be handed over without first checking that the id was not lost while frozen or asleep. */
   get confirmed(): boolean {
     return this.#link.broker !== undefined && Math.abs(Date.now() - this.#confirmedAt) < trustClaimMs;
+  }
+
+  /** Makes `confirmed` true. Calls that overlap share one question to the broker, unless we were frozen since. */
+  async confirm(): Promise<void> {
+    if (this.#confirming) await this.#confirming;
+    if (this.confirmed) return;
+    const asking = this.announce();
+    this.#confirming = asking.catch(() => {});
+    await asking;
   }
 
   rename(typed: string): Promise<void> {

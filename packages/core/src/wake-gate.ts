@@ -66,7 +66,7 @@ export class WakeGate {
 
   /** Await before a hand-over: afterwards the id is known to be ours, and `passes` is up to date. */
   async check(): Promise<void> {
-    if (!this.identity.confirmed) await this.identity.announce();
+    if (!this.identity.confirmed) await this.identity.confirm();
     await this.#pause.refreshing;
   }
 

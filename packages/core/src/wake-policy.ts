@@ -6,7 +6,7 @@ import type { WakeGate } from "./wake-gate.ts";
 import type { WakeRoute, Waker } from "./wake-route.ts";
 
 /** A burst has ended after this long with no mail, or at the latest after `longestBurstMs`. */
-const burstGapMs = 4;
+const burstGapMs = 2;
 const longestBurstMs = 100;
 /** A host whose receipts are broken may be running a turn for each attempt, so the attempts are few. */
 const mostUnconfirmed = 4;
@@ -151,7 +151,11 @@ export class WakePolicy implements Waker {
       return;
     }
     const now = performance.now();
-    this.#burstAt ??= now;
+    if (this.#burstAt === undefined) {
+      this.#burstAt = now;
+      // Done during the wait, so that the wake's own check has nothing left to ask.
+      if (this.#retryAt <= now) this.#gate.identity.inBackground("check its id", this.#gate.check());
+    }
     const burstMs = Math.min(burstGapMs, this.#burstAt + longestBurstMs - now);
     this.#wakeTimer = setTimeout(() => void this.#wake(), Math.max(burstMs, this.#retryAt - now, 0));
   }
