@@ -105,8 +105,15 @@ export class Agent extends Bridge {
   }
 
   /** Resolves once the broker has the message. `to` is an agent's name, `id:ID`, `room:NAME` or `*`. */
-  send(to: string, content: string, options: SendOptions = {}): Promise<Sent> {
-    return this.#outbox.send(to, content, { ...options, kind: "message", hops: this.#gate.hops.next });
+  send(to: string, content: string, { replyTo, wake, data, project }: SendOptions = {}): Promise<Sent> {
+    return this.#outbox.send(to, content, {
+      replyTo,
+      wake,
+      data,
+      project,
+      kind: "message",
+      hops: this.#gate.hops.next,
+    });
   }
 
   /** Answers the sender directly, and carries on the message's hop count even if its turn is over. */

@@ -5,8 +5,8 @@ import type { Message } from "./message.ts";
 import { Signal } from "./signal.ts";
 import type { WakeGate } from "./wake-gate.ts";
 
-/** Acknowledgements go out between turns of the event loop, so a backlog has to leave it some. */
-const messagesPerTurn = 64;
+/** Answers and acknowledgements go out between turns of the event loop, so a backlog has to leave it some. */
+const messagesPerTurn = 16;
 /** In a stream of mail, one receipt then serves many messages. */
 const gatherMs = 5;
 /** A handler that is done sooner never shows as busy: reporting that would cost more than the message did. */

@@ -113,13 +113,11 @@ export function answered(message: Message): readonly string[] {
 }
 
 function tagsOf(message: Message): string[] {
-  const { from, to, thread } = message;
-  return [
-    ...[message.id, ...answered(message)].map(tag.about),
-    ...(thread ? [tag.thread(thread)] : []),
-    tag.agent(from.id),
-    to.type === "agent" ? tag.agent(to.id) : tag.room(to.project, to.room),
-  ];
+  const { id, from, to, thread } = message;
+  const tags = answered(message).map(tag.about);
+  tags.push(tag.about(id), tag.agent(from.id), to.type === "agent" ? tag.agent(to.id) : tag.room(to.project, to.room));
+  if (thread) tags.push(tag.thread(thread));
+  return tags;
 }
 
 export function toEntry(value: Envelope): NewEntry {
@@ -130,11 +128,11 @@ export function toEntry(value: Envelope): NewEntry {
 
 /** For an entry with a random id: the returned function appends it, and says so the first time that it is called. */
 export function appender(
-  entry: NewEntry,
+  { id, body, tags, text }: NewEntry,
   mailboxes: readonly string[],
 ): (broker: Broker) => ReturnType<Mail["append"]> {
   let tries = 0;
-  return (broker) => broker.mail.append({ ...entry, fresh: tries++ === 0 }, mailboxes);
+  return (broker) => broker.mail.append({ id, body, tags, text, fresh: tries++ === 0 }, mailboxes);
 }
 
 /** A destination as `send` takes it. */

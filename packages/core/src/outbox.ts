@@ -88,14 +88,19 @@ export class Outbox {
     const lookups = Promise.all([this.#routes.find(address, draft.project), replyTo && this.#threadOf(replyTo)]);
     const queued = Promise.allSettled([this.#lastQueued, lookups]).then(async () => {
       const [route, thread] = await lookups;
-      return { storing: this.#store(route, content, { ...draft, replyTo }, thread) };
+      return { storing: this.#store(route, content, draft, { replyTo, thread }) };
     });
     this.#lastQueued = queued;
     return (await queued).storing;
   }
 
-  async #store({ to, peers }: Route, content: string, draft: Draft, thread: string | undefined): Promise<Sent> {
-    const { kind, hops, data, replyTo, wake = true } = draft;
+  async #store(
+    { to, peers }: Route,
+    content: string,
+    draft: Draft,
+    { replyTo, thread }: Pick<Message, "replyTo" | "thread">,
+  ): Promise<Sent> {
+    const { kind, hops, data, wake = true } = draft;
     const { id, name, host, project } = this.#identity.profile;
     const { limits } = this.#link;
     const timestamp = Date.now();
