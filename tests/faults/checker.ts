@@ -47,7 +47,7 @@ export function check(history, { readers, guarantees }): Verdict {
       faults: of("fault").length,
       brokerKills: crashes.length,
       retriedSends: of("retried").length,
-      refusedSends: of("refused").filter(({ key }) => key).length,
+      ...refusedSends(of("refused")),
       repeats: arrivals.reduce((sum, each) => sum + each.length - 1, 0),
       lost: lost.length,
       lostUnsaved: missing.length - lost.length,
@@ -88,6 +88,13 @@ function* unsent(gots, messages): Generator<string> {
       yield `unsent: ${agent} got ${key}, which was ${message ? "refused" : "never sent"}`;
     }
   }
+}
+
+/** How many there were with each code. */
+function refusedSends(refusals): Record<string, number> {
+  const counts = {};
+  for (const { key, code } of refusals) if (key) counts[code] = (counts[code] ?? 0) + 1;
+  return counts;
 }
 
 /** Of first arrivals. A send that was never confirmed has no place in the order: it may still have been on its way. */
