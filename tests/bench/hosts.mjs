@@ -8,7 +8,7 @@ import { bareRoutes } from "./hosts/bare-routes.mjs";
 
 const cli = fileURLToPath(new URL("../../packages/cli/dist/main.js", import.meta.url));
 const warmUps = 3;
-const wakes = 15;
+const wakes = 25;
 /** For the turn to end and be drawn, so that the next wake finds both hosts at rest. */
 const restMs = 700;
 
@@ -73,4 +73,5 @@ export async function measure(names = Object.keys(bareRoutes)) {
   return rows;
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.table(await measure(process.argv.slice(2)));
+if (process.argv[1] === fileURLToPath(import.meta.url))
+  console.table(await measure(process.argv.length > 2 ? process.argv.slice(2) : undefined));

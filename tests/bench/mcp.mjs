@@ -78,7 +78,7 @@ export function measure() {
     const memory = [servers.bare, servers.ours].map(([{ pid }]) => megabytes(pid));
 
     const message = "x".repeat(256);
-    for (let round = 0; round < 5; round++) {
+    for (let round = 0; round < 15; round++) {
       for (const [kind, [a, b]] of Object.entries(servers)) {
         const pair = async () => {
           await a.call("send", { to: "b", message });
@@ -90,9 +90,11 @@ export function measure() {
     }
 
     const both = (key) => [median(found.bare[key]), median(found.ours[key])];
+    const [baseline, ours] = [found.bare.pair[0], found.ours.pair[0]];
     const listed = Buffer.byteLength(JSON.stringify(servers.ours[0].listed));
     return [
       atMost(4.5, "`send` then `read` through MCP", "ms", ...both("pair")),
+      { figure: "`send` then `read`, the first thousand", unit: "ms", baseline, ours },
       atMost(4, "MCP server, launch to `tools/list`", "ms", ...both("launch")),
       atMost(1.6, "Memory of a connected, idle MCP server", "MB", ...memory),
       { figure: "Idle CPU, MCP server", unit: "% of a core", ours: serverCpu },

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { atMost, brokers, inSandbox, median, program } from "./measuring.mjs";
 
-const rounds = 3;
+const rounds = 5;
 
 function run({ name, start }, client) {
   return inSandbox(async (box) => {
@@ -22,19 +22,25 @@ function run({ name, start }, client) {
 export async function measure() {
   const rows = [];
   for (const broker of brokers) {
-    const results = { bare: [], id: [], name: [] };
+    const results = { bare: [], ours: [] };
     for (let round = 0; round < rounds; round++) {
       for (const client of Object.keys(results)) results[client].push(await run(broker, client));
     }
     const of = (client, key) => median(results[client].map((result) => result[key]));
-    for (const client of ["id", "name"]) {
-      rows.push(atMost(3, `Round trip p50, ${broker.name}, by ${client}`, "ms", of("bare", "p50"), of(client, "p50")));
-    }
-    for (const client of ["id", "name"]) {
-      const [baseline, ours] = [of("bare", "perSecond"), of(client, "perSecond")];
-      const figure = `Throughput, ${broker.name}, by ${client}`;
-      rows.push({ figure, unit: "/s", baseline, ours, target: "at least 1/3", met: ours >= baseline / 3 });
-    }
+    const both = (key) => ({ baseline: of("bare", key), ours: of("ours", key) });
+    const { baseline, ours } = both("perSecond");
+    rows.push(
+      atMost(3, `Round trip p50, ${broker.name}`, "ms", of("bare", "p50"), of("ours", "p50")),
+      { figure: `Round trip p50 in the first second, ${broker.name}`, unit: "ms", ...both("cold") },
+      {
+        figure: `Throughput, ${broker.name}`,
+        unit: "/s",
+        baseline,
+        ours,
+        target: "at least 1/3",
+        met: ours >= baseline / 3,
+      },
+    );
   }
   return rows;
 }

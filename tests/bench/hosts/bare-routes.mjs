@@ -1,6 +1,6 @@
 // Each starts a host with no adapter, and resolves with the function that wakes it by its own route.
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -60,11 +60,18 @@ async function daemon(box, host) {
   return (text) => call("turn/start", { threadId, input: [{ type: "text", text }] });
 }
 
-async function keyboard(box, host) {
+/** Text that is typed could run as a command, so the route is a doorbell, and a hook that attaches the text. */
+async function doorbell(box, host) {
+  const mail = join(box.root, "mail.txt");
+  const command = `exec "${process.execPath}" "${beside("bare-hook.mjs")}" "${mail}"`;
+  const hooks = { BeforeAgent: [{ hooks: [{ type: "command", command }] }] };
+  await box.write(".gemini/extensions/bare/gemini-extension.json", JSON.stringify({ name: "bare", version: "1.0.0" }));
+  await box.write(".gemini/extensions/bare/hooks/hooks.json", JSON.stringify({ hooks }));
   const terminal = await startHost(box, host);
   return async (text) => {
-    await terminal.type(`\u001b[200~${text}\u001b[201~`);
-    while (!(await terminal.screen()).includes(text));
+    writeFileSync(mail, text);
+    await terminal.type("\u001b[200~# ring\u001b[201~");
+    while ((await terminal.screen()).includes("Type your message"));
     // Any sooner, and Gemini CLI takes Enter for part of the paste.
     await sleep(100);
     // A busy one does so even then. Such a wake is slow, and the median leaves it out.
@@ -80,6 +87,6 @@ export const bareRoutes = {
   pi: extension,
   omp: extension,
   codex: daemon,
-  gemini: keyboard,
+  gemini: doorbell,
   opencode: plugin,
 };

@@ -2,15 +2,12 @@
 // the broker stores the message, the sender is told so, and the receiver's acknowledgement removes it.
 import { once } from "node:events";
 
-async function ours(self, address, onMessage) {
+async function ours(self, peer, onMessage) {
   const { connect } = await import("@bridge-harness/kit");
   const agent = await connect({ id: self, limits: { hops: 1e9 } });
   agent.listen(({ content }) => onMessage(content));
-  return (text) => agent.send(address, text);
+  return (text) => agent.send(peer, text);
 }
-
-const id = (self, peer, onMessage) => ours(self, `id:${peer}`, onMessage);
-const name = (self, peer, onMessage) => ours(self, peer, onMessage);
 
 async function embedded(self, peer, onMessage) {
   const { WebSocket } = await import("ws");
@@ -57,4 +54,4 @@ async function mqtt(self, peer, onMessage) {
   return (text) => client.publishAsync(`bare/${peer}/${count++}`, text, stored);
 }
 
-export const clients = { id, name, embedded, nats, mqtt };
+export const clients = { ours, embedded, nats, mqtt };

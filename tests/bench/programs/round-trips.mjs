@@ -22,16 +22,20 @@ function pump(inFlight, ms) {
   });
 }
 
+async function latency(ms) {
+  const ends = await pump(1, ms);
+  const times = ends.slice(1).map((end, n) => end - ends[n]);
+  return times.sort((a, b) => a - b)[times.length >> 1];
+}
+
 if (self === "b") console.log("ready");
 else {
-  await pump(8, 1500);
-  const single = await pump(1, 1500);
-  const times = single
-    .slice(1)
-    .map((end, n) => end - single[n])
-    .sort((a, b) => a - b);
-  const many = await pump(64, 2000);
+  const cold = await latency(1000);
+  // Node takes this long to compile the busy paths of all three processes.
+  for (const inFlight of [64, 1, 64, 1, 64, 1]) await pump(inFlight, 1000);
+  const p50 = await latency(2000);
+  const many = await pump(64, 3000);
   const perSecond = ((many.length - 1) * 1000) / (many.at(-1) - many[0]);
-  console.log(JSON.stringify({ p50: times[times.length >> 1], perSecond }));
+  console.log(JSON.stringify({ cold, p50, perSecond }));
   process.exit();
 }
