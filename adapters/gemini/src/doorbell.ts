@@ -8,6 +8,8 @@ const noTerminal =
 
 /** Gemini CLI takes an Enter that comes right after a paste for a line break. */
 const pasteSettlesMs = 100;
+/** A look starts programs and takes at least this long, so the last one can start before that pause is over. */
+const lookMs = 15;
 /** On a loaded machine it can do so later too. Enter is then repeated, with the same checks. */
 const mostEnters = 4;
 const enterTimeoutMs = 1000;
@@ -56,8 +58,8 @@ export class Doorbell {
       this.#pasted = "wanted";
       await terminal.paste(doorbell);
       if (!(await this.#echoed())) return false;
-      await sleep(pasteSettlesMs);
-      if (!(await this.look()).holdsDoorbell) return false;
+      const [last] = await Promise.all([sleep(pasteSettlesMs - lookMs).then(() => this.look()), sleep(pasteSettlesMs)]);
+      if (!last.holdsDoorbell) return false;
     }
     for (let enters = 1; enters <= mostEnters; enters++) {
       await terminal.pressEnter();
