@@ -94,7 +94,7 @@ export function measure() {
     const listed = Buffer.byteLength(JSON.stringify(servers.ours[0].listed));
     return [
       atMost(4.5, "`send` then `read` through MCP", "ms", ...both("pair")),
-      { figure: "`send` then `read`, the first thousand", unit: "ms", baseline, ours },
+      { figure: "`send` then `read`, after only 500 pairs", unit: "ms", baseline, ours },
       atMost(4, "MCP server, launch to `tools/list`", "ms", ...both("launch")),
       atMost(1.6, "Memory of a connected, idle MCP server", "MB", ...memory),
       { figure: "Idle CPU, MCP server", unit: "% of a core", ours: serverCpu },

@@ -1,4 +1,4 @@
-// `npm run bench [PART...]`. Each figure is set against a baseline from the same run, so it carries over between machines.
+// `npm run bench [PART...]`. Each figure is set against a baseline from the same run.
 import { availableParallelism, cpus, loadavg } from "node:os";
 
 const parts = ["transport", "mcp", "scale", "presence", "recovery", "hosts", "dashboard"];
