@@ -14,7 +14,7 @@ export function decode<T>(schema: z.ZodMiniType<T>, text: string): T | "newer" |
     return "garbage";
   }
   const version = json?.v;
-  if (typeof version !== "number" || !Number.isInteger(version) || version < 1) return "garbage";
+  if (typeof version !== "number" || !Number.isSafeInteger(version) || version < 1) return "garbage";
   return version > protocolVersion ? "newer" : (schema.safeParse(json).data ?? "garbage");
 }
 

@@ -49,6 +49,10 @@ describe("addresses", () => {
   });
 });
 
+test.each([0, 1.5, "2", null, 2 ** 53])("an envelope with the version %j is garbage, not newer", (v) => {
+  expect(decodeEnvelope(JSON.stringify({ v }))).toBe("garbage");
+});
+
 test("no body makes the envelope's decoder throw", () => {
   const envelope = fc.record({
     v: fc.constantFrom(1, 2),
