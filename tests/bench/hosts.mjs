@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 import { connect } from "@bridge-harness/kit";
 import { createSandbox, hosts, prepareHost, startHost, startModel, until } from "@bridge-harness/testing";
 import { bareRoutes } from "./hosts/bare-routes.mjs";
+import { cli, median } from "./measuring.mjs";
 
-const cli = fileURLToPath(new URL("../../packages/cli/dist/main.js", import.meta.url));
 const warmUps = 3;
 const wakes = 25;
 /** For the turn to end and be drawn, so that the next wake finds both hosts at rest. */
@@ -52,7 +52,7 @@ async function compare(name) {
         times[side].push((await until(`${name}'s request with ${text}`, () => arrivals.get(text))) - start);
       }
     }
-    const [baseline, ours] = Object.values(times).map((all) => all.slice(warmUps).sort((a, b) => a - b)[wakes >> 1]);
+    const [baseline, ours] = Object.values(times).map((all) => median(all.slice(warmUps)));
     return {
       figure: `\`send\` to the model's request, ${name}`,
       unit: "ms",
