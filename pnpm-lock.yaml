@@ -186,6 +186,9 @@ catalogs:
     '@modelcontextprotocol/sdk':
       specifier: ^1.32.3
       version: 1.32.3
+    '@types/split2':
+      specifier: ^4.2.3
+      version: 4.2.3
     '@types/ws':
       specifier: ^8.18.2
       version: 8.18.2
@@ -195,6 +198,9 @@ catalogs:
     libsql:
       specifier: ^0.5.29
       version: 0.5.29
+    split2:
+      specifier: ^4.2.0
+      version: 4.2.0
     ws:
       specifier: ^8.23.4
       version: 8.23.4
@@ -278,9 +284,15 @@ importers:
         specifier: workspace:^
         version: link:../../packages/terminal
     devDependencies:
+      '@types/split2':
+        specifier: 'catalog:'
+        version: 4.2.3
       shlex:
         specifier: ^3.0.0
         version: 3.0.0
+      split2:
+        specifier: 'catalog:'
+        version: 4.2.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -533,6 +545,9 @@ importers:
         specifier: workspace:^
         version: link:../terminal
     devDependencies:
+      '@types/split2':
+        specifier: 'catalog:'
+        version: 4.2.3
       '@types/which':
         specifier: ^3.0.4
         version: 3.0.4
@@ -548,6 +563,9 @@ importers:
       shlex:
         specifier: ^3.0.0
         version: 3.0.0
+      split2:
+        specifier: 'catalog:'
+        version: 4.2.0
       toml-eslint-parser:
         specifier: ^0.10.1
         version: 0.10.1
@@ -1478,6 +1496,9 @@ packages:
 
   '@types/readable-stream@4.0.25':
     resolution: {integrity: sha512-7GsxL8Wd5X3jh73/qgW7WCnbBvGSdD8U3E4Jiuus3/8I+PN20DtlkJtwFhr/sImXfDDQ2Z03i/9wNiIF3TVSsw==}
+
+  '@types/split2@4.2.3':
+    resolution: {integrity: sha512-59OXIlfUsi2k++H6CHgUQKEb2HKRokUA39HY1i1dS8/AIcqVjtAAFdf8u+HxTWK/4FUHMJQlKSZ4I6irCBJ1Zw==}
 
   '@types/unist@3.0.3':
     resolution: {integrity: sha512-ko/gIFJRv177XgZsZcBwnqJN5x/Gien8qNOn0D5bQU/zAzVf9Zt3BlcUiLqhV9y4ARk0GbT3tnUiPNgnTXzc/Q==}
@@ -3762,6 +3783,10 @@ snapshots:
       undici-types: 6.21.0
 
   '@types/readable-stream@4.0.25':
+    dependencies:
+      '@types/node': 20.19.43
+
+  '@types/split2@4.2.3':
     dependencies:
       '@types/node': 20.19.43
 

@@ -21,9 +21,11 @@ publicHoistPattern:
 
 catalog:
   "@modelcontextprotocol/sdk": ^1.32.3
+  "@types/split2": ^4.2.3
   "@types/ws": ^8.18.2
   commander: ^14.0.3
   libsql: ^0.5.29
+  split2: ^4.2.0
   ws: ^8.23.4
   zod: ^4.6.7
 

@@ -38,12 +38,14 @@ describe.each(Object.keys(customize))("invoke %s", (name) => {
     await customize[name](box, marker);
     const secret = await box.write(join(box.cwd, "secret.txt"), "FILE-TEXT");
     await box.write(join(box.cwd, "AGENTS.md"), "FILE-TEXT");
-    model.script = () => ({ text: "Grüße, 世界", usage: { input: 123, output: 45 } });
+    // Gemini CLI itself fails on a line separator in its provider's stream.
+    const content = name === "gemini" ? "Grüße, 世界" : "Grüße,\u2028世界";
+    model.script = () => ({ text: content, usage: { input: 123, output: 45 } });
 
     const chosen = name === "pi" || name === "omp" ? "scripted" : "chosen";
     const prompt = `/help me with @secret.txt and @${secret} please`;
     expect(await json("invoke", name, prompt, "--system", "Speak German.", "--model", chosen)).toEqual({
-      content: "Grüße, 世界",
+      content,
       model: chosen,
       usage: { inputTokens: 123, outputTokens: 45 },
     });

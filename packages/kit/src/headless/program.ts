@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { mkdtemp, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 import { BridgeError, hasCode } from "@bridge-harness/core";
+import split from "split2";
 import type { Environment } from "./backend.ts";
 
 export interface Program {
@@ -60,7 +60,8 @@ export async function runProgram(program: Program): Promise<ProgramExit> {
   };
   child.stdin.on("error", () => keep("It did not read its input.\n")).end(program.input);
   child.stderr.setEncoding("utf8").on("data", keep);
-  createInterface({ input: child.stdout }).on("line", (line) => {
+  // Since Node 24, readline also ends a line at U+2028, which JSON leaves as it is.
+  child.stdout.pipe(split()).on("data", (line: string) => {
     program.onLine?.(line);
     const event = parseLine(line);
     if (event === undefined) keep(`${line}\n`);
