@@ -1,3 +1,6 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle(["src/index.ts", "src/bin.ts", "src/server.ts", "src/hook.ts"]);
+export default [
+  bundle(["src/index.ts", "src/bin.ts", "src/server.ts"]),
+  { ...bundle(["src/hook.ts"]), format: "cjs", dts: false, plugins: [] },
+];

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@bridge-harness/core";
-import { attachTerminal, type Terminal } from "@bridge-harness/terminal";
+import { type AttachedTerminal, attachTerminal } from "@bridge-harness/terminal";
 import { doorbell, type Reading, readScreen } from "./screen.ts";
 
 const noTerminal =
@@ -8,10 +8,10 @@ const noTerminal =
 
 /** Gemini CLI takes an Enter that comes right after a paste for a line break. */
 const pasteSettlesMs = 100;
-/** A look starts programs and takes at least this long, so the last one can start before that pause is over. */
-const lookMs = 15;
 /** On a loaded machine it can do so later too. Enter is then repeated, with the same checks. */
 const mostEnters = 4;
+/** A look starts programs, so the last one begins as long before the end of that pause as the first took, or this. */
+const mostLeadMs = 30;
 const enterTimeoutMs = 1000;
 const echoTimeoutMs = 10_000;
 
@@ -20,7 +20,7 @@ const echoTimeoutMs = 10_000;
  * submit the person's draft or run a shell command, so the screen is checked before each step.
  */
 export class Doorbell {
-  #terminal: Promise<Terminal | undefined> | undefined;
+  #terminal: Promise<AttachedTerminal | undefined> | undefined;
   #hasTerminal = false;
   /** A doorbell of ours may be in the input line. It is stray if a turn began without it. */
   #pasted: "wanted" | "stray" | undefined;
@@ -51,14 +51,16 @@ export class Doorbell {
 
   /** Resolves to false if the screen forbade it. */
   async ring(): Promise<boolean> {
+    const started = performance.now();
     const before = await this.look();
+    const leadMs = Math.min(performance.now() - started, mostLeadMs);
     const terminal = await this.#terminal;
     if (!terminal || !isClear(before)) return false;
     if (!before.holdsDoorbell) {
       this.#pasted = "wanted";
       await terminal.paste(doorbell);
-      if (!(await this.#echoed())) return false;
-      const [last] = await Promise.all([sleep(pasteSettlesMs - lookMs).then(() => this.look()), sleep(pasteSettlesMs)]);
+      if (!(await echoed(terminal))) return false;
+      const [last] = await Promise.all([sleep(pasteSettlesMs - leadMs).then(() => this.look()), sleep(pasteSettlesMs)]);
       if (!last.holdsDoorbell) return false;
     }
     for (let enters = 1; enters <= mostEnters; enters++) {
@@ -79,17 +81,17 @@ export class Doorbell {
   overtaken(): void {
     this.#pasted &&= "stray";
   }
+}
 
-  async #echoed(): Promise<boolean> {
-    const deadline = Date.now() + echoTimeoutMs;
-    for (let pause = 5; Date.now() < deadline; pause *= 1.5) {
-      await sleep(pause);
-      const reading = await this.look();
-      if (reading.holdsDoorbell) return true;
-      if (!isClear(reading)) return false;
-    }
-    return false;
+async function echoed(terminal: AttachedTerminal): Promise<boolean> {
+  const started = performance.now();
+  for (let waited = 0; waited < echoTimeoutMs; waited = performance.now() - started) {
+    await sleep(waited / 20);
+    const reading = readScreen(await terminal.glance());
+    if (reading.holdsDoorbell) return true;
+    if (!isClear(reading)) return false;
   }
+  return false;
 }
 
 function isClear({ status, obstacle }: Reading): boolean {

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { mkdir, mkdtemp, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
-import { createServer } from "node:http";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { hasCode, messageOf } from "@bridge-harness/core";
+import split from "split2";
 import { type HookAnswer, type HookEvent, parseHookEvent } from "./hook-events.ts";
 import { meeting } from "./meeting-place.ts";
 
@@ -17,15 +17,17 @@ export async function serveHooks(handle: HookHandler): Promise<() => Promise<voi
   // The bridge's home may be too long a path for a socket.
   const socketFolder = await mkdtemp(join(tmpdir(), "bridge-gemini-"));
   const socket = join(socketFolder, "socket");
-  const server = createServer(async (request, response) => {
+  const server = createServer((hook) => {
     const gone = new AbortController();
-    response.on("close", () => response.writableFinished || gone.abort());
-    try {
-      response.end(JSON.stringify(await handle(parseHookEvent(await text(request)), gone.signal)));
-    } catch (error) {
-      console.error(`bridge-harness: ${messageOf(error)}`);
-      response.end("{}");
-    }
+    for (const event of ["error", "close"]) hook.on(event, () => gone.abort());
+    hook.pipe(split()).once("data", async (line: string) => {
+      try {
+        hook.end(`${JSON.stringify(await handle(parseHookEvent(line), gone.signal))}\n`);
+      } catch (error) {
+        console.error(`bridge-harness: ${messageOf(error)}`);
+        hook.end("{}\n");
+      }
+    });
   });
   await once(server.listen(socket), "listening");
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -34,7 +36,7 @@ export async function serveHooks(handle: HookHandler): Promise<() => Promise<voi
     if (hasEnded(Number.parseInt(file, 10))) await rm(join(folder, file), { force: true });
   }
   return async () => {
-    server.close().closeAllConnections();
+    server.close();
     await rm(socketFolder, { recursive: true, force: true });
   };
 }

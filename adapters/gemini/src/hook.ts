@@ -1,26 +1,33 @@
-// Runs for each prompt and tool call, so it loads nothing but Node: it only carries the event to the server.
+// Runs for each prompt and tool call, and only carries the event to the server: a line of JSON each way.
+// It is built as CommonJS and speaks no HTTP, as loading either would add a third to its time.
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { type IncomingMessage, request } from "node:http";
-import { text } from "node:stream/consumers";
+import { connect } from "node:net";
 import { meeting } from "./meeting-place.ts";
 
 const patienceMs = 10_000;
 
-async function forward(event: string): Promise<string> {
+async function forward(): Promise<string> {
   const { folder, address, start } = meeting();
-  if (JSON.parse(event).hook_event_name === "SessionStart") {
+  const event = JSON.parse(readFileSync(0, "utf8"));
+  const line = `${JSON.stringify(event)}\n`;
+  if (event.hook_event_name === "SessionStart") {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeFileSync(`${start}.new`, event);
+    writeFileSync(`${start}.new`, line);
     renameSync(`${start}.new`, start);
   }
-  const options = { socketPath: readFileSync(address, "utf8"), method: "POST", agent: false };
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request({ ...options, signal: AbortSignal.timeout(patienceMs) }, resolve)
-      .on("error", reject)
-      .end(event);
+  const socket = connect(readFileSync(address, "utf8")).setEncoding("utf8");
+  socket.setTimeout(patienceMs, () => socket.destroy()).write(line);
+  return new Promise((resolve, reject) => {
+    let answer = "";
+    socket.on("error", reject).on("close", reject);
+    socket.on("data", (text: string) => {
+      answer += text;
+      if (answer.endsWith("\n")) resolve(answer);
+    });
   });
-  return text(response);
 }
 
 // With no server, as in a folder that is not trusted, Gemini CLI carries on as if we were not installed.
-process.stdout.write(await forward(await text(process.stdin)).catch(() => "{}"));
+void forward()
+  .catch(() => "{}")
+  .then((answer) => process.stdout.write(answer));

@@ -48,7 +48,7 @@ export const gemini: Adapter = {
     const meetingPlace = join(bridgeHome(env), "gemini");
     const args = (script: string) => [join(packageFolder, "dist", script), meetingPlace];
     // With `exec`, a hook has the same parent as the server, and finds it by that.
-    const command = `exec ${[node, ...args("hook.js")].map(quote).join(" ")}`;
+    const command = `exec ${[node, ...args("hook.cjs")].map(quote).join(" ")}`;
     const hook = (matcher?: string) => [{ matcher, hooks: [{ name, type: "command", command }] }];
     // Gemini CLI goes on asking the person before each spawn.
     const approved = tools.map((tool) => tool.name).filter((tool) => tool !== "spawn_agent");

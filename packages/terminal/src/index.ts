@@ -1,4 +1,4 @@
-export { attachTerminal } from "./attach.ts";
+export { type AttachedTerminal, attachTerminal } from "./attach.ts";
 export { detectMultiplexer, type MultiplexerName } from "./panes/multiplexers.ts";
 export { closePane, isPaneOpen, openPane, type Pane, type PaneRequest } from "./panes/pane.ts";
 export type { Screen, Terminal } from "./terminal.ts";

@@ -1,4 +1,4 @@
 // The least that attaches text to a prompt of Gemini CLI.
-import { readFileSync } from "node:fs";
+const { readFileSync } = require("node:fs");
 
 console.log(JSON.stringify({ hookSpecificOutput: { additionalContext: readFileSync(process.argv[2], "utf8") } }));

@@ -63,7 +63,7 @@ async function daemon(box, host) {
 /** Text that is typed could run as a command, so the route is a doorbell, and a hook that attaches the text. */
 async function doorbell(box, host) {
   const mail = join(box.root, "mail.txt");
-  const command = `exec "${process.execPath}" "${beside("bare-hook.mjs")}" "${mail}"`;
+  const command = `exec "${process.execPath}" "${beside("bare-hook.cjs")}" "${mail}"`;
   const hooks = { BeforeAgent: [{ hooks: [{ type: "command", command }] }] };
   await box.write(".gemini/extensions/bare/gemini-extension.json", JSON.stringify({ name: "bare", version: "1.0.0" }));
   await box.write(".gemini/extensions/bare/hooks/hooks.json", JSON.stringify({ hooks }));
