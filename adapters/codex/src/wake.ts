@@ -4,11 +4,14 @@ import * as z from "zod/mini";
 import { isLastPart } from "./parts.ts";
 import { isPersonsPrompt, statusOf, type Thread, type ThreadState } from "./thread.ts";
 
-const AboutThread = z.object({ threadId: z.string() });
+const StatusChange = z.object({ threadId: z.string(), status: z.optional(z.unknown()) });
+const Working = z.object({ type: z.literal("active"), activeFlags: z.tuple([]) });
 
 /** Only a subscriber is told of a turn's items, so during a turn we look: soon after an event, then less often. */
 const firstLookMs = 50;
 const slowestLookMs = 2000;
+/** A look slows the daemon down while it prepares a turn, and the start of our own holds no news. */
+const ownTurnLookMs = 250;
 const unloadMarginMs = 2000;
 const startMs = 15_000;
 
@@ -20,10 +23,12 @@ export class Wakes {
   readonly #listable: boolean;
   #looks: Promise<void> = Promise.resolve();
   #timer: NodeJS.Timeout | undefined;
-  #pauseMs = firstLookMs;
   #idleAt = performance.now();
   #endedTurn: string | undefined;
   #active = false;
+  #openLooks = 0;
+  /** The last look found it idle with every turn seen. Only a turn ends that, and each is announced. */
+  #atRest = false;
   /** A turn of ours that the daemon has accepted. The thread shows as idle for a moment longer. */
   #starting: { readonly turn: string; readonly until: number } | undefined;
 
@@ -34,9 +39,10 @@ export class Wakes {
     this.#waker = agent.wakeWith({ midTurn: this.#listable, deliver: (batch) => this.#deliver(batch) });
     this.#waker.status(statusOf(state));
     thread.daemon.onNotification = (method, params) => {
-      if (method === "thread/status/changed" && AboutThread.safeParse(params).data?.threadId === thread.id) {
-        void this.look();
-      }
+      const change = method === "thread/status/changed" ? StatusChange.safeParse(params).data : undefined;
+      if (change?.threadId !== thread.id) return;
+      if (this.#starting && Working.safeParse(change.status).success) this.#lookIn(ownTurnLookMs);
+      else void this.look();
     };
     thread.daemon.onClose = () => void this.look();
     void this.look();
@@ -49,23 +55,34 @@ export class Wakes {
 
   /** Resolves once the core knows what has happened in the thread so far. Never rejects. */
   look(pauseMs: number = firstLookMs): Promise<void> {
+    this.#openLooks++;
     this.#looks = this.#looks.then(async () => {
       clearTimeout(this.#timer);
-      this.#pauseMs = Math.min(pauseMs, slowestLookMs);
+      this.#atRest = false;
       try {
         await this.#catchUp();
         this.#waker.obstacle(undefined);
-        if (!this.#active && !this.#starting) return;
+        // A terminal marks a turn as seen a moment after its end, unannounced.
+        if (this.#active || this.#starting || (!this.#atRest && pauseMs < slowestLookMs)) this.#lookIn(pauseMs);
       } catch (error) {
         this.#waker.obstacle(messageOf(error));
+        this.#lookIn(pauseMs);
+      } finally {
+        this.#openLooks--;
       }
-      this.#timer = setTimeout(() => void this.look(this.#pauseMs * 1.5), this.#pauseMs).unref();
     });
     return this.#looks;
   }
 
+  #lookIn(pauseMs: number): void {
+    const waitMs = Math.min(pauseMs, slowestLookMs);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => void this.look(waitMs * 1.5), waitMs).unref();
+  }
+
   async #catchUp(): Promise<void> {
-    const status = statusOf(await this.#thread.read());
+    const state = await this.#thread.read();
+    const status = statusOf(state);
     const started = status !== "idle" && !this.#active;
     const items = this.#listable ? await this.#thread.newItems() : [];
     const prompted = this.#listable ? items.some(isPersonsPrompt) : started && !this.#starting;
@@ -83,6 +100,7 @@ export class Wakes {
       this.#starting = undefined;
     }
     this.#active = status !== "idle";
+    this.#atRest = !this.#active && !state.readState?.firstUnread;
     this.#waker.status(this.#starting ? "busy" : status);
     // Not waited for: a broker that is down must not stop us from looking.
     if (prompted && this.#active && this.#listable) void this.#addQuietMail();
@@ -94,18 +112,19 @@ export class Wakes {
   }
 
   async #deliver(batch: Batch): Promise<void> {
-    const state = await this.#whenAttended();
-    if ((statusOf(state) !== "idle" || this.#starting) && this.#listable) {
+    const isIdle = (this.#atRest && this.#openLooks === 0) || statusOf(await this.#whenAttended()) === "idle";
+    if ((!isIdle || this.#starting) && this.#listable) {
       await this.#thread.steer(batch.text);
-    } else {
-      await this.#thread.record(batch.text);
-      // Should the turn not start, the retry repeats the mail, which is better than mail that no model reads.
-      const turn = await this.#thread.prompt(announcement(batch), batch.id);
-      this.#starting = { turn, until: performance.now() + startMs };
-      this.#waker.status("busy");
-      this.#waker.confirm(batch.text);
+      return void this.look();
     }
-    void this.look();
+    await this.#thread.record(batch.text);
+    // Should the turn not start, the retry repeats the mail, which is better than mail that no model reads.
+    const turn = await this.#thread.prompt(announcement(batch), batch.id);
+    this.#starting = { turn, until: performance.now() + startMs };
+    this.#atRest = false;
+    this.#waker.status("busy");
+    this.#waker.confirm(batch.text);
+    this.#lookIn(ownTurnLookMs);
   }
 
   /**
