@@ -1,6 +1,9 @@
 import { type Agent, printable } from "@bridge-harness/core";
 import { type Context, tag } from "./host.ts";
 
+/** Mail that wakes the host is gone sooner, so it neither flashes in the footer nor waits for a redraw. */
+const settleMs = 100;
+
 function lineFor({ self, connection }: Agent): string {
   if (!connection.connected) return connection.problem ?? "connecting";
   const unread = self.unread > 0 && `${self.unread} unread`;
@@ -10,11 +13,19 @@ function lineFor({ self, connection }: Agent): string {
 /** Keeps the agent's name, its unread mail and what holds that back in the host's footer. Returns what stops it. */
 export function showStatus(agent: Agent, { ui }: Context): () => void {
   let shown: string | undefined;
+  let timer: NodeJS.Timeout | undefined;
   function show(): void {
+    timer = undefined;
     const line = printable(`bridge: ${lineFor(agent)}`);
     if (line !== shown) ui.setStatus(tag, line);
     shown = line;
   }
   show();
-  return agent.onChange(show);
+  const stop = agent.onChange(() => {
+    timer ??= setTimeout(show, settleMs).unref();
+  });
+  return () => {
+    stop();
+    clearTimeout(timer);
+  };
 }
