@@ -375,9 +375,9 @@ importers:
         specifier: workspace:^
         version: link:../../packages/core
     devDependencies:
-      mqtt:
-        specifier: ^5.17.0
-        version: 5.17.0
+      mqtt-packet:
+        specifier: ^9.0.2
+        version: 9.0.2
       zod:
         specifier: 'catalog:'
         version: 4.6.7

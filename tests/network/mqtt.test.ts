@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { brokerFromEnvironment, createMqttBroker } from "@bridge-harness/broker-mqtt";
 import { type Broker, defaultLimits } from "@bridge-harness/core";
 import { createSandbox } from "@bridge-harness/testing";
@@ -222,6 +223,12 @@ test("a message over the server's own size limit is refused for good, and never 
   const broker = await connect();
   await broker.mail.append(letter("small"), ["bob"]);
   expect(await read(broker, "bob", 1)).toEqual(["small"]);
+});
+
+test("an idle connection outlasts a short keep-alive that the server sets", async () => {
+  const { connect } = await setUp({ config: "max_keepalive 10" });
+  const broker = await connect();
+  expect(await Promise.race([broker.closed, sleep(25_000, "open")])).toBe("open");
 });
 
 test("a user is held to the prefix that the server's access list gives", async () => {

@@ -2,12 +2,14 @@ import { randomUUID } from "node:crypto";
 import { once, setMaxListeners } from "node:events";
 import type { Socket } from "node:net";
 import { BridgeError } from "@bridge-harness/core";
-import { type IConnackPacket, type IPublishPacket, MqttClient } from "mqtt";
+import type { IPublishPacket } from "mqtt-packet";
 import { explainFailure, type Server } from "./server.ts";
 import { topics, toWildcards } from "./topics.ts";
+import { type Offers, type Outgoing, Wire } from "./wire.ts";
 
 /** How long the server may leave us without an answer. */
 export const patienceMs = 6_500;
+const connectPatienceMs = 5_000;
 /** Mosquitto discards answers too, once 1,000 packets wait for one client. */
 const mostInFlight = 250;
 
@@ -35,7 +37,7 @@ interface Call {
 }
 
 interface Request extends Call {
-  send(done: (error?: Error | null) => void): void;
+  readonly packet: Outgoing;
 }
 
 /**
@@ -50,11 +52,11 @@ export class Link {
   /** Called when messages for us were discarded, before any later one is handled. */
   onLoss: () => void = () => {};
   /** What the server said that it supports. */
-  offers: NonNullable<IConnackPacket["properties"]> = {};
+  offers: Offers = {};
 
   readonly #server: Server;
   readonly #socket: Socket;
-  readonly #client: MqttClient;
+  readonly #wire: Wire;
   readonly #echoTopic = topics.echo(randomUUID());
   readonly #handlers = new Map<number, (message: Message) => void>();
   readonly #queued = new Set<Request>();
@@ -63,6 +65,7 @@ export class Link {
   readonly #barriers = new Map<Call, number>();
   readonly #watchdog = setInterval(() => this.#watch(), 1_000);
   #cause: Error | undefined;
+  #onAccepted: () => void = () => {};
   #flushing = false;
   #subscriptions = 0;
   #wantedEcho: 0 | 1 | undefined;
@@ -75,39 +78,31 @@ export class Link {
     this.#server = server;
     this.#socket = server.dial();
     setMaxListeners(0, this.ended);
-    this.#client = new MqttClient(() => this.#socket, {
-      protocolVersion: 5,
+    const hello = {
       clientId,
       username: server.username,
-      password: server.password,
+      password: server.password === undefined ? undefined : Buffer.from(server.password),
       properties: { receiveMaximum },
-      will: will ? { topic: this.#absolute(will), payload: Buffer.alloc(0), qos: 1, retain: true } : undefined,
-      connectTimeout: 5_000,
-      reconnectPeriod: 0,
-      resubscribe: false,
-      writeCache: false,
-      // Its debug log would print the password.
-      log: () => {},
+      will: will ? { topic: this.#absolute(will), payload: "", qos: 1 as const, retain: true } : undefined,
+    };
+    this.#wire = new Wire(this.#socket, hello, {
+      accepted: (offers) => {
+        this.offers = offers;
+        this.#lastHeardAt = performance.now();
+        this.#onAccepted();
+      },
+      published: (packet) => this.#receive(packet),
+      nothingToSay: () => this.#nudge(),
+      failed: (error) => this.#fail(error),
     });
-    const fail = (error: Error) =>
-      this.#lastHeardAt ? this.lose(error.message) : this.end(explainFailure(server, this.#socket, error));
-    this.#socket.on("error", fail).prependListener("data", () => this.#batchWrites());
-    this.#client
-      .on("error", fail)
-      .on("close", () => fail(new Error("it closed the connection")))
-      .on("disconnect", ({ reasonCode }) => this.lose(`it disconnected us with reason ${reasonCode}`))
-      .on("message", (_topic, _payload, packet) => this.#receive(packet));
   }
 
   connect(): Promise<void> {
+    const timer = setTimeout(() => this.#fail(new Error("it timed out")), connectPatienceMs);
     return new Promise<void>((resolve, reject) => {
+      this.#onAccepted = resolve;
       void this.closed.then(reject);
-      this.#client.once("connect", ({ properties }) => {
-        this.offers = properties ?? {};
-        this.#lastHeardAt = performance.now();
-        resolve();
-      });
-    });
+    }).finally(() => clearTimeout(timer));
   }
 
   /** Must come before any other request. */
@@ -122,22 +117,19 @@ export class Link {
   /** Stores a retained message, or clears it with an empty payload. An urgent one overtakes the queue. */
   put(topic: string, payload: string, options: { seconds?: number; urgent?: boolean } = {}): Promise<void> {
     const properties = options.seconds ? { messageExpiryInterval: options.seconds } : undefined;
-    return this.#request(
-      (done) => this.#client.publish(this.#absolute(topic), payload, { qos: 1, retain: true, properties }, done),
-      options.urgent,
-    );
+    return this.#request(this.#publication(topic, payload, 1, true, properties), options.urgent);
   }
 
   /** Resolves with the way to unsubscribe. A filter has one subscriber at a time. */
   async subscribe(filters: string[], replay: boolean, onMessage: (message: Message) => void): Promise<() => void> {
     const absolute = filters.map((filter) => this.#absolute(toWildcards(filter)));
     const id = (this.#subscriptions++ % 0xfffffff) + 1;
-    const options = { qos: 1, rh: replay ? 0 : 2, properties: { subscriptionIdentifier: id } } as const;
+    const subscriptions = absolute.map((topic) => ({ topic, qos: 1 as const, rh: replay ? 0 : 2 }));
     this.#handlers.set(id, onMessage);
-    await this.#request((done) => this.#client.subscribe(absolute, options, done));
+    await this.#request({ cmd: "subscribe", subscriptions, properties: { subscriptionIdentifier: id } });
     return () => {
       this.#handlers.delete(id);
-      this.background(this.#request((done) => this.#client.unsubscribe(absolute, done)));
+      this.background(this.#request({ cmd: "unsubscribe", unsubscriptions: absolute }));
     };
   }
 
@@ -182,10 +174,25 @@ export class Link {
     return `${this.#server.prefix}/${topic}`;
   }
 
-  #request(send: Request["send"], urgent = false): Promise<void> {
+  #publication(
+    topic: string,
+    payload: string,
+    qos: 0 | 1,
+    retain = false,
+    properties?: IPublishPacket["properties"],
+  ): IPublishPacket {
+    return { cmd: "publish", topic: this.#absolute(topic), payload, qos, retain, properties, dup: false };
+  }
+
+  #fail(error: Error): void {
+    if (this.#lastHeardAt) this.lose(error.message);
+    else this.end(explainFailure(this.#server, this.#socket, error));
+  }
+
+  #request(packet: Outgoing, urgent = false): Promise<void> {
     return new Promise((resolve, reject) => {
       if (this.#cause) return reject(this.#cause);
-      const request = { send, resolve, reject };
+      const request = { packet, resolve, reject };
       if (urgent) return this.#send(request);
       this.#queued.add(request);
       this.#flushSoon();
@@ -210,10 +217,9 @@ export class Link {
 
   #send(request: Request): void {
     this.#sentAt.set(request, performance.now());
-    request.send((error) => {
-      if (!error) request.resolve();
-      else if (this.#socket.destroyed) request.reject(this.lose("it closed the connection"));
-      else request.reject(this.#refusal(error));
+    this.#wire.send(request.packet, (refusal) => {
+      if (refusal) request.reject(this.#refusal(refusal));
+      else request.resolve();
       this.#sentAt.delete(request);
       if (this.#queued.size > 0) this.#flushSoon();
     });
@@ -236,9 +242,7 @@ export class Link {
     this.#wantedEcho = undefined;
     this.#echo.messagesSince = 0;
     const number = String(++this.#echo.sent);
-    this.background(
-      this.#request((done) => this.#client.publish(this.#absolute(this.#echoTopic), number, { qos }, done)),
-    );
+    this.background(this.#request(this.#publication(this.#echoTopic, number, qos)));
   }
 
   #hear({ payload }: Message): void {
@@ -271,17 +275,10 @@ export class Link {
     for (const id of [properties?.subscriptionIdentifier ?? []].flat()) this.#handlers.get(id)?.(message);
   }
 
-  /** Everything written in answer to one chunk leaves in one system call. */
-  #batchWrites(): void {
-    this.#socket.cork();
-    setImmediate(() => {
-      // A server with Nagle's algorithm holds its next answer for 40 ms, unless some packet acknowledges its last.
-      const waiting = this.#sentAt.size + this.#barriers.size > 0;
-      if (waiting && !this.#cause && this.#socket.writableLength === 0) {
-        this.#client.publish(this.#absolute(topics.nudge), "");
-      }
-      this.#socket.uncork();
-    });
+  /** A server with Nagle's algorithm holds its next answer for 40 ms, unless some packet acknowledges its last. */
+  #nudge(): void {
+    const waiting = this.#sentAt.size + this.#barriers.size > 0;
+    if (waiting && !this.#cause) this.#wire.send(this.#publication(topics.nudge, "", 0));
   }
 
   #watch(): void {
