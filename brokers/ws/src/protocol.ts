@@ -55,13 +55,15 @@ const strings = z.array(z.string());
 export const failure: z.ZodMiniType<Failure> = z.object({ code: z.string(), detail: z.string() });
 export const entry: z.ZodMiniType<Entry> = z.object({ id: z.string(), body: z.string() });
 
-export const replies: z.ZodMiniType<Reply[]> = z.array(
-  z.object({
-    n: z.number(),
-    result: z.optional(z.unknown()),
-    error: z.optional(failure),
-    event: z.optional(z.unknown()),
-  }),
+export const replies: z.ZodMiniType<Reply[]> = z.compile(
+  z.array(
+    z.object({
+      n: z.number(),
+      result: z.optional(z.unknown()),
+      error: z.optional(failure),
+      event: z.optional(z.unknown()),
+    }),
+  ),
 );
 
 export const results: {
@@ -80,7 +82,7 @@ export const results: {
   numbers: z.array(z.number()),
   value: z.optional(z.string()),
   notes: z.array(z.nullable(z.string())),
-  fetched: z.object({ entries: z.array(entry), after: z.number() }),
+  fetched: z.compile(z.object({ entries: z.array(entry), after: z.number() })),
   page: z.object({ entries: z.array(entry), next: z.optional(z.string()) }),
 };
 

@@ -60,35 +60,37 @@ const id = z.string().check(z.regex(/^[a-z0-9-]{1,64}$/));
 const label = z.string().check(z.minLength(1), z.maxLength(255));
 const time = z.number().check(z.gte(0), z.lte(8.64e15));
 
-const envelope: z.ZodMiniType<Envelope> = z.discriminatedUnion("kind", [
-  z.object({
-    kind: z.enum(["message", "question", "notice"]),
-    id,
-    from: z.object({ id: label, name: label, host: label, project: label }),
-    to: z.discriminatedUnion("type", [
-      z.object({ type: z.literal("agent"), id: label, name: label }),
-      z.object({ type: z.literal("room"), project: label, room: label, recipients: z.int() }),
-    ]),
-    content: z.string(),
-    data: z.optional(z.unknown()),
-    timestamp: time,
-    expiresAt: time,
-    wake: z.boolean(),
-    hops: z.int().check(z.gte(0)),
-    replyTo: z.optional(id),
-    thread: z.optional(id),
-    answers: z.optional(z.array(id)),
-  }),
-  z.object({
-    kind: z.literal("receipt"),
-    id,
-    state: z.enum(["delivered", "expired"]),
-    agent: label,
-    messages: z.array(id),
-    timestamp: time,
-  }),
-  z.object({ kind: z.literal("release"), id, question: id }),
-]);
+const envelope: z.ZodMiniType<Envelope> = z.compile(
+  z.discriminatedUnion("kind", [
+    z.object({
+      kind: z.enum(["message", "question", "notice"]),
+      id,
+      from: z.object({ id: label, name: label, host: label, project: label }),
+      to: z.discriminatedUnion("type", [
+        z.object({ type: z.literal("agent"), id: label, name: label }),
+        z.object({ type: z.literal("room"), project: label, room: label, recipients: z.int() }),
+      ]),
+      content: z.string(),
+      data: z.optional(z.unknown()),
+      timestamp: time,
+      expiresAt: time,
+      wake: z.boolean(),
+      hops: z.int().check(z.gte(0)),
+      replyTo: z.optional(id),
+      thread: z.optional(id),
+      answers: z.optional(z.array(id)),
+    }),
+    z.object({
+      kind: z.literal("receipt"),
+      id,
+      state: z.enum(["delivered", "expired"]),
+      agent: label,
+      messages: z.array(id),
+      timestamp: time,
+    }),
+    z.object({ kind: z.literal("release"), id, question: id }),
+  ]),
+);
 
 export function decodeEnvelope(body: string): Envelope | "newer" | "garbage" {
   return decode(envelope, body);

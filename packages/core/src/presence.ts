@@ -28,16 +28,18 @@ export interface Wait {
   readonly question: string;
 }
 
-const presence: z.ZodMiniType<Presence> = z.object({
-  id: z.string().check(z.minLength(1)),
-  name: z.string(),
-  run: z.string(),
-  status: z.enum(["idle", "busy", "waiting"]),
-  obstacle: z.optional(z.string()),
-  hopLimit: z.number(),
-  held: z.number(),
-  asking: z.array(z.object({ agent: z.string(), question: z.string() })),
-});
+const presence: z.ZodMiniType<Presence> = z.compile(
+  z.object({
+    id: z.string().check(z.minLength(1)),
+    name: z.string(),
+    run: z.string(),
+    status: z.enum(["idle", "busy", "waiting"]),
+    obstacle: z.optional(z.string()),
+    hopLimit: z.number(),
+    held: z.number(),
+    asking: z.array(z.object({ agent: z.string(), question: z.string() })),
+  }),
+);
 
 /**
  * A sender may go on using a presence for this long. So an agent that takes a name, or leaves, waits this long before
