@@ -7,8 +7,8 @@ import type { WakeGate } from "./wake-gate.ts";
 
 /** Answers and acknowledgements go out between turns of the event loop, so a backlog has to leave it some. */
 const messagesPerTurn = 16;
-/** In a stream of mail, one receipt then serves many messages. */
-const gatherMs = 5;
+/** A lone message is acknowledged at once. A stream is acknowledged this often, so that one receipt serves many. */
+const gatherMs = 20;
 /** A handler that is done sooner never shows as busy: reporting that would cost more than the message did. */
 const busyAfterMs = 200;
 

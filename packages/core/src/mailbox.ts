@@ -82,6 +82,7 @@ export class Mailbox {
   readonly #acknowledging = new Set<Promise<void>>();
   #view = emptyView();
   #leaving: Leaving | undefined;
+  #acknowledgedAt = Number.NEGATIVE_INFINITY;
 
   constructor(link: Link, identity: Identity, sendTool: string, events: MailboxEvents) {
     this.#link = link;
@@ -179,14 +180,15 @@ export class Mailbox {
     view.firstExpiry = [...this.all()].reduce((first, { expiresAt }) => Math.min(first, expiresAt), Infinity);
   }
 
-  /** What is confirmed in one turn of the event loop, or within `gatherMs`, shares one receipt and one acknowledgement. */
-  #confirm(batch: readonly Message[], gatherMs: number | undefined): Promise<void> {
+  /** One acknowledgement serves a turn of the event loop, and waits until `gatherMs` after the one before. */
+  #confirm(batch: readonly Message[], gatherMs = 0): Promise<void> {
     const delivered = batch.filter(({ id }) => !this.#done.get(id));
     if (delivered.length === 0) return this.settled();
     this.events.delivered(delivered);
     if (this.#leaving?.view !== this.#view) {
       const leaving: Leaving = { view: this.#view, ids: [], seen: 0, done: Promise.resolve() };
-      leaving.done = this.#track((gatherMs ? sleep(gatherMs) : nextTurn()).then(() => this.#acknowledge(leaving)));
+      const waitMs = this.#acknowledgedAt + gatherMs - performance.now();
+      leaving.done = this.#track((waitMs > 0 ? sleep(waitMs) : nextTurn()).then(() => this.#acknowledge(leaving)));
       this.#leaving = leaving;
     }
     const leaving = this.#leaving;
@@ -209,6 +211,7 @@ export class Mailbox {
       timestamp: Date.now(),
     });
     const logReceipt = appender(receipt, []);
+    this.#acknowledgedAt = performance.now();
     if (this.#leaving === leaving) this.#leaving = undefined;
     return this.#link.call(async (broker) => {
       // A connection can acknowledge only what it has been shown.
