@@ -33,6 +33,13 @@ test("passes a healthy install by a real round trip, and finds an entry that has
   });
 });
 
+test("ticks what it checked, and not what the broker only declares", async () => {
+  const box = await newAccount();
+  const { stdout } = await box.bridge("doctor");
+  expect(stdout).toMatch(/^ {2}✓ a message was stored/m);
+  expect(stdout).toMatch(/^ {2}- A power cut can lose/m);
+});
+
 test("names a broker that cannot be used, and still looks at the hosts", async () => {
   const box = await newAccount();
   box.env.BRIDGE_BROKER = "no-such-broker";

@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { type Agent, BridgeError, type Guarantees, messageOf, type RosterEntry } from "@bridge-harness/core";
 import { bridgeHome, connect } from "@bridge-harness/kit";
 import type { Finding } from "@bridge-harness/kit/install";
-import type { Section } from "./doctor.ts";
+import type { Line, Section } from "./doctor.ts";
 
 const patienceMs = 30_000;
 const stuckMinutes = 5;
@@ -21,8 +21,8 @@ export async function* checkBridge(wake: string | undefined): AsyncGenerator<Sec
       temporary: true,
     });
     const { connection } = doctor;
-    const about = connection.connected ? [connection.broker, ...describeGuarantees(connection.guarantees)] : [];
-    yield [section, [...about.map(ok), await roundTrip(doctor)]];
+    const about = connection.connected ? [ok(connection.broker), ...describeGuarantees(connection.guarantees)] : [];
+    yield [section, [...about, await roundTrip(doctor)]];
 
     section = "agents";
     const roster = (await doctor.agents({ all: true })).filter(({ host }) => host !== "doctor");
@@ -46,7 +46,7 @@ function ok(message: string): Finding {
   return { status: "ok", message };
 }
 
-function describeGuarantees(guarantees: Guarantees): string[] {
+function describeGuarantees(guarantees: Guarantees): Line[] {
   const { survivesServerCrash, indexedHistory, exactMailboxLimit, offlineWithinSeconds, caveats } = guarantees;
   return [
     `stored mail ${survivesServerCrash ? "survives" : "may not survive"} a crash of the broker`,
@@ -54,7 +54,7 @@ function describeGuarantees(guarantees: Guarantees): string[] {
     `the mailbox limit is ${exactMailboxLimit ? "exact" : "approximate when senders race"}`,
     `a frozen or cut-off agent shows as offline within ${offlineWithinSeconds} s`,
     ...caveats,
-  ];
+  ].map((message) => ({ status: "note", message }));
 }
 
 async function roundTrip(doctor: Agent): Promise<Finding> {

@@ -6,14 +6,16 @@ import { allAdapters } from "../hosts.ts";
 import { printJson } from "../output.ts";
 import { checkBridge } from "./bridge-checks.ts";
 
-export type Section = readonly [name: string, findings: readonly Finding[]];
+/** A `note` was not checked: it says what the broker declares, and that may be a weakness. */
+export type Line = Finding | { readonly status: "note"; readonly message: string };
+export type Section = readonly [name: string, lines: readonly Line[]];
 
 export async function doctor({ json, wake }: { json?: boolean; wake?: string }): Promise<void> {
   const rows: (Finding & { section: string })[] = [];
   for (const sections of [checkBridge(wake), checkHosts()]) {
-    for await (const [section, findings] of sections) {
-      rows.push(...findings.map((finding) => ({ section, ...finding })));
-      if (!json) console.log(`${printable(section)}\n${findings.map(describe).join("\n")}`);
+    for await (const [section, lines] of sections) {
+      rows.push(...lines.map((line) => ({ section, ...asFinding(line) })));
+      if (!json) console.log(`${printable(section)}\n${lines.map(describe).join("\n")}`);
     }
   }
   const failures = rows.filter((row) => row.status === "failure").length;
@@ -57,10 +59,14 @@ async function* checkHosts(): AsyncGenerator<Section> {
   }
 }
 
-const marks = { ok: ["green", "✓"], warning: ["yellow", "!"], failure: ["red", "✗"] } as const;
+function asFinding(line: Line): Finding {
+  return line.status === "note" ? { status: "ok", message: line.message } : line;
+}
 
-function describe(finding: Finding): string {
-  const [colour, mark] = marks[finding.status];
-  const text = finding.status === "ok" ? finding.message : `${finding.message}\n${finding.remedy}`;
+const marks = { note: ["dim", "-"], ok: ["green", "✓"], warning: ["yellow", "!"], failure: ["red", "✗"] } as const;
+
+function describe(line: Line): string {
+  const [colour, mark] = marks[line.status];
+  const text = "remedy" in line ? `${line.message}\n${line.remedy}` : line.message;
   return `  ${styleText(colour, mark, { stream: process.stdout })} ${printable(text).replaceAll("\n", "\n    ")}`;
 }
