@@ -24,7 +24,7 @@ export class Link {
   readonly #connector: BrokerConnector;
   readonly #session = randomId(20);
   readonly #greetings = new Set<(broker: Broker) => Promise<void>>();
-  readonly #calls = new Set<Call>();
+  #calls = new Set<Call>();
   readonly #wanted = new Signal();
   #running: Promise<void> | undefined;
   #opened: Broker | undefined;
@@ -65,13 +65,13 @@ export class Link {
       const call: Call = {
         since: performance.now(),
         fail: (error) => {
-          this.#calls.delete(call);
+          this.#forget(call);
           reject(error);
         },
         run: async (broker) => {
           try {
             resolve(await work(broker));
-            this.#calls.delete(call);
+            this.#forget(call);
           } catch (error) {
             if (hasCode(error, "BROKER_UNREACHABLE")) this.drop(broker, error);
             else call.fail(error);
@@ -106,6 +106,12 @@ export class Link {
     const broker = this.#opened;
     this.#opened = this.#ready = undefined;
     await broker?.close();
+  }
+
+  #forget(call: Call): void {
+    this.#calls.delete(call);
+    // V8 links each outgrown table to the next, so an old set would carry every later call into the old generation.
+    if (this.#calls.size === 0) this.#calls = new Set();
   }
 
   async #stayConnected(): Promise<void> {

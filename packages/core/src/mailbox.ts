@@ -34,7 +34,7 @@ export interface MailboxEvents {
 
 /** What this connection has seen of the mailbox. */
 interface View {
-  readonly unread: Map<string, { readonly message: Message; readonly size: number }>;
+  unread: Map<string, { readonly message: Message; readonly size: number }>;
   size: number;
   yielded: number;
   /** Counted when the acknowledgement is sent, as the broker's count may reflect it from then on. */
@@ -76,7 +76,7 @@ export class Mailbox {
   readonly #identity: Identity;
   readonly #advice: string;
   /** The batch that holds each message. Outlasts a connection, as the host's hold on a batch does. */
-  readonly #held = new Map<string, readonly Message[]>();
+  #held = new Map<string, readonly Message[]>();
   /** An acknowledgement can be lost with its connection; the message must not be handed over again. */
   readonly #done: Recent<true>;
   readonly #acknowledging = new Set<Promise<void>>();
@@ -231,6 +231,9 @@ export class Mailbox {
       view.size -= view.unread.get(id)?.size ?? 0;
       if (view.unread.delete(id)) seen++;
     }
+    // New maps let the messages be collected young, as in `Link`.
+    if (this.#held.size === 0) this.#held = new Map();
+    if (view.unread.size === 0) view.unread = new Map();
     return seen;
   }
 
