@@ -28,7 +28,7 @@ export interface Client {
 }
 
 export type HostEvent =
-  | { type: "session.created"; properties: { info: Session } }
+  | { type: "session.created" | "session.updated"; properties: { info: Session } }
   | { type: "session.status"; properties: { sessionID: string; status: { type: string } } }
   | { type: "session.error"; properties: { sessionID?: string; error?: { name: string } } }
   | { type: "permission.asked" | "question.asked"; properties: { id: string; sessionID: string } }

@@ -1,6 +1,6 @@
 import type { Agent, Batch, Waker } from "@bridge-harness/kit";
 import { takePromptly } from "@bridge-harness/kit";
-import type { Choice, Client, HostEvent } from "./host.ts";
+import type { Choice, Client, HostEvent, Session } from "./host.ts";
 
 /** OpenCode sets up its providers on the first prompt, before it announces the message. */
 const receiptMs = 30_000;
@@ -15,6 +15,8 @@ export class Waking {
   readonly #dialogs = new Map<string, string>();
   #attached: { agent: Agent; waker: Waker } | undefined;
   #session: string | undefined;
+  /** The session on screen as OpenCode last announced it, which saves a wake from asking. */
+  #announced: Session | undefined;
 
   constructor(client: Client, open: () => Promise<{ session: string; choice: Choice }>) {
     this.#client = client;
@@ -26,6 +28,7 @@ export class Waking {
   }
 
   follow(agent: Agent, session: string | undefined): void {
+    if (session !== this.#session) this.#announced = undefined;
     this.#session = session;
     if (this.#attached?.agent !== agent) {
       this.#attached?.waker.stop();
@@ -35,7 +38,9 @@ export class Waking {
   }
 
   hear({ type, properties }: HostEvent): void {
-    if (type === "session.status") {
+    if (type === "session.updated") {
+      if (properties.info.id === this.#session) this.#announced = properties.info;
+    } else if (type === "session.status") {
       const { sessionID, status } = properties;
       if (status.type === "idle") this.#ended(sessionID);
       else this.#busy.add(sessionID);
@@ -78,7 +83,7 @@ export class Waking {
   async #wake({ text }: Batch): Promise<void> {
     const current = this.#session;
     const { session, choice } = current
-      ? { session: current, choice: await this.#choiceIn(current) }
+      ? { session: current, choice: choiceIn(this.#announced ?? (await this.#get(current))) }
       : await this.#open();
     const body = { ...choice, parts: [{ type: "text" as const, text }] };
     await this.#client.session.promptAsync({ path: { id: session }, body, throwOnError: true });
@@ -90,17 +95,20 @@ export class Waking {
     if (!batch) return;
     try {
       const parts = [{ type: "text" as const, text: batch.text }];
-      const body = { ...(await this.#choiceIn(id)), noReply: true, parts };
+      const body = { ...choiceIn(await this.#get(id)), noReply: true, parts };
       await this.#client.session.prompt({ path: { id }, body, throwOnError: true });
     } catch {
       batch.release();
     }
   }
 
-  /** A prompt that names no agent gets the default one, so mail would take a session out of Plan mode. */
-  async #choiceIn(id: string): Promise<Choice> {
-    const { agent, model } = (await this.#client.session.get({ path: { id }, throwOnError: true })).data;
-    const variant = model?.variant === "default" ? undefined : model?.variant;
-    return { agent, model: model && { providerID: model.providerID, modelID: model.id }, variant };
+  async #get(id: string): Promise<Session> {
+    return (await this.#client.session.get({ path: { id }, throwOnError: true })).data;
   }
+}
+
+/** A prompt that names no agent gets the default one, so mail would take a session out of Plan mode. */
+function choiceIn({ agent, model }: Session): Choice {
+  const variant = model?.variant === "default" ? undefined : model?.variant;
+  return { agent, model: model && { providerID: model.providerID, modelID: model.id }, variant };
 }
