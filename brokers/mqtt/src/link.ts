@@ -59,8 +59,8 @@ export class Link {
   readonly #wire: Wire;
   readonly #echoTopic = topics.echo(randomUUID());
   readonly #handlers = new Map<number, (message: Message) => void>();
-  readonly #queued = new Set<Request>();
-  readonly #sentAt = new Map<Request, number>();
+  #queued = new Set<Request>();
+  #sentAt = new Map<Request, number>();
   /** Each waits for the echo with this number, or a later one. */
   readonly #barriers = new Map<Call, number>();
   readonly #watchdog = setInterval(() => this.#watch(), 1_000);
@@ -222,6 +222,8 @@ export class Link {
       else request.resolve();
       this.#sentAt.delete(request);
       if (this.#queued.size > 0) this.#flushSoon();
+      // V8 links each outgrown table to the next, so old ones would carry every later request into the old generation.
+      else if (this.#sentAt.size === 0) [this.#queued, this.#sentAt] = [new Set(), new Map()];
     });
   }
 

@@ -69,7 +69,7 @@ export class Mailboxes {
 
   async *consume(mailbox: string, signal: AbortSignal): AsyncGenerator<readonly Entry[]> {
     const { link, feed, reader } = this.#connection;
-    const due = new Map<string, Stored>();
+    let due = new Map<string, Stored>();
     const known = new Set<string>();
     const apply = ({ topic, payload }: Pick<Message, "topic" | "payload">) => {
       const id = lastLevel(topic);
@@ -107,6 +107,8 @@ export class Mailboxes {
       while (!signal.aborted) {
         link.ended.throwIfAborted();
         if (due.size === 0) {
+          // A new map lets the letters be collected young, as in `Link`.
+          due = new Map();
           await new Promise<void>((resolve) => {
             wake = resolve;
           });

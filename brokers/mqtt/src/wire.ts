@@ -61,7 +61,7 @@ class Refusal extends Error {
 export class Wire {
   readonly #socket: Socket;
   readonly #events: WireEvents;
-  readonly #unanswered = new Map<number, (refusal?: Error) => void>();
+  #unanswered = new Map<number, (refusal?: Error) => void>();
   readonly #unsent: Buffer[] = [];
   #answering = false;
   #lastId = 0;
@@ -155,6 +155,8 @@ export class Wire {
   #settle(id = 0, code = 0): void {
     const answered = this.#unanswered.get(id);
     this.#unanswered.delete(id);
+    // A new map lets the requests be collected young, as in `Link`.
+    if (this.#unanswered.size === 0) this.#unanswered = new Map();
     answered?.(code >= firstFailureCode ? new Refusal(code) : undefined);
   }
 }
