@@ -133,7 +133,11 @@ export class Connection implements Client {
     this.#keepOpen(n);
     const cancel = this.#store.mail.fetch(mailbox, after, (fetched) => {
       this.#open.delete(n);
-      this.#answer(n, fetched);
+      this.#store.sql.whenCommitted((failure) => {
+        if (failure) this.#fail(n, failure);
+        // The sender is known to be waiting, so its confirmation leaves first.
+        else process.nextTick(() => this.#send({ n, result: fetched }));
+      });
     });
     if (this.#open.has(n)) this.#open.set(n, cancel);
   }
