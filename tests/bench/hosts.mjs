@@ -8,7 +8,8 @@ import { bareRoutes } from "./hosts/bare-routes.mjs";
 import { cli, median } from "./measuring.mjs";
 
 const warmUps = 3;
-const wakes = 25;
+/** One wake varies by more than the 10 ms that the target allows. */
+const wakes = 61;
 /** For the turn to end and be drawn, so that the next wake finds both hosts at rest. */
 const restMs = 700;
 
