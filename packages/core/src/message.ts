@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Broker, Mail, NewEntry } from "./broker.ts";
 import { fold, lobby } from "./names.ts";
-import { decode, protocolVersion } from "./wire.ts";
+import { compiledOnUse, decode, protocolVersion } from "./wire.ts";
 
 export interface Sender {
   readonly id: string;
@@ -60,7 +60,7 @@ const id = z.string().check(z.regex(/^[a-z0-9-]{1,64}$/));
 const label = z.string().check(z.minLength(1), z.maxLength(255));
 const time = z.number().check(z.gte(0), z.lte(8.64e15));
 
-const envelope: z.ZodMiniType<Envelope> = z.compile(
+const envelope: z.ZodMiniType<Envelope> = compiledOnUse(() =>
   z.discriminatedUnion("kind", [
     z.object({
       kind: z.enum(["message", "question", "notice"]),

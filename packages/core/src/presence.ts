@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Broker, Key } from "./broker.ts";
-import { decode } from "./wire.ts";
+import { compiledOnUse, decode } from "./wire.ts";
 
 /** `waiting` is for its human, at a dialog. */
 export type Status = "idle" | "busy" | "waiting";
@@ -28,7 +28,7 @@ export interface Wait {
   readonly question: string;
 }
 
-const presence: z.ZodMiniType<Presence> = z.compile(
+const presence: z.ZodMiniType<Presence> = compiledOnUse(() =>
   z.object({
     id: z.string().check(z.minLength(1)),
     name: z.string(),

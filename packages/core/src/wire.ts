@@ -1,9 +1,14 @@
-import type * as z from "zod/mini";
+import * as z from "zod/mini";
 import type { Broker, Key } from "./broker.ts";
 import { BridgeError } from "./errors.ts";
 
 /** The `v` of every envelope, record and note. It rises only for a change that an older reader would misread. */
 export const protocolVersion = 1;
+
+/** For a schema that every message passes. Compiling takes milliseconds, which a process's start should not pay. */
+export function compiledOnUse<T>(build: () => z.ZodMiniType<T>): z.ZodMiniType<T> {
+  return z.lazy(() => z.compile(build()));
+}
 
 /** Anyone who can reach a broker can write to it, so nothing read from one is trusted. Unknown fields are dropped. */
 export function decode<T>(schema: z.ZodMiniType<T>, text: string): T | "newer" | "garbage" {
