@@ -1,5 +1,6 @@
+import { setImmediate } from "node:timers/promises";
 import { until } from "@bridge-harness/testing";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { contents, createWorld, entryOf, recordWakes, settle } from "./world.ts";
 
 async function pair(route = {}, options = {}) {
@@ -34,6 +35,27 @@ describe("waking", () => {
     expect(contents((await nth(1)).messages)).toEqual(["1", "2", "3"]);
     await settle(ann);
     expect(batches).toHaveLength(1);
+  });
+
+  test("makes one wake of a burst whose sender stalls between messages", async () => {
+    const { ann, bob, batches, nth } = await pair();
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+    onTestFinished(() => void vi.useRealTimers());
+    for (const [text, stallMs] of [
+      ["1", 1],
+      ["2", 8],
+      ["3", 8],
+      ["4", 0],
+    ]) {
+      const { unread } = bob.self;
+      await ann.send("bob", text);
+      while (bob.self.unread === unread) await setImmediate();
+      await vi.advanceTimersByTimeAsync(stallMs);
+    }
+    expect(batches).toEqual([]);
+    await vi.advanceTimersByTimeAsync(10);
+    vi.useRealTimers();
+    expect(contents((await nth(1)).messages)).toEqual(["1", "2", "3", "4"]);
   });
 
   test("gives a busy agent 20 messages once, in order, in at most two batches, one outstanding at a time", async () => {

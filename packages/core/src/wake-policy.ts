@@ -5,8 +5,10 @@ import type { Status } from "./presence.ts";
 import type { WakeGate } from "./wake-gate.ts";
 import type { WakeRoute, Waker } from "./wake-route.ts";
 
+/** How long a lone message waits for a second one. Every wake pays this, so it is short. */
+const loneGapMs = 2;
 /** A burst has ended after this long with no mail, or at the latest after `longestBurstMs`. */
-const burstGapMs = 2;
+const burstGapMs = 10;
 const longestBurstMs = 100;
 /** A host whose receipts are broken may be running a turn for each attempt, so the attempts are few. */
 const mostUnconfirmed = 4;
@@ -156,7 +158,8 @@ export class WakePolicy implements Waker {
       // Done during the wait, so that the wake's own check has nothing left to ask.
       if (this.#retryAt <= now) this.#gate.identity.inBackground("check its id", this.#gate.check());
     }
-    const burstMs = Math.min(burstGapMs, this.#burstAt + longestBurstMs - now);
+    const gapMs = this.#gate.mailbox.unread > 1 ? burstGapMs : loneGapMs;
+    const burstMs = Math.min(gapMs, this.#burstAt + longestBurstMs - now);
     this.#wakeTimer = setTimeout(() => void this.#wake(), Math.max(burstMs, this.#retryAt - now, 0));
   }
 
