@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { until } from "@bridge-harness/testing";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { contents, createWorld, entryOf, recordWakes, settle } from "./world.ts";
@@ -49,7 +48,7 @@ describe("waking", () => {
     ]) {
       const { unread } = bob.self;
       await ann.send("bob", text);
-      while (bob.self.unread === unread) await setImmediate();
+      await until(`message ${text}`, () => bob.self.unread > unread);
       await vi.advanceTimersByTimeAsync(stallMs);
     }
     expect(batches).toEqual([]);
