@@ -131,6 +131,38 @@ test("gives the disk back when history is dropped", async () => {
   expect((await ann.history({ search: "49" })).messages).toHaveLength(1);
 });
 
+test("streams a bounded amount to a reader that stops asking, and the rest in order when it asks again", async () => {
+  const world = await createWorld();
+  const ann = await world.join("ann");
+  const ws = await openRaw(world.box.bridgeHome);
+  const replies = [];
+  ws.on("message", (data) => replies.push(...JSON.parse(data)));
+  const request = async (n, call) => {
+    ws.send(JSON.stringify([{ n, ...call }]));
+    await until(`the answer to ${call.op}`, () => replies.some((reply) => reply.n === n && !reply.event));
+  };
+  const parts = (n) => replies.filter((reply) => reply.n === n).map(({ event, result }) => event ?? result);
+  const ids = (n) => parts(n).flatMap(({ entries }) => entries.map(({ id }) => id));
+  await request(1, { op: "hello", session: "raw", limits: ann.limits });
+  ws.send(JSON.stringify([{ n: 2, op: "fetch", mailbox: "box", after: 0 }]));
+  for (const [n, id] of [..."abcdef"].entries()) {
+    const entry = { id, body: "x".repeat(100_000), tags: [], text: "" };
+    await request(10 + n, { op: "append", entry, mailboxes: ["box"] });
+  }
+  expect([parts(2).length, ids(2)]).toEqual([3, ["a", "b", "c"]]);
+  await request(3, { op: "fetch", mailbox: "box", after: parts(2).at(-1).after });
+  expect(ids(3)).toEqual(["d", "e", "f"]);
+  ws.terminate();
+});
+
+test("gives a reader each message once and in order, across the ends of streams", async () => {
+  const world = await createWorld();
+  const [ann, bob] = [await world.join("ann"), await world.join("bob")];
+  const texts = Array.from({ length: 30 }, (_, n) => `${n} ${"x".repeat(40_000)}`);
+  for (const text of texts) await ann.send("bob", text);
+  expect(contents(await bob.read())).toEqual(texts);
+});
+
 test("tells a client that is newer than the running daemon what to do", async () => {
   const world = await createWorld();
   await world.join("ann");

@@ -16,7 +16,7 @@ export type StoreLimits = Pick<Limits, "unreadMessages" | "historyDays" | "histo
 export type Call =
   | { op: "hello"; session: string; limits: StoreLimits }
   | { op: "append"; entry: NewEntry; mailboxes: readonly string[] }
-  /** Answered once the mailbox holds something after this position. */
+  /** Answered with what the mailbox holds after this position. If that is nothing, new mail first comes as events. */
   | { op: "fetch"; mailbox: string; after: number }
   | { op: "cancel"; request: number }
   | { op: "ack"; mailbox: string; ids: readonly string[] }

@@ -1,6 +1,7 @@
 import type { Broker, ConnectOptions, Guarantees } from "@bridge-harness/core";
 import { beatMs, type Call, entry, missedBeats, results } from "../protocol.ts";
 import type { Channel } from "./channel.ts";
+import { consume } from "./consume.ts";
 
 const guarantees: Guarantees = {
   survivesServerCrash: true,
@@ -25,13 +26,7 @@ export async function brokerOver(channel: Channel, description: string, options:
       append: async (entry, mailboxes) => ({
         full: await channel.request({ op: "append", entry, mailboxes }, results.strings),
       }),
-      async *consume(mailbox, signal) {
-        for (let after = 0; !signal.aborted; ) {
-          const fetched = await channel.request({ op: "fetch", mailbox, after }, results.fetched, signal);
-          after = fetched.after;
-          if (fetched.entries.length > 0) yield fetched.entries;
-        }
-      },
+      consume: (mailbox, signal) => consume(channel, mailbox, signal),
       ack: (mailbox, ids) => done({ op: "ack", mailbox, ids }),
       count: (mailboxes) => channel.request({ op: "count", mailboxes }, results.numbers),
     },

@@ -34,21 +34,36 @@ export class Channel {
     socket.on("close", (_code, reason) => this.#end(`closed the connection${reason.length > 0 ? `: ${reason}` : ""}`));
   }
 
-  request<T>(call: Call, schema: z.ZodMiniType<T>, signal?: AbortSignal): Promise<T> {
+  request<T>(call: Call, schema: z.ZodMiniType<T>): Promise<T> {
     if (this.#ended) return Promise.reject(this.#ended);
     const n = ++this.#count;
-    const cancel = (): void => this.#writer.write(JSON.stringify({ n: 0, op: "cancel", request: n }));
-    signal?.addEventListener("abort", cancel);
     this.#writer.write(JSON.stringify({ n, ...call }));
     return new Promise((resolve, reject) => {
       this.#waiting.set(n, ({ result, error }) => {
-        signal?.removeEventListener("abort", cancel);
         if (error) return reject(new BridgeError(error.code, error.detail));
         const parsed = schema.safeParse(result);
         if (parsed.success) resolve(parsed.data);
         else reject(new BridgeError("BROKER_REFUSED", `${this.#where} gave a malformed answer to ${call.op}.`));
       });
     });
+  }
+
+  /** For a request whose events have the shape of its answer. Gives `onPart` each of them, and then the answer. */
+  async stream<T>(call: Call, schema: z.ZodMiniType<T>, signal: AbortSignal, onPart: (part: T) => void): Promise<void> {
+    const n = this.#count + 1;
+    const cancel = (): void => this.#writer.write(JSON.stringify({ n: 0, op: "cancel", request: n }));
+    this.#listeners.set(n, (event) => {
+      const parsed = schema.safeParse(event);
+      if (parsed.success) onPart(parsed.data);
+      else this.#end(`gave a malformed answer to ${call.op}`);
+    });
+    signal.addEventListener("abort", cancel);
+    try {
+      onPart(await this.request(call, schema));
+    } finally {
+      signal.removeEventListener("abort", cancel);
+      this.#listeners.delete(n);
+    }
   }
 
   async subscribe(call: Call, onEvent: (event: unknown) => void): Promise<void> {

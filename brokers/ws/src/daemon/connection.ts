@@ -131,13 +131,10 @@ export class Connection implements Client {
 
   #fetch(n: number, mailbox: string, after: number): void {
     this.#keepOpen(n);
-    const cancel = this.#store.mail.fetch(mailbox, after, (fetched) => {
+    const cancel = this.#store.mail.fetch(mailbox, after, (fetched, isLast) => {
+      if (!isLast) return this.#send({ n, event: fetched });
       this.#open.delete(n);
-      this.#store.sql.whenCommitted((failure) => {
-        if (failure) this.#fail(n, failure);
-        // The sender is known to be waiting, so its confirmation leaves first.
-        else process.nextTick(() => this.#send({ n, result: fetched }));
-      });
+      this.#answer(n, fetched);
     });
     if (this.#open.has(n)) this.#open.set(n, cancel);
   }

@@ -9,13 +9,12 @@ interface Tally {
   last: number;
 }
 
-/** A reader that has seen all there is. It gets new entries straight from `append`. */
-interface Waiter {
-  readonly entries: Stored[];
-  finish(): void;
-}
+/** A reader that has seen all there is. It gets new entries straight from `append`, before they are committed. */
+type Waiter = (stored: Stored) => void;
 
 const mostFetched = 1000;
+/** A fetch ends once it has been given this many characters as they came, so a reader that stops asking gets no more. */
+const mostStreamed = 256 * 1024;
 const mostTallies = 50_000;
 
 /** Mailboxes. Each row points into the log, so a room's message is stored once. */
@@ -54,29 +53,18 @@ export class MailStore {
     return full;
   }
 
-  /** Calls back once with what follows `after`, as soon as there is any. Returns the function that ends the wait. */
-  fetch(mailbox: string, after: number, respond: (fetched: Fetched) => void): () => void {
-    const answer = (entries: readonly Stored[]): void =>
-      respond({ entries: entries.map(withoutPosition), after: entries.at(-1)?.seq ?? after });
+  /**
+   * Calls back with what follows `after`: once with a backlog, or else after each commit that adds to the mailbox.
+   * Returns the function that ends it early.
+   */
+  fetch(mailbox: string, after: number, respond: (fetched: Fetched, isLast: boolean) => void): () => void {
     const query = "SELECT seq FROM mail WHERE mailbox = ? AND seq > ? ORDER BY seq LIMIT ?";
     const { count, last } = this.#tally(mailbox);
     const waiting =
       count > 0 && last > after ? this.#sql.rows<[number]>(query, JSON.stringify(mailbox), after, mostFetched) : [];
-    if (waiting.length > 0) {
-      answer(readEntries(this.#sql, waiting.flat()));
-      return () => {};
-    }
-    const waiters = this.#waiters.get(mailbox) ?? new Set();
-    const waiter: Waiter = {
-      entries: [],
-      finish: () => {
-        if (!waiters.delete(waiter)) return;
-        if (waiters.size === 0) this.#waiters.delete(mailbox);
-        answer(waiter.entries);
-      },
-    };
-    this.#waiters.set(mailbox, waiters.add(waiter));
-    return waiter.finish;
+    if (waiting.length === 0) return this.#stream(mailbox, after, respond);
+    respond(fetchedOf(readEntries(this.#sql, waiting.flat()), after), true);
+    return () => {};
   }
 
   ack(mailbox: string, ids: readonly string[]): void {
@@ -92,18 +80,37 @@ export class MailStore {
     return this.#tally(mailbox).count;
   }
 
+  #stream(mailbox: string, after: number, respond: (fetched: Fetched, isLast: boolean) => void): () => void {
+    const waiters = this.#waiters.get(mailbox) ?? new Set();
+    const uncommitted: Stored[] = [];
+    let position = after;
+    let characters = 0;
+    const answer = (entries: readonly Stored[], isLast: boolean): void => {
+      if (!waiters.has(waiter)) return;
+      if (isLast) waiters.delete(waiter);
+      if (waiters.size === 0) this.#waiters.delete(mailbox);
+      const fetched = fetchedOf(entries, position);
+      position = fetched.after;
+      respond(fetched, isLast);
+    };
+    const onCommit = (failure?: Error): void => {
+      const entries = uncommitted.splice(0);
+      if (!failure) answer(entries, characters >= mostStreamed);
+    };
+    const waiter: Waiter = (stored) => {
+      characters += stored.body.length;
+      if (uncommitted.push(stored) === 1) this.#sql.whenCommitted(onCommit);
+    };
+    this.#waiters.set(mailbox, waiters.add(waiter));
+    return () => answer([], true);
+  }
+
   #deliver(mailbox: string, stored: Stored): void {
     const tally = this.#tally(mailbox);
     this.#sql.write("INSERT INTO mail VALUES (?, ?)", JSON.stringify(mailbox), stored.seq);
     tally.count++;
     tally.last = stored.seq;
-    for (const waiter of this.#waiters.get(mailbox) ?? []) {
-      if (waiter.entries.push(stored) > 1) continue;
-      this.#sql.whenCommitted((failure) => {
-        if (failure) waiter.entries.length = 0;
-        waiter.finish();
-      });
-    }
+    for (const waiter of this.#waiters.get(mailbox) ?? []) waiter(stored);
   }
 
   /** What the first `append` of this id returned, if there was one. */
@@ -123,4 +130,8 @@ export class MailStore {
     }
     return tally;
   }
+}
+
+function fetchedOf(entries: readonly Stored[], after: number): Fetched {
+  return { entries: entries.map(withoutPosition), after: entries.at(-1)?.seq ?? after };
 }
