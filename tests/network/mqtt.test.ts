@@ -132,7 +132,6 @@ test("history pages across days, and a day past retention leaves no topic behind
   for (const day of [10, 20]) await logOnDay(day);
   expect(await pageThrough()).toEqual(["day 20", "day 10", "day 0"]);
 
-  await other.put("bridge/swept", "");
   await logOnDay(31);
   await expect.poll(() => pageThrough()).toEqual(["day 31", "day 20", "day 10"]);
   await expect.poll(() => ["log", "segments", "hours"].map((kind) => stored(kind).length)).toEqual([3, 3, 3]);
@@ -191,6 +190,34 @@ test("the recommended configuration keeps mail through a restart", async () => {
   await server.kill("SIGTERM");
   await server.restart();
   expect(await read(await connect(), "bob", 1)).toEqual(["kept"]);
+});
+
+// Mosquitto takes the expiry off a message that is in its last second when the server starts.
+test("a dead holder whose heartbeat has lost its expiry holds nothing", async () => {
+  const { connect, stranger } = await setUp();
+  const other = await stranger();
+  const holder = await connect();
+  await holder.claims.claim(["name"], "dead");
+  const left = () => [...other.seen].filter(([topic, text]) => /^bridge\/(alive|claims)\//.test(topic) && text);
+  await expect.poll(() => left().some(([, text]) => text.includes("dead"))).toBe(true);
+  const saved = left();
+  await holder.close();
+  await expect.poll(left).toEqual([]);
+  for (const [topic, text] of saved) await other.put(topic, text);
+  expect(saved).toHaveLength(2);
+  expect(await (await connect()).claims.claim(["name"], "living")).toBe(true);
+});
+
+test("what has lost its expiry neither stops the hourly sweep nor outlasts it", async () => {
+  const { connect, stranger } = await setUp();
+  const { put, seen } = await stranger();
+  const hour = Math.floor(Date.now() / 3_600_000) - 12;
+  const tombstone = `bridge/acked/${hour % 24}/bob/letter`;
+  await put("bridge/swept", String(hour));
+  await put(tombstone, "1");
+  await (await connect()).mail.append(letter("new"), []);
+  await expect.poll(() => Number(seen.get("bridge/swept"))).toBeGreaterThan(hour);
+  expect(seen.get(tombstone)).toBe("");
 });
 
 test("two prefixes on one server share nothing", async () => {

@@ -52,8 +52,9 @@ export class Heartbeat {
     const living = new Set(holders);
     others.forEach((holder, index) => {
       const [beat] = beats[index]?.values() ?? [];
-      // Expiry sends no message, so a copy runs out by our own clock.
-      const left = beat ? beat.arrivedAt + (beat.secondsLeft ?? 1) * 1_000 - performance.now() : 0;
+      // Expiry sends no message, so a copy runs out by our own clock. One with no expiry has reached its last second,
+      // when its holder has given up: Mosquitto keeps it so for ever if it starts in that second.
+      const left = beat ? beat.arrivedAt + (beat.secondsLeft ?? 0) * 1_000 - performance.now() : 0;
       if (beat?.payload !== holder.connection || left <= 0) living.delete(holder);
     });
     return living;

@@ -15,8 +15,10 @@ export class Retention {
   }
 
   sweepIfDue(): void {
-    const { link, reader } = this.#connection;
-    link.background(reader.read([topics.swept]).then((swept) => (swept.size === 0 ? this.#sweepSoon() : undefined)));
+    const { link, reader, clock } = this.#connection;
+    const hour = String(hourOf(clock.now()));
+    const reading = reader.read([topics.swept]);
+    link.background(reading.then((swept) => (swept.get(topics.swept) === hour ? undefined : this.#sweepSoon())));
   }
 
   grew(bytes: number, written: Promise<unknown>): void {
@@ -55,8 +57,9 @@ export class Retention {
     }
     const emptyHours = (await readHours(reader)).filter((hour) => hour < hourOf(now) && !hoursKept.has(hour));
     await Promise.all(emptyHours.map((hour) => link.put(topics.hour(hour), "")));
-    // Mosquitto frees an expired message only when a subscription meets it.
-    await reader.read(Array.from({ length: 21 }, (_, index) => topics.tombstones(hourOf(now) + 2 + index)));
-    await link.put(topics.swept, "1", { seconds: 3_000 });
+    // Mosquitto frees an expired message only when a subscription meets it, and a restart can take its expiry off.
+    const oldTombstones = Array.from({ length: 21 }, (_, index) => topics.tombstones(hourOf(now) + 2 + index));
+    await Promise.all([...(await reader.read(oldTombstones)).keys()].map((topic) => link.put(topic, "")));
+    await link.put(topics.swept, String(hourOf(now)));
   }
 }
