@@ -24,7 +24,10 @@ catalog:
   "@types/split2": ^4.2.3
   "@types/ws": ^8.18.2
   commander: ^14.0.3
+  it-pushable: ^3.2.4
   libsql: ^0.5.29
+  p-limit: ^7.3.3
+  quick-lru: ^7.3.0
   split2: ^4.2.0
   ws: ^8.23.4
   zod: ^4.6.7

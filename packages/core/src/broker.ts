@@ -16,6 +16,13 @@ export interface Broker {
   readonly log: Log;
   readonly records: Records;
   readonly claims: Claims;
+  /** Absent if the bridge's retention cannot be changed through a connection. */
+  readonly retention?: Retention;
+  /**
+   * The bridge's time in milliseconds since 1970, to within a few seconds: the same for every client, whatever its
+   * own clock says. Without it, or where it gives `undefined`, the core has only this machine's clock to go by.
+   */
+  time?(): Promise<number | undefined>;
   /** Resolves with the cause once the connection has ended, for any reason. Never rejects. */
   readonly closed: Promise<Error>;
   /** Frees this connection's claims and leaves nothing that keeps the process alive. Never rejects or hangs. */
@@ -32,8 +39,20 @@ export interface ConnectOptions {
    * of the earlier one never undoes or doubles a write that the new one repeated.
    */
   readonly session: string;
-  /** A broker enforces `unreadMessages`, `historyDays` and `historyBytes`, and carries bodies of `messageBytes`. */
+  /**
+   * A broker enforces `unreadMessages` on this client's appends, and carries bodies of `messageBytes`. `historyDays`
+   * and `historyBytes` count only for a bridge that has no {@link Retention} yet.
+   */
   readonly limits: Limits;
+}
+
+export type HistoryLimits = Pick<Limits, "historyDays" | "historyBytes">;
+
+/** How much history the bridge keeps. It is everyone's history, so connecting with other limits never changes it. */
+export interface Retention {
+  get(): Promise<HistoryLimits>;
+  /** Lasts until it is set again. What is past the new limits may be deleted at once. */
+  set(limits: HistoryLimits): Promise<void>;
 }
 
 /** What differs between brokers. `doctor` and the docs show it, and the conformance suite holds the broker to it. */
@@ -62,10 +81,17 @@ export interface NewEntry extends Entry {
   readonly text: string;
   /** A hint: the id is new and this is its first try, so there is no earlier copy to look for. */
   readonly fresh?: boolean;
+  /**
+   * Given only to a broker with {@link Mail.copiesBodies}: these of the mailboxes get this short body, under the same
+   * id. The log and the other mailboxes get the whole one.
+   */
+  readonly brief?: { readonly body: string; readonly mailboxes: readonly string[] };
 }
 
 /** Mailboxes. A name is any non-empty string, and a mailbox exists as soon as it is named. */
 export interface Mail {
+  /** True if each mailbox holds its own copy of a body. Such a broker honours {@link NewEntry.brief}. */
+  readonly copiesBodies?: boolean;
   /**
    * Puts the entry in each mailbox and in the log, and resolves once it is stored. With no mailbox, it is only logged.
    * Full mailboxes are skipped and returned; if all are full, it is not logged either.
