@@ -1,26 +1,26 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Asked, type AskOptions, Questions } from "./ask.ts";
 import { Bridge, type BridgeOptions } from "./bridge.ts";
+import { closedError } from "./connection/link.ts";
 import { BridgeError } from "./errors.ts";
-import { sweep, upkeepMs } from "./expiry.ts";
-import { FileClaims, type ReserveOptions } from "./file-claims.ts";
-import { Identity, type IdentityOptions } from "./identity.ts";
-import { closedError } from "./link.ts";
-import { listen } from "./listener.ts";
-import { type Batch, Mailbox } from "./mailbox.ts";
-import type { Message } from "./message.ts";
-import { projectName, roomName } from "./names.ts";
-import { Outbox, type SendOptions, type Sent } from "./outbox.ts";
-import { presenceLeaseMs, type Status } from "./presence.ts";
-import type { Profile } from "./records.ts";
-import type { Reservation } from "./reservations.ts";
-import { membersOf } from "./rooms.ts";
-import type { RosterEntry } from "./roster.ts";
+import { sweep, upkeepMs } from "./housekeeping/sweep.ts";
+import { Identity, type IdentityOptions } from "./identity/identity.ts";
+import { presenceLeaseMs, type Status } from "./identity/presence.ts";
+import type { Profile } from "./identity/profiles.ts";
+import { membersOf } from "./identity/rooms.ts";
+import type { RosterEntry } from "./identity/roster.ts";
+import { type Batch, Mailbox } from "./mail/mailbox.ts";
+import { Outbox, type SendOptions, type Sent } from "./mail/outbox.ts";
+import type { Message } from "./protocol/envelope.ts";
+import { projectName, roomName } from "./protocol/names.ts";
+import { type Asked, type AskOptions, Questions } from "./requests/ask.ts";
+import { FileClaims, type ReserveOptions } from "./reservations/file-claims.ts";
+import type { Reservation } from "./reservations/reservations.ts";
 import { Signal } from "./signal.ts";
 import { quote } from "./text.ts";
-import { WakeGate } from "./wake-gate.ts";
-import { WakePolicy } from "./wake-policy.ts";
-import type { WakeRoute, Waker } from "./wake-route.ts";
+import { WakeGate } from "./wake/gate.ts";
+import { listen } from "./wake/listener.ts";
+import { WakePolicy } from "./wake/policy.ts";
+import type { WakeRoute, Waker } from "./wake/route.ts";
 
 export interface AgentOptions extends BridgeOptions, IdentityOptions {
   /** How the peer frame names the tool to answer with. */

@@ -1,4 +1,5 @@
 import type { BrokerConnector, Guarantees } from "./broker.ts";
+import { Link } from "./connection/link.ts";
 import { BridgeError } from "./errors.ts";
 import {
   type Delivery,
@@ -8,16 +9,15 @@ import {
   matches,
   readDeliveries,
   readHistory,
-} from "./history.ts";
+} from "./history/history.ts";
+import { Traffic } from "./history/traffic.ts";
+import { findPeer, type RosterEntry, readRoster } from "./identity/roster.ts";
 import { defaultLimits, type Limits } from "./limits.ts";
-import { Link } from "./link.ts";
-import { decodeEnvelope, isMessage, type Message, type Receipt } from "./message.ts";
-import { parseAddress, roomName } from "./names.ts";
-import { everyone, readSwitches, setPaused } from "./pause.ts";
-import { liveReservations, type Reservation, removeReservations } from "./reservations.ts";
-import { findPeer, type RosterEntry, readRoster } from "./roster.ts";
+import { decodeEnvelope, isMessage, type Message, type Receipt } from "./protocol/envelope.ts";
+import { parseAddress, roomName } from "./protocol/names.ts";
+import { liveReservations, type Reservation, removeReservations } from "./reservations/reservations.ts";
 import { quote } from "./text.ts";
-import { Traffic } from "./traffic.ts";
+import { everyone, readSwitches, setPaused } from "./wake/pause.ts";
 
 export interface BridgeOptions {
   readonly broker: BrokerConnector;

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { covers, overlap, projectPattern } from "../src/globs.ts";
-import { decodeEnvelope } from "../src/message.ts";
-import { agentName, parseAddress, roomName, suggestion } from "../src/names.ts";
+import { decodeEnvelope } from "../src/protocol/envelope.ts";
+import { agentName, parseAddress, roomName, suggestion } from "../src/protocol/names.ts";
+import { covers, overlap, projectPattern } from "../src/reservations/globs.ts";
 import { printable } from "../src/text.ts";
 
 const seeded = { seed: 7, numRuns: 2000 };

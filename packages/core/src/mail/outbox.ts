@@ -1,14 +1,14 @@
-import { BridgeError, hasCode } from "./errors.ts";
-import { findMessage } from "./history.ts";
-import type { Identity } from "./identity.ts";
-import { entryId } from "./ids.ts";
-import { dayMs } from "./limits.ts";
-import type { Link } from "./link.ts";
-import { appender, type Message, toEntry } from "./message.ts";
-import { Recent } from "./recent.ts";
-import type { Peer } from "./roster.ts";
+import type { Link } from "../connection/link.ts";
+import { BridgeError, hasCode } from "../errors.ts";
+import { findMessage } from "../history/history.ts";
+import type { Identity } from "../identity/identity.ts";
+import type { Peer } from "../identity/roster.ts";
+import { dayMs } from "../limits.ts";
+import { appender, type Message, toEntry } from "../protocol/envelope.ts";
+import { entryId } from "../protocol/ids.ts";
+import { Recent } from "../recent.ts";
+import { quote } from "../text.ts";
 import { type Route, Routes } from "./routes.ts";
-import { quote } from "./text.ts";
 
 export interface SendOptions {
   /** The id of the message that this answers. */

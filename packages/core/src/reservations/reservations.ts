@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import type { Broker, Key } from "./broker.ts";
-import { BridgeError } from "./errors.ts";
+import type { Broker, Key } from "../broker.ts";
+import { BridgeError } from "../errors.ts";
+import { idKey, presences } from "../identity/presence.ts";
+import { Table } from "../protocol/codec.ts";
+import { fold } from "../protocol/names.ts";
+import { quote } from "../text.ts";
 import { overlap } from "./globs.ts";
-import { fold } from "./names.ts";
-import { idKey, presences } from "./presence.ts";
-import { quote } from "./text.ts";
-import { Table } from "./wire.ts";
 
 /** An agent's notice that it is working on some files. Advisory: it stops other reservations, not edits. */
 export interface Reservation {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, posix, relative, sep } from "node:path";
-import { BridgeError } from "./errors.ts";
-import { quote } from "./text.ts";
+import { BridgeError } from "../errors.ts";
+import { quote } from "../text.ts";
 
 const longestPattern = 512;
 const mostAlternatives = 64;

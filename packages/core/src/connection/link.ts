@@ -1,8 +1,8 @@
-import type { Broker, BrokerConnector } from "./broker.ts";
-import { BridgeError, hasCode, messageOf } from "./errors.ts";
-import { randomId } from "./ids.ts";
-import type { Limits } from "./limits.ts";
-import { Signal } from "./signal.ts";
+import type { Broker, BrokerConnector } from "../broker.ts";
+import { BridgeError, hasCode, messageOf } from "../errors.ts";
+import type { Limits } from "../limits.ts";
+import { randomId } from "../protocol/ids.ts";
+import { Signal } from "../signal.ts";
 
 /** Long enough for a NATS cluster to elect a leader. */
 const outagePatienceMs = 15_000;

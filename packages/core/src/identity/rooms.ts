@@ -1,8 +1,8 @@
-import type { Broker } from "./broker.ts";
-import { BridgeError } from "./errors.ts";
-import { fold, lobby, suggestion } from "./names.ts";
-import { members, type Profile } from "./records.ts";
-import { quote } from "./text.ts";
+import type { Broker } from "../broker.ts";
+import { BridgeError } from "../errors.ts";
+import { fold, lobby, suggestion } from "../protocol/names.ts";
+import { quote } from "../text.ts";
+import { members, type Profile } from "./profiles.ts";
 
 type Seats = Pick<Profile, "id" | "project" | "rooms">;
 

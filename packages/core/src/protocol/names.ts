@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { distance } from "fastest-levenshtein";
-import { BridgeError } from "./errors.ts";
-import { quote } from "./text.ts";
+import { BridgeError } from "../errors.ts";
+import { quote } from "../text.ts";
 
 export const lobby = "lobby";
 const longestName = 64;

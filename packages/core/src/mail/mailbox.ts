@@ -1,16 +1,16 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import type { Broker, Entry } from "./broker.ts";
-import { BridgeError, messageOf } from "./errors.ts";
-import { expire } from "./expiry.ts";
+import type { Broker, Entry } from "../broker.ts";
+import type { Link } from "../connection/link.ts";
+import { BridgeError, messageOf } from "../errors.ts";
+import { expire } from "../housekeeping/sweep.ts";
+import type { Identity } from "../identity/identity.ts";
+import { Table } from "../protocol/codec.ts";
+import { appender, decodeEnvelope, isMessage, type Message, type Release, toEntry } from "../protocol/envelope.ts";
+import { entryId, randomId } from "../protocol/ids.ts";
+import { Recent } from "../recent.ts";
+import { Signal } from "../signal.ts";
 import { fitting, frame } from "./frame.ts";
-import type { Identity } from "./identity.ts";
-import { entryId, randomId } from "./ids.ts";
-import type { Link } from "./link.ts";
-import { appender, decodeEnvelope, isMessage, type Message, type Release, toEntry } from "./message.ts";
-import { Recent } from "./recent.ts";
-import { Signal } from "./signal.ts";
-import { Table } from "./wire.ts";
 
 /** Messages on their way into a conversation. They are out of everyone else's reach until confirmed or released. */
 export interface Batch {

@@ -1,5 +1,5 @@
-import type { Mailbox } from "./mailbox.ts";
-import type { Message } from "./message.ts";
+import type { Mailbox } from "../mail/mailbox.ts";
+import type { Message } from "../protocol/envelope.ts";
 
 /** Counts how far an agent's turn is from a human prompt, and decides which mail has gone too far. */
 export class Hops {

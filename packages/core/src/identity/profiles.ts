@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { Table } from "./wire.ts";
+import { Table } from "../protocol/codec.ts";
 
 /** What lasts of an agent while it is away. Only the holder of the id writes it. */
 export interface Profile {

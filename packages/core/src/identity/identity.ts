@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Broker } from "./broker.ts";
-import { BridgeError, messageOf } from "./errors.ts";
-import { derivedId, randomId } from "./ids.ts";
-import type { Link } from "./link.ts";
-import { agentName, lobby, projectName, readableName, suffixed } from "./names.ts";
+import type { Broker } from "../broker.ts";
+import type { Link } from "../connection/link.ts";
+import { BridgeError, messageOf } from "../errors.ts";
+import { encode } from "../protocol/codec.ts";
+import { derivedId, randomId } from "../protocol/ids.ts";
+import { agentName, lobby, projectName, readableName, suffixed } from "../protocol/names.ts";
+import { Signal } from "../signal.ts";
+import { quote } from "../text.ts";
 import { idKey, nameKey, type Presence, presenceLeaseMs, presenceOf } from "./presence.ts";
+import { nameHolders, type Profile, profiles } from "./profiles.ts";
 import { projectOf } from "./project.ts";
-import { nameHolders, type Profile, profiles } from "./records.ts";
 import { moveSeats } from "./rooms.ts";
-import { Signal } from "./signal.ts";
-import { quote } from "./text.ts";
-import { encode } from "./wire.ts";
 
 export interface IdentityOptions {
   /** Pins the id, which is then also the default name. A second live process that asks for it gets its own. */

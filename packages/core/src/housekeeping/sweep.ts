@@ -1,15 +1,15 @@
 import * as z from "zod/mini";
-import type { Broker } from "./broker.ts";
-import { heartbeatMs } from "./identity.ts";
-import { derivedId } from "./ids.ts";
-import { dayMs, type Limits } from "./limits.ts";
-import { decodeEnvelope, isMessage, type Message, notice, toEntry } from "./message.ts";
-import { forgetSwitch } from "./pause.ts";
-import { idKey, presences } from "./presence.ts";
-import { nameHolders, type Profile, profiles } from "./records.ts";
-import { moveSeats } from "./rooms.ts";
-import { quote } from "./text.ts";
-import { Table } from "./wire.ts";
+import type { Broker } from "../broker.ts";
+import { heartbeatMs } from "../identity/identity.ts";
+import { idKey, presences } from "../identity/presence.ts";
+import { nameHolders, type Profile, profiles } from "../identity/profiles.ts";
+import { moveSeats } from "../identity/rooms.ts";
+import { dayMs, type Limits } from "../limits.ts";
+import { Table } from "../protocol/codec.ts";
+import { decodeEnvelope, isMessage, type Message, notice, toEntry } from "../protocol/envelope.ts";
+import { derivedId } from "../protocol/ids.ts";
+import { quote } from "../text.ts";
+import { forgetSwitch } from "../wake/pause.ts";
 
 const sweeps = new Table("swept", z.object({ at: z.number() }));
 

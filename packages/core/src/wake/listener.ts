@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { messageOf } from "./errors.ts";
-import type { Message } from "./message.ts";
-import { Signal } from "./signal.ts";
-import type { WakeGate } from "./wake-gate.ts";
+import { messageOf } from "../errors.ts";
+import type { Message } from "../protocol/envelope.ts";
+import { Signal } from "../signal.ts";
+import type { WakeGate } from "./gate.ts";
 
 /** Answers and acknowledgements go out between turns of the event loop, so a backlog has to leave it some. */
 const messagesPerTurn = 16;

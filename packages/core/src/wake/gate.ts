@@ -1,15 +1,15 @@
-import { BridgeError } from "./errors.ts";
+import type { Link } from "../connection/link.ts";
+import { BridgeError } from "../errors.ts";
+import { type Identity, noRouteReason } from "../identity/identity.ts";
+import type { Status } from "../identity/presence.ts";
+import { dayMs } from "../limits.ts";
+import type { Mailbox } from "../mail/mailbox.ts";
+import { loopReason } from "../mail/outbox.ts";
+import { type Message, notice, toEntry } from "../protocol/envelope.ts";
+import { derivedId } from "../protocol/ids.ts";
+import { quote } from "../text.ts";
 import { Hops } from "./hops.ts";
-import { type Identity, noRouteReason } from "./identity.ts";
-import { derivedId } from "./ids.ts";
-import { dayMs } from "./limits.ts";
-import type { Link } from "./link.ts";
-import type { Mailbox } from "./mailbox.ts";
-import { type Message, notice, toEntry } from "./message.ts";
-import { loopReason } from "./outbox.ts";
 import { PauseWatch, pausedReason } from "./pause.ts";
-import type { Status } from "./presence.ts";
-import { quote } from "./text.ts";
 
 /** What stands between mail and anything that it would set going, model or program: pause and the loop limit. */
 export class WakeGate {

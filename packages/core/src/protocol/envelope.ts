@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import type { Broker, Mail, NewEntry } from "./broker.ts";
+import type { Broker, Mail, NewEntry } from "../broker.ts";
+import { compiledOnUse, decode, protocolVersion } from "./codec.ts";
 import { fold, lobby } from "./names.ts";
-import { compiledOnUse, decode, protocolVersion } from "./wire.ts";
 
 export interface Sender {
   readonly id: string;

@@ -1,6 +1,6 @@
-import type { Broker, PageQuery } from "./broker.ts";
-import { answered, decodeEnvelope, isMessage, type Message, type Receipt, tag } from "./message.ts";
-import { fold } from "./names.ts";
+import type { Broker, PageQuery } from "../broker.ts";
+import { answered, decodeEnvelope, isMessage, type Message, type Receipt, tag } from "../protocol/envelope.ts";
+import { fold } from "../protocol/names.ts";
 
 /** With names already resolved. All that are given must hold. */
 export interface HistoryFilter {

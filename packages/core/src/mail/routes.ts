@@ -1,13 +1,13 @@
-import type { Broker } from "./broker.ts";
-import type { Identity } from "./identity.ts";
-import type { Link } from "./link.ts";
-import { bridgeId, type Destination } from "./message.ts";
-import { type Address, parseAddress, projectName } from "./names.ts";
-import { idKey, presenceLeaseMs, presences } from "./presence.ts";
-import { Recent } from "./recent.ts";
-import { profiles } from "./records.ts";
-import { membersOf } from "./rooms.ts";
-import { findPeer, type Peer } from "./roster.ts";
+import type { Broker } from "../broker.ts";
+import type { Link } from "../connection/link.ts";
+import type { Identity } from "../identity/identity.ts";
+import { idKey, presenceLeaseMs, presences } from "../identity/presence.ts";
+import { profiles } from "../identity/profiles.ts";
+import { membersOf } from "../identity/rooms.ts";
+import { findPeer, type Peer } from "../identity/roster.ts";
+import { bridgeId, type Destination } from "../protocol/envelope.ts";
+import { type Address, parseAddress, projectName } from "../protocol/names.ts";
+import { Recent } from "../recent.ts";
 
 export interface Route {
   readonly to: Destination;

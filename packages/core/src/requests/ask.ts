@@ -1,15 +1,15 @@
-import type { Broker } from "./broker.ts";
-import { BridgeError } from "./errors.ts";
-import { fitting } from "./frame.ts";
-import type { Identity } from "./identity.ts";
-import { derivedId } from "./ids.ts";
-import type { Link } from "./link.ts";
-import type { Batch, Mailbox } from "./mailbox.ts";
-import { type Message, type Release, toEntry } from "./message.ts";
-import { parseAddress } from "./names.ts";
-import type { Outbox, Sent } from "./outbox.ts";
-import { idKey, presenceOf, type Wait } from "./presence.ts";
-import { Signal } from "./signal.ts";
+import type { Broker } from "../broker.ts";
+import type { Link } from "../connection/link.ts";
+import { BridgeError } from "../errors.ts";
+import type { Identity } from "../identity/identity.ts";
+import { idKey, presenceOf, type Wait } from "../identity/presence.ts";
+import { fitting } from "../mail/frame.ts";
+import type { Batch, Mailbox } from "../mail/mailbox.ts";
+import type { Outbox, Sent } from "../mail/outbox.ts";
+import { type Message, type Release, toEntry } from "../protocol/envelope.ts";
+import { derivedId } from "../protocol/ids.ts";
+import { parseAddress } from "../protocol/names.ts";
+import { Signal } from "../signal.ts";
 
 export interface AskOptions {
   /** Default: two minutes. */

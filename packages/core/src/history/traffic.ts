@@ -1,7 +1,7 @@
-import type { Broker, Entry } from "./broker.ts";
-import type { Link } from "./link.ts";
-import { decodeEnvelope, type Message, type Receipt } from "./message.ts";
-import { Recent } from "./recent.ts";
+import type { Broker, Entry } from "../broker.ts";
+import type { Link } from "../connection/link.ts";
+import { decodeEnvelope, type Message, type Receipt } from "../protocol/envelope.ts";
+import { Recent } from "../recent.ts";
 
 const mostCaughtUp = 50_000;
 

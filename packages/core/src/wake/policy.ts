@@ -1,9 +1,9 @@
-import { messageOf } from "./errors.ts";
-import type { Batch } from "./mailbox.ts";
-import type { Message } from "./message.ts";
-import type { Status } from "./presence.ts";
-import type { WakeGate } from "./wake-gate.ts";
-import type { WakeRoute, Waker } from "./wake-route.ts";
+import { messageOf } from "../errors.ts";
+import type { Status } from "../identity/presence.ts";
+import type { Batch } from "../mail/mailbox.ts";
+import type { Message } from "../protocol/envelope.ts";
+import type { WakeGate } from "./gate.ts";
+import type { WakeRoute, Waker } from "./route.ts";
 
 /** How long a lone message waits for a second one. Every wake pays this, so it is short. */
 const loneGapMs = 2;

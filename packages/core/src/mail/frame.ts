@@ -1,6 +1,6 @@
-import { randomId } from "./ids.ts";
-import { addressOf, type Message } from "./message.ts";
-import { plural, printable, quote } from "./text.ts";
+import { addressOf, type Message } from "../protocol/envelope.ts";
+import { randomId } from "../protocol/ids.ts";
+import { plural, printable, quote } from "../text.ts";
 
 /** Room for the header, and for the note that announces what was left out. */
 const reserve = 700;

@@ -1,10 +1,10 @@
-import type { Broker } from "./broker.ts";
-import { BridgeError } from "./errors.ts";
-import { type Address, fold, suggestion } from "./names.ts";
-import { pausedReason, readSwitches } from "./pause.ts";
+import type { Broker } from "../broker.ts";
+import { BridgeError } from "../errors.ts";
+import { type Address, fold, suggestion } from "../protocol/names.ts";
+import { quote } from "../text.ts";
+import { pausedReason, readSwitches } from "../wake/pause.ts";
 import { idKey, nameKey, type Presence, presenceOf, presences, type Status } from "./presence.ts";
-import { nameHolders, type Profile, profiles } from "./records.ts";
-import { quote } from "./text.ts";
+import { nameHolders, type Profile, profiles } from "./profiles.ts";
 
 export interface RosterEntry extends Profile {
   readonly status: Status | "offline";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import type { Broker, Key } from "./broker.ts";
-import { compiledOnUse, decode } from "./wire.ts";
+import type { Broker, Key } from "../broker.ts";
+import { compiledOnUse, decode } from "../protocol/codec.ts";
 
 /** `waiting` is for its human, at a dialog. */
 export type Status = "idle" | "busy" | "waiting";

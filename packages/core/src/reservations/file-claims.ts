@@ -1,9 +1,9 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { BridgeError } from "./errors.ts";
+import type { Link } from "../connection/link.ts";
+import { BridgeError } from "../errors.ts";
+import type { Identity } from "../identity/identity.ts";
+import { projectRoot } from "../identity/project.ts";
 import { covers, overlap, projectPattern } from "./globs.ts";
-import type { Identity } from "./identity.ts";
-import type { Link } from "./link.ts";
-import { projectRoot } from "./project.ts";
 import { addReservations, liveReservations, type Reservation, removeReservations } from "./reservations.ts";
 
 export interface ReserveOptions {

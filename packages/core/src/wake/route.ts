@@ -1,5 +1,5 @@
-import type { Batch } from "./mailbox.ts";
-import type { Status } from "./presence.ts";
+import type { Status } from "../identity/presence.ts";
+import type { Batch } from "../mail/mailbox.ts";
 
 /** How a host is woken: all that an adapter has to supply. A route that throws is tried again, with backoff. */
 export type WakeRoute = {

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import type { Broker, Key } from "./broker.ts";
-import { BridgeError } from "./errors.ts";
+import type { Broker, Key } from "../broker.ts";
+import { BridgeError } from "../errors.ts";
 
 /** The `v` of every envelope, record and note. It rises only for a change that an older reader would misread. */
 export const protocolVersion = 1;
