@@ -14,8 +14,12 @@ pnpm(["exec", "vitest", "run", ...(quick ? ["--project", "quick"] : []), ...vite
 /** Tests install what they lack by themselves. Doing it first keeps downloads out of their deadlines. */
 async function provision() {
   const { hosts, provideProgram } = await import("../packages/testing/dist/index.js");
+  const { provideRelease, releases } = await import("../tests/compatibility/releases.mjs");
   const programs = ["tmux", "nats-server", "mosquitto", "openssl", ...(quick ? [] : ["chromium", "zellij"])];
-  const downloads = Promise.allSettled(quick ? [] : Object.values(hosts).map((host) => host.provide()));
+  const downloads = Promise.allSettled([
+    ...releases.map((release) => provideRelease(release)),
+    ...(quick ? [] : Object.values(hosts).map((host) => host.provide())),
+  ]);
 
   const failures = [];
   // apt runs one install at a time.

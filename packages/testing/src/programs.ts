@@ -78,8 +78,11 @@ function locate(name: string, moreFolders: string[] = []): string | undefined {
   return folders.map((folder) => join(folder, name)).find((file) => existsSync(file));
 }
 
-/** Each installer fills a folder of its own and then links it, so racing or interrupted ones leave nothing half done. */
-async function installOnce(name: string, install: (folder: string) => Promise<unknown>): Promise<string> {
+/**
+ * The folder `name` among the tests' downloads, which `install` fills on first use. Each installer fills a folder of
+ * its own and then links it, so racing or interrupted ones leave nothing half done.
+ */
+export async function installOnce(name: string, install: (folder: string) => Promise<unknown>): Promise<string> {
   const link = join(cacheFolder(), name);
   if (existsSync(link)) return link;
   await mkdir(cacheFolder(), { recursive: true });
