@@ -227,6 +227,12 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../../packages/headless
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../../packages/install
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../../packages/kit
@@ -249,6 +255,12 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../../packages/headless
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../../packages/install
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../../packages/kit
@@ -277,6 +289,12 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../../packages/headless
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../../packages/install
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../../packages/kit
@@ -303,51 +321,11 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
-  adapters/model:
-    dependencies:
-      '@bridge-harness/core':
-        specifier: workspace:^
-        version: link:../../packages/core
-      '@bridge-harness/kit':
-        specifier: workspace:^
-        version: link:../../packages/kit
-    devDependencies:
-      '@ai-sdk/anthropic':
-        specifier: ^3.0.146
-        version: 3.0.146(zod@4.6.7)
-      '@ai-sdk/google':
-        specifier: ^3.0.152
-        version: 3.0.152(zod@4.6.7)
-      '@ai-sdk/openai':
-        specifier: ^3.0.141
-        version: 3.0.141(zod@4.6.7)
-      '@ai-sdk/openai-compatible':
-        specifier: ^2.0.92
-        version: 2.0.92(zod@4.6.7)
-      '@modelcontextprotocol/sdk':
-        specifier: 'catalog:'
-        version: 1.32.3(zod@4.6.7)
-      ai:
-        specifier: ^6.0.347
-        version: 6.0.347(zod@4.6.7)
-      diff:
-        specifier: ^8.0.4
-        version: 8.0.4
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
-      just-bash:
-        specifier: ^3.6.0
-        version: 3.6.0
-      yaml:
-        specifier: ^2.9.0
-        version: 2.9.1
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
-
   adapters/opencode:
     dependencies:
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../../packages/install
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../../packages/kit
@@ -364,6 +342,12 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../../packages/headless
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../../packages/install
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../../packages/kit
@@ -429,6 +413,52 @@ importers:
         specifier: workspace:^
         version: link:../packages/kit
 
+  packages/agent:
+    dependencies:
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../headless
+      '@bridge-harness/kit':
+        specifier: workspace:^
+        version: link:../kit
+    devDependencies:
+      '@ai-sdk/anthropic':
+        specifier: ^3.0.146
+        version: 3.0.146(zod@4.6.7)
+      '@ai-sdk/google':
+        specifier: ^3.0.152
+        version: 3.0.152(zod@4.6.7)
+      '@ai-sdk/openai':
+        specifier: ^3.0.141
+        version: 3.0.141(zod@4.6.7)
+      '@ai-sdk/openai-compatible':
+        specifier: ^2.0.92
+        version: 2.0.92(zod@4.6.7)
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(zod@4.6.7)
+      ai:
+        specifier: ^6.0.347
+        version: 6.0.347(zod@4.6.7)
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      just-bash:
+        specifier: ^3.6.0
+        version: 3.6.0
+      yaml:
+        specifier: ^2.9.0
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/cli:
     dependencies:
       '@bridge-harness/broker-ws':
@@ -449,6 +479,12 @@ importers:
       '@bridge-harness/gemini':
         specifier: workspace:^
         version: link:../../adapters/gemini
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../headless
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../install
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
@@ -457,7 +493,7 @@ importers:
         version: link:../mcp
       '@bridge-harness/model':
         specifier: workspace:^
-        version: link:../../adapters/model
+        version: link:../agent
       '@bridge-harness/opencode':
         specifier: workspace:^
         version: link:../../adapters/opencode
@@ -467,6 +503,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../skills
+      '@bridge-harness/teams':
+        specifier: workspace:^
+        version: link:../teams
       '@bridge-harness/terminal':
         specifier: workspace:^
         version: link:../terminal
@@ -480,6 +519,34 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/connect:
+    dependencies:
+      '@bridge-harness/broker-mqtt':
+        specifier: workspace:^
+        version: link:../../brokers/mqtt
+      '@bridge-harness/broker-nats':
+        specifier: workspace:^
+        version: link:../../brokers/nats
+      '@bridge-harness/broker-ws':
+        specifier: workspace:^
+        version: link:../../brokers/ws
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+    devDependencies:
+      '@types/write-file-atomic':
+        specifier: ^4.0.3
+        version: 4.0.3
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      write-file-atomic:
+        specifier: ^6.0.0
+        version: 6.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -504,9 +571,15 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../headless
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
+      '@bridge-harness/teams':
+        specifier: workspace:^
+        version: link:../teams
     devDependencies:
       '@hono/node-server':
         specifier: ^2.1.13
@@ -539,27 +612,37 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
-  packages/kit:
+  packages/headless:
     dependencies:
-      '@bridge-harness/broker-mqtt':
+      '@bridge-harness/connect':
         specifier: workspace:^
-        version: link:../../brokers/mqtt
-      '@bridge-harness/broker-nats':
-        specifier: workspace:^
-        version: link:../../brokers/nats
-      '@bridge-harness/broker-ws':
-        specifier: workspace:^
-        version: link:../../brokers/ws
+        version: link:../connect
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
-      '@bridge-harness/terminal':
-        specifier: workspace:^
-        version: link:../terminal
     devDependencies:
       '@types/split2':
         specifier: 'catalog:'
         version: 4.2.3
+      split2:
+        specifier: 'catalog:'
+        version: 4.2.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/install:
+    dependencies:
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../connect
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../headless
+    devDependencies:
       '@types/which':
         specifier: ^3.0.4
         version: 3.0.4
@@ -572,12 +655,6 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
-      shlex:
-        specifier: ^3.0.0
-        version: 3.0.0
-      split2:
-        specifier: 'catalog:'
-        version: 4.2.0
       toml-eslint-parser:
         specifier: ^0.10.1
         version: 0.10.1
@@ -587,6 +664,28 @@ importers:
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/kit:
+    dependencies:
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../connect
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../headless
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../install
+      '@bridge-harness/teams':
+        specifier: workspace:^
+        version: link:../teams
+    devDependencies:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -612,9 +711,43 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
-      '@bridge-harness/kit':
+      '@bridge-harness/install':
         specifier: workspace:^
-        version: link:../kit
+        version: link:../install
+
+  packages/teams:
+    dependencies:
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../connect
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../headless
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../install
+      '@bridge-harness/terminal':
+        specifier: workspace:^
+        version: link:../terminal
+    devDependencies:
+      '@types/write-file-atomic':
+        specifier: ^4.0.3
+        version: 4.0.3
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      shlex:
+        specifier: ^3.0.0
+        version: 3.0.0
+      write-file-atomic:
+        specifier: ^6.0.0
+        version: 6.0.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/terminal:
     dependencies:
@@ -659,6 +792,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../headless
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
@@ -729,6 +865,9 @@ importers:
       '@bridge-harness/codex':
         specifier: workspace:^
         version: link:../adapters/codex
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../packages/connect
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../packages/core
@@ -738,6 +877,12 @@ importers:
       '@bridge-harness/gemini':
         specifier: workspace:^
         version: link:../adapters/gemini
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../packages/headless
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../packages/install
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../packages/kit
@@ -746,7 +891,7 @@ importers:
         version: link:../packages/mcp
       '@bridge-harness/model':
         specifier: workspace:^
-        version: link:../adapters/model
+        version: link:../packages/agent
       '@bridge-harness/opencode':
         specifier: workspace:^
         version: link:../adapters/opencode
@@ -756,6 +901,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../packages/skills
+      '@bridge-harness/teams':
+        specifier: workspace:^
+        version: link:../packages/teams
       '@bridge-harness/terminal':
         specifier: workspace:^
         version: link:../packages/terminal

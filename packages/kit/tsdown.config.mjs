@@ -1,9 +1,3 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default {
-  ...bundle(["src/index.ts", "src/install/index.ts", "src/headless/index.ts", "src/spawn/index.ts"]),
-  // Its main file is UMD, whose `require` calls a bundler cannot follow.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  // write-file-atomic reads `__filename`, which an ES module does not have.
-  shims: true,
-};
+export default bundle(["src/index.ts", "src/{install,headless,spawn}/index.ts"]);

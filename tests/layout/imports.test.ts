@@ -17,6 +17,7 @@ function violationsWith(file, content) {
   };
   for (const folder of [
     "packages/core",
+    "packages/connect",
     "packages/kit",
     "packages/testing",
     "brokers/ws",
@@ -38,15 +39,15 @@ test.each([
   ["adapters/a/package.json", '{"name":"@x/a","dependencies":{"@x/b":"1"}}', "imports run one way"],
   ["adapters/a/src/a.ts", 'import "@x/ws";', "an adapter knows no broker"],
   ["adapters/a/src/a.ts", 'import { b } from "../../b/src/index.ts";', "it leaves the package"],
-  ["packages/kit/src/a.ts", 'import { ws } from "@x/ws";', "brokers load lazily"],
+  ["packages/connect/src/a.ts", 'import { ws } from "@x/ws";', "brokers load lazily"],
   ["packages/kit/src/a.ts", 'import { a } from "@x/testing";', "only tests use the testing package"],
   ["packages/testing/src/broker/a.ts", 'import { a } from "@x/kit";', "the broker suite needs only the core"],
 ])("the check fails on %s with %j", (file, content, reason) => {
   expect(violationsWith(file, content)).toEqual([expect.stringMatching(`^${file} .*: ${reason}$`)]);
 });
 
-test("the kit may load a broker lazily and name its types", () => {
-  expect(violationsWith("packages/kit/src/a.ts", 'import type { A } from "@x/ws";\nawait import("@x/ws");')).toEqual(
-    [],
-  );
+test("connect may load a broker lazily and name its types", () => {
+  expect(
+    violationsWith("packages/connect/src/a.ts", 'import type { A } from "@x/ws";\nawait import("@x/ws");'),
+  ).toEqual([]);
 });

@@ -5,9 +5,13 @@ import { dirname, join, relative, sep } from "node:path";
 const layers = [
   ["packages/core"],
   ["brokers/", "packages/terminal"],
+  ["packages/connect"],
+  ["packages/headless"],
+  ["packages/install"],
+  ["packages/teams"],
   ["packages/kit"],
   ["packages/mcp", "packages/skills"],
-  ["adapters/", "packages/dashboard", "packages/workers"],
+  ["adapters/", "packages/agent", "packages/dashboard", "packages/workers"],
   ["packages/cli"],
 ];
 const testing = "packages/testing";
@@ -54,7 +58,7 @@ export function layoutViolations(root) {
         if (!target || target === folder) continue;
         if (objection(folder, target)) {
           refuse(objection(folder, target));
-        } else if (folder === "packages/kit" && target.startsWith("brokers/") && !typeOnly && !lazy) {
+        } else if (folder === "packages/connect" && target.startsWith("brokers/") && !typeOnly && !lazy) {
           refuse("brokers load lazily");
         } else if (file.startsWith(`${testing}/src/broker/`) && target !== "packages/core") {
           refuse("the broker suite needs only the core");

@@ -8,7 +8,7 @@ import {
   type TurnResult,
   turnFailed,
   withScratchFolder,
-} from "@bridge-harness/kit/headless";
+} from "@bridge-harness/headless";
 import * as z from "zod/mini";
 
 const permissionFlags: Record<Permissions, string[]> = {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { type Adapter, type Change, type CheckContext, type Finding, folderOf } from "@bridge-harness/install";
 import { tools } from "@bridge-harness/kit";
-import { type Adapter, type Change, type CheckContext, type Finding, folderOf } from "@bridge-harness/kit/install";
 import { skillIn } from "@bridge-harness/skills";
 import { claudeHeadless } from "./headless.ts";
 import { configFolder, host, plugin, serverId, toolPrefix } from "./names.ts";

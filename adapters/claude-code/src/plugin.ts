@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import type { Json, SetupContext } from "@bridge-harness/install";
 import { bridgeHome } from "@bridge-harness/kit";
-import type { Json, SetupContext } from "@bridge-harness/kit/install";
 import manifest from "../package.json" with { type: "json" };
 import { hookTool, host, plugin, server, serverId, signalFiles, toolPrefix } from "./names.ts";
 

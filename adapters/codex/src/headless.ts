@@ -9,7 +9,7 @@ import {
   type TurnResult,
   turnFailed,
   withScratchFolder,
-} from "@bridge-harness/kit/headless";
+} from "@bridge-harness/headless";
 import * as z from "zod/mini";
 
 const sandboxes: Record<Permissions, string> = {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import type { Adapter, Json } from "@bridge-harness/install";
 import { tools } from "@bridge-harness/kit";
-import type { Adapter, Json } from "@bridge-harness/kit/install";
 import { skillIn } from "@bridge-harness/skills";
 import { codexHeadless } from "./headless.ts";
 import { codexHome, host, server } from "./names.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { type Adapter, type CheckContext, type Finding, folderOf } from "@bridge-harness/install";
 import { bridgeHome, tools } from "@bridge-harness/kit";
-import { type Adapter, type CheckContext, type Finding, folderOf } from "@bridge-harness/kit/install";
 import { skillIn } from "@bridge-harness/skills";
 import { quote } from "shlex";
 import manifest from "../package.json" with { type: "json" };

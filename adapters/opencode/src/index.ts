@@ -1,4 +1,4 @@
-import type { Adapter } from "@bridge-harness/kit/install";
+import type { Adapter } from "@bridge-harness/install";
 import { opencode } from "./install.ts";
 
 export const adapters: readonly Adapter[] = [opencode];

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Adapter, folderOf } from "@bridge-harness/kit/install";
+import { type Adapter, folderOf } from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
 
 const header = "// Written by `bridge-harness setup`, and removed by `bridge-harness uninstall`.";

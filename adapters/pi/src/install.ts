@@ -1,13 +1,5 @@
 import { join } from "node:path";
-import type {
-  Adapter,
-  Change,
-  CheckContext,
-  Finding,
-  HostFiles,
-  Place,
-  SetupContext,
-} from "@bridge-harness/kit/install";
+import type { Adapter, Change, CheckContext, Finding, HostFiles, Place, SetupContext } from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
 import { ompHeadless, piHeadless } from "./headless.ts";
 import { offFlag, offLine } from "./host.ts";

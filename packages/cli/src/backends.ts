@@ -1,5 +1,5 @@
 import { BridgeError, hasCode } from "@bridge-harness/core";
-import type { Headless, Permissions } from "@bridge-harness/kit/headless";
+import type { Headless, Permissions } from "@bridge-harness/headless";
 import { modelHeadless } from "@bridge-harness/model";
 import { builtInAdapters, findAdapter, isNamed } from "./hosts.ts";
 import { warn } from "./output.ts";

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { isAbsolute, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { BridgeError, hasCode } from "@bridge-harness/core";
-import { type Adapter, type Host, installedHosts, isDetected, type Place, placeOf } from "@bridge-harness/kit/install";
+import { type Adapter, type Host, installedHosts, isDetected, type Place, placeOf } from "@bridge-harness/install";
 import * as z from "zod/mini";
 
 /** The adapter packages that come with the command. Each is loaded only when hosts are looked up. */

@@ -1,4 +1,3 @@
-export { type Agent, BridgeError, type ConnectOptions, connect, type Message, observe } from "@bridge-harness/kit";
 export {
   type ApplyOptions,
   addInstructions,
@@ -10,5 +9,6 @@ export {
   placeOf,
   removeInstructions,
   removeMcpServer,
-} from "@bridge-harness/kit/install";
+} from "@bridge-harness/install";
+export { type Agent, BridgeError, type ConnectOptions, connect, type Message, observe } from "@bridge-harness/kit";
 export { detectHosts, findHost } from "./hosts.ts";

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import type { Adapter, Change, HostFiles, McpServer, Place } from "@bridge-harness/kit/install";
+import type { Adapter, Change, HostFiles, McpServer, Place } from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
 
 type Row = Pick<Adapter, "name" | "title" | "aliases" | "program" | "userOnly" | "files">;

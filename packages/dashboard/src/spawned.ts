@@ -1,7 +1,7 @@
 import { type Bridge, BridgeError, quote } from "@bridge-harness/core";
+import { listWorkers } from "@bridge-harness/headless";
 import { connectPerson } from "@bridge-harness/kit";
-import { listWorkers } from "@bridge-harness/kit/headless";
-import { spawnedAgents, stopSpawned } from "@bridge-harness/kit/spawn";
+import { spawnedAgents, stopSpawned } from "@bridge-harness/teams";
 import type { Spawned } from "./protocol.ts";
 
 const short = new Intl.NumberFormat("en", { notation: "compact" }).format;

@@ -1,12 +1,22 @@
+export {
+  type BrokerEnvironment,
+  bridgeHome,
+  type ConnectOptions,
+  chooseBroker,
+  connect,
+  connectPerson,
+  continueConversation,
+  createAgent,
+  loadSettings,
+  observe,
+  type Settings,
+  saveBrokerChoice,
+  selectBroker,
+  spawnVariables,
+} from "@bridge-harness/connect";
 export type { Agent, Batch, Message, Status, WakeRoute, Waker } from "@bridge-harness/core";
 export { BridgeError, messageOf } from "@bridge-harness/core";
-export { type ConnectOptions, connect, connectPerson, createAgent, observe } from "./connect.ts";
-export { continueConversation } from "./conversations.ts";
-export { bridgeHome } from "./home.ts";
 export { promptly, takePromptly } from "./promptly.ts";
-export { type BrokerEnvironment, chooseBroker, saveBrokerChoice, selectBroker } from "./select-broker.ts";
-export { loadSettings, type Settings } from "./settings.ts";
-export { spawnVariables } from "./spawn/tickets.ts";
 export { callTool, type ToolResult, tools } from "./tools/table.ts";
 export type { Tool, ToolContext } from "./tools/tool.ts";
 export { describeSent, describeUnanswered, reservationWarning } from "./wording.ts";

@@ -1,6 +1,6 @@
 import type { Agent } from "@bridge-harness/core";
+import type { Turn, TurnTool } from "@bridge-harness/headless";
 import { callTool, tools } from "@bridge-harness/kit";
-import type { Turn, TurnTool } from "@bridge-harness/kit/headless";
 
 /**
  * The bridge's tools, for a backend that runs in this process. `agent` is called only when one is used.

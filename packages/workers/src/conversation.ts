@@ -1,5 +1,5 @@
 import { BridgeError } from "@bridge-harness/core";
-import type { Headless, TurnResult, Usage } from "@bridge-harness/kit/headless";
+import type { Headless, TurnResult, Usage } from "@bridge-harness/headless";
 import * as z from "zod/mini";
 import { readStored, writeStored } from "./stored.ts";
 import { runTurn, type TurnOptions, withoutSecrets } from "./turn.ts";

@@ -1,8 +1,8 @@
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { agentName, BridgeError, hasCode, quote } from "@bridge-harness/core";
+import { type Environment, type Permissions, permissionLevels } from "@bridge-harness/headless";
 import { bridgeHome } from "@bridge-harness/kit";
-import { type Environment, type Permissions, permissionLevels } from "@bridge-harness/kit/headless";
 import * as z from "zod/mini";
 import { readStored, writeStored } from "./stored.ts";
 

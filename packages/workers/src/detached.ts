@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { mkdir, open, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Bridge, BridgeError } from "@bridge-harness/core";
+import { type Environment, findSupervisor, type SupervisorStatus, supervisorFiles } from "@bridge-harness/headless";
 import { bridgeHome } from "@bridge-harness/kit";
-import { type Environment, findSupervisor, type SupervisorStatus, supervisorFiles } from "@bridge-harness/kit/headless";
 import { waitFor } from "./wait.ts";
 
 type Roster = Pick<Bridge, "agents">;

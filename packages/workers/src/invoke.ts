@@ -1,4 +1,4 @@
-import { type Environment, type Headless, type Usage, withScratchFolder } from "@bridge-harness/kit/headless";
+import { type Environment, type Headless, type Usage, withScratchFolder } from "@bridge-harness/headless";
 import { runTurn } from "./turn.ts";
 
 export interface InvokeOptions {

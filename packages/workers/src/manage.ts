@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { type Bridge, BridgeError, hasCode, messageOf, quote, type RosterEntry } from "@bridge-harness/core";
-import { type Environment, listWorkers, type Usage } from "@bridge-harness/kit/headless";
+import { type Environment, listWorkers, type Usage } from "@bridge-harness/headless";
 import { readConversation } from "./conversation.ts";
 import { Definitions, type WorkerDefinition, workerName } from "./definitions.ts";
 import { ensureSupervisor } from "./detached.ts";

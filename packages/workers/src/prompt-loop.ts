@@ -3,8 +3,8 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { type Agent, type Batch, BridgeError, hasCode, messageOf, printable } from "@bridge-harness/core";
+import type { Environment } from "@bridge-harness/headless";
 import { bridgeHome } from "@bridge-harness/kit";
-import type { Environment } from "@bridge-harness/kit/headless";
 import type { Conversation, ConversationOptions } from "./conversation.ts";
 
 /** The file of a new conversation in `cwd`, or of the one last started there. */

@@ -1,5 +1,5 @@
 import { BridgeError, messageOf } from "@bridge-harness/core";
-import type { Environment, Headless, Turn, TurnResult } from "@bridge-harness/kit/headless";
+import type { Environment, Headless, Turn, TurnResult } from "@bridge-harness/headless";
 
 export interface TurnOptions extends Omit<Turn, "signal" | "onUpdate"> {
   readonly signal?: AbortSignal;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Agent, type Batch, hasCode, type Message, messageOf, type Waker } from "@bridge-harness/core";
-import type { Environment, Usage } from "@bridge-harness/kit/headless";
+import type { Environment, Usage } from "@bridge-harness/headless";
 import * as z from "zod/mini";
 import { bridgeTools } from "./bridge-tools.ts";
 import type { Conversation } from "./conversation.ts";

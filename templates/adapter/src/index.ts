@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Adapter } from "@bridge-harness/kit/install";
+import type { Adapter } from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
 
 const tiny: Adapter = {

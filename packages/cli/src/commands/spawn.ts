@@ -34,14 +34,14 @@ export function addSpawnCommands(program: Command): void {
     .argument("<name>")
     .action((name: string) =>
       asPerson({}, async (agent) => {
-        await (await import("@bridge-harness/kit/spawn")).stopSpawned(agent, process.env, name);
+        await (await import("@bridge-harness/teams")).stopSpawned(agent, process.env, name);
         await print(`Stopped ${name}.`);
       }),
     );
 }
 
 async function spawn(host: string, name: string, words: string[], { json, ...flags }: SpawnFlags): Promise<void> {
-  const { describeSpawned, spawnAgent } = await import("@bridge-harness/kit/spawn");
+  const { describeSpawned, spawnAgent } = await import("@bridge-harness/teams");
   const task = await textOf(words, loadSettings(process.env).limits.messageBytes);
   // The supervisor of workers answers by mail.
   await asPerson({ sendOnly: !flags.worker }, async (agent) => {

@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Agent } from "@bridge-harness/core";
-import type { Team } from "@bridge-harness/kit/spawn";
+import type { Team } from "@bridge-harness/teams";
 import type { Command } from "commander";
 import { exitCodes } from "../exit-codes.ts";
 import { print, printJson, table } from "../output.ts";
@@ -20,7 +20,7 @@ interface AddFlags extends Flags {
   worker?: boolean;
 }
 
-const teams = (): Promise<typeof import("@bridge-harness/kit/spawn")> => import("@bridge-harness/kit/spawn");
+const teams = (): Promise<typeof import("@bridge-harness/teams")> => import("@bridge-harness/teams");
 
 export function addTeamCommands(program: Command): void {
   const team = program.command("team").description("describe a team of agents in a file, and start or stop it");

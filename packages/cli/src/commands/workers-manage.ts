@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { findSupervisor, type Permissions } from "@bridge-harness/kit/headless";
+import { findSupervisor, type Permissions } from "@bridge-harness/headless";
 import {
   addWorker,
   readWorkerLog,

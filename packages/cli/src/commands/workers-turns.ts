@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { type Agent, BridgeError, defaultLimits } from "@bridge-harness/core";
+import type { Permissions } from "@bridge-harness/headless";
 import { createAgent, loadSettings } from "@bridge-harness/kit";
-import type { Permissions } from "@bridge-harness/kit/headless";
 import { modelHeadless } from "@bridge-harness/model";
 import { bridgeTools, Conversation, conversationIn, invoke, runPromptLoop } from "@bridge-harness/workers";
 import { findBackend, warnOfCaveats } from "../backends.ts";

@@ -38,7 +38,7 @@ async function wrap(argv: readonly string[], options: Options): Promise<number> 
 async function hasAdapter(command: string): Promise<boolean> {
   const [{ allAdapters }, { installedHosts }] = await Promise.all([
     import("../hosts.ts"),
-    import("@bridge-harness/kit/install"),
+    import("@bridge-harness/install"),
   ]);
   const adapter = (await allAdapters(process.env)).find(({ launch }) => launch?.[0] === command);
   if (!adapter) return false;

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { stopDaemon } from "@bridge-harness/broker-ws";
 import { BridgeError } from "@bridge-harness/core";
-import { installedHosts, isDetected, placeOf } from "@bridge-harness/kit/install";
+import { installedHosts, isDetected, placeOf } from "@bridge-harness/install";
 import { builtInAdapters } from "../hosts.ts";
 import { interruption } from "../input.ts";
 import { print, table } from "../output.ts";

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Agent, BridgeError, type Guarantees, messageOf, type RosterEntry } from "@bridge-harness/core";
+import type { Finding } from "@bridge-harness/install";
 import { bridgeHome, connect } from "@bridge-harness/kit";
-import type { Finding } from "@bridge-harness/kit/install";
 import type { Line, Section } from "./doctor.ts";
 
 const patienceMs = 30_000;

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
 import { messageOf, printable } from "@bridge-harness/core";
-import { checkHost, type Finding, installedHosts, isDetected, placeOf } from "@bridge-harness/kit/install";
+import { checkHost, type Finding, installedHosts, isDetected, placeOf } from "@bridge-harness/install";
 import { exitCodes } from "../exit-codes.ts";
 import { allAdapters } from "../hosts.ts";
 import { printJson } from "../output.ts";

@@ -1,24 +1,27 @@
+// The path under which these were first published. New code imports @bridge-harness/headless.
 export {
   type Environment,
+  findSupervisor,
   type Headless,
+  listWorkers,
   type McpServerEntry,
   type Permissions,
+  type Program,
+  type ProgramExit,
   permissionLevels,
-  type Turn,
-  type TurnResult,
-  type TurnTool,
-  type TurnUpdate,
-  type Usage,
-} from "./backend.ts";
-export { type Program, type ProgramExit, runProgram, turnFailed, withScratchFolder } from "./program.ts";
-export {
-  findSupervisor,
-  listWorkers,
   requestWorker,
+  runProgram,
   type SupervisorRequest,
   type SupervisorStatus,
   stopWorker,
   supervisorFiles,
+  type Turn,
+  type TurnResult,
+  type TurnTool,
+  type TurnUpdate,
+  turnFailed,
+  type Usage,
   type WorkerRequest,
   type WorkerSummary,
-} from "./supervisor.ts";
+  withScratchFolder,
+} from "@bridge-harness/headless";

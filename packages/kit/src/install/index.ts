@@ -1,10 +1,32 @@
-export type { Adapter, CheckContext, Finding, Host, HostFiles, McpServer, Place, SetupContext } from "./adapter.ts";
-export { runAdapterCommand } from "./adapter-command.ts";
-export { type ApplyOptions, applyChanges, type Outcome } from "./apply.ts";
-export { type Change, folderOf, type Json } from "./change.ts";
-export { isDetected, placeOf } from "./detect.ts";
-export { addInstructions, addMcpServer, removeInstructions, removeMcpServer } from "./host-config.ts";
-export { copyPackage } from "./lasting-copy.ts";
-export { type InstalledHost, installedHosts } from "./receipts.ts";
-export { describeOutcomes, runSetup } from "./report.ts";
-export { checkHost, setupHost, uninstallHost } from "./setup.ts";
+// The path under which these were first published. New code imports @bridge-harness/install.
+export {
+  type Adapter,
+  type ApplyOptions,
+  addInstructions,
+  addMcpServer,
+  applyChanges,
+  type Change,
+  type CheckContext,
+  checkHost,
+  copyPackage,
+  describeOutcomes,
+  type Finding,
+  folderOf,
+  type Host,
+  type HostFiles,
+  type InstalledHost,
+  installedHosts,
+  isDetected,
+  type Json,
+  type McpServer,
+  type Outcome,
+  type Place,
+  placeOf,
+  removeInstructions,
+  removeMcpServer,
+  runAdapterCommand,
+  runSetup,
+  type SetupContext,
+  setupHost,
+  uninstallHost,
+} from "@bridge-harness/install";

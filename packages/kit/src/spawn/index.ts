@@ -1,4 +1,20 @@
-export { type Spawned, spawnedAgents } from "./records.ts";
-export { describeSpawned, type SpawnRequest, type SpawnResult, spawnAgent, stopSpawned } from "./spawn.ts";
-export { type MemberOutcome, type MemberStatus, teamDown, teamStatus, teamUp } from "./team.ts";
-export { addToTeam, createTeam, readTeam, type Team, type TeamMember } from "./team-file.ts";
+// The path under which these were first published. New code imports @bridge-harness/teams.
+export {
+  addToTeam,
+  createTeam,
+  describeSpawned,
+  type MemberOutcome,
+  type MemberStatus,
+  readTeam,
+  type Spawned,
+  type SpawnRequest,
+  type SpawnResult,
+  spawnAgent,
+  spawnedAgents,
+  stopSpawned,
+  type Team,
+  type TeamMember,
+  teamDown,
+  teamStatus,
+  teamUp,
+} from "@bridge-harness/teams";

@@ -1,6 +1,6 @@
+import { loadSettings, settingsPath } from "@bridge-harness/connect";
 import { BridgeError, quote } from "@bridge-harness/core";
 import * as z from "zod/mini";
-import { loadSettings, settingsPath } from "../settings.ts";
 import { defineTool, described, type Tool, waitMs } from "./tool.ts";
 
 export const spawn: Tool = defineTool({
@@ -24,7 +24,7 @@ export const spawn: Tool = defineTool({
         confirm ? "the person declined." : `this host cannot ask for consent. ${remedy}`,
       );
     }
-    const { describeSpawned, spawnAgent } = await import("../spawn/spawn.ts");
+    const { describeSpawned, spawnAgent } = await import("@bridge-harness/teams");
     return describeSpawned(
       await spawnAgent(agent, env, { ...request, host, signal, timeoutMs: waitMs(60, context) * 0.8 }),
     );
@@ -36,7 +36,7 @@ export const stop: Tool = defineTool({
   description: "End an agent that you spawned.",
   input: { name: z.string() },
   async run({ name }, { agent, env = process.env }) {
-    await (await import("../spawn/spawn.ts")).stopSpawned(agent, env, name, { ownOnly: true });
+    await (await import("@bridge-harness/teams")).stopSpawned(agent, env, name, { ownOnly: true });
     return `Stopped ${quote(name)}.`;
   },
 });

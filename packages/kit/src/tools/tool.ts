@@ -1,6 +1,6 @@
+import { describeIssue } from "@bridge-harness/connect";
 import { type Agent, type Batch, BridgeError } from "@bridge-harness/core";
 import * as z from "zod/mini";
-import { describeIssue } from "../issue.ts";
 
 export interface ToolContext {
   readonly agent: Agent;

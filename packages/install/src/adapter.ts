@@ -1,0 +1,76 @@
+import type { Headless } from "@bridge-harness/headless";
+import type { Change } from "./change.ts";
+
+/** Where a command acts: on the person's own settings, or on those of one project. */
+export interface Place {
+  readonly scope: "user" | "project";
+  /** The home folder, or the project's. */
+  readonly root: string;
+  readonly env: NodeJS.ProcessEnv;
+}
+
+export interface McpServer {
+  readonly command: string;
+  readonly args?: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+/** Where a host keeps things at one place. What it does not have there is left out. */
+export interface HostFiles {
+  /** Its settings folder. If that exists, the host is in use. */
+  readonly folder: string;
+  /** The folder that holds `<name>/SKILL.md`. */
+  readonly skills?: string;
+  /** Set if a skill there is `<name>.md` instead. */
+  readonly flatSkills?: boolean;
+  /** The Markdown file that it reads into every conversation. */
+  readonly instructions?: string;
+  /** Any MCP server, in the host's own format. */
+  mcp?(name: string, server: McpServer): Change;
+}
+
+/** An agent program, and where its files are. */
+export interface Host {
+  /** Lowercase, as typed after `setup`. */
+  readonly name: string;
+  readonly title: string;
+  readonly aliases?: readonly string[];
+  /** Its command on `PATH`, which answers `--version`. */
+  readonly program?: string;
+  files(place: Place): HostFiles;
+}
+
+export interface SetupContext extends Place {
+  readonly files: HostFiles;
+  /** The Node to run the adapter with. A host's own `process.execPath` may be Bun, or the host. */
+  readonly node: string;
+  /** A copy of the adapter's package, with its dependencies, at a path that outlasts an `npx` cache and an upgrade. */
+  readonly packageFolder: string;
+}
+
+export interface CheckContext extends SetupContext {
+  /** Runs the host's program, with no input and a deadline. `output` is all that it printed. */
+  run(...args: string[]): Promise<{ readonly ok: boolean; readonly output: string }>;
+}
+
+export type Finding =
+  | { readonly status: "ok"; readonly message: string }
+  | { readonly status: "warning" | "failure"; readonly message: string; readonly remedy: string };
+
+/** Connects one host. A package offers its adapters as `export const adapters`. */
+export interface Adapter extends Host {
+  /** `import.meta.url`, which tells setup what package to copy. */
+  readonly module: string;
+  /** Set if the host cannot be connected for one project alone. */
+  readonly userOnly?: boolean;
+  /** The command that opens the host in a terminal. Setup records it, so that any agent can spawn this host. */
+  readonly launch?: readonly string[];
+  /** Shown after setup: what the person must still do or know. */
+  readonly advice?: string;
+  /** Says what must be in the host's files, and writes nothing. Dry runs, upgrades and uninstalling follow from it. */
+  install(context: SetupContext): readonly Change[] | Promise<readonly Change[]>;
+  /** For `doctor`, which has seen that the changes are in place: does the host really take them up? */
+  check?(context: CheckContext): Promise<readonly Finding[]>;
+  /** The way to run this host with no terminal. */
+  readonly headless?: Headless;
+}

@@ -1,0 +1,71 @@
+import { createHash, randomUUID } from "node:crypto";
+import { constants, existsSync } from "node:fs";
+import { copyFile, mkdir, mkdtemp, readdir, readFile, readlink, rename, rm, symlink } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { bridgeHome } from "@bridge-harness/connect";
+import { type Package, packageOf, packageTree } from "./package-tree.ts";
+
+/** Where hosts find the package. The path is the same for every version. */
+export function lastingFolder(env: NodeJS.ProcessEnv, name: string): string {
+  return join(shelf(env, name), "current", "node_modules", name);
+}
+
+/**
+ * Each build has a folder of its own, and the `current` link moves to it in one step. The build before it stays,
+ * because agents that are running still load parts of it.
+ */
+export async function makeLastingCopy(env: NodeJS.ProcessEnv, source: Package): Promise<void> {
+  const folder = shelf(env, source.name);
+  const tree = packageTree(source);
+  const build = `${source.version}-${await fingerprint(tree)}`;
+  const current = join(folder, "current");
+  const before = existsSync(current) ? await readlink(current) : undefined;
+
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const copy = join(folder, build);
+  if (![...tree.keys()].every((file) => existsSync(join(copy, file)))) {
+    const staging = await mkdtemp(join(folder, ".staging-"));
+    try {
+      await copyTree(tree, staging);
+      await rm(copy, { recursive: true, force: true });
+      await rename(staging, copy);
+    } finally {
+      await rm(staging, { recursive: true, force: true });
+    }
+  }
+  if (before === build) return;
+  const link = join(folder, `.${randomUUID()}`);
+  await symlink(build, link, "junction");
+  await rename(link, current);
+  for (const name of await readdir(folder)) {
+    if (!name.startsWith(".") && !["current", build, before].includes(name)) {
+      await rm(join(folder, name), { recursive: true, force: true });
+    }
+  }
+}
+
+export async function removeLastingCopy(env: NodeJS.ProcessEnv, name: string): Promise<void> {
+  await rm(shelf(env, name), { recursive: true, force: true });
+}
+
+/** Copies the package that a module belongs to, and all that it needs at run time, into `folder/node_modules`. */
+export function copyPackage(moduleUrl: string, folder: string): Promise<void> {
+  return copyTree(packageTree(packageOf(moduleUrl)), folder);
+}
+
+async function copyTree(tree: ReadonlyMap<string, string>, folder: string): Promise<void> {
+  for (const [file, source] of tree) {
+    await mkdir(dirname(join(folder, file)), { recursive: true });
+    await copyFile(source, join(folder, file), constants.COPYFILE_FICLONE);
+  }
+}
+
+function shelf(env: NodeJS.ProcessEnv, name: string): string {
+  return join(bridgeHome(env), "adapters", name.replace(/^@/, "").replaceAll("/", "-"));
+}
+
+async function fingerprint(tree: ReadonlyMap<string, string>): Promise<string> {
+  const hash = createHash("sha256");
+  for (const [file, source] of [...tree].sort()) hash.update(file).update(await readFile(source));
+  return hash.digest("hex").slice(0, 12);
+}

@@ -1,0 +1,107 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { link, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { bridgeHome } from "@bridge-harness/connect";
+import { BridgeError, hasCode } from "@bridge-harness/core";
+import type { Pane } from "@bridge-harness/terminal";
+import * as z from "zod/mini";
+
+/** An agent in a pane that we opened. Nothing else is ever stopped. */
+export interface Spawned {
+  readonly name: string;
+  readonly id: string;
+  readonly host: string;
+  readonly cwd: string;
+  /** The id of whoever asked for it. */
+  readonly spawnedBy: string;
+  /** 1 if that one was not itself spawned. */
+  readonly depth: number;
+  readonly startedAt: number;
+  /** Absent while the pane is being opened. */
+  readonly pane?: Pane;
+}
+
+const record = z.object({
+  version: z.literal(1),
+  name: z.string(),
+  id: z.string(),
+  host: z.string(),
+  cwd: z.string(),
+  spawnedBy: z.string(),
+  depth: z.int(),
+  startedAt: z.number(),
+  pane: z.optional(
+    z.object({
+      multiplexer: z.enum(["cmux", "tmux", "zellij"]),
+      id: z.optional(z.string()),
+      address: z.record(z.string(), z.string()),
+      pid: z.int().check(z.gt(1)),
+      started: z.string(),
+    }),
+  ),
+});
+
+/** A spawner that died while opening a pane leaves a record that counts for this long. */
+const openingMs = 60_000;
+
+/** The spawned agents whose panes are still open. It forgets the others. */
+export async function spawnedAgents(env: NodeJS.ProcessEnv): Promise<Spawned[]> {
+  const folder = folderOf(env);
+  const files = existsSync(folder) ? (await readdir(folder)).filter((file) => file.endsWith(".json")) : [];
+  const found = await Promise.all(files.map((file) => readIfRunning(join(folder, file))));
+  return found.filter((spawned) => spawned !== undefined).sort((a, b) => a.startedAt - b.startedAt);
+}
+
+/** False if the name has a record already, so that two spawns of one name cannot both go ahead. */
+export async function addRecord(env: NodeJS.ProcessEnv, spawned: Spawned): Promise<boolean> {
+  const draft = await writeDraft(env, spawned);
+  try {
+    await link(draft, pathOf(env, spawned.name));
+    return true;
+  } catch (error) {
+    if (hasCode(error, "EEXIST")) return false;
+    throw error;
+  } finally {
+    await rm(draft);
+  }
+}
+
+export async function updateRecord(env: NodeJS.ProcessEnv, spawned: Spawned): Promise<void> {
+  await rename(await writeDraft(env, spawned), pathOf(env, spawned.name));
+}
+
+export function removeRecord(env: NodeJS.ProcessEnv, name: string): Promise<void> {
+  return rm(pathOf(env, name), { force: true });
+}
+
+async function writeDraft(env: NodeJS.ProcessEnv, spawned: Spawned): Promise<string> {
+  const draft = `${pathOf(env, spawned.id)}.draft`;
+  await mkdir(dirname(draft), { recursive: true, mode: 0o700 });
+  await writeFile(draft, JSON.stringify({ version: 1, ...spawned }));
+  return draft;
+}
+
+async function readIfRunning(path: string): Promise<Spawned | undefined> {
+  let spawned: Spawned;
+  try {
+    spawned = record.parse(JSON.parse(await readFile(path, "utf8")));
+  } catch (cause) {
+    if (hasCode(cause, "ENOENT")) return undefined;
+    throw new BridgeError("UNUSABLE_FILE", `${path} is damaged, or from a newer version. Upgrade, or remove it.`, {
+      cause,
+    });
+  }
+  const { isPaneOpen } = await import("@bridge-harness/terminal");
+  if (spawned.pane ? await isPaneOpen(spawned.pane) : Date.now() - spawned.startedAt < openingMs) return spawned;
+  await rm(path, { force: true });
+  return undefined;
+}
+
+function folderOf(env: NodeJS.ProcessEnv): string {
+  return join(bridgeHome(env), "spawned");
+}
+
+function pathOf(env: NodeJS.ProcessEnv, name: string): string {
+  return join(folderOf(env), `${createHash("sha256").update(name).digest("hex").slice(0, 32)}.json`);
+}

@@ -1,0 +1,193 @@
+import { randomBytes } from "node:crypto";
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { connect, leaveTicket, loadSettings, removeTicket } from "@bridge-harness/connect";
+import { type Agent, agentName, BridgeError, quote } from "@bridge-harness/core";
+import { launchOf, paneVariables, pasteCommand } from "./launch.ts";
+import { addRecord, removeRecord, type Spawned, spawnedAgents, updateRecord } from "./records.ts";
+import { worktreeFor } from "./worktree.ts";
+
+export interface SpawnRequest {
+  /** A host that has been set up, by name or alias. */
+  readonly host: string;
+  readonly name: string;
+  /** Sent as mail from the spawner. */
+  readonly task?: string;
+  readonly role?: string;
+  /** Default: the spawner's folder. */
+  readonly cwd?: string;
+  /** Works in a git worktree of its own. */
+  readonly worktree?: boolean;
+  /** A read-only worker with no terminal, in place of a pane. It needs the supervisor, and works in the spawner's folder. */
+  readonly worker?: boolean;
+  readonly hopLimit?: number;
+  /** How long to wait for it to come online. Default 60,000. */
+  readonly timeoutMs?: number;
+  readonly signal?: AbortSignal;
+}
+
+export interface SpawnResult {
+  readonly name: string;
+  readonly id: string;
+  readonly cwd: string;
+  /** `starting`: its pane is open, but it has not joined yet. `manual`: there is no multiplexer to open a pane in. */
+  readonly state: "online" | "starting" | "manual";
+  /** With `manual`, what to paste into a terminal. */
+  readonly command?: string;
+}
+
+/** Starts another agent in the spawner's project. Its task waits in its mailbox, however late it comes online. */
+export async function spawnAgent(spawner: Agent, env: NodeJS.ProcessEnv, request: SpawnRequest): Promise<SpawnResult> {
+  const name = agentName(request.name);
+  const { task } = request;
+  if (task && Buffer.byteLength(JSON.stringify(task)) > spawner.limits.messageBytes - 1024) {
+    throw new BridgeError(
+      "MESSAGE_TOO_LARGE",
+      `the task is over ${spawner.limits.messageBytes} bytes (limits.messageBytes).`,
+    );
+  }
+  const running = await spawnedAgents(env);
+  const online = (await spawner.agents()).filter(({ status }) => status !== "offline");
+  if ([...running, ...online].some((other) => other.name === name || other.id === name)) throw nameTaken(name);
+  const own = running.find(({ id }) => id === spawner.self.id)?.depth ?? (Number(env.BRIDGE_SPAWN_DEPTH) || 0);
+  const limit = loadSettings(env).spawn.depth;
+  if (own >= limit) {
+    throw new BridgeError(
+      "SPAWN_LIMIT",
+      `spawned agents may be at most ${limit} deep (spawn.depth). Do the task yourself.`,
+    );
+  }
+  const result = await (request.worker ? startWorker : startInPane)(spawner, env, { ...request, name }, own + 1);
+  if (task?.trim()) await spawner.send(`id:${result.id}`, task);
+  return result;
+}
+
+/** Ends a spawned agent and closes its pane, or removes a worker that was spawned. Its worktree stays. */
+export async function stopSpawned(
+  stopper: Agent,
+  env: NodeJS.ProcessEnv,
+  typed: string,
+  { ownOnly = false }: { readonly ownOnly?: boolean } = {},
+): Promise<void> {
+  const name = agentName(typed);
+  const id = (await stopper.agents()).find((entry) => entry.name === name)?.id;
+  const isIt = (other: { name: string; id?: string }): boolean => other.name === name || other.id === (id ?? name);
+  const spawned = (await spawnedAgents(env)).find(isIt);
+  if (spawned?.pane && (!ownOnly || spawned.spawnedBy === stopper.self.id)) {
+    await (await import("@bridge-harness/terminal")).closePane(spawned.pane, env);
+    removeTicket(env, spawned.host, spawned.cwd);
+    return removeRecord(env, spawned.name);
+  }
+  const { listWorkers, stopWorker } = await import("@bridge-harness/headless");
+  const worker = (await listWorkers(stopper, env)).find(isIt);
+  const isOwn = [stopper.self.id, stopper.self.name].includes(worker?.requestedBy ?? "");
+  if (worker?.requestedBy && (!ownOnly || isOwn)) return stopWorker(stopper, env, worker.name);
+  const by = ownOnly ? "you" : "bridge-harness on this machine";
+  throw new BridgeError("NOT_SPAWNED", `no running agent ${quote(name)} was spawned by ${by}, so nothing was stopped.`);
+}
+
+async function startWorker(spawner: Agent, env: NodeJS.ProcessEnv, request: SpawnRequest): Promise<SpawnResult> {
+  if (request.worktree || request.cwd) {
+    throw new BridgeError(
+      "INVALID_INPUT",
+      "a worker is read-only and works in its spawner's folder. Leave the folder out.",
+    );
+  }
+  const { requestWorker } = await import("@bridge-harness/headless");
+  const { name, host, role, hopLimit } = request;
+  const id = await requestWorker(spawner, env, { name, host, role, hopLimit });
+  return { name, id, cwd: spawner.self.cwd, state: "online" };
+}
+
+async function startInPane(
+  spawner: Agent,
+  env: NodeJS.ProcessEnv,
+  request: SpawnRequest,
+  depth: number,
+): Promise<SpawnResult> {
+  const { name, role, hopLimit } = request;
+  const { project } = spawner.self;
+  const { host, argv } = await launchOf(request.host, env);
+  const folder = resolve(spawner.self.cwd, request.cwd ?? ".");
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new BridgeError("INVALID_INPUT", `there is no folder ${quote(folder)}.`);
+  }
+  const id = `${host}-${randomBytes(4).toString("hex")}`;
+  const identity = {
+    BRIDGE_AGENT_ID: id,
+    BRIDGE_DISPLAY_NAME: name,
+    BRIDGE_PROJECT: project,
+    BRIDGE_SPAWN_DEPTH: `${depth}`,
+    ...(role && { BRIDGE_ROLE: role }),
+    ...(hopLimit && { BRIDGE_HOP_LIMIT: `${hopLimit}` }),
+  };
+  const variables = paneVariables(env, identity);
+  let spawned: Spawned = { name, id, host, cwd: folder, spawnedBy: spawner.self.id, depth, startedAt: Date.now() };
+  if (!(await addRecord(env, spawned))) throw nameTaken(name);
+  try {
+    await checkNumber(env);
+    const cwd = request.worktree ? await worktreeFor(name, folder, env) : folder;
+    // This makes its mailbox, so that it can be sent its task before it has started.
+    await (await connect({ env: { ...env, ...variables }, host, cwd, sendOnly: true })).close();
+    const { detectMultiplexer, openPane } = await import("@bridge-harness/terminal");
+    leaveTicket(env, host, cwd, identity);
+    if (!detectMultiplexer(env)) return { name, id, cwd, state: "manual", command: pasteCommand(cwd, argv, variables) };
+    const pane = await openPane({ title: name, argv, cwd, variables: { ...variables, PATH: env.PATH } }, env).catch(
+      (error: unknown) => {
+        removeTicket(env, host, cwd);
+        throw error;
+      },
+    );
+    spawned = { ...spawned, cwd, pane };
+    await updateRecord(env, spawned);
+    return { name, id, cwd, state: await awaitOnline(spawner, env, spawned, request) };
+  } finally {
+    if (!spawned.pane) await removeRecord(env, name);
+  }
+}
+
+/** The new agent's record is written first and so is counted, which keeps spawns that race under the cap. */
+async function checkNumber(env: NodeJS.ProcessEnv): Promise<void> {
+  const limit = loadSettings(env).spawn.agents;
+  if ((await spawnedAgents(env)).length <= limit) return;
+  throw new BridgeError(
+    "SPAWN_LIMIT",
+    `at most ${limit} spawned agents may run at once (spawn.agents). Stop one first.`,
+  );
+}
+
+async function awaitOnline(
+  spawner: Agent,
+  env: NodeJS.ProcessEnv,
+  spawned: Spawned,
+  request: SpawnRequest,
+): Promise<"online" | "starting"> {
+  const { id, host, cwd } = spawned;
+  const deadline = performance.now() + (request.timeoutMs ?? 60_000);
+  while (performance.now() < deadline && !request.signal?.aborted) {
+    await sleep(250);
+    const isOnline = (await spawner.agents()).some((entry) => entry.id === id && entry.status !== "offline");
+    if (!isOnline && (await spawnedAgents(env)).some((other) => other.id === id)) continue;
+    removeTicket(env, host, cwd);
+    if (isOnline) return "online";
+    throw new BridgeError(
+      "SPAWN_FAILED",
+      `${host} exited before it came online. Start it by hand in ${quote(cwd)} to see why.`,
+    );
+  }
+  return "starting";
+}
+
+function nameTaken(name: string): BridgeError {
+  return new BridgeError("NAME_TAKEN", `an agent called ${quote(name)} is already running. Choose another name.`);
+}
+
+/** What the spawner is told. */
+export function describeSpawned({ name, cwd, state, command }: SpawnResult): string {
+  return {
+    online: `${name} is online, in ${JSON.stringify(cwd)}.`,
+    starting: `${name} is not online yet. Its pane is open, and may be asking the person to log in or to trust the folder. Its mail waits for it.`,
+    manual: `${name} was not started, as this is no cmux, tmux or zellij pane. Its mail waits for it. To start it, paste this into a new terminal:\n${command}`,
+  }[state];
+}
