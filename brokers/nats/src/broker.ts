@@ -7,6 +7,7 @@ import {
 } from "@bridge-harness/core";
 import { nuid } from "@nats-io/transport-node";
 import { NatsClaims, trustLeaseMs } from "./claims.ts";
+import { createClock } from "./clock.ts";
 import { Connection } from "./connection.ts";
 import { dial } from "./dial.ts";
 import { createLog } from "./log.ts";
@@ -46,12 +47,14 @@ async function open(
   replaceEarlier(connection, `${prefix}.session.${session}`);
   const { streams, copies } = await openStreams(connection, prefix, replicas, limits);
   const sender = new Sender(connection, streams, limits.unreadMessages);
-  const records = createRecords(connection, streams.records);
+  const time = createClock(connection, streams.claims);
+  const records = createRecords(connection, streams.records, time);
   const reader = new Reader(connection, streams.mail, records);
   return {
     description: `NATS ${connection.nats.info?.version} at ${connection.where}, prefix ${prefix}`,
     guarantees: guaranteesOf(connection.clustered, copies),
     mail: {
+      copiesBodies: true,
       append: (entry, mailboxes) => sender.append(entry, mailboxes),
       count: (mailboxes) => connection.call(() => sender.count(mailboxes)),
       consume: (mailbox, signal) => reader.consume(mailbox, signal),
@@ -60,6 +63,7 @@ async function open(
     log: createLog(connection, streams.log),
     records,
     claims: new NatsClaims(connection, streams.claims, prefix, session),
+    time,
     closed: connection.closed,
     close: async () => void connection.end("this client closed the connection"),
   };

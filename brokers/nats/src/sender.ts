@@ -1,4 +1,4 @@
-import { BridgeError, type Entry } from "@bridge-harness/core";
+import { BridgeError, type NewEntry } from "@bridge-harness/core";
 import { apiError, type Connection, isApiError } from "./connection.ts";
 import { messageId } from "./log.ts";
 import { type Streams, subjectCounts } from "./streams.ts";
@@ -8,6 +8,11 @@ import { Turns } from "./turns.ts";
 const trustCountMs = 1000;
 const placesForOthers = 1000;
 const headerBytes = 512;
+
+interface Copy {
+  readonly subject: string;
+  readonly body: Uint8Array;
+}
 
 /** Appends to mailboxes and the log, in one round trip while no mailbox is near its limit. */
 export class Sender {
@@ -24,13 +29,24 @@ export class Sender {
     this.#limit = limit;
   }
 
-  async append(entry: Entry, mailboxes: readonly string[]): Promise<{ full: string[] }> {
-    const body = this.#encode(entry.body);
+  async append({ id, body: text, brief }: NewEntry, mailboxes: readonly string[]): Promise<{ full: string[] }> {
+    const { mail, log } = this.#streams;
+    const body = this.#encode(text);
+    const briefBody = brief ? this.#encode(brief.body) : body;
+    const getsBrief = new Set(brief?.mailboxes);
+    const logged = { subject: log.subject(["entry"]), body };
+    const copyFor = (mailbox: string): Copy => ({
+      subject: mail.subject([mailbox]),
+      body: getsBrief.has(mailbox) ? briefBody : body,
+    });
     const { full, stored } = await this.#turns.take(mailboxes, () =>
       this.#connection.call(async () => {
-        const full = this.#takePlaces(mailboxes) ? [] : await this.#findFull(entry.id, mailboxes);
-        const open = mailboxes.filter((mailbox) => !full.includes(mailbox));
-        const stored = full.length > 0 && open.length === 0 ? undefined : this.#store(entry.id, body, open);
+        const full = this.#takePlaces(mailboxes) ? [] : await this.#findFull(id, mailboxes);
+        const copies = mailboxes.filter((mailbox) => !full.includes(mailbox)).map(copyFor);
+        if (full.length > 0 && copies.length === 0) return { full };
+        // The reader of a brief body looks in the log for the whole one, so that must be there first.
+        if (brief) await this.#store(id, [logged]);
+        const stored = this.#store(id, brief ? copies : [...copies, logged]);
         // When a cluster changes leader, one write can be lost and the next kept. One server takes them in order.
         if (this.#connection.clustered) await stored;
         return { full, stored };
@@ -55,13 +71,13 @@ export class Sender {
     throw new BridgeError("MESSAGE_TOO_LARGE", `${cause}. Send a file's path, or raise the server's max_payload.`);
   }
 
-  #store(id: string, body: Uint8Array, mailboxes: readonly string[]): Promise<unknown> {
-    const { mail, log } = this.#streams;
+  #store(id: string, copies: readonly Copy[]): Promise<unknown> {
     const { jetstream } = this.#connection;
-    const subjects = [...mailboxes.map((mailbox) => mail.subject([mailbox])), log.subject(["entry"])];
     const stored = this.#connection.call(async () => {
       await this.#connection.gather();
-      await Promise.all(subjects.map((subject) => jetstream.publish(subject, body, { msgID: messageId(id, subject) })));
+      await Promise.all(
+        copies.map(({ subject, body }) => jetstream.publish(subject, body, { msgID: messageId(id, subject) })),
+      );
     });
     const forget = (): void => void this.#storing.delete(stored);
     this.#storing.add(stored);

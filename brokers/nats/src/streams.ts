@@ -23,6 +23,11 @@ export class Stream {
     return [this.#root, ...key.map(token)].join(".");
   }
 
+  /** A subject for the broker's own use, which no key has. */
+  reserved(name: string): string {
+    return `${this.#root}.${name.toUpperCase()}`;
+  }
+
   /** Matches the subjects of all longer keys. */
   below(key: Key): string {
     return `${this.subject(key)}.>`;

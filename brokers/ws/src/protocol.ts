@@ -14,7 +14,9 @@ export const missedBeats = 3;
 export type StoreLimits = Pick<Limits, "unreadMessages" | "historyDays" | "historyBytes">;
 
 export type Call =
+  /** Answered with the ops that the daemon has beyond those of the first release, which answers with nothing. */
   | { op: "hello"; session: string; limits: StoreLimits }
+  | { op: "time" }
   | { op: "append"; entry: NewEntry; mailboxes: readonly string[] }
   /** Answered with what the mailbox holds after this position. If that is nothing, new mail first comes as events. */
   | { op: "fetch"; mailbox: string; after: number }
@@ -31,6 +33,8 @@ export type Call =
   | { op: "claim"; key: Key; note: string }
   | { op: "release"; key: Key }
   | { op: "notes"; keys: readonly Key[] };
+
+export const addedOps: readonly Call["op"][] = ["time"];
 
 export interface Failure {
   readonly code: string;
@@ -68,6 +72,8 @@ export const replies: z.ZodMiniType<Reply[]> = z.compile(
 
 export const results: {
   readonly none: z.ZodMiniType<unknown>;
+  readonly addedOps: z.ZodMiniType<string[] | undefined>;
+  readonly number: z.ZodMiniType<number>;
   readonly flag: z.ZodMiniType<boolean>;
   readonly strings: z.ZodMiniType<string[]>;
   readonly numbers: z.ZodMiniType<number[]>;
@@ -77,6 +83,8 @@ export const results: {
   readonly page: z.ZodMiniType<Page>;
 } = {
   none: z.unknown(),
+  addedOps: z.optional(strings),
+  number: z.number(),
   flag: z.boolean(),
   strings,
   numbers: z.array(z.number()),

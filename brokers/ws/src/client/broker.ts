@@ -13,12 +13,13 @@ const guarantees: Guarantees = {
 
 export async function brokerOver(channel: Channel, description: string, options: ConnectOptions): Promise<Broker> {
   const done = async (call: Call): Promise<void> => void (await channel.request(call, results.none));
-  try {
-    await done({ op: "hello", session: options.session, limits: options.limits });
-  } catch (error) {
-    await channel.close();
-    throw error;
-  }
+  const hello: Call = { op: "hello", session: options.session, limits: options.limits };
+  const addedOps = new Set(
+    await channel.request(hello, results.addedOps).catch(async (error: unknown) => {
+      await channel.close();
+      throw error;
+    }),
+  );
   return {
     description,
     guarantees,
@@ -50,6 +51,7 @@ export async function brokerOver(channel: Channel, description: string, options:
       notes: async (keys) =>
         (await channel.request({ op: "notes", keys }, results.notes)).map((note) => note ?? undefined),
     },
+    time: async () => (addedOps.has("time") ? channel.request({ op: "time" }, results.number) : undefined),
     closed: channel.closed,
     close: () => channel.close(),
   };

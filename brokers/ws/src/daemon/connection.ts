@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import { BridgeError } from "@bridge-harness/core";
 import type { WebSocket } from "ws";
 import { FrameWriter, silenceOf } from "../frames.ts";
-import { type Call, parse, type Reply, type StoreLimits } from "../protocol.ts";
+import { addedOps, type Call, parse, type Reply, type StoreLimits } from "../protocol.ts";
 import type { Store } from "../store/store.ts";
 import type { Client, Hub } from "./hub.ts";
 import { call, frame } from "./requests.ts";
@@ -81,7 +81,9 @@ export class Connection implements Client {
         hub.openSession(this, request.session);
         // How long history is kept is up to this machine's user.
         if (this.#isLocal) store.retain(request.limits);
-        return void this.#answer(n);
+        return void this.#answer(n, addedOps);
+      case "time":
+        return void this.#send({ n, result: Date.now() });
       case "append":
         return void this.#answer(n, store.mail.append(request.entry, request.mailboxes, limits?.unreadMessages ?? 0));
       case "fetch":

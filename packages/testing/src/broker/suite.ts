@@ -4,6 +4,7 @@ import { connectionTests } from "./connection.ts";
 import { type BrokerServer, Fixture } from "./fixture.ts";
 import { logTests } from "./log.ts";
 import { mailTests } from "./mail.ts";
+import { optionalTests } from "./optional.ts";
 import { recordTests } from "./records.ts";
 
 /**
@@ -21,5 +22,6 @@ export function describeBroker(name: string, start: () => Promise<BrokerServer>)
     describe("records", () => recordTests(fixture));
     describe("claims", () => claimTests(fixture));
     describe("connection", () => connectionTests(fixture));
+    describe("optional members", () => optionalTests(fixture));
   });
 }

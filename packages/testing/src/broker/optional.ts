@@ -1,0 +1,31 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { bodies, contents, entry, history, ids } from "./entries.ts";
+import { type Fixture, unique } from "./fixture.ts";
+
+/** The members that a broker may lack. The core then does without them, so only those that are there are checked. */
+export function optionalTests(fixture: Fixture): void {
+  test("gives the bridge's time, or none, whatever the client's clock says", async () => {
+    const server = await fixture.ownServer();
+    const now = Date.now();
+    vi.useFakeTimers({ toFake: ["Date"], now: now + 365 * 86_400_000, shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
+    const broker = await fixture.connect({ server });
+    for (const time of [await broker.time?.(), await broker.time?.()]) {
+      expect(Math.abs((time ?? now) - now)).toBeLessThan(60_000);
+    }
+  });
+
+  test("stores a brief body in the mailboxes named for it if it copies bodies, once and in order", async () => {
+    const [broker, present, away] = [await fixture.connect(), unique(), unique()];
+    const { copiesBodies } = broker.mail;
+    const sent = entry("whole", copiesBodies ? { brief: { body: "brief", mailboxes: [away] } } : {});
+    const all = [entry("before"), sent, entry("after"), sent];
+    await Promise.all(all.map((each) => broker.mail.append(each, [present, away])));
+
+    expect(bodies(await contents(broker, present))).toEqual(["before", "whole", "after"]);
+    const found = await contents(broker, away);
+    expect(bodies(found)).toEqual(["before", copiesBodies ? "brief" : "whole", "after"]);
+    expect(ids(found)).toEqual(ids(all.slice(0, 3)));
+    expect(bodies((await history(broker)).filter(({ id }) => id === sent.id))).toEqual(["whole"]);
+  });
+}
