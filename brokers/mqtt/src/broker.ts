@@ -71,6 +71,7 @@ async function assemble(server: Server, link: Link, readerLink: Link, options: C
     description: `MQTT at ${server.address}, under ${server.prefix}/`,
     guarantees,
     mail: {
+      copiesBodies: true,
       append: (entry, names) => outbox.append(entry, names),
       consume: (mailbox, signal) => mailboxes.consume(mailbox, signal),
       ack: (mailbox, ids) => mailboxes.ack(mailbox, ids),

@@ -117,7 +117,8 @@ export class Outbox {
         const space = this.#space.get(name);
         if (space) space.used++;
         traces.add(topics.letter(name, entry.id));
-        return this.#mailboxes.write(name, entry, stamp);
+        const body = entry.brief?.mailboxes.includes(name) ? entry.brief.body : entry.body;
+        return this.#mailboxes.write(name, { id: entry.id, body }, stamp);
       });
     traces.add(entry.id);
     this.#lastWrite = Promise.all([...letters, this.#log.write(entry, stamp)]);
