@@ -1,1 +1,2 @@
-export { type HiddenTool, type McpOptions, serveMcp } from "./server.ts";
+export { type HiddenTool, type McpOptions, type McpSession, openMcpSession } from "./session.ts";
+export { serveMcp } from "./stdio.ts";

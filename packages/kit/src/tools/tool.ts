@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 export interface ToolContext {
   readonly agent: Agent;
   readonly signal?: AbortSignal;
-  /** The longest that the host lets a tool call run. Default 50, as MCP clients commonly give up after 60. */
+  /** The longest that a call may wait. Default 25: some MCP clients give up after 30, and do not say so. */
   readonly longestWaitSeconds?: number;
   /** Default: `process.env`. */
   readonly env?: NodeJS.ProcessEnv;
@@ -71,6 +71,6 @@ export function described<Schema extends z.ZodMiniType>(schema: Schema, descript
   return schema;
 }
 
-export function waitMs(seconds: number, { longestWaitSeconds = 50 }: ToolContext): number {
+export function waitMs(seconds: number, { longestWaitSeconds = 25 }: ToolContext): number {
   return Math.max(0, Math.min(seconds, longestWaitSeconds)) * 1000;
 }

@@ -7,9 +7,8 @@ import {
   ListToolsRequestSchema,
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
-import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/types.js";
 import manifest from "../package.json" with { type: "json" };
-import { ReceiptTransport } from "./transport.ts";
+import { FormValidator } from "./form-validator.ts";
 
 /** Answers a call from the host itself, such as a hook's. The result is its text. */
 export type HiddenTool = (
@@ -35,19 +34,41 @@ export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSecond
   readonly hostConfirms?: boolean;
 }
 
-/** The SDK checks what a person filled in. Our only form has no fields, and its content is never read. */
-const anyForm: jsonSchemaValidator = {
-  getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
-};
+/** Any `Transport` of the MCP SDK. It is spelled out, so that our types need no SDK installed. */
+interface McpTransport {
+  start(): Promise<void>;
+  send(message: object): Promise<void>;
+  close(): Promise<void>;
+}
 
-/** Serves the tools on standard input and output. Resolves once the host has gone, and the agent is closed. */
-export async function serveMcp(options: McpOptions): Promise<void> {
+/**
+ * One client's server. An SDK transport's `send` resolves before the bytes have left, so whoever owns the connection
+ * reports what became of each response.
+ */
+export interface McpSession {
+  /** The response to this request has been written, so the mail in it is confirmed. */
+  written(request: string | number): void;
+  /** It never will be: the call ends if it is still waiting, and its mail is put back. */
+  lost(request: string | number): void;
+  /** Closes the transport and the agent. Mail in responses that were not written stays unread. */
+  close(): Promise<void>;
+}
+
+/** A tool call whose response has not been written. */
+interface OpenCall {
+  readonly ended: AbortController;
+  batch?: Batch;
+}
+
+/** Serves the tools to one client over any MCP transport. It touches neither standard streams nor signals. */
+export async function openMcpSession(transport: McpTransport, options: McpOptions): Promise<McpSession> {
   const { hiddenTools = {}, toolMeta, env, longestWaitSeconds } = options;
+  const forms = new FormValidator();
   const server = new Server(
     { name: "bridge-harness", version: manifest.version },
-    { capabilities: { tools: {} }, jsonSchemaValidator: anyForm },
+    { capabilities: { tools: {} }, jsonSchemaValidator: forms },
   );
-  const transport = new ReceiptTransport();
+  const calls = new Map<RequestId, OpenCall>();
   let latest = typeof options.agent === "function" ? undefined : options.agent;
 
   function agent(): Agent | Promise<Agent> | undefined {
@@ -55,25 +76,25 @@ export async function serveMcp(options: McpOptions): Promise<void> {
     return latest;
   }
 
-  async function elicit(message: string): Promise<boolean> {
-    const requestedSchema = { type: "object" as const, properties: {} };
-    return (await server.elicitInput({ message, requestedSchema }, { timeout: 300_000 })).action === "accept";
-  }
-
-  function confirmer(): ToolContext["confirm"] {
+  function confirmer(relatedRequestId: RequestId, signal: AbortSignal): ToolContext["confirm"] {
     if (options.hostConfirms) return async () => true;
-    return server.getClientCapabilities()?.elicitation ? elicit : undefined;
+    if (!server.getClientCapabilities()?.elicitation) return undefined;
+    return async (message) => {
+      await forms.load();
+      const form = { message, requestedSchema: { type: "object" as const, properties: {} } };
+      return (await server.elicitInput(form, { relatedRequestId, signal, timeout: 300_000 })).action === "accept";
+    };
   }
 
-  /** Mail counts as delivered when the result that holds it has been written, and not if the call was cancelled. */
-  function settle(batch: Batch, request: RequestId, signal: AbortSignal): void {
-    const release = (): void => {
-      transport.forget(request);
-      batch.release();
-    };
-    transport.onceAnswered(request, () => void batch.confirm().catch(report));
-    if (signal.aborted) release();
-    else signal.addEventListener("abort", release);
+  function written(request: RequestId): void {
+    calls.get(request)?.batch?.confirm().catch(report);
+    calls.delete(request);
+  }
+
+  function lost(request: RequestId): void {
+    calls.get(request)?.ended.abort();
+    calls.get(request)?.batch?.release();
+    calls.delete(request);
   }
 
   server.oninitialized = () => void (options.lazy || agent());
@@ -85,16 +106,22 @@ export async function serveMcp(options: McpOptions): Promise<void> {
       _meta: toolMeta,
     })),
   }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId }) => {
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal: cancelled, requestId }) => {
     const { name, arguments: input = {}, _meta: meta = {} } = params;
+    const call: OpenCall = { ended: new AbortController() };
+    const { signal } = call.ended;
+    calls.set(requestId, call);
+    if (cancelled.aborted) lost(requestId);
+    else cancelled.addEventListener("abort", () => lost(requestId));
     try {
       if (Object.hasOwn(hiddenTools, name)) return result([(await hiddenTools[name]?.(input, meta)) ?? ""], false);
       await options.beforeCall?.(name, meta);
       const own = await agent();
       if (!own) return result(["This agent is on the bridge through its own tool. Use that."], true);
-      const context = { agent: own, signal, env, longestWaitSeconds, confirm: confirmer() };
+      const context = { agent: own, signal, env, longestWaitSeconds, confirm: confirmer(requestId, signal) };
       const { text, notices, batch, isError } = await callTool(name, input, context);
-      if (batch) settle(batch, requestId, signal);
+      if (signal.aborted) batch?.release();
+      else call.batch = batch;
       return result([text, ...notices], isError);
     } catch (error) {
       return result([messageOf(error)], true);
@@ -102,10 +129,16 @@ export async function serveMcp(options: McpOptions): Promise<void> {
   });
 
   await server.connect(transport);
-  await transport.hostGone;
-  await server.close();
-  // An agent that is still a promise was never started, and may never be.
-  await (await Promise.race([latest, undefined]))?.close();
+  return {
+    written,
+    lost,
+    async close() {
+      await server.close();
+      for (const request of calls.keys()) lost(request);
+      // An agent that is still a promise was never started, and may never be.
+      await (await Promise.race([latest, undefined]))?.close();
+    },
+  };
 }
 
 function result(texts: readonly string[], isError: boolean): CallToolResult {

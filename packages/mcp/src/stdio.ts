@@ -1,0 +1,80 @@
+import { EventEmitter, once } from "node:events";
+import { fstatSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { CancelledNotificationSchema, type JSONRPCMessage, type RequestId } from "@modelcontextprotocol/sdk/types.js";
+import { readLines } from "./lines.ts";
+import { type McpOptions, openMcpSession } from "./session.ts";
+
+/** A call that was piped in just before the end of input still gets its answer, if that takes no longer than this. */
+const lastAnswersMs = 3000;
+
+/** Serves the tools on standard input and output. Resolves once the host has gone, and the agent is closed. */
+export async function serveMcp(options: McpOptions): Promise<void> {
+  const stopped = new Promise((resolve) => {
+    process.stdout.on("error", resolve);
+    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.once(signal, resolve);
+  });
+  const transport = new StdioTransport((request, isWritten) => session[isWritten ? "written" : "lost"](request));
+  const session = await openMcpSession(transport, options);
+  await Promise.race([transport.readToEnd(), stopped]).finally(() => session.close());
+}
+
+/** Standard input and output, telling whether each response has really left. */
+class StdioTransport implements Transport {
+  onmessage?: Transport["onmessage"];
+  onclose?: Transport["onclose"];
+  readonly #onResponse: (request: RequestId, isWritten: boolean) => void;
+  readonly #unanswered = new Set<RequestId | undefined>();
+  readonly #events = new EventEmitter<{ answered: [] }>();
+
+  constructor(onResponse: (request: RequestId, isWritten: boolean) => void) {
+    this.#onResponse = onResponse;
+  }
+
+  /** Reading begins with `readToEnd`, once there is a session to tell of responses. */
+  async start(): Promise<void> {}
+
+  async readToEnd(): Promise<void> {
+    // A file cannot wait for one answer before it makes its next call, as a host would.
+    const isFile = fstatSync(0).isFile();
+    for await (const line of readLines(process.stdin)) {
+      if ("refusal" in line) await this.#write(line.refusal);
+      else this.#receive(line.message);
+      if (isFile) await this.#allAnswered();
+    }
+    await Promise.race([this.#allAnswered(), sleep(lastAnswersMs, undefined, { ref: false })]);
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    const isWritten = await this.#write(message);
+    if ("method" in message || message.id === undefined) return;
+    this.#onResponse(message.id, isWritten);
+    this.#settle(message.id);
+  }
+
+  async close(): Promise<void> {
+    process.stdin.destroy();
+    this.onclose?.();
+  }
+
+  #receive(message: JSONRPCMessage): void {
+    if ("method" in message && "id" in message) this.#unanswered.add(message.id);
+    // A cancelled request gets no response.
+    else this.#settle(CancelledNotificationSchema.safeParse(message).data?.params.requestId);
+    this.onmessage?.(message);
+  }
+
+  #settle(request: RequestId | undefined): void {
+    this.#unanswered.delete(request);
+    this.#events.emit("answered");
+  }
+
+  async #allAnswered(): Promise<void> {
+    while (this.#unanswered.size > 0) await once(this.#events, "answered");
+  }
+
+  #write(message: JSONRPCMessage): Promise<boolean> {
+    return new Promise((resolve) => process.stdout.write(`${JSON.stringify(message)}\n`, (error) => resolve(!error)));
+  }
+}
