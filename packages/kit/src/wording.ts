@@ -8,6 +8,7 @@ import {
   type Sent,
 } from "@bridge-harness/core";
 import { promptly } from "./promptly.ts";
+import { firstFew } from "./tools/page.ts";
 
 /** What a sender is told: that the message is stored, and who will not see it soon, and why. */
 export function describeSent({ message, recipients }: Sent): string {
@@ -16,9 +17,22 @@ export function describeSent({ message, recipients }: Sent): string {
   if (to.type === "agent") return [`${sent}.`, ...recipients.flatMap(caveat)].join(" ");
   if (recipients.length === 0) return `${sent}, but nobody else is in it. It is kept in the room's history.`;
   const stored = recipients.filter((recipient) => recipient.stored);
-  const caveats = [...recipients.filter((recipient) => !recipient.stored), ...stored].flatMap(caveat);
+  const online = stored.filter((recipient) => recipient.online);
+  const caveats = [...recipients.filter((recipient) => !recipient.stored), ...online].flatMap(caveat);
   const rest = caveats.length > 10 ? [`${caveats.length - 10} more will not see it at once either.`] : [];
-  return [`${sent} (${stored.length} of ${recipients.length} members).`, ...caveats.slice(0, 10), ...rest].join(" ");
+  const reach = `${sent} (${stored.length} of ${recipients.length} members).`;
+  const offline = stored.filter((recipient) => !recipient.online);
+  return [reach, ...caveats.slice(0, 10), ...rest, ...allOffline(offline)].join(" ");
+}
+
+function allOffline(members: readonly Recipient[]): string[] {
+  if (members.length < 2) return members.flatMap(caveat);
+  return [
+    `${firstFew(
+      members.map(({ name }) => name),
+      3,
+    )} are offline, and get it on returning.`,
+  ];
 }
 
 function caveat({ name, stored, online, obstacle }: Recipient): string[] {

@@ -1,32 +1,39 @@
 import type { Agent, RosterEntry } from "@bridge-harness/core";
 import * as z from "zod/mini";
+import { firstFew, offset, pageOf } from "./page.ts";
 import { defineTool, type Tool } from "./tool.ts";
+
+/** Of a peer's role, or its reason for not waking. One peer must not fill the list. */
+const longestNote = 1000;
 
 export const listAgents: Tool = defineTool({
   name: "list_agents",
   description: "List the agents of all projects, with their status and whether mail wakes them.",
-  input: {},
-  run: async (_input, { agent }) => roster(await agent.agents(), agent),
+  input: { offset },
+  run: async ({ offset }, { agent }) => roster(await agent.agents(), agent, offset),
 });
 
 export const whoami: Tool = defineTool({
   name: "whoami",
   description: "Your name, project and rooms on the bridge.",
-  input: {},
-  async run(_input, { agent }) {
+  input: { offset },
+  async run({ offset }, { agent }) {
     await agent.ready();
     const { self, connection } = agent;
-    return JSON.stringify({
+    const facts = {
       agentId: self.id,
       displayName: self.name,
       project: self.project,
-      rooms: self.rooms,
+      rooms: [],
       role: self.role,
       canBeWokenByIncomingMessages: self.wakeable,
       reason: self.reason,
       unread: self.unread,
       broker: connection.connected ? connection.broker : connection.problem,
-    });
+    };
+    const quoted = self.rooms.map((room) => JSON.stringify(room));
+    const { items, rest } = pageOf(quoted, agent, offset, JSON.stringify(facts).length);
+    return `${JSON.stringify({ ...facts, rooms: items.map((room): unknown => JSON.parse(room)) })}${rest}`;
   },
 });
 
@@ -53,15 +60,15 @@ export const leaveRoom: Tool = defineTool({
   input: { room: z.string() },
   async run({ room }, { agent }) {
     await agent.leaveRoom(room);
-    return `Left. Your rooms: ${agent.self.rooms.join(", ") || "none"}.`;
+    return `Left. Your rooms: ${firstFew(agent.self.rooms, 20) || "none"}.`;
   },
 });
 
 export const whoIsIn: Tool = defineTool({
   name: "who_is_in",
   description: "List a room's members.",
-  input: { room: z.string() },
-  run: async ({ room }, { agent }) => roster(await agent.whoIsIn(room), agent),
+  input: { room: z.string(), offset },
+  run: async ({ room, offset }, { agent }) => roster(await agent.whoIsIn(room), agent, offset),
 });
 
 export const useBridge: Tool = defineTool({
@@ -74,17 +81,22 @@ export const useBridge: Tool = defineTool({
   },
 });
 
-/** A JSON array, one agent a line: peers choose their own names and roles, so these stay quoted. */
-function roster(entries: readonly RosterEntry[], agent: Agent): string {
-  const lines: string[] = [];
-  let room = agent.limits.handOverCharacters;
-  for (const { id, name, host, project, role, status, unread, wakeable, reason } of entries) {
-    const you = id === agent.self.id || undefined;
-    const why = status === "offline" ? undefined : reason;
-    const line = JSON.stringify({ name, you, id, host, project, role, status, unread, wakeable, reason: why });
-    room -= line.length + 2;
-    if (room > 100) lines.push(line);
-  }
-  const left = entries.length - lines.length;
-  return `[${lines.join(",\n")}]${left > 0 ? `\n${left} more are not shown.` : ""}`;
+/**
+ * A JSON array, one agent a line: peers choose their own names and roles, so these stay quoted.
+ * The caller comes first, and then its project.
+ */
+function roster(entries: readonly RosterEntry[], agent: Agent, offset: number | undefined): string {
+  const { self } = agent;
+  const rank = ({ id, project }: RosterEntry): number =>
+    id === self.id ? 0 : project.toLowerCase() === self.project.toLowerCase() ? 1 : 2;
+  const lines = entries
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map(({ id, name, host, project, role, status, unread, wakeable, reason }) => {
+      const you = id === self.id || undefined;
+      const why = status === "offline" ? undefined : reason?.slice(0, longestNote);
+      const about = { name, you, id, host, project, role: role?.slice(0, longestNote) };
+      return JSON.stringify({ ...about, status, unread, wakeable, reason: why });
+    });
+  const { items, rest } = pageOf(lines, agent, offset);
+  return `[${items.join(",\n")}]${rest}`;
 }

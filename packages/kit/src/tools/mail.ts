@@ -1,6 +1,7 @@
 import { type Agent, addressOf, fitting, frameHistory, type HistoryQuery, quote } from "@bridge-harness/core";
 import * as z from "zod/mini";
 import { describeSent, describeUnanswered } from "../wording.ts";
+import { refuseIgnored } from "./arguments.ts";
 import { defineTool, described, type Tool, waitMs } from "./tool.ts";
 
 const optionalText = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
@@ -18,7 +19,7 @@ export const send: Tool = defineTool({
     data: described(z.optional(z.unknown()), "JSON for programs"),
   },
   async run({ to, message, reply_to, wake, data }, { agent }) {
-    return describeSent(await agent.send(to, message, { replyTo: reply_to, wake, data }));
+    return describeSent(await agent.send(to, message, { replyTo: reply_to || undefined, wake, data }));
   },
 });
 
@@ -49,10 +50,20 @@ export const read: Tool = defineTool({
   },
   async run({ wait = 0, room, thread, before, id, offset = 0, sent }, context) {
     const { agent, signal } = context;
-    if (id) return readOne(agent, id, Math.max(0, Math.floor(offset)));
-    if (sent) return readSent(agent);
-    if (room || thread)
+    if (id) {
+      refuseIgnored({ wait, room, thread, before, sent }, "with id");
+      return readOne(agent, id, Math.max(0, Math.floor(offset)));
+    }
+    refuseIgnored({ offset }, "without id");
+    if (sent) {
+      refuseIgnored({ wait, room, thread, before }, "with sent");
+      return readSent(agent);
+    }
+    if (room || thread) {
+      refuseIgnored({ wait }, "with room or thread");
       return readHistory(agent, { room: room || undefined, thread: thread || undefined, before: before || undefined });
+    }
+    refuseIgnored({ before }, "without room or thread");
     const batch = await agent.take({ waitMs: waitMs(wait, context), signal });
     if (batch) return { text: batch.text, batch };
     const { unread } = agent.self;

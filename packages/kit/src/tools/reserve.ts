@@ -1,6 +1,10 @@
-import { describeReservation, quote, type Reservation } from "@bridge-harness/core";
+import { type Agent, describeReservation, quote, type Reservation } from "@bridge-harness/core";
 import * as z from "zod/mini";
+import { refuseIgnored } from "./arguments.ts";
+import { firstFew, offset, pageOf } from "./page.ts";
 import { defineTool, described, type Tool } from "./tool.ts";
+
+export const defaultMinutes = 30;
 
 export const reserve: Tool = defineTool({
   name: "reserve",
@@ -9,19 +13,39 @@ export const reserve: Tool = defineTool({
   input: {
     paths: z.optional(z.array(z.string())),
     reason: z.optional(z.string()),
-    minutes: described(z.optional(z.number()), "Default 30"),
+    minutes: described(z.optional(z.number()), `Default ${defaultMinutes}`),
     release: described(z.optional(z.boolean()), "true: give up these paths, or all of yours"),
+    offset,
   },
-  async run({ paths, reason, minutes, release }, { agent }) {
+  async run({ paths, reason, minutes, release, offset }, { agent }) {
     const named = paths?.length ? paths : undefined;
-    if (release) return `Released ${pathsOf(await agent.release(named)) || "nothing"}.`;
-    if (named)
+    const terms = { reason, minutes: minutes !== defaultMinutes && minutes };
+    if (release) {
+      refuseIgnored({ ...terms, offset }, "with release");
+      return `Released ${pathsOf(await agent.release(named)) || "nothing"}.`;
+    }
+    if (named) {
+      refuseIgnored({ offset }, "with paths");
       return `Reserved ${pathsOf(await agent.reserve(named, { reason, minutes }))}. Release them when you are done.`;
-    await agent.ready();
-    return (await agent.reservations(agent.self.project)).map(describeReservation).join("\n") || "Nothing is reserved.";
+    }
+    refuseIgnored(terms, "without paths");
+    return list(agent, offset);
   },
 });
 
+/** The project's reservations, the caller's own first. */
+async function list(agent: Agent, offset: number | undefined): Promise<string> {
+  await agent.ready();
+  const { id, project } = agent.self;
+  const rank = ({ holder }: Reservation): number => Number(holder.id !== id);
+  const all = (await agent.reservations(project)).sort((a, b) => rank(a) - rank(b) || a.path.localeCompare(b.path));
+  const { items, rest } = pageOf(all.map(describeReservation), agent, offset);
+  return `${items.join("\n")}${rest}` || `Nothing ${all.length > 0 ? "more " : ""}is reserved.`;
+}
+
 function pathsOf(reservations: readonly Reservation[]): string {
-  return reservations.map(({ path }) => quote(path)).join(", ");
+  return firstFew(
+    reservations.map(({ path }) => quote(path)),
+    20,
+  );
 }

@@ -1,9 +1,9 @@
 import { BridgeError, messageOf, quote } from "@bridge-harness/core";
 import { joinRoom, leaveRoom, listAgents, setName, useBridge, whoami, whoIsIn } from "./directory.ts";
 import { ask, read, send } from "./mail.ts";
-import { reserve } from "./reserve.ts";
+import { defaultMinutes, reserve } from "./reserve.ts";
 import { spawn, stop } from "./spawn.ts";
-import type { Tool, ToolContext, ToolOutput } from "./tool.ts";
+import { type Tool, type ToolContext, type ToolOutput, waitMs } from "./tool.ts";
 
 /** Every tool, defined once for all hosts. */
 export const tools: readonly Tool[] = [
@@ -28,6 +28,9 @@ export interface ToolResult extends ToolOutput {
   readonly notices: readonly string[];
 }
 
+/** A slow broker can hold a call past its longest wait. This much later, the host may no longer be listening. */
+const lateMs = 4000;
+
 /** Never rejects: a failure is a result that gives the cause. */
 export async function callTool(name: string, input: unknown, context: ToolContext): Promise<ToolResult> {
   const notices = (): string[] => context.agent.takeNotices().map((notice) => `[bridge-harness] ${notice}`);
@@ -39,9 +42,27 @@ export async function callTool(name: string, input: unknown, context: ToolContex
         `no tool ${quote(name)}. Use ${tools.map((each) => each.name).join(", ")}.`,
       );
     }
-    const output = await tool.run(input, context);
+    const deadline = performance.now() + waitMs(Infinity, context) + lateMs;
+    const output = await tool.run(withoutFillers(tool, input), context);
+    if (typeof output !== "string" && output.batch && performance.now() > deadline) {
+      output.batch.release();
+      return { text: "Mail has come, too late for this call. Call read.", isError: false, notices: [] };
+    }
     return { ...(typeof output === "string" ? { text: output } : output), isError: false, notices: notices() };
   } catch (error) {
     return { text: messageOf(error), isError: true, notices: notices() };
   }
+}
+
+/** Where all tools are actions of one, as in Pi, some models fill in the other actions' arguments with defaults. */
+function withoutFillers(tool: Tool, input: unknown): object {
+  const takes = ({ inputSchema }: Tool, key: string): boolean => Object.hasOwn(inputSchema.properties, key);
+  const isDefault = (key: string, value: unknown): boolean => {
+    // A question always wakes, so there `wake: false` asks for something that cannot be done.
+    if (key === "wake") return value === true || (value === false && tool !== ask);
+    return value === false || value === 0 || (key === "minutes" && value === defaultMinutes);
+  };
+  const isFiller = (key: string, value: unknown): boolean =>
+    isDefault(key, value) && !takes(tool, key) && tools.some((other) => takes(other, key));
+  return Object.fromEntries(Object.entries(input ?? {}).filter(([key, value]) => !isFiller(key, value)));
 }

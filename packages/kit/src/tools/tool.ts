@@ -1,6 +1,7 @@
 import { describeIssue } from "@bridge-harness/connect";
 import { type Agent, type Batch, BridgeError } from "@bridge-harness/core";
 import * as z from "zod/mini";
+import { refuseUnknown } from "./arguments.ts";
 
 export interface ToolContext {
   readonly agent: Agent;
@@ -51,6 +52,7 @@ export function defineTool<Shape extends z.core.$ZodShape>(tool: {
       return published;
     },
     async run(input, context) {
+      refuseUnknown(name, Object.keys(tool.input), input ?? {});
       // Models often write null for an argument that they mean to leave out.
       const given = Object.entries(input ?? {}).filter(([, value]) => value !== null);
       const parsed = schema.safeParse(Object.fromEntries(given));
