@@ -1,4 +1,5 @@
-import { addressOf, type Message, printable } from "@bridge-harness/core";
+import { fstatSync, writeFileSync } from "node:fs";
+import { addressOf, BridgeError, type Message, messageOf, printable } from "@bridge-harness/core";
 
 /** Resolves once the text has left this process. Control characters are shown, never obeyed. */
 export function print(text: string): Promise<void> {
@@ -63,8 +64,21 @@ export function messageText(message: Message): string {
   return [heading(message), ...bodyLines(message).map((line) => `  ${line}`)].join("\n");
 }
 
-function write(text: string): Promise<void> {
-  return new Promise((resolve, reject) => {
-    process.stdout.write(`${text}\n`, (error) => (error ? reject(error) : resolve()));
-  });
+export function outputFailed(cause: unknown): BridgeError {
+  const detail = `cannot write to standard output (${messageOf(cause)}). Mail that was not printed stays unread.`;
+  return new BridgeError("OUTPUT_FAILED", detail, { cause });
+}
+
+async function write(text: string): Promise<void> {
+  if (!fstatSync(1).isFile()) {
+    return new Promise((resolve, reject) => {
+      process.stdout.write(`${text}\n`, (error) => (error ? reject(error) : resolve()));
+    });
+  }
+  try {
+    // On a disk that fills up midway, `process.stdout` reports success for the part that fitted.
+    writeFileSync(1, `${text}\n`);
+  } catch (error) {
+    throw outputFailed(error);
+  }
 }

@@ -15,6 +15,8 @@ import { addTeamCommands } from "./commands/team.ts";
 import { addWorkerCommands } from "./commands/workers.ts";
 import { addWrapCommands } from "./commands/wrap.ts";
 import { exitCodeFor, exitCodes } from "./exit-codes.ts";
+import { refuseRepeatedFlags } from "./input.ts";
+import { outputFailed } from "./output.ts";
 
 const groups: readonly (readonly [heading: string, ...add: ((program: Command) => void)[]])[] = [
   ["Getting started:", addSetupCommands, addDoctorCommands, addDemoCommands],
@@ -49,8 +51,13 @@ export async function run(argv: readonly string[]): Promise<void> {
     program.commandsGroup(heading);
     for (const add of adders) add(program);
   }
-  // The reader of a pipe has seen enough. Mail that was not printed has not been acknowledged.
-  process.stdout.on("error", (error) => process.exit(hasCode(error, "EPIPE") ? 0 : exitCodes.failed));
+  refuseRepeatedFlags(program);
+  // Mail that was not printed has not been acknowledged. After EPIPE, the reader of a pipe has seen enough.
+  process.stdout.on("error", (error) => {
+    if (hasCode(error, "EPIPE")) process.exit(0);
+    console.error(outputFailed(error).message);
+    process.exit(exitCodes.failed);
+  });
   try {
     await program.parseAsync(argv);
   } catch (error) {

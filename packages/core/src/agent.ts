@@ -174,9 +174,16 @@ export class Agent extends Bridge {
     return { ...asked, answer: batch?.messages[0] };
   }
 
-  /** To `ask` what `take` is to `read`. The batch ends with the answer, after its sender's earlier mail. */
-  takeAnswer(to: string, content: string, options: AskOptions = {}): Promise<Asked & { readonly batch?: Batch }> {
-    const characters = this.limits.handOverCharacters;
+  /**
+   * Like `ask`, but the caller confirms the answer once it has been shown. The batch ends with the answer, after its
+   * sender's earlier mail; with `alone`, that mail stays unread.
+   */
+  takeAnswer(
+    to: string,
+    content: string,
+    { alone, ...options }: AskOptions & { readonly alone?: boolean } = {},
+  ): Promise<Asked & { readonly batch?: Batch }> {
+    const characters = alone ? undefined : this.limits.handOverCharacters;
     return this.#questions.ask(to, content, { ...options, hops: this.#gate.hops.next, characters });
   }
 

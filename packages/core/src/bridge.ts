@@ -1,6 +1,6 @@
 import type { BrokerConnector, Guarantees } from "./broker.ts";
 import { Link } from "./connection/link.ts";
-import { BridgeError } from "./errors.ts";
+import { BridgeError, hasCode } from "./errors.ts";
 import {
   type Delivery,
   findMessage,
@@ -14,7 +14,7 @@ import { Traffic } from "./history/traffic.ts";
 import { findPeer, type RosterEntry, readRoster } from "./identity/roster.ts";
 import { defaultLimits, type Limits } from "./limits.ts";
 import { decodeEnvelope, isMessage, type Message, type Receipt } from "./protocol/envelope.ts";
-import { parseAddress, roomName } from "./protocol/names.ts";
+import { type Address, parseAddress, roomName } from "./protocol/names.ts";
 import { liveReservations, type Reservation, removeReservations } from "./reservations/reservations.ts";
 import { quote } from "./text.ts";
 import { everyone, readSwitches, setPaused } from "./wake/pause.ts";
@@ -120,7 +120,8 @@ export class Bridge {
 
   /** The oldest message that an agent has not been handed, left where it is. */
   async oldestUnread(agent: string): Promise<Message | undefined> {
-    const id = await this.#idOf(agent);
+    const address = agentAddress(agent);
+    const id = address.type === "id" ? address.id : await this.#knownId(agent);
     return this.link.call(async ({ mail }) => {
       if ((await mail.count([id]))[0] === 0) return undefined;
       for await (const entries of mail.consume(id, AbortSignal.timeout(2000))) {
@@ -155,20 +156,38 @@ export class Bridge {
       project,
       room: room === undefined ? undefined : roomName(room),
       thread: member && (member.thread ?? member.id),
-      from: from === undefined ? undefined : await this.#idOf(from),
-      agents: await Promise.all(agents.map((agent) => this.#idOf(agent))),
+      from: from === undefined ? undefined : await this.#idInHistory(from),
+      agents: await Promise.all(agents.map((agent) => this.#idInHistory(agent))),
       words: search.toLowerCase().split(/\s+/).filter(Boolean),
     };
   }
 
   async #setPaused(agent: string | undefined, paused: boolean): Promise<void> {
-    const id = agent === undefined ? everyone : await this.#idOf(agent);
+    const id = agent === undefined ? everyone : await this.#knownId(agent);
     await this.link.call((broker) => setPaused(broker, id, paused));
   }
 
-  async #idOf(agent: string): Promise<string> {
-    const address = parseAddress(agent);
-    if (address.type === "room") throw new BridgeError("INVALID_INPUT", `${quote(agent)} is a room, not an agent.`);
-    return address.type === "id" ? address.id : (await this.link.call((broker) => findPeer(broker, address))).id;
+  async #knownId(agent: string): Promise<string> {
+    const address = agentAddress(agent);
+    return (await this.link.call((broker) => findPeer(broker, address))).id;
   }
+
+  /** History outlasts an agent, so the id of a retired one is still good there. */
+  async #idInHistory(agent: string): Promise<string> {
+    const address = agentAddress(agent);
+    try {
+      return await this.#knownId(agent);
+    } catch (error) {
+      if (address.type !== "id" || !hasCode(error, "UNKNOWN_RECIPIENT")) throw error;
+      const page = await this.link.call((broker) => readHistory(broker, { agents: [address.id], words: [] }, 1));
+      if (page.messages.length > 0 || page.next) return address.id;
+      throw error;
+    }
+  }
+}
+
+function agentAddress(agent: string): Exclude<Address, { type: "room" }> {
+  const address = parseAddress(agent);
+  if (address.type === "room") throw new BridgeError("INVALID_INPUT", `${quote(agent)} is a room, not an agent.`);
+  return address;
 }

@@ -96,11 +96,13 @@ async function watch(agent: Agent, { json }: ReadFlags): Promise<void> {
 async function ask(words: string[], flags: { to: string; timeout: number; json?: boolean }): Promise<void> {
   const text = await textOf(words, loadSettings(process.env).limits.messageBytes);
   await asPerson({}, async (agent) => {
-    const asked = await agent.ask(flags.to, text, { timeoutMs: flags.timeout * 1000, signal: interruption() });
-    const { outcome, message, answer } = asked;
+    const options = { timeoutMs: flags.timeout * 1000, signal: interruption(), alone: true };
+    const asked = await agent.takeAnswer(flags.to, text, options);
+    const { outcome, message, batch } = asked;
+    const answer = batch?.messages[0];
     if (flags.json) await printJson({ outcome, id: message.id, answer: answer && messageJson(answer) });
     else if (answer) await print(answer.content);
-    if (answer) return;
+    if (batch) return batch.confirm();
     warn(describeUnanswered(asked));
     process.exitCode = exitCodes.noAnswer;
   });

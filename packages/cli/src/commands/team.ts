@@ -3,6 +3,7 @@ import type { Agent } from "@bridge-harness/core";
 import type { Team } from "@bridge-harness/teams";
 import type { Command } from "commander";
 import { exitCodes } from "../exit-codes.ts";
+import { repeatable } from "../input.ts";
 import { print, printJson, table } from "../output.ts";
 import { asPerson } from "../session.ts";
 import { startSupervisor } from "../supervisor.ts";
@@ -38,7 +39,7 @@ export function addTeamCommands(program: Command): void {
     .argument("<name>")
     .requiredOption("--cli <host>", "its host")
     .option("--role <text>", "shown on the roster")
-    .option("--task <text>", "may be repeated", (task: string, tasks: string[] = []) => [...tasks, task])
+    .option("--task <text>", "may be repeated", repeatable)
     .option("--worktree", "in a git worktree of its own")
     .option("--worker", "as a read-only worker, with no pane")
     .action(async (name: string, { file, task: tasks = [], ...member }: AddFlags) => {
