@@ -1,22 +1,24 @@
-// All that users can depend on, as lines of `SUBJECT: FACT`.
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { tools } from "@bridge-harness/kit";
+// What a build offers when it runs, as lines of `SUBJECT: FACT`.
 import { createSandbox } from "@bridge-harness/testing";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { commandsIn, entryPointsIn } from "./packages.ts";
 
-export const snapshotFile = new URL("surface.txt", import.meta.url);
-const root = fileURLToPath(new URL("../..", import.meta.url));
-
-export async function currentSurface() {
-  const packages = ["packages", "brokers", "adapters"]
-    .flatMap((group) => readdirSync(join(root, group), { withFileTypes: true }).map((entry) => ({ group, entry })))
-    .filter(({ entry }) => entry.isDirectory())
-    .map(({ group, entry }) => join(root, group, entry.name))
-    .map((folder) => ({ folder, ...JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) }))
-    .filter((manifest) => !manifest.private);
-  const facts = [...packages.flatMap(exportsOf), ...tools.flatMap(argumentsOf), ...(await commandsOf(packages))];
-  return [...new Set(facts)].sort();
+/** The facts about the build at `root`, and the answer of its MCP server to `tools/list`. */
+export async function surfaceOf(root) {
+  const box = await createSandbox();
+  try {
+    const toolList = await listTools(box, root);
+    const facts = [
+      ...commandsIn(root).map(({ name, installedBy }) => `${installedBy}: installs ${name}`),
+      ...(await exportsOf(box, root)),
+      ...toolList.tools.flatMap(argumentsOf),
+      ...(await commandsOf(box, root)),
+    ];
+    return { facts: [...new Set(facts)], toolList };
+  } finally {
+    await box.close();
+  }
 }
 
 /** What was offered and is gone, and what is newly required of something that was there before. */
@@ -32,46 +34,47 @@ export function breakingChanges(before, after) {
   ];
 }
 
-function exportsOf({ name, folder, exports = {}, bin = {} }) {
-  const modules = Object.entries(exports).filter(([, files]) => files.types);
-  return [
-    ...Object.keys(bin).map((command) => `${name}: installs ${command}`),
-    ...modules.flatMap(([subpath, files]) => {
-      const subject = name + subpath.slice(1);
-      return [
-        ...namesIn(join(folder, files.types)).map((each) => `${subject}: declares ${each}`),
-        ...namesIn(join(folder, files.default)).map((each) => `${subject}: exports ${each}`),
-      ];
-    }),
-  ];
+async function exportsOf(box, root) {
+  const printExports = `
+    for (const { name, code } of JSON.parse(process.argv[1]))
+      for (const key of Object.keys(await import(code))) console.log(name + ": exports " + key);`;
+  const entryPoints = JSON.stringify(entryPointsIn(root));
+  const { code, stdout, stderr } = await box.run(["node", "--input-type=module", "--eval", printExports, entryPoints]);
+  if (code !== 0) throw new Error(`An entry point of ${root} cannot be imported: ${stderr}`);
+  return stdout.trim().split("\n");
 }
 
-/** The bundler gathers a file's exports in one list. */
-function namesIn(file) {
-  const text = readFileSync(file, "utf8");
-  if (/^export (?!\{)/m.test(text)) throw new Error(`${file} has an export outside its list, which would be missed.`);
-  return [...text.matchAll(/^export \{([^}]*)\}/gm)].flatMap(([, list]) => list.match(/[\w$]+(?=\s*(?:,|$))/g) ?? []);
+async function listTools(box, root) {
+  const { file } = commandsIn(root).find(({ name }) => name === "bridge-harness-mcp");
+  const client = new Client({ name: "test", version: "0" });
+  box.defer(() => client.close());
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [file], env: box.env, cwd: box.cwd }),
+  );
+  return client.listTools();
 }
 
-function argumentsOf({ name, inputSchema: { properties, required = [] } }) {
+function argumentsOf({ name, inputSchema: { properties = {}, required = [] } }) {
   const takes = Object.entries(properties).flatMap(([key, schema]) =>
-    [schema.enum ?? schema.type ?? "anything"].flat().map((form) => `takes ${key} as ${form}`),
+    formsOf(schema).map((form) => `takes ${key} as ${form}`),
   );
   return ["exists", ...takes, ...required.map((key) => `requires ${key}`)].map((fact) => `tool ${name}: ${fact}`);
 }
 
-async function commandsOf(packages) {
-  const sandbox = await createSandbox();
+/** Each alternative is a form of its own, so that one more of them is an addition. */
+function formsOf({ anyOf, oneOf, enum: values, type = "anything", items }) {
+  if (anyOf ?? oneOf) return (anyOf ?? oneOf).flatMap(formsOf);
+  if (values) return values;
+  return [type].flat().flatMap((form) => (form === "array" ? formsOf(items ?? {}).map((item) => `${item}[]`) : form));
+}
+
+async function commandsOf(box, root) {
   const printer = new URL("print-commands.mjs", import.meta.url).href;
   const commands = [];
-  try {
-    for (const file of packages.flatMap(({ folder, bin = {} }) => Object.values(bin).map((to) => join(folder, to)))) {
-      const { code, stderr } = await sandbox.run(["node", "--import", printer, file, "--help"]);
-      if (code !== 0) throw new Error(`${file} --help failed: ${stderr}`);
-      commands.push(...JSON.parse(stderr));
-    }
-  } finally {
-    await sandbox.close();
+  for (const file of new Set(commandsIn(root).map((command) => command.file))) {
+    const { code, stderr } = await box.run(["node", "--import", printer, file, "--help"]);
+    if (code !== 0) throw new Error(`${file} --help failed: ${stderr}`);
+    commands.push(...JSON.parse(stderr));
   }
   return commands.flatMap(({ path, aliases, positionals, flags }) =>
     [

@@ -1,36 +1,48 @@
-import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
-import { breakingChanges, currentSurface, snapshotFile } from "./surface.mjs";
+import { beforeAll, expect, test } from "vitest";
+import { checkout, provideRelease, releases } from "./releases.mjs";
+import { breakingChanges, surfaceOf } from "./surface.mjs";
 
-const promised = readFileSync(snapshotFile, "utf8").trim().split(/\r?\n/);
+let offered: string[];
+let toolList: object;
 
-test("keeps every export, tool argument, command and flag, and requires nothing new", async () => {
-  const advice = "If the break is meant, add a changeset and run `node tests/compatibility/update-surface.mjs`";
-  expect(breakingChanges(promised, await currentSurface()), advice).toEqual([]);
+beforeAll(async () => {
+  ({ facts: offered, toolList } = await surfaceOf(checkout));
+});
+
+test.for(releases)(
+  "keeps every export, tool argument, command and flag of $version, and requires nothing new",
+  async (release) => {
+    const { facts: promised } = await surfaceOf(await provideRelease(release));
+    expect(promised).toContain("bridge-harness send: takes --to with a value");
+    expect(breakingChanges(promised, offered)).toEqual([]);
+  },
+);
+
+test("the MCP server lists its tools in at most 5,000 bytes, which every agent pays on every request", () => {
+  expect(Buffer.byteLength(JSON.stringify(toolList))).toBeLessThanOrEqual(5000);
 });
 
 test.for([
   "@bridge-harness/core: exports join",
-  "@bridge-harness/core: declares Broker",
   "@bridge-harness/cli: installs bridge-harness-mcp",
   "tool send: takes to as string",
   "bridge-harness broker stop: exists",
   "bridge-harness send: takes --to with a value",
 ])("counts it as a break when this goes: %s", (fact) => {
-  const after = promised.filter((other) => other !== fact);
-  expect(breakingChanges(promised, after)).toEqual([`no longer: ${fact}`]);
+  const after = offered.filter((other) => other !== fact);
+  expect(breakingChanges(offered, after)).toEqual([`no longer: ${fact}`]);
 });
 
 test.for(["tool send: requires to", "bridge-harness ask: requires --to", "bridge-harness send: requires argument 1"])(
   "counts it as a break when this comes, and not when it goes: %s",
   (fact) => {
-    const without = promised.filter((other) => other !== fact);
-    expect(breakingChanges(without, promised)).toEqual([`newly: ${fact}`]);
-    expect(breakingChanges(promised, without)).toEqual([]);
+    const without = offered.filter((other) => other !== fact);
+    expect(breakingChanges(without, offered)).toEqual([`newly: ${fact}`]);
+    expect(breakingChanges(offered, without)).toEqual([]);
   },
 );
 
 test("lets anything be added, even a new tool with required arguments", () => {
   const added = ["tool send: takes cc as string", "tool vote: exists", "tool vote: requires choice"];
-  expect(breakingChanges(promised, [...promised, ...added])).toEqual([]);
+  expect(breakingChanges(offered, [...offered, ...added])).toEqual([]);
 });
