@@ -1,6 +1,6 @@
 // The MCP server that Claude Code starts. It is the agent: it serves the tools, answers the hooks and wakes the host.
 import { join } from "node:path";
-import { continueConversation, createAgent, messageOf } from "@bridge-harness/kit";
+import { Membership, messageOf } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
 import { Activity } from "./activity.ts";
 import { answerHook, type Member } from "./hooks.ts";
@@ -17,12 +17,13 @@ const signals = new Signals(signalRoot, ppid);
 const inbox = inboxOf(env, ppid, activity.record?.messagingSocketPath);
 const settings = settingsFiles(configFolder(env), env.CLAUDE_PROJECT_DIR ?? process.cwd());
 // The variable is stale in a server that was restarted after /clear.
-let conversation = activity.record?.sessionId ?? env.CLAUDE_CODE_SESSION_ID;
+const conversation = activity.record?.sessionId ?? env.CLAUDE_CODE_SESSION_ID;
+const membership = new Membership({ env, host, conversation, sendTool: `${toolPrefix}send` });
 let member: Member | undefined;
 
 function joined(): Member {
-  if (member) return member;
-  const agent = createAgent({ env, host, conversation, sendTool: `${toolPrefix}send` });
+  const agent = membership.join();
+  if (member?.agent === agent) return member;
   const wakes = new Wakes(agent, { activity, signals, inbox });
   wakes.block(blockingSetting(settings));
   let held = false;
@@ -36,13 +37,8 @@ function joined(): Member {
 
 /** /clear and /branch give the same agent a new conversation. /resume opens one that has an agent of its own. */
 async function follow(next: string, source: string): Promise<void> {
-  const previous = conversation;
-  conversation = next;
-  if (!previous || previous === next) return;
-  if (source !== "resume") return continueConversation(env, host, previous, next);
-  // It may be the same agent, whose id must be free first.
-  await member?.agent.close();
-  member = undefined;
+  if (source !== "resume") return membership.continueIn(next);
+  await membership.resume(next);
   joined();
 }
 
@@ -63,4 +59,4 @@ await serveMcp({
   hostConfirms: true,
   longestWaitSeconds: 110,
 });
-await member?.agent.close();
+await membership.leave();

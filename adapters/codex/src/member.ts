@@ -1,14 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import {
-  type Agent,
-  bridgeHome,
-  continueConversation,
-  createAgent,
-  messageOf,
-  spawnVariables,
-} from "@bridge-harness/kit";
+import { type Agent, bridgeHome, Membership, messageOf, spawnVariables } from "@bridge-harness/kit";
 import { Daemon } from "./daemon.ts";
 import { isOurParent, ThreadFinder } from "./find-thread.ts";
 import { codexHome, host, namespace } from "./names.ts";
@@ -21,23 +14,24 @@ const noDaemon = "this Codex runs without its daemon, as with --no-daemon, -p, -
 export class Member {
   readonly finder: ThreadFinder = new ThreadFinder();
   readonly #env: NodeJS.ProcessEnv;
+  readonly #membership: Membership;
   readonly #started: Promise<void>;
-  #agent: Agent | undefined;
   #wakes: Wakes | undefined;
   #obstacle: string | undefined;
-  /** The key of an agent that joined before its thread was known. */
-  #provisional: string | undefined;
+  /** Set while the agent has joined under a made-up key, because its thread is not known yet. */
+  #isProvisional = false;
+  #identified: Promise<void> | undefined;
   #closed = false;
 
   constructor(env: NodeJS.ProcessEnv) {
     this.#env = env;
+    this.#membership = new Membership({ env, host, sendTool: `send in ${namespace}` });
     this.#started = this.#start().catch((error: unknown) => this.#doWithoutWakes(messageOf(error), randomUUID()));
   }
 
   /** A subagent's thread has a server of its own, and joins, as an agent of its own, only if it uses a tool. */
   get agent(): Agent {
-    this.#agent ??= this.#join(randomUUID());
-    return this.#agent;
+    return this.#membership.agent ?? this.#join(randomUUID());
   }
 
   async beforeCall(meta: Record<string, unknown>): Promise<void> {
@@ -46,18 +40,13 @@ export class Member {
     // A message's hop count depends on whether a person prompted this turn.
     await this.#wakes?.look();
     const { threadId } = meta;
-    const provisional = this.#provisional;
-    if (!provisional || typeof threadId !== "string") return;
-    this.#provisional = undefined;
-    if (this.#remember(threadId)) return continueConversation(this.#env, host, provisional, threadId);
-    const replaced = this.#agent;
-    this.#agent = this.#join(threadId, this.#ticket(threadId));
-    await replaced?.close();
+    if (this.#isProvisional && typeof threadId === "string") this.#identified ??= this.#identify(threadId);
+    await this.#identified;
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#agent?.close();
+    await this.#membership.leave();
   }
 
   async #start(): Promise<void> {
@@ -71,18 +60,24 @@ export class Member {
     const { parentThreadId, ephemeral } = (await thread.read()).thread;
     if (parentThreadId || ephemeral || this.#closed) return daemon.close();
     this.#remember(thread.id);
-    this.#agent = this.#join(thread.id, this.#ticket(thread.id));
-    this.#wakes = await Wakes.attach(this.#agent, thread);
+    this.#wakes = await Wakes.attach(this.#join(thread.id, this.#ticket(thread.id)), thread);
+  }
+
+  /** With no daemon to ask, the first tool call names the thread. One that had an agent before was resumed. */
+  async #identify(threadId: string): Promise<void> {
+    if (this.#remember(threadId)) return this.#membership.continueIn(threadId);
+    const env = { ...this.#env, ...this.#ticket(threadId) };
+    this.#showObstacle(await this.#membership.resume(threadId, { env }));
   }
 
   #doWithoutWakes(obstacle: string, key: string, ticket?: NodeJS.ProcessEnv): void {
     this.#obstacle = obstacle;
     if (this.#closed) return;
-    if (this.#agent) {
-      showObstacle(this.#agent, obstacle);
+    if (this.#membership.agent) {
+      this.#showObstacle(this.#membership.agent);
     } else {
-      this.#provisional = key;
-      this.#agent = this.#join(key, ticket);
+      this.#isProvisional = true;
+      this.#join(key, ticket);
     }
   }
 
@@ -92,14 +87,13 @@ export class Member {
   }
 
   #join(conversation: string, ticket?: NodeJS.ProcessEnv): Agent {
-    const agent = createAgent({
-      env: { ...this.#env, ...ticket },
-      host,
-      conversation,
-      sendTool: `send in ${namespace}`,
-    });
-    if (this.#obstacle) showObstacle(agent, this.#obstacle);
+    const agent = this.#membership.join({ env: { ...this.#env, ...ticket }, conversation });
+    this.#showObstacle(agent);
     return agent;
+  }
+
+  #showObstacle(agent: Agent): void {
+    if (this.#obstacle) agent.wakeWith({ ring() {} }).obstacle(this.#obstacle);
   }
 
   /** Notes that a thread has an agent. True if it had none before. */
@@ -111,8 +105,4 @@ export class Member {
     writeFileSync(marker, "");
     return true;
   }
-}
-
-function showObstacle(agent: Agent, obstacle: string): void {
-  agent.wakeWith({ ring() {} }).obstacle(obstacle);
 }

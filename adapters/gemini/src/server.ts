@@ -1,11 +1,10 @@
 // The MCP server that Gemini CLI starts. It holds the agent, and answers the hooks.
-import { BridgeError, continueConversation, createAgent } from "@bridge-harness/kit";
+import { BridgeError, Membership } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
 import { missedStart, serveHooks } from "./hook-server.ts";
 import { Turns } from "./turns.ts";
 
-const host = "gemini";
-const { env } = process;
+const membership = new Membership({ host: "gemini" });
 /** At start-up, the first hook and this server come within this time of each other. */
 const startUpMs = 30_000;
 
@@ -14,14 +13,14 @@ let begin: (session: string | undefined) => void = () => {};
 const joined = new Promise<string | undefined>((resolve) => {
   begin = resolve;
 }).then((conversation) => {
-  const agent = createAgent({ host, conversation });
-  return { agent, conversation, turns: new Turns(agent, conversation !== undefined) };
+  const agent = membership.join({ conversation });
+  return { agent, turns: new Turns(agent, conversation !== undefined) };
 });
 
 const stopHooks = await serveHooks(async (event, gone) => {
   begin(event.session_id);
-  const { conversation, turns } = await joined;
-  if (conversation && event.source === "clear") continueConversation(env, host, conversation, event.session_id);
+  const { turns } = await joined;
+  if (event.source === "clear") membership.continueIn(event.session_id);
   return turns.hook(event, gone);
 });
 

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { messageOf, reservationWarning } from "@bridge-harness/kit";
 import { type Note, openChannel } from "./channel.ts";
 import type { Choice, Client, Hooks, ServerPlugin } from "./host.ts";
-import { Membership } from "./membership.ts";
+import { Sessions } from "./sessions.ts";
 import { toolHooks } from "./tools.ts";
 import { Waking } from "./wake.ts";
 
@@ -38,8 +38,8 @@ function choiceFrom({ agent, model }: { agent?: string; model?: string }): Choic
 function serve(client: Client, directory: string, node: string): Hooks {
   // OpenCode may also start `bridge-harness mcp` from its settings. This tells that not to join again.
   process.env.BRIDGE_JOINED_CLIENT = "opencode";
-  const membership = new Membership({ cwd: directory, node });
-  /** Sessions begun in this run that are nobody yet. */
+  const sessions = new Sessions({ cwd: directory, node });
+  /** Sessions that were created in this run and have not been shown yet. Showing one continues the agent. */
   const created = new Set<string>();
   /** What the command line chose. It stays unset if there is no interface. */
   let startedWith: Choice | undefined;
@@ -63,7 +63,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
     moving = moving
       .then(async () => {
         const session = shown && (await rootOf(shown));
-        waking.follow(await membership.enter(session, session !== undefined && created.delete(session)), session);
+        waking.follow(await sessions.enter(session, session !== undefined && created.delete(session)), session);
       })
       .catch((error) => channel.post({ type: "warn", message: messageOf(error) }));
     return moving;
@@ -77,7 +77,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
   channel.post({ type: "hello" });
 
   return {
-    ...toolHooks((session) => membership.agentFor(session)),
+    ...toolHooks((session) => sessions.agentFor(session)),
     async event({ event }) {
       waking.hear(event);
       if (event.type === "session.created" && !event.properties.info.parentID) {
@@ -86,7 +86,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
         if (startedWith && !waking.session) await moveTo(event.properties.info.id);
       }
       if (event.type === "session.status" && event.properties.status.type === "idle") {
-        await membership.dismiss(event.properties.sessionID);
+        await sessions.dismiss(event.properties.sessionID);
       }
     },
     async "chat.message"({ sessionID }, { parts }) {
@@ -94,7 +94,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
       await waking.entered(sessionID, parts.map(({ text }) => text).join("\n"));
     },
     async "tool.execute.after"({ sessionID, tool, args }, result) {
-      const agent = membership.find(sessionID);
+      const agent = sessions.find(sessionID);
       if (agent && result && (tool === "edit" || tool === "write") && typeof args?.filePath === "string") {
         const warning = await reservationWarning(agent, resolve(directory, args.filePath));
         if (warning) result.output = `${result.output}\n\n${warning}`;
@@ -104,7 +104,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
     async dispose() {
       await moving;
       channel.close();
-      await membership.close();
+      await sessions.close();
     },
   };
 }

@@ -1,7 +1,8 @@
 import { BridgeError } from "@bridge-harness/core";
+import { Membership } from "@bridge-harness/kit";
 import { guardEdits } from "./edits.ts";
 import { type Context, type ExtensionApi, hostOf, offFlag, offLine, tag } from "./host.ts";
-import { Membership } from "./membership.ts";
+import { park, unpark } from "./parking.ts";
 import { showStatus } from "./status-line.ts";
 import { registerBridgeTool } from "./tool.ts";
 import { wakeThrough } from "./wake.ts";
@@ -19,7 +20,7 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
     // Both hosts may also start `bridge-harness mcp` from a project's settings. This tells it not to join again.
     process.env.BRIDGE_JOINED_CLIENT = mcpClientNames[hostOf(api)];
 
-    const membership = new Membership(hostOf(api), node);
+    let membership = new Membership({ host: hostOf(api), node, sendTool: "agent_bridge's send action" });
     const waking = wakeThrough(api);
     let hideStatus: (() => void) | undefined;
 
@@ -31,24 +32,24 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
       waking.detach();
     }
 
-    /** A new or forked session goes on as the same agent, and a resumed one is who it was. */
     async function enter(context: Context, reason?: string): Promise<void> {
       // A print run or a subagent cannot be woken. It joins, as an agent of its own, only if it uses the tool.
       if (context.mode !== "tui" && context.mode !== "rpc") return;
       if (isOff()) return context.ui.setStatus(tag, offLine);
       detach();
-      membership.unpark();
-      if (reason === "resume") await membership.leave();
-      const agent = membership.join(context);
+      membership = (await unpark()) ?? membership;
+      const session = sessionOf(context);
+      const agent =
+        reason === "resume" ? await membership.resume(session.conversation, session) : membership.join(session);
       waking.attach(agent, context);
       hideStatus = showStatus(agent, context);
-      membership.continueIn(context);
+      membership.continueIn(session.conversation);
     }
 
     registerBridgeTool(api, (context) => {
       if (isOff())
         throw new BridgeError("BRIDGE_OFF", `the user started this session with --${offFlag}. Ask them to restart it.`);
-      return membership.join(context);
+      return membership.join(sessionOf(context));
     });
     guardEdits(api, () => membership.agent);
     api.on("session_start", ({ reason }, context) => enter(context, reason));
@@ -56,9 +57,13 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
     api.on("session_branch", (_, context) => enter(context));
     api.on("session_shutdown", ({ reason = "quit" }) => {
       detach();
-      return reason === "quit" ? membership.leave() : membership.park();
+      return reason === "quit" ? membership.leave() : park(membership);
     });
   };
+}
+
+function sessionOf({ cwd, sessionManager }: Context): { cwd: string; conversation: string } {
+  return { cwd, conversation: sessionManager.getSessionId() };
 }
 
 /** With a setup for the user and another for the project, the host loads two copies. */

@@ -16,6 +16,7 @@ export {
 } from "@bridge-harness/connect";
 export type { Agent, Batch, Message, Status, WakeRoute, Waker } from "@bridge-harness/core";
 export { BridgeError, messageOf } from "@bridge-harness/core";
+export { Membership, type MembershipOptions } from "./membership.ts";
 export { promptly, takePromptly } from "./promptly.ts";
 export { callTool, type ToolResult, tools } from "./tools/table.ts";
 export type { Tool, ToolContext } from "./tools/tool.ts";

@@ -1,0 +1,74 @@
+import { type ConnectOptions, continueConversation, createAgent } from "@bridge-harness/connect";
+import type { Agent } from "@bridge-harness/core";
+
+/** As for `createAgent`. `conversation` is the one that the host has open at the start, if that is known by then. */
+export interface MembershipOptions extends ConnectOptions {
+  readonly host: string;
+}
+
+/**
+ * Which agent a running host is, as the person moves between its conversations. A cleared, new or forked
+ * conversation continues the agent. A resumed one switches to the agent that it was before.
+ */
+export class Membership {
+  readonly #options: MembershipOptions;
+  /** The conversations that the present agent has had in this process. */
+  readonly #conversations = new Set<string>();
+  #open: string | undefined;
+  #agent: Agent | undefined;
+
+  constructor(options: MembershipOptions) {
+    this.#options = options;
+    this.#enter(options.conversation);
+  }
+
+  /** Undefined before `join` and after `leave`. */
+  get agent(): Agent | undefined {
+    return this.#agent;
+  }
+
+  /** Whether the present agent has had this conversation. */
+  has(conversation: string): boolean {
+    return this.#conversations.has(conversation);
+  }
+
+  /** The present agent. If there is none, one joins with `options` on top of the constructor's. It never throws. */
+  join(options: ConnectOptions = {}): Agent {
+    if (this.#agent) return this.#agent;
+    this.#enter(options.conversation);
+    this.#agent = createAgent({ ...this.#options, ...options, conversation: this.#open });
+    return this.#agent;
+  }
+
+  /** The host began a conversation in place of the open one. The agent stays, and resuming either gives it again. */
+  continueIn(conversation: string): void {
+    const { env = process.env, host } = this.#options;
+    const previous = this.#open;
+    this.#enter(conversation);
+    if (previous) continueConversation(env, host, previous, conversation);
+  }
+
+  /** The host opened an earlier conversation. Resolves with its agent, which may be the present one. */
+  async resume(conversation: string, options: ConnectOptions = {}): Promise<Agent> {
+    // The two may turn out to have one id, which must be free before it is claimed again.
+    while (!this.has(conversation) && (this.#agent || this.#open)) await this.leave();
+    this.#enter(conversation);
+    return this.join(options);
+  }
+
+  /** Resolves once the agent is offline and its id is free. */
+  async leave(): Promise<void> {
+    const agent = this.#agent;
+    await agent?.close();
+    if (this.#agent !== agent) return;
+    this.#agent = undefined;
+    this.#open = undefined;
+    this.#conversations.clear();
+  }
+
+  #enter(conversation: string | undefined): void {
+    if (!conversation) return;
+    this.#open = conversation;
+    this.#conversations.add(conversation);
+  }
+}
