@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { type Agent, BridgeError, type Guarantees, messageOf, type RosterEntry } from "@bridge-harness/core";
 import type { Finding } from "@bridge-harness/install";
 import { bridgeHome, connect } from "@bridge-harness/kit";
-import type { Line, Section } from "./doctor.ts";
+import type { Line, Section } from "./section.ts";
 
 const patienceMs = 30_000;
 const stuckMinutes = 5;

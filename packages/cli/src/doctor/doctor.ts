@@ -7,8 +7,7 @@ import { printJson } from "../output.ts";
 import { checkBridge } from "./bridge-checks.ts";
 
 /** A `note` was not checked: it says what the broker declares, and that may be a weakness. */
-export type Line = Finding | { readonly status: "note"; readonly message: string };
-export type Section = readonly [name: string, lines: readonly Line[]];
+import type { Line, Section } from "./section.ts";
 
 export async function doctor({ json, wake }: { json?: boolean; wake?: string }): Promise<void> {
   const rows: (Finding & { section: string })[] = [];

@@ -1,9 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { type Broker, type BrokerConnector, defaultLimits, type Limits } from "@bridge-harness/core";
-import { Relay } from "./relay.ts";
-
-/** A TCP port on 127.0.0.1, or the path of a Unix socket. */
-export type Address = number | string;
+import { type Address, Relay } from "./relay.ts";
 
 /** A running server of the broker under test. */
 export interface BrokerServer {

@@ -1,2 +1,3 @@
-export type { Address, BrokerServer } from "./fixture.ts";
+export type { BrokerServer } from "./fixture.ts";
+export type { Address } from "./relay.ts";
 export { describeBroker } from "./suite.ts";

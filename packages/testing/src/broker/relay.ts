@@ -3,7 +3,9 @@ import { once } from "node:events";
 import { connect, createServer, type Server, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Address } from "./fixture.ts";
+
+/** A TCP port on 127.0.0.1, or the path of a Unix socket. */
+export type Address = number | string;
 
 /** Stands between a client and its server, as a network does. */
 export class Relay {
