@@ -195,6 +195,9 @@ catalogs:
     commander:
       specifier: ^14.0.3
       version: 14.0.3
+    it-pushable:
+      specifier: ^3.2.4
+      version: 3.2.4
     libsql:
       specifier: ^0.5.29
       version: 0.5.29
@@ -274,6 +277,9 @@ importers:
       '@types/ws':
         specifier: 'catalog:'
         version: 8.18.2
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       smol-toml:
         specifier: ^1.9.0
         version: 1.9.1
@@ -311,6 +317,9 @@ importers:
       '@types/split2':
         specifier: 'catalog:'
         version: 4.2.3
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       shlex:
         specifier: ^3.0.0
         version: 3.0.0
@@ -333,6 +342,9 @@ importers:
         specifier: workspace:^
         version: link:../../packages/skills
     devDependencies:
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -415,15 +427,15 @@ importers:
 
   packages/agent:
     dependencies:
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../connect
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
       '@bridge-harness/headless':
         specifier: workspace:^
         version: link:../headless
-      '@bridge-harness/kit':
-        specifier: workspace:^
-        version: link:../kit
     devDependencies:
       '@ai-sdk/anthropic':
         specifier: ^3.0.146
@@ -446,12 +458,12 @@ importers:
       diff:
         specifier: ^8.0.4
         version: 8.0.4
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       just-bash:
         specifier: ^3.6.0
         version: 3.6.0
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       yaml:
         specifier: ^2.9.0
         version: 2.9.1
@@ -470,6 +482,9 @@ importers:
       '@bridge-harness/codex':
         specifier: workspace:^
         version: link:../../adapters/codex
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../connect
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
@@ -519,6 +534,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+      it-pushable:
+        specifier: 'catalog:'
+        version: 3.2.4
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -538,15 +556,9 @@ importers:
         specifier: workspace:^
         version: link:../core
     devDependencies:
-      '@types/write-file-atomic':
-        specifier: ^4.0.3
-        version: 4.0.3
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
-      write-file-atomic:
-        specifier: ^6.0.0
-        version: 6.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -605,6 +617,9 @@ importers:
       preact:
         specifier: ^11.3.0
         version: 11.3.0
+      quick-lru:
+        specifier: 'catalog:'
+        version: 7.3.0
       vite:
         specifier: ^8.4.6
         version: 8.4.6(@types/node@20.19.43)(jiti@2.7.0)(yaml@2.9.1)
@@ -739,9 +754,6 @@ importers:
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       shlex:
         specifier: ^3.0.0
         version: 3.0.0
@@ -767,6 +779,9 @@ importers:
       '@xterm/headless':
         specifier: ^6.0.0
         version: 6.0.0
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       shlex:
         specifier: ^3.0.0
         version: 3.0.0
@@ -792,6 +807,9 @@ importers:
 
   packages/workers:
     dependencies:
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../connect
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
@@ -808,6 +826,9 @@ importers:
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -2401,6 +2422,9 @@ packages:
     resolution: {integrity: sha512-6B3tLtFqtQS4ekarvLVMZ+X+VlvQekbe4taUkf/rhVO3d/h0M2rfARm/pXLcPEsjjMsFgrFgSrhQIxcSVrBz8w==}
     engines: {node: '>=18'}
 
+  it-pushable@3.2.4:
+    resolution: {integrity: sha512-WSD7Ss4oCRfDZJT4ldLWr0Bom/muY90xxoJ5PQnU3uSKf0kxCOeehqZtiJX1ARqn+ymXGh1bxpDW9bDNHp2ivQ==}
+
   jiti@2.7.0:
     resolution: {integrity: sha512-AC/7JofJvZGrrneWNaEnJeOLUx+JlGt7tNa0wZiRPT4MY1wmfKjt2+6O2p2uz2+skll8OZZmJMNqeke7kKbNgQ==}
     hasBin: true
@@ -2631,6 +2655,10 @@ packages:
 
   outdent@0.5.0:
     resolution: {integrity: sha512-/jHxFIzoMXdqPzTaCpFzAAWhpkSjZPF4Vsn6jAfNpmbH/ymsmd7Qc6VE9BGn0L6YMj6uwpQLxCECpus4ukKS9Q==}
+
+  p-defer@4.0.1:
+    resolution: {integrity: sha512-Mr5KC5efvAK5VUptYEIopP1bakB85k2IWXaRC0rsh1uwn1L6M0LVml8OIQ4Gudg4oyZakf7FmeRLkMMtZW1i5A==}
+    engines: {node: '>=12'}
 
   p-filter@2.1.0:
     resolution: {integrity: sha512-ZBxxZ5sL2HghephhpGAQdoskxplTwr7ICaehZwLIlfL6acuVgZPm8yBNuRAFBGEqtD/hmUeq9eqLg2ys9Xr/yw==}
@@ -4618,6 +4646,10 @@ snapshots:
 
   isexe@3.1.5: {}
 
+  it-pushable@3.2.4:
+    dependencies:
+      p-defer: 4.0.1
+
   jiti@2.7.0: {}
 
   jose@6.3.1: {}
@@ -4840,6 +4872,8 @@ snapshots:
       wsl-utils: 1.0.1
 
   outdent@0.5.0: {}
+
+  p-defer@4.0.1: {}
 
   p-filter@2.1.0:
     dependencies:

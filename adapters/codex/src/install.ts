@@ -1,18 +1,16 @@
 import { join } from "node:path";
 import type { Adapter, Json } from "@bridge-harness/install";
-import { tools } from "@bridge-harness/kit";
+import { brokerVariables, tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
 import { codexHeadless } from "./headless.ts";
 import { codexHome, host, server } from "./names.ts";
 
 /**
  * Codex passes on only the variables that are named, and takes them from the terminal that started its daemon. So none
- * that says who an agent is may be here: every thread would get it.
+ * that says who an agent is may be here: every thread would get it. The brokers' variables are added to these.
  */
 const variables = [
-  "CODEX_HOME NODE_EXTRA_CA_CERTS BRIDGE_HOME BRIDGE_HOP_LIMIT BRIDGE_IDLE_MINUTES BRIDGE_SYNC",
-  "BRIDGE_URL BRIDGE_BROKER BRIDGE_PREFIX BRIDGE_TOKEN BRIDGE_USER BRIDGE_PASSWORD",
-  "BRIDGE_TLS_CA BRIDGE_TLS_CERT BRIDGE_TLS_KEY BRIDGE_NATS_URL BRIDGE_NATS_CREDS BRIDGE_NATS_REPLICAS",
+  "CODEX_HOME NODE_EXTRA_CA_CERTS BRIDGE_HOME BRIDGE_HOP_LIMIT",
   // For `spawn_agent` to open a pane.
   "TMUX ZELLIJ ZELLIJ_SESSION_NAME ZELLIJ_SOCKET_DIR XDG_RUNTIME_DIR",
   "CMUX_SOCKET_PATH CMUX_BUNDLED_CLI_PATH CMUX_WORKSPACE_ID",
@@ -23,6 +21,7 @@ export const codex: Adapter = {
   title: "Codex",
   program: "codex",
   launch: ["codex"],
+  spawnHooks: "dist/tickets.js",
   module: import.meta.url,
   headless: codexHeadless,
   // The daemon reads `thread_unload_delay_secs` from the user's settings alone.
@@ -41,13 +40,13 @@ export const codex: Adapter = {
     };
   },
 
-  install({ files, node, packageFolder }) {
+  async install({ files, node, packageFolder, env }) {
     const path = join(files.folder, "config.toml");
     const approved = tools.filter(({ preApproved }) => preApproved);
     const entry: Json = {
       command: node,
       args: [join(packageFolder, "dist", "server.js")],
-      env_vars: variables,
+      env_vars: [...variables, ...Object.keys(await brokerVariables(env))],
       // Otherwise it starts only when first used, and a thread that was never prompted could not be woken.
       required: true,
       startup_timeout_sec: 60,

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Agent, bridgeHome, Membership, messageOf, spawnVariables } from "@bridge-harness/kit";
+import { type Agent, bridgeHome, Membership, messageOf } from "@bridge-harness/kit";
 import { Daemon } from "./daemon.ts";
 import { isOurParent, ThreadFinder } from "./find-thread.ts";
 import { codexHome, host, namespace } from "./names.ts";
 import { Thread } from "./thread.ts";
+import { takeTicket } from "./tickets.ts";
 import { Wakes } from "./wake.ts";
 
 const noDaemon = "this Codex runs without its daemon, as with --no-daemon, -p, -c or exec, so it must call read";
@@ -83,7 +84,7 @@ export class Member {
 
   /** Who a spawned thread is. Its terminal's environment never reaches us. */
   #ticket(conversation: string): NodeJS.ProcessEnv {
-    return spawnVariables(this.#env, host, process.cwd(), conversation);
+    return takeTicket(this.#env, process.cwd(), conversation);
   }
 
   #join(conversation: string, ticket?: NodeJS.ProcessEnv): Agent {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Agent, type Batch, messageOf, type Waker } from "@bridge-harness/kit";
+import pLimit, { type LimitFunction } from "p-limit";
 import * as z from "zod/mini";
 import { isLastPart } from "./parts.ts";
 import { isPersonsPrompt, statusOf, type Thread, type ThreadState } from "./thread.ts";
@@ -21,7 +22,7 @@ export class Wakes {
   readonly #waker: Waker;
   /** Whether the thread's items can be listed. Without that, mail queued in a turn would have no receipt. */
   readonly #listable: boolean;
-  #looks: Promise<void> = Promise.resolve();
+  readonly #inOrder: LimitFunction = pLimit(1);
   #timer: NodeJS.Timeout | undefined;
   #idleAt = performance.now();
   #endedTurn: string | undefined;
@@ -56,7 +57,7 @@ export class Wakes {
   /** Resolves once the core knows what has happened in the thread so far. Never rejects. */
   look(pauseMs: number = firstLookMs): Promise<void> {
     this.#openLooks++;
-    this.#looks = this.#looks.then(async () => {
+    return this.#inOrder(async () => {
       clearTimeout(this.#timer);
       this.#atRest = false;
       try {
@@ -71,7 +72,6 @@ export class Wakes {
         this.#openLooks--;
       }
     });
-    return this.#looks;
   }
 
   #lookIn(pauseMs: number): void {

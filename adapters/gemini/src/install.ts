@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Adapter, type CheckContext, type Finding, folderOf } from "@bridge-harness/install";
-import { bridgeHome, tools } from "@bridge-harness/kit";
+import { bridgeHome, brokerVariables, tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
 import { quote } from "shlex";
 import manifest from "../package.json" with { type: "json" };
@@ -10,9 +10,7 @@ import { editTools, subagentTool } from "./hook-events.ts";
 const name = "bridge-harness";
 
 /** Gemini CLI keeps from an MCP server each variable that looks secret, unless the server's entry names it. */
-const secrets = ["URL", "NATS_URL", "NATS_CREDS", "TOKEN", "PASSWORD", "TLS_CERT", "TLS_KEY"].map(
-  (suffix) => `BRIDGE_${suffix}`,
-);
+const looksSecret = /URL|TOKEN|SECRET|PASSWORD|KEY|AUTH|CRED|PRIVATE|CERT/;
 
 export const gemini: Adapter = {
   name: "gemini",
@@ -43,7 +41,7 @@ export const gemini: Adapter = {
   },
 
   // The files are copied in, since `gemini extensions install` would also trust the current folder.
-  install({ files, node, packageFolder, env }) {
+  async install({ files, node, packageFolder, env }) {
     const extension = join(files.folder, "extensions", name);
     const meetingPlace = join(bridgeHome(env), "gemini");
     const args = (script: string) => [join(packageFolder, "dist", script), meetingPlace];
@@ -58,7 +56,9 @@ export const gemini: Adapter = {
       'decision = "allow"',
       "priority = 100",
     ];
-    const passed = Object.fromEntries(secrets.map((variable) => [variable, `\${${variable}:-}`]));
+    const declared = Object.entries(await brokerVariables(env));
+    const secrets = declared.filter(([variable, kind]) => kind === "secret" || looksSecret.test(variable));
+    const passed = Object.fromEntries(secrets.map(([variable]) => [variable, `\${${variable}:-}`]));
     return [
       ...folderOf(extension, {
         "gemini-extension.json": {

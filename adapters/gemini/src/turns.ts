@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type Agent, type Batch, reservationWarning, type Status, type Waker } from "@bridge-harness/kit";
+import pLimit, { type LimitFunction } from "p-limit";
 import { Doorbell } from "./doorbell.ts";
 import { editTools, type HookAnswer, type HookEvent, subagentTool } from "./hook-events.ts";
 import { type Attached, attached } from "./receipt.ts";
@@ -29,7 +30,7 @@ export class Turns {
   /** When the title began to contradict the hooks. */
   #idleSince: number | undefined;
   #unreadWhileBusy = 0;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inOrder: LimitFunction = pLimit(1);
   #timer: NodeJS.Timeout | undefined;
 
   constructor(agent: Agent, hooksRun: boolean) {
@@ -38,7 +39,7 @@ export class Turns {
     this.#waker = agent.wakeWith({ ring: () => this.#ring(), receiptMs: 15_000 });
     this.#waker.obstacle("it is still starting");
     this.#watch(0);
-    // Esc holds back only the mail that came before it, so note how things stood when mail came.
+    // Esc keeps back only the mail that came before it, so note how things stood when mail came.
     agent.onChange(() => {
       if (this.#status !== "idle" && agent.self.unread > this.#unreadWhileBusy) this.#watch(shortestPauseMs);
     });
@@ -134,7 +135,7 @@ export class Turns {
   async #attach(batch: Batch | undefined, event: HookEvent, gone: AbortSignal): Promise<HookAnswer> {
     if (!batch) return {};
     this.#attached = await attached(batch, event.transcript_path);
-    if (gone.aborted) this.#release();
+    if (gone.aborted) this.#putBack();
     const senders = new Set(batch.messages.map(({ from }) => from.name));
     return {
       systemMessage: `Mail from ${[...senders].join(", ")}`,
@@ -151,13 +152,13 @@ export class Turns {
     this.#attached = undefined;
   }
 
-  #release(): void {
+  #putBack(): void {
     this.#attached?.batch.release();
     this.#attached = undefined;
   }
 
   #endTurn(): void {
-    this.#release();
+    this.#putBack();
     this.#warnedOf.clear();
     this.#status = "idle";
     this.#subagents = this.#unreadWhileBusy = 0;
@@ -197,11 +198,5 @@ export class Turns {
     this.#waker.status(status);
     const screenMayChange = status !== "idle" || obstacle !== undefined;
     if (this.#attached || (screenMayChange && this.#doorbell.hasTerminal)) this.#watch(nextPauseMs);
-  }
-
-  #inOrder<T>(step: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(step);
-    this.#queue = Promise.allSettled([result]);
-    return result;
   }
 }

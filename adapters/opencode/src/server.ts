@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { messageOf, reservationWarning } from "@bridge-harness/kit";
+import pLimit from "p-limit";
 import { type Note, openChannel } from "./channel.ts";
 import type { Choice, Client, Hooks, ServerPlugin } from "./host.ts";
 import { Sessions } from "./sessions.ts";
@@ -43,6 +44,8 @@ function serve(client: Client, directory: string, node: string): Hooks {
   const created = new Set<string>();
   /** What the command line chose. It stays unset if there is no interface. */
   let startedWith: Choice | undefined;
+  const inOrder = pLimit(1);
+  /** The latest move between sessions. */
   let moving = Promise.resolve();
 
   const waking = new Waking(client, async () => {
@@ -60,12 +63,10 @@ function serve(client: Client, directory: string, node: string): Hooks {
   }
 
   function moveTo(shown: string | undefined): Promise<void> {
-    moving = moving
-      .then(async () => {
-        const session = shown && (await rootOf(shown));
-        waking.follow(await sessions.enter(session, session !== undefined && created.delete(session)), session);
-      })
-      .catch((error) => channel.post({ type: "warn", message: messageOf(error) }));
+    moving = inOrder(async () => {
+      const session = shown && (await rootOf(shown));
+      waking.follow(await sessions.enter(session, session !== undefined && created.delete(session)), session);
+    }).catch((error) => channel.post({ type: "warn", message: messageOf(error) }));
     return moving;
   }
 

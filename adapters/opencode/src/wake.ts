@@ -57,7 +57,7 @@ export class Waking {
     this.#report();
   }
 
-  /** A message is entering a session. If it is not ours it is the person's, and mail that was held goes with it. */
+  /** A message is entering a session. If it is not ours it is the person's, and mail that was waiting goes with it. */
   async entered(session: string, text: string): Promise<void> {
     const waker = this.#attached?.waker;
     if (!waker || waker.confirm(text) || session !== this.#session) return;

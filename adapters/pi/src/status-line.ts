@@ -10,7 +10,7 @@ function lineFor({ self, connection }: Agent): string {
   return [self.name, unread, unread && self.reason].filter(Boolean).join(" · ");
 }
 
-/** Keeps the agent's name, its unread mail and what holds that back in the host's footer. Returns what stops it. */
+/** Keeps the agent's name, its unread mail and why that is waiting in the host's footer. Returns what stops it. */
 export function showStatus(agent: Agent, { ui }: Context): () => void {
   let shown: string | undefined;
   let timer: NodeJS.Timeout | undefined;

@@ -17,3 +17,13 @@ export function brokerFromEnvironment({ url, token, env }: Selection): BrokerCon
     prefix: env.BRIDGE_PREFIX,
   });
 }
+
+/** The variables that `brokerFromEnvironment` reads, for whatever must pass them on or save them. */
+export const brokerVariables: Readonly<Record<string, "text" | "secret" | "file">> = {
+  BRIDGE_USER: "text",
+  BRIDGE_PASSWORD: "secret",
+  BRIDGE_PREFIX: "text",
+  BRIDGE_TLS_CA: "file",
+  BRIDGE_TLS_CERT: "file",
+  BRIDGE_TLS_KEY: "file",
+};

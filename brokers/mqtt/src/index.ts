@@ -1,3 +1,3 @@
 export { createMqttBroker } from "./broker.ts";
-export { brokerFromEnvironment } from "./environment.ts";
+export { brokerFromEnvironment, brokerVariables } from "./environment.ts";
 export type { MqttBrokerOptions } from "./server.ts";

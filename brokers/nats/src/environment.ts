@@ -23,3 +23,15 @@ export function brokerFromEnvironment({ url, token, home, env }: Selection): Bro
     local: { home, env },
   });
 }
+
+/** The variables that `brokerFromEnvironment` reads, for whatever must pass them on or save them. */
+export const brokerVariables: Readonly<Record<string, "text" | "secret" | "file">> = {
+  BRIDGE_USER: "text",
+  BRIDGE_PASSWORD: "secret",
+  BRIDGE_PREFIX: "text",
+  BRIDGE_TLS_CA: "file",
+  BRIDGE_TLS_CERT: "file",
+  BRIDGE_TLS_KEY: "file",
+  BRIDGE_NATS_CREDS: "file",
+  BRIDGE_NATS_REPLICAS: "text",
+};

@@ -1,3 +1,3 @@
 export { createNatsBroker } from "./broker.ts";
-export { brokerFromEnvironment } from "./environment.ts";
+export { brokerFromEnvironment, brokerVariables } from "./environment.ts";
 export type { NatsBrokerOptions } from "./options.ts";

@@ -26,3 +26,11 @@ export function brokerFromEnvironment(options: {
   const idleMinutes = Number(env.BRIDGE_IDLE_MINUTES) || undefined;
   return createWsBroker({ home, node: env.BRIDGE_NODE, sync: env.BRIDGE_SYNC === "true", idleMinutes });
 }
+
+/** The variables that `brokerFromEnvironment` reads, for whatever must pass them on or save them. */
+export const brokerVariables: Readonly<Record<string, "text" | "secret" | "file">> = {
+  BRIDGE_TLS_CA: "file",
+  BRIDGE_IDLE_MINUTES: "text",
+  BRIDGE_SYNC: "text",
+  BRIDGE_NODE: "text",
+};

@@ -1,2 +1,2 @@
 export { type DaemonStatus, daemonStatus, stopDaemon } from "./client/control.ts";
-export { brokerFromEnvironment, createWsBroker, type WsBrokerOptions } from "./connector.ts";
+export { brokerFromEnvironment, brokerVariables, createWsBroker, type WsBrokerOptions } from "./connector.ts";

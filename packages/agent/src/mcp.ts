@@ -1,9 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { bridgeHome, parseTypedJson } from "@bridge-harness/connect";
 import { BridgeError, hasCode, messageOf } from "@bridge-harness/core";
 import type { McpServerEntry, Turn, TurnTool } from "@bridge-harness/headless";
-import { bridgeHome } from "@bridge-harness/kit";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod/mini";
 
 const strings = z.optional(z.record(z.string(), z.string()));
@@ -45,9 +44,7 @@ async function readServers(file: string): Promise<Record<string, McpServerEntry>
     throw error;
   });
   if (!text.trim()) return {};
-  const errors: ParseError[] = [];
-  const parsed = serversFile.safeParse(parse(text.trim(), errors, { allowTrailingComma: true }));
-  if (errors[0]) throw new BridgeError("INVALID_INPUT", `${file}: ${printParseErrorCode(errors[0].error)}. Fix it.`);
+  const parsed = serversFile.safeParse(parseTypedJson(text.replace(/^\uFEFF/, ""), file, [], "INVALID_INPUT"));
   if (parsed.success) return parsed.data.mcpServers;
   const where = parsed.error.issues[0]?.path.join(".") || "mcpServers";
   throw new BridgeError("INVALID_INPUT", `${file} is wrong at ${where}. Give each server a "command" or a "url".`);

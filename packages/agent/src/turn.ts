@@ -1,6 +1,7 @@
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import { type Environment, type Turn, type TurnResult, type TurnTool, turnFailed } from "@bridge-harness/headless";
 import { APICallError, jsonSchema, type ModelMessage, modelMessageSchema, streamText, type ToolSet, tool } from "ai";
+import pLimit from "p-limit";
 import * as z from "zod/mini";
 import { compact, summaryInstructions } from "./compaction.ts";
 import { type SelectedModel, selectModel } from "./provider.ts";
@@ -97,16 +98,13 @@ async function converse(
 
 /** Calls run one at a time, so that two edits of one file in a single step do not undo each other. */
 function toolSet(tools: readonly TurnTool[], signal: AbortSignal): ToolSet {
-  let previous: Promise<unknown> = Promise.resolve();
+  const inOrder = pLimit(1);
   const entries = tools.map(({ name, description, inputSchema, call }) => {
-    const execute = (input: unknown) => {
-      const result = previous.then(async () => {
+    const execute = (input: unknown) =>
+      inOrder(async () => {
         signal.throwIfAborted();
         return shorten(await call(input, signal));
       });
-      previous = Promise.allSettled([result]);
-      return result;
-    };
     return [name, tool({ description, inputSchema: jsonSchema(inputSchema), execute })] as const;
   });
   return Object.fromEntries(entries);

@@ -1,36 +1,18 @@
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { BridgeError, type BrokerConnector, messageOf, quote } from "@bridge-harness/core";
+import { type BrokerConnector, quote } from "@bridge-harness/core";
+import { type BrokerEnvironment, builtIn, loadBroker, refusal } from "./broker-packages.ts";
 import { bridgeHome } from "./home.ts";
-import { loadSettings, saveSettings } from "./settings.ts";
-
-/** What a broker package's `brokerFromEnvironment` is given. */
-export interface BrokerEnvironment {
-  /** Absent if the broker should be on this machine. */
-  readonly url?: string;
-  readonly token?: string;
-  readonly home: string;
-  /** The variables, with the saved settings filled in. */
-  readonly env: NodeJS.ProcessEnv;
-}
-
-interface BrokerPackage {
-  brokerFromEnvironment(environment: BrokerEnvironment): BrokerConnector;
-}
-
-const builtIn = new Map<string, () => Promise<BrokerPackage>>([
-  ["ws", () => import("@bridge-harness/broker-ws")],
-  ["nats", () => import("@bridge-harness/broker-nats")],
-  ["mqtt", () => import("@bridge-harness/broker-mqtt")],
-]);
+import { loadSettings } from "./settings.ts";
+import { variableFor } from "./spelling.ts";
 
 const schemes = new Map(
   Object.entries({ ws: "ws", wss: "ws", nats: "nats", tls: "nats", mqtt: "mqtt", mqtts: "mqtt" }),
 );
 
+/** The variables that say which broker is meant. */
+export const choiceVariables: readonly string[] = ["BRIDGE_URL", "BRIDGE_NATS_URL", "BRIDGE_BROKER"];
+
 /** Saved settings that belong to this machine and not to the saved choice of broker. */
-const machineVariables = ["BRIDGE_SYNC", "BRIDGE_IDLE_MINUTES", "BRIDGE_NODE"];
+export const machineVariables: readonly string[] = ["BRIDGE_SYNC", "BRIDGE_IDLE_MINUTES", "BRIDGE_NODE"];
 
 /**
  * The broker that the environment, or else the settings, choose. Nothing is read or loaded before it connects, so a
@@ -39,7 +21,7 @@ const machineVariables = ["BRIDGE_SYNC", "BRIDGE_IDLE_MINUTES", "BRIDGE_NODE"];
 export function selectBroker(env: NodeJS.ProcessEnv): BrokerConnector {
   return async (options) => {
     const { name, ...environment } = chooseBroker(env);
-    const found = await (builtIn.get(name)?.() ?? importBroker(name, environment.home));
+    const found = await loadBroker(name, environment.home);
     return found.brokerFromEnvironment(environment)(options);
   };
 }
@@ -68,31 +50,13 @@ export function chooseBroker(given: NodeJS.ProcessEnv): BrokerEnvironment & { re
   return { name: named ?? (implied || "ws"), url, token: env.BRIDGE_TOKEN, home: bridgeHome(env), env };
 }
 
-/** Replaces the saved choice of broker. Keys are those of the settings' `broker` section. */
-export function saveBrokerChoice(env: NodeJS.ProcessEnv, choice: Readonly<Record<string, string>>): Promise<void> {
-  const kept = Object.entries(loadSettings(env).broker).filter(([key]) => machineVariables.includes(variableFor(key)));
-  return saveSettings(env, "broker", { ...choice, ...Object.fromEntries(kept) });
-}
-
-/** The variable that a key of the settings' `broker` section stands for. */
-function variableFor(key: string): string {
-  const name = key
-    .trim()
-    .replace(/([a-z])([A-Z])/g, "$1_$2")
-    .replace(/[\s-]/g, "_")
-    .toUpperCase();
-  return name === "NAME" ? "BRIDGE_BROKER" : `BRIDGE_${name}`;
-}
-
 function withSettings(given: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const env = cleaned(given);
   const saved = cleaned(
     Object.fromEntries(Object.entries(loadSettings(env).broker).map(([key, value]) => [variableFor(key), `${value}`])),
   );
   // A saved secret must not be sent to another server that the environment names.
-  const isOverruled = ["BRIDGE_URL", "BRIDGE_NATS_URL", "BRIDGE_BROKER"].some(
-    (key) => env[key] && env[key] !== saved[key],
-  );
+  const isOverruled = choiceVariables.some((key) => env[key] && env[key] !== saved[key]);
   const kept = Object.entries(saved).filter(([key]) => !isOverruled || machineVariables.includes(key));
   return { ...Object.fromEntries(kept), ...env };
 }
@@ -101,25 +65,4 @@ function withSettings(given: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 export function cleaned(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const trimmed = Object.entries(env).map(([key, value]) => [key, key.startsWith("BRIDGE_") ? value?.trim() : value]);
   return Object.fromEntries(trimmed.filter(([, value]) => value));
-}
-
-/** Never from the working folder: opening a project must not run its code. */
-async function importBroker(name: string, home: string): Promise<BrokerPackage> {
-  let loaded: Partial<BrokerPackage>;
-  try {
-    const require = createRequire(import.meta.url);
-    const paths = [home, ...(require.resolve.paths("a-package")?.map((folder) => join(folder, "..")) ?? [])];
-    loaded = await import(pathToFileURL(require.resolve(name, { paths })).href);
-  } catch (error) {
-    const cause = `BRIDGE_BROKER is ${quote(name)}, which is not ws, nats, mqtt or a package that loads`;
-    const remedy = `Install a package with \`npm install --prefix ${JSON.stringify(home)} PACKAGE\`.`;
-    throw refusal(`${cause} (${messageOf(error).split("\n")[0]}). ${remedy}`);
-  }
-  const { brokerFromEnvironment } = loaded;
-  if (typeof brokerFromEnvironment === "function") return { brokerFromEnvironment };
-  throw refusal(`the package ${quote(name)} is no broker: it does not export brokerFromEnvironment.`);
-}
-
-function refusal(detail: string): BridgeError {
-  return new BridgeError("INVALID_SETTINGS", detail);
 }

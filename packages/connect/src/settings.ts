@@ -1,11 +1,10 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BridgeError, defaultLimits, hasCode, type Limits, messageOf, quote } from "@bridge-harness/core";
-import { applyEdits, modify } from "jsonc-parser";
 import * as z from "zod/mini";
 import { bridgeHome } from "./home.ts";
 import { describeIssue } from "./issue.ts";
-import { parseTypedJson, typedKey } from "./typed-json.ts";
+import { parseTypedJson } from "./typed-json.ts";
 
 /** What `settings.json` in the bridge's home can hold. The environment outranks it. */
 export interface Settings {
@@ -24,7 +23,7 @@ export interface SpawnSettings {
   readonly depth: number;
 }
 
-const settingsVersion = 1;
+export const settingsVersion = 1;
 
 const count = (least: number, most = Number.MAX_SAFE_INTEGER): z.ZodMiniOptional<z.ZodMiniNumber> =>
   z.optional(z.int().check(z.gte(least), z.lte(most)));
@@ -69,23 +68,6 @@ export function loadSettings(env: NodeJS.ProcessEnv): Settings {
     limits: { ...defaultLimits, ...saved.limits, ...(hops && { hops: Number(hops) }) },
     spawn: { allow: false, agents: 8, depth: 2, ...saved.spawn },
   };
-}
-
-/** Replaces one section, or with `undefined` removes it, and keeps the rest of the file as it was typed. */
-export async function saveSettings(env: NodeJS.ProcessEnv, section: keyof Settings, value: unknown): Promise<void> {
-  const path = settingsPath(env);
-  const saved = readSettings(path);
-  const before = saved.trim() ? saved : `{\n  "version": ${settingsVersion}\n}\n`;
-  parseSettings(before, path);
-  const key = typedKey(before, section);
-  const after = applyEdits(
-    before,
-    modify(before, [key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
-  );
-  parseSettings(after, path);
-  mkdirSync(bridgeHome(env), { recursive: true, mode: 0o700 });
-  const { default: writeFileAtomic } = await import("write-file-atomic");
-  await writeFileAtomic(path, after, { mode: 0o600 });
 }
 
 function readSettings(path: string): string {

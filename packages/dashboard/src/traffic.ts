@@ -1,4 +1,5 @@
 import { type Bridge, type Delivery, type Message, printable, type Receipt } from "@bridge-harness/core";
+import QuickLRU from "quick-lru";
 import { exchangesIn } from "./exchanges.ts";
 import type { Calls, Exchange, TrafficPage } from "./protocol.ts";
 
@@ -11,7 +12,10 @@ export class Traffic {
   readonly #bridge: Bridge;
   readonly #onMessage: (message: Message) => void;
   /** What a page may be showing, by id and without the text. */
-  readonly #tracked = new Map<string, Message>();
+  readonly #tracked = new QuickLRU<string, Message>({
+    maxSize: mostTracked,
+    onEviction: (id) => this.#changed.delete(id),
+  });
   readonly #changed = new Set<string>();
   #latest: Message[] = [];
   #following: Promise<unknown> | undefined;
@@ -85,13 +89,7 @@ export class Traffic {
   }
 
   #track(message: Message): void {
-    this.#tracked.delete(message.id);
     this.#tracked.set(message.id, withoutText(message));
-    for (const id of this.#tracked.keys()) {
-      if (this.#tracked.size <= mostTracked) break;
-      this.#tracked.delete(id);
-      this.#changed.delete(id);
-    }
   }
 }
 

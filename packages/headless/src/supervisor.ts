@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { bridgeHome } from "@bridge-harness/connect";
+import { bridgeHome, checkNesting } from "@bridge-harness/connect";
 import { type Agent, BridgeError, hasCode } from "@bridge-harness/core";
 import * as z from "zod/mini";
 import { type Environment, type Permissions, permissionLevels, type Usage } from "./backend.ts";
@@ -78,7 +78,9 @@ export async function findSupervisor(
 ): Promise<SupervisorStatus | undefined> {
   const file = supervisorFiles(env).status;
   try {
-    const status = supervisorStatus.parse(JSON.parse(await readFile(file, "utf8")));
+    const text = await readFile(file, "utf8");
+    checkNesting(text, file, "INVALID_STATE");
+    const status = supervisorStatus.parse(JSON.parse(text));
     const online = (await bridge.agents()).some((agent) => agent.id === status.id && agent.status !== "offline");
     return online ? status : undefined;
   } catch (cause) {

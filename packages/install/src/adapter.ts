@@ -57,6 +57,29 @@ export type Finding =
   | { readonly status: "ok"; readonly message: string }
   | { readonly status: "warning" | "failure"; readonly message: string; readonly remedy: string };
 
+/** An agent that is being spawned. */
+export interface SpawnContext {
+  /** The spawner's. */
+  readonly env: NodeJS.ProcessEnv;
+  readonly cwd: string;
+  readonly id: string;
+}
+
+/** For a host that does not pass its terminal's variables on to its adapter. These run in the spawner's process. */
+export interface SpawnHooks {
+  /** Leaves `variables`, which say who the agent is, where the adapter will find them. The host starts afterwards. */
+  beforeSpawn(
+    context: SpawnContext & {
+      readonly variables: Readonly<Record<string, string>>;
+      /** False if a person is to paste the command, at some later time. */
+      readonly inPane: boolean;
+      readonly signal?: AbortSignal;
+    },
+  ): void | Promise<void>;
+  /** The agent came online, failed or was stopped. Removes what was left for it. It may be called more than once. */
+  afterSpawn(context: SpawnContext): void | Promise<void>;
+}
+
 /** Connects one host. A package offers its adapters as `export const adapters`. */
 export interface Adapter extends Host {
   /** `import.meta.url`, which tells setup what package to copy. */
@@ -65,6 +88,8 @@ export interface Adapter extends Host {
   readonly userOnly?: boolean;
   /** The command that opens the host in a terminal. Setup records it, so that any agent can spawn this host. */
   readonly launch?: readonly string[];
+  /** The path, within the package, of a module that exports the two {@link SpawnHooks}. */
+  readonly spawnHooks?: string;
   /** Shown after setup: what the person must still do or know. */
   readonly advice?: string;
   /** Says what must be in the host's files, and writes nothing. Dry runs, upgrades and uninstalling follow from it. */

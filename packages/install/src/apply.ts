@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, rmdirSync } from "node:fs";
 import { sep } from "node:path";
 import { BridgeError } from "@bridge-harness/core";
 import type { Place } from "./adapter.ts";
-import { type Change, holds, isTable, labelOf, spotOf } from "./change.ts";
+import { type Change, isTable, labelOf, matches, spotOf } from "./change.ts";
 import { ancestors, Draft } from "./draft.ts";
 import { pruneJson } from "./formats/jsonc.ts";
 import { type Container, type Entry, type InstalledHost, type Receipt, readReceipts, saveReceipt } from "./receipts.ts";
@@ -64,7 +64,7 @@ export async function planChanges(
     if (wanted.has(spotOf(entry.change)) || claims(others, entry.change).length > 0) continue;
     const found = draft.read(entry.change);
     if (found === undefined) continue;
-    const removable = force || holds(found, entry.change.value);
+    const removable = force || matches(found, entry.change.value);
     if (removable) draft.write(entry.change, entry.replaced);
     else if (!entry.change.optional) edited.push(entry);
     report(removable ? "removed" : "kept", entry.change);
@@ -107,8 +107,8 @@ function put(
 ): { action: Outcome["action"]; entry?: Entry } {
   const found = draft.read(change);
   const entry = { change, replaced: known[0]?.replaced };
-  const isOurs = known.some((each) => holds(found, each.change.value));
-  if (holds(found, change.value) && (!isOurs || known.some((each) => holds(change.value, each.change.value)))) {
+  const isOurs = known.some((each) => matches(found, each.change.value));
+  if (matches(found, change.value) && (!isOurs || known.some((each) => matches(change.value, each.change.value)))) {
     // A plain value that was there before is the person's. A whole entry or file like ours came from us.
     const adopted = known.length > 0 || !("at" in change) || isTable(change.value);
     return { action: "unchanged", entry: adopted ? entry : undefined };
@@ -118,7 +118,7 @@ function put(
     draft.write(change, change.value);
     return { action: found === undefined ? "added" : "updated", entry: { change, replaced } };
   }
-  if (change.optional || known.some((each) => holds(each.change.value, change.value))) {
+  if (change.optional || known.some((each) => matches(each.change.value, change.value))) {
     return { action: "kept", entry: known[0] };
   }
   const what = change.kind === "file" ? change.path : `${labelOf(change)} in ${change.path}`;

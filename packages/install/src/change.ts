@@ -50,13 +50,13 @@ export function labelOf(change: Change): string {
 }
 
 /** Whether `found` is still `ours`. Hosts add keys of their own to an entry, and editors change line endings. */
-export function holds(found: unknown, ours: unknown): boolean {
+export function matches(found: unknown, ours: unknown): boolean {
   if (typeof found === "string" && typeof ours === "string") {
     return found.replaceAll("\r\n", "\n") === ours.replaceAll("\r\n", "\n");
   }
   if (Array.isArray(found) && Array.isArray(ours)) {
-    return found.length === ours.length && ours.every((item, index) => holds(found[index], item));
+    return found.length === ours.length && ours.every((item, index) => matches(found[index], item));
   }
-  if (isTable(found) && isTable(ours)) return Object.entries(ours).every(([key, value]) => holds(found[key], value));
+  if (isTable(found) && isTable(ours)) return Object.entries(ours).every(([key, value]) => matches(found[key], value));
   return found === ours;
 }

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { dirname } from "node:path";
+import { checkNesting } from "@bridge-harness/connect";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import writeFileAtomic from "write-file-atomic";
 import type { Change } from "./change.ts";
@@ -78,8 +79,10 @@ export class Draft {
     const text = this.text(change.path) ?? "";
     try {
       if (change.kind === "block") return use(blockSlot(text, change.name));
+      if (change.kind === "toml") return use(tomlSlot(text, change.at, change.path));
+      checkNesting(text, change.path);
       if (change.kind === "json-item") return use(jsonItemSlot(text, change.at, change.value));
-      return use(change.kind === "json" ? jsonSlot(text, change.at) : tomlSlot(text, change.at));
+      return use(jsonSlot(text, change.at));
     } catch (error) {
       throw error instanceof SyntaxError ? unusable(change.path, error.message) : error;
     }

@@ -1,8 +1,21 @@
-export type { Adapter, CheckContext, Finding, Host, HostFiles, McpServer, Place, SetupContext } from "./adapter.ts";
+export type {
+  Adapter,
+  CheckContext,
+  Finding,
+  Host,
+  HostFiles,
+  McpServer,
+  Place,
+  SetupContext,
+  SpawnContext,
+  SpawnHooks,
+} from "./adapter.ts";
 export { runAdapterCommand } from "./adapter-command.ts";
 export { type ApplyOptions, applyChanges, type Outcome } from "./apply.ts";
+export { saveBrokerChoice } from "./broker-choice.ts";
 export { type Change, folderOf, type Json } from "./change.ts";
 export { isDetected, placeOf } from "./detect.ts";
+export { appendJsonItem } from "./formats/jsonc.ts";
 export { addInstructions, addMcpServer, removeInstructions, removeMcpServer } from "./host-config.ts";
 export { copyPackage } from "./lasting-copy.ts";
 export { type InstalledHost, installedHosts } from "./receipts.ts";

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { checkNesting } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
 import * as z from "zod/mini";
 import { ancestors } from "./draft.ts";
@@ -61,7 +62,10 @@ function lookups(from: string, name: string): string[] {
 }
 
 function manifest(folder: string): z.infer<typeof manifestSchema> {
-  return manifestSchema.parse(JSON.parse(readFileSync(join(folder, "package.json"), "utf8")));
+  const path = join(folder, "package.json");
+  const text = readFileSync(path, "utf8");
+  checkNesting(text, path);
+  return manifestSchema.parse(JSON.parse(text));
 }
 
 /** An installed package holds only what was published. A checkout also holds sources, which `files` tells apart. */

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { bridgeHome } from "@bridge-harness/connect";
+import { bridgeHome, checkNesting } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
@@ -17,6 +17,8 @@ export interface InstalledHost {
   readonly root: string;
   /** The command that opens it in a terminal, if it has one. */
   readonly launch?: readonly string[];
+  /** As on its adapter, or false if that has none. Absent in a record of version 0.1. */
+  readonly spawnHooks?: string | false;
   readonly node: string;
   readonly packageName: string;
   readonly packageVersion: string;
@@ -66,6 +68,7 @@ const schema = z.object({
       scope: z.enum(["user", "project"]),
       root: z.string(),
       launch: z.optional(strings),
+      spawnHooks: z.optional(z.union([z.string(), z.literal(false)])),
       node: z.string(),
       packageName: z.string(),
       packageVersion: z.string(),
@@ -109,6 +112,8 @@ async function readReceipt(path: string): Promise<Receipt> {
     if (z.object({ version: z.number().check(z.gt(version)) }).safeParse(stored).success) {
       throw new BridgeError("UNSUPPORTED_VERSION", `${path} was written by a newer bridge-harness. Upgrade this one.`);
     }
+    // Checked only now, since a sound receipt wraps a value that may itself be at the limit.
+    checkNesting(text, path);
     throw new BridgeError("UNUSABLE_FILE", `${path} is damaged. Delete it and run setup again.`, { cause });
   }
 }

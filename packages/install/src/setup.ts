@@ -1,7 +1,7 @@
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import type { Adapter, Finding, Place } from "./adapter.ts";
 import { type ApplyOptions, type Outcome, planChanges } from "./apply.ts";
-import { holds, labelOf } from "./change.ts";
+import { labelOf, matches } from "./change.ts";
 import { findProgram, lastingNode, run, runHost } from "./detect.ts";
 import { Draft } from "./draft.ts";
 import { lastingFolder, makeLastingCopy, removeLastingCopy } from "./lasting-copy.ts";
@@ -10,7 +10,7 @@ import { installedHosts } from "./receipts.ts";
 
 /** Connects a host, or brings its connection up to date. Needs no network. On an error its files are untouched. */
 export async function setupHost(adapter: Adapter, place: Place, options: ApplyOptions = {}): Promise<Outcome[]> {
-  const { name, aliases = [], launch } = adapter;
+  const { name, aliases = [], launch, spawnHooks = false } = adapter;
   const { env, scope, root } = place;
   if (adapter.userOnly && scope === "project") {
     throw new BridgeError("INVALID_INPUT", `${adapter.title} cannot be set up for one project. Leave out --project.`);
@@ -31,6 +31,7 @@ export async function setupHost(adapter: Adapter, place: Place, options: ApplyOp
     scope,
     root,
     launch,
+    spawnHooks,
     ...paths,
     packageName: source.name,
     packageVersion: source.version,
@@ -67,7 +68,7 @@ export async function checkHost(adapter: Adapter, place: Place): Promise<Finding
       const what = [labelOf(change), change.path].filter(Boolean).join(" in ");
       if (found === undefined) {
         findings.push({ status: change.optional ? "warning" : "failure", message: `${what} is missing`, remedy });
-      } else if (!change.optional && !holds(found, change.value)) {
+      } else if (!change.optional && !matches(found, change.value)) {
         const message = `${what} is not what setup would write`;
         findings.push({ status: "warning", message, remedy: `If that is not on purpose, run \`${setup} --force\`.` });
       }

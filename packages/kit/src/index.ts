@@ -1,6 +1,8 @@
 export {
   type BrokerEnvironment,
+  type BrokerVariables,
   bridgeHome,
+  brokerVariables,
   type ConnectOptions,
   chooseBroker,
   connect,
@@ -10,12 +12,12 @@ export {
   loadSettings,
   observe,
   type Settings,
-  saveBrokerChoice,
   selectBroker,
   spawnVariables,
 } from "@bridge-harness/connect";
 export type { Agent, Batch, Message, Status, WakeRoute, Waker } from "@bridge-harness/core";
 export { BridgeError, messageOf } from "@bridge-harness/core";
+export { saveBrokerChoice } from "./broker-choice.ts";
 export { Membership, type MembershipOptions } from "./membership.ts";
 export { promptly, takePromptly } from "./promptly.ts";
 export { callTool, type ToolResult, tools } from "./tools/table.ts";

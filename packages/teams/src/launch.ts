@@ -1,5 +1,6 @@
-import { bridgeHome } from "@bridge-harness/connect";
+import { type BrokerVariables, bridgeHome } from "@bridge-harness/connect";
 import { BridgeError, quote } from "@bridge-harness/core";
+import type { InstalledHost } from "@bridge-harness/install";
 import { join as shellWords } from "shlex";
 
 /** What says who an agent is. A new one gets its own, and none of its spawner's. */
@@ -7,16 +8,16 @@ const identityVariables = ["AGENT_ID", "DISPLAY_NAME", "PROJECT", "ROLE", "SPAWN
   (name) => `BRIDGE_${name}`,
 );
 
-/** The host's name, and the command that `setup` recorded for it. A caller can add nothing to it. */
+/** The host, with the command that `setup` recorded for it. A caller can add nothing to that. */
 export async function launchOf(
   typed: string,
   env: NodeJS.ProcessEnv,
-): Promise<{ host: string; argv: readonly string[] }> {
+): Promise<{ host: InstalledHost; argv: readonly string[] }> {
   const { installedHosts } = await import("@bridge-harness/install");
   const wanted = typed.trim().toLowerCase().replace(/\s+/g, "-");
   const hosts = (await installedHosts(env)).filter(({ launch }) => launch);
   const found = hosts.find(({ name, aliases }) => name === wanted || aliases.includes(wanted));
-  if (found?.launch) return { host: found.name, argv: found.launch };
+  if (found?.launch) return { host: found, argv: found.launch };
   const known = [...new Set(hosts.map(({ name }) => name))].join(", ") || "none";
   throw new BridgeError(
     "UNKNOWN_HOST",
@@ -42,9 +43,12 @@ export function pasteCommand(
   cwd: string,
   argv: readonly string[],
   variables: Record<string, string | undefined>,
+  declared: BrokerVariables,
 ): string {
+  const isSecret = (name: string, value: string): boolean =>
+    declared[name] === "secret" || /TOKEN|PASSWORD/.test(name) || (name.endsWith("URL") && /[@?]/.test(value));
   const assignments = Object.entries(variables).flatMap(([name, value]) =>
-    !value || /TOKEN|PASSWORD/.test(name) || (name.endsWith("URL") && /[@?]/.test(value)) ? [] : `${name}=${value}`,
+    !value || isSecret(name, value) ? [] : `${name}=${value}`,
   );
   return `${shellWords(["cd", cwd])} && ${shellWords(["env", ...assignments, ...argv])}`;
 }

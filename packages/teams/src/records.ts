@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { link, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { bridgeHome } from "@bridge-harness/connect";
+import { bridgeHome, checkNesting } from "@bridge-harness/connect";
 import { BridgeError, hasCode } from "@bridge-harness/core";
 import type { Pane } from "@bridge-harness/terminal";
 import * as z from "zod/mini";
@@ -85,8 +85,11 @@ async function writeDraft(env: NodeJS.ProcessEnv, spawned: Spawned): Promise<str
 async function readIfRunning(path: string): Promise<Spawned | undefined> {
   let spawned: Spawned;
   try {
-    spawned = record.parse(JSON.parse(await readFile(path, "utf8")));
+    const text = await readFile(path, "utf8");
+    checkNesting(text, path);
+    spawned = record.parse(JSON.parse(text));
   } catch (cause) {
+    if (cause instanceof BridgeError) throw cause;
     if (hasCode(cause, "ENOENT")) return undefined;
     throw new BridgeError("UNUSABLE_FILE", `${path} is damaged, or from a newer version. Upgrade, or remove it.`, {
       cause,

@@ -2,10 +2,11 @@ import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect, leaveTicket, loadSettings, removeTicket } from "@bridge-harness/connect";
+import { brokerVariables, connect, loadSettings } from "@bridge-harness/connect";
 import { type Agent, agentName, BridgeError, quote } from "@bridge-harness/core";
 import { launchOf, paneVariables, pasteCommand } from "./launch.ts";
 import { addRecord, removeRecord, type Spawned, spawnedAgents, updateRecord } from "./records.ts";
+import { spawnHooksOf } from "./spawn-hooks.ts";
 import { worktreeFor } from "./worktree.ts";
 
 export interface SpawnRequest {
@@ -76,8 +77,10 @@ export async function stopSpawned(
   const spawned = (await spawnedAgents(env)).find(isIt);
   if (spawned?.pane && (!ownOnly || spawned.spawnedBy === stopper.self.id)) {
     await (await import("@bridge-harness/terminal")).closePane(spawned.pane, env);
-    removeTicket(env, spawned.host, spawned.cwd);
-    return removeRecord(env, spawned.name);
+    await removeRecord(env, spawned.name);
+    const { installedHosts } = await import("@bridge-harness/install");
+    const installed = (await installedHosts(env)).find((host) => host.name === spawned.host);
+    return (installed && (await spawnHooksOf(installed)))?.afterSpawn({ env, cwd: spawned.cwd, id: spawned.id });
   }
   const { listWorkers, stopWorker } = await import("@bridge-harness/headless");
   const worker = (await listWorkers(stopper, env)).find(isIt);
@@ -108,7 +111,9 @@ async function startInPane(
 ): Promise<SpawnResult> {
   const { name, role, hopLimit } = request;
   const { project } = spawner.self;
-  const { host, argv } = await launchOf(request.host, env);
+  const { host: installed, argv } = await launchOf(request.host, env);
+  const host = installed.name;
+  const hooks = await spawnHooksOf(installed);
   const folder = resolve(spawner.self.cwd, request.cwd ?? ".");
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new BridgeError("INVALID_INPUT", `there is no folder ${quote(folder)}.`);
@@ -131,17 +136,20 @@ async function startInPane(
     // This makes its mailbox, so that it can be sent its task before it has started.
     await (await connect({ env: { ...env, ...variables }, host, cwd, sendOnly: true })).close();
     const { detectMultiplexer, openPane } = await import("@bridge-harness/terminal");
-    leaveTicket(env, host, cwd, identity);
-    if (!detectMultiplexer(env)) return { name, id, cwd, state: "manual", command: pasteCommand(cwd, argv, variables) };
-    const pane = await openPane({ title: name, argv, cwd, variables: { ...variables, PATH: env.PATH } }, env).catch(
-      (error: unknown) => {
-        removeTicket(env, host, cwd);
-        throw error;
-      },
-    );
-    spawned = { ...spawned, cwd, pane };
-    await updateRecord(env, spawned);
-    return { name, id, cwd, state: await awaitOnline(spawner, env, spawned, request) };
+    const inPane = Boolean(detectMultiplexer(env));
+    const command = inPane ? undefined : pasteCommand(cwd, argv, variables, await brokerVariables(env));
+    await hooks?.beforeSpawn({ env, cwd, id, variables: identity, inPane, signal: request.signal });
+    if (command) return { name, id, cwd, state: "manual", command };
+    let state: SpawnResult["state"] | undefined;
+    try {
+      const pane = await openPane({ title: name, argv, cwd, variables: { ...variables, PATH: env.PATH } }, env);
+      spawned = { ...spawned, cwd, pane };
+      await updateRecord(env, spawned);
+      state = await awaitOnline(spawner, env, spawned, request);
+      return { name, id, cwd, state };
+    } finally {
+      if (state !== "starting") await hooks?.afterSpawn({ env, cwd, id });
+    }
   } finally {
     if (!spawned.pane) await removeRecord(env, name);
   }
@@ -164,13 +172,12 @@ async function awaitOnline(
   request: SpawnRequest,
 ): Promise<"online" | "starting"> {
   const { id, host, cwd } = spawned;
-  const deadline = performance.now() + (request.timeoutMs ?? 60_000);
-  while (performance.now() < deadline && !request.signal?.aborted) {
+  const deadline = spawned.startedAt + (request.timeoutMs ?? 60_000);
+  while (Date.now() < deadline && !request.signal?.aborted) {
     await sleep(250);
     const isOnline = (await spawner.agents()).some((entry) => entry.id === id && entry.status !== "offline");
-    if (!isOnline && (await spawnedAgents(env)).some((other) => other.id === id)) continue;
-    removeTicket(env, host, cwd);
     if (isOnline) return "online";
+    if ((await spawnedAgents(env)).some((other) => other.id === id)) continue;
     throw new BridgeError(
       "SPAWN_FAILED",
       `${host} exited before it came online. Start it by hand in ${quote(cwd)} to see why.`,

@@ -1,7 +1,6 @@
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { describeIssue, parseTypedJson, typedKey } from "@bridge-harness/connect";
 import { agentName, BridgeError, hasCode, messageOf, quote } from "@bridge-harness/core";
-import { applyEdits, modify } from "jsonc-parser";
 import * as z from "zod/mini";
 
 export interface TeamMember {
@@ -62,9 +61,9 @@ export async function createTeam(path: string, name: string): Promise<void> {
 /** Keeps the file's comments and order. */
 export async function addToTeam(path: string, added: TeamMember): Promise<void> {
   const before = await readText(path);
-  const at = [typedKey(before, "agents"), parseTeam(before, path).agents.length];
-  const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  const after = applyEdits(before, modify(before, at, added, { isArrayInsertion: true, formattingOptions }));
+  parseTeam(before, path);
+  const { appendJsonItem } = await import("@bridge-harness/install");
+  const after = appendJsonItem(before, [typedKey(before, "agents")], { ...added });
   parseTeam(after, path);
   await (await import("write-file-atomic")).default(path, after);
 }

@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { type Agent, type Batch, BridgeError, hasCode, messageOf, printable } from "@bridge-harness/core";
 import type { Environment } from "@bridge-harness/headless";
 import { bridgeHome } from "@bridge-harness/kit";
+import pLimit from "p-limit";
 import type { Conversation, ConversationOptions } from "./conversation.ts";
 
 /** The file of a new conversation in `cwd`, or of the one last started there. */
@@ -35,13 +36,13 @@ export async function runPromptLoop(
   const { stdin, stdout, stderr } = process;
   const lines = createInterface({ input: stdin, output: stdin.isTTY ? stdout : undefined });
   let turn: AbortController | undefined;
-  let previous: Promise<unknown> = Promise.resolve();
+  const inOrder = pLimit(1);
   let open = true;
   let answered = true;
 
   /** Turns run one after another. `mail` is acknowledged once the conversation that holds it is saved. */
   function take(prompt: string, mail?: Batch): Promise<void> {
-    const done = previous.then(async () => {
+    return inOrder(async () => {
       const cancel = new AbortController();
       turn = cancel;
       waker.status("busy");
@@ -66,8 +67,6 @@ export async function runPromptLoop(
         if (open) lines.prompt(true);
       }
     });
-    previous = Promise.allSettled([done]);
-    return done;
   }
 
   const waker = agent.wakeWith({
@@ -101,6 +100,5 @@ export async function runPromptLoop(
     });
   }
   waker.obstacle("it is closing");
-  await previous;
-  return answered;
+  return inOrder(() => answered);
 }

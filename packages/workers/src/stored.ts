@@ -1,5 +1,6 @@
 import { mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
+import { checkNesting } from "@bridge-harness/connect";
 import { BridgeError, hasCode } from "@bridge-harness/core";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
@@ -16,7 +17,9 @@ export async function readStored<T>(file: string, parse: (json: unknown) => T): 
   if (!handle) return undefined;
   try {
     if ((await handle.stat()).size > mostBytes) throw tooLarge(file);
-    const json: unknown = JSON.parse((await handle.readFile("utf8")).trim());
+    const text = (await handle.readFile("utf8")).trim();
+    checkNesting(text, file, "INVALID_STATE");
+    const json: unknown = JSON.parse(text);
     if (versioned.parse(json).version <= version) return parse(json);
     throw new BridgeError("UNSUPPORTED_VERSION", `${file} was written by a newer bridge-harness. Upgrade this one.`);
   } catch (cause) {

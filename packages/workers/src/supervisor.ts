@@ -7,6 +7,7 @@ import { isDeepStrictEqual } from "node:util";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import { type Environment, type Headless, type SupervisorStatus, supervisorFiles } from "@bridge-harness/headless";
 import { bridgeHome, connect } from "@bridge-harness/kit";
+import pLimit from "p-limit";
 import { Conversation } from "./conversation.ts";
 import { Definitions, type WorkerDefinition } from "./definitions.ts";
 import { type Log, openLog } from "./log.ts";
@@ -53,11 +54,8 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
     throw new BridgeError("ALREADY_RUNNING", "a supervisor is running. Run `bridge-harness supervisor stop` first.");
   }
 
-  let queue: Promise<unknown> = Promise.resolve();
-  const inTurn = (work: () => Promise<void>) => {
-    queue = queue.then(work).catch((error: unknown) => log(messageOf(error)));
-    return queue;
-  };
+  const inOrder = pLimit(1);
+  const inTurn = (work: () => Promise<unknown>) => inOrder(work).catch((error: unknown) => log(messageOf(error)));
   let retry: NodeJS.Timeout | undefined;
   const refresh = () => inTurn(reconcile);
 
@@ -111,8 +109,7 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
     if (!signal.aborted) await once(signal, "abort");
   } finally {
     watcher.close();
-    await queue;
-    await Promise.all([...workers.values()].map((worker) => worker.stop()));
+    await inOrder(() => Promise.all([...workers.values()].map((worker) => worker.stop())));
     await inTurn(() => rm(statusFile, { force: true }));
     await agent.close();
   }

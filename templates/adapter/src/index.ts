@@ -10,7 +10,7 @@ const tiny: Adapter = {
   module: import.meta.url,
   userOnly: true,
   files: ({ root }) => ({ folder: join(root, ".tiny"), skills: join(root, ".tiny", "skills") }),
-  // This only describes. The kit writes, and derives dry runs, upgrades and uninstalling from it.
+  // This only describes. The installer writes, and derives dry runs, upgrades and uninstalling from it.
   install({ files, node, packageFolder }) {
     const loader = `import { createPlugin } from ${JSON.stringify(join(packageFolder, "dist", "plugin.js"))};
 

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { brokerDetails } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
 import { bridgeHome, chooseBroker, observe, saveBrokerChoice } from "@bridge-harness/kit";
 import type { Command } from "commander";
@@ -65,10 +65,6 @@ async function stop(): Promise<void> {
   );
 }
 
-/** What belongs to a choice of broker besides its address. */
-const secrets = { token: "TOKEN", user: "USER", password: "PASSWORD", prefix: "PREFIX", natsReplicas: "NATS_REPLICAS" };
-const files = { tlsCa: "TLS_CA", tlsCert: "TLS_CERT", tlsKey: "TLS_KEY", natsCreds: "NATS_CREDS" };
-
 async function use(typed: string, { check }: { check: boolean }): Promise<void> {
   const isUrl = /:\/\/|:\d+$/.test(typed);
   const { BRIDGE_URL, BRIDGE_NATS_URL, BRIDGE_BROKER, ...rest } = process.env;
@@ -79,12 +75,7 @@ async function use(typed: string, { check }: { check: boolean }): Promise<void> 
     const bridge = observe({ env });
     await bridge.ready().finally(() => bridge.close());
   }
-  const given = (variables: Record<string, string>, store: (value: string) => string): string[][] =>
-    Object.entries(variables).flatMap(([key, variable]) => {
-      const value = chosen.env[`BRIDGE_${variable}`];
-      return value ? [[key, store(value)]] : [];
-    });
-  const details = Object.fromEntries([...given(secrets, String), ...given(files, resolve)]);
+  const details = await brokerDetails(env);
   await saveBrokerChoice(process.env, { [isUrl ? "url" : "name"]: typed.trim(), ...details });
   const overruled =
     BRIDGE_URL || BRIDGE_NATS_URL || BRIDGE_BROKER ? " The variables set in this shell still outrank it." : "";

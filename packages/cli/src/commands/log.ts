@@ -1,6 +1,6 @@
-import { once } from "node:events";
 import { type Bridge, type HistoryQuery, type Message, projectOf } from "@bridge-harness/core";
 import { type Command, Option } from "commander";
+import { pushable } from "it-pushable";
 import { interruption, positiveNumber } from "../input.ts";
 import { bodyLines, heading, messageJson, messageText, print, printJson, warn } from "../output.ts";
 import { observing } from "../session.ts";
@@ -45,18 +45,16 @@ async function log(bridge: Bridge, flags: LogFlags): Promise<void> {
   const query = { room, project, thread, from, search, before, agents: flags.agent };
   const show = formats[flags.json ? "jsonl" : flags.format];
   // Following starts first, so that nothing falls between the past and what comes next.
-  const early: Message[] = [];
-  let onMessage = (message: Message): unknown => early.push(message);
-  if (flags.follow) await bridge.followHistory(query, (message) => onMessage(message));
+  const live = pushable<Message>({ objectMode: true });
+  if (flags.follow) await bridge.followHistory(query, (message) => void live.push(message));
 
   const past = await collect(bridge, query, flags.all ? Infinity : Math.ceil(flags.limit));
   if (flags.json && !flags.follow) return printJson(past.map(messageJson));
   for (const message of past) await show(message);
   if (!flags.follow) return;
   const shown = new Set(past.map(({ id }) => id));
-  onMessage = (message) => shown.has(message.id) || show(message);
-  early.forEach(onMessage);
-  await once(interruption(), "abort");
+  interruption().addEventListener("abort", () => live.end());
+  for await (const message of live) if (!shown.has(message.id)) await show(message);
 }
 
 async function collect(bridge: Bridge, query: HistoryQuery, limit: number): Promise<Message[]> {

@@ -1,4 +1,5 @@
-// jsonc-parser's own `modify` lays out neighbouring lines afresh and drops comments on removal, so only its tree is used.
+// The one editor of JSON and JSONC. Uninstalling must give a file back byte for byte, and jsonc-parser's `modify` lays
+// out neighbouring lines afresh and drops comments on removal. So only its tree is used.
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from "jsonc-parser";
 import { itemKey, type Json } from "../change.ts";
 import { lineEnding, lineNumber, splice } from "./lines.ts";
@@ -12,11 +13,19 @@ export function jsonSlot(text: string, at: readonly string[]): Slot {
 
 export function jsonItemSlot(text: string, at: readonly string[], item: Json): Slot {
   const { node, missing } = descend(text, at);
-  if (!node || missing.length > 0) return emptySlot(text, node, missing, (value) => [value]);
-  if (node.type !== "array") throw wrongType(text, node, at, "an array");
-  const found = node.children?.find((child) => itemKey(getNodeValue(child)) === itemKey(item));
+  if (node && missing.length === 0 && node.type !== "array") throw wrongType(text, node, at, "an array");
+  const items = missing.length === 0 ? node?.children : undefined;
+  const found = items?.find((child) => itemKey(getNodeValue(child)) === itemKey(item));
   if (found) return filledSlot(text, found);
-  return { value: undefined, write: (value) => append(text, node, "", value), remove: () => text };
+  return { value: undefined, write: (value) => appendJsonItem(text, at, value), remove: () => text };
+}
+
+/** Adds an item at the end of an array, which is made if it is missing. Comments and layout stay as they were typed. */
+export function appendJsonItem(text: string, at: readonly string[], item: Json): string {
+  const { node, missing } = descend(text, at);
+  if (!node || missing.length > 0) return emptySlot(text, node, missing, (value) => [value]).write(item);
+  if (node.type !== "array") throw wrongType(text, node, at, "an array");
+  return append(text, node, "", item);
 }
 
 /** Removes an object or array that holds nothing, not even a comment. */

@@ -1,3 +1,4 @@
+import { nestedTooDeeply, nestingLimit } from "@bridge-harness/connect";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { isTable, type Json } from "../change.ts";
 import { appendLines, cutLines, endOfLine, lineEnding, splice } from "./lines.ts";
@@ -6,8 +7,8 @@ import type { Slot } from "./slot.ts";
 type Path = readonly (string | number)[];
 
 /** A table anywhere, or a plain key at the top of the file. */
-export function tomlSlot(text: string, at: readonly string[]): Slot {
-  const program = parse(text);
+export function tomlSlot(text: string, at: readonly string[], path: string): Slot {
+  const program = parseWithinLimit(text, path);
   const document: Json = JSON.parse(JSON.stringify(getStaticTOMLValue(program)));
   const value = at.reduce<Json | undefined>((table, key) => (isTable(table) ? table[key] : undefined), document);
   const remove = () =>
@@ -34,6 +35,29 @@ function parse(text: string): AST.TOMLProgram {
     if (!(error instanceof ParseError)) throw error;
     throw new SyntaxError(`${error.message.toLowerCase()} on line ${error.lineNumber}`);
   }
+}
+
+function parseWithinLimit(text: string, path: string): AST.TOMLProgram {
+  try {
+    const program = parse(text);
+    if (!isTooDeep(program.body[0], 1)) return program;
+  } catch (error) {
+    // At thousands of levels the parser runs out of stack.
+    if (!(error instanceof RangeError)) throw error;
+  }
+  throw nestedTooDeeply(path);
+}
+
+/** Each part of a dotted key is a level too. `depth` is that of the node if it is a table or an array. */
+function isTooDeep(node: AST.TOMLTopLevelTable | AST.TOMLTable | AST.TOMLContentNode, depth: number): boolean {
+  if (node.type === "TOMLValue") return depth - 1 > nestingLimit;
+  if (depth > nestingLimit) return true;
+  if (node.type === "TOMLArray") return node.elements.some((element) => isTooDeep(element, depth + 1));
+  return node.body.some((child) =>
+    child.type === "TOMLTable"
+      ? isTooDeep(child, depth + child.resolvedKey.length)
+      : isTooDeep(child.value, depth + child.key.keys.length),
+  );
 }
 
 /** The tables and keys that define `at` or something below it, in the order of the file. */

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Agent, type Batch, BridgeError, messageOf, printable, type Status } from "@bridge-harness/core";
+import pLimit from "p-limit";
 import { Draft } from "./draft.ts";
 import { RelayReader } from "./relay-reader.ts";
 import type { Relay } from "./relay-syntax.ts";
@@ -34,7 +35,7 @@ export async function wrapProgram(
   const reader = new RelayReader(send);
   const failures: string[] = [];
   let complaints = 0;
-  let sending = Promise.resolve();
+  const inOrder = pLimit(1);
   let status: Status = "busy";
   let screen = "";
   let changedAt = Date.now();
@@ -64,13 +65,13 @@ export async function wrapProgram(
   scanSoon();
 
   function send(relay: Relay): void {
-    sending = sending.then(async () => {
+    const sent = inOrder(async () => {
       if ("problem" in relay) return void failures.push(relay.problem);
       if (relay.to === placeholder) return;
       const { to, body, ...options } = relay;
       await agent.send(to, body, options).catch((error: unknown) => failures.push(messageOf(error)));
     });
-    void sending.then(scanSoon);
+    void sent.then(scanSoon);
   }
 
   function becomes(next: Status): void {
@@ -139,7 +140,7 @@ export async function wrapProgram(
   clearTimeout(timer);
   waker.stop();
   reader.finish(emulator.lines());
-  await sending;
+  await inOrder(() => {});
   for (const failure of failures) console.error(`bridge-harness: not sent: ${printable(failure)}`);
   return code;
 }

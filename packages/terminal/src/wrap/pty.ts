@@ -2,6 +2,7 @@ import { closeSync, constants, openSync, readSync, writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, hasCode, messageOf } from "@bridge-harness/core";
 import type { IPty } from "@lydell/node-pty";
+import pLimit from "p-limit";
 import which from "which";
 
 export interface PtyOptions {
@@ -85,20 +86,19 @@ export async function startPty({ argv, env, columns, rows, output }: PtyOptions)
     });
   });
 
-  let writing = Promise.resolve();
+  const inOrder = pLimit(1);
   return {
     pid: pty.pid,
     exited,
     isRunning: () => open,
     // node-pty's own write spins while the terminal is full, and so deadlocks with a program that echoes.
     write(bytes) {
-      writing = writing.then(async () => {
+      return inOrder(async () => {
         for (let done = 0; open && done < bytes.length; ) {
           done += unlessBlocked(() => writeSync(pty.fd, bytes, done));
           if (done < bytes.length) await sleep(5);
         }
       });
-      return writing;
     },
     resize: (newColumns, newRows) => void (open && pty.resize(newColumns, newRows)),
     kill: (signal) => void (open && pty.kill(signal)),

@@ -1,3 +1,4 @@
+// How version 0.1 tells a spawned host who it is. Adapters and spawners of that version still use these files.
 import { createHash } from "node:crypto";
 import {
   existsSync,
@@ -22,6 +23,7 @@ const validMs = 10 * 60 * 1000;
 /**
  * For a host that does not pass its terminal's environment on to its adapter. Gives the `BRIDGE_*` variables that name
  * this conversation, if it was spawned: a spawn leaves them for the next conversation of that host in that folder.
+ * @deprecated Two spawns in one folder overwrite each other. Use `Adapter.spawnHooks`.
  */
 export function spawnVariables(
   env: NodeJS.ProcessEnv,

@@ -1,0 +1,18 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile } from "node:fs/promises";
+import { bridgeHome, machineSettings, settingsPath, settingsVersion, typedKey } from "@bridge-harness/connect";
+import writeFileAtomic from "write-file-atomic";
+import { jsonSlot } from "./formats/jsonc.ts";
+
+/** Replaces the settings' `broker` section, and keeps the rest of the file as it was typed. */
+export async function saveBrokerChoice(
+  env: NodeJS.ProcessEnv,
+  choice: Readonly<Record<string, string>>,
+): Promise<void> {
+  const section = { ...choice, ...machineSettings(env) };
+  const path = settingsPath(env);
+  const saved = existsSync(path) ? new TextDecoder().decode(await readFile(path)) : "";
+  const before = saved.trim() ? saved : `{\n  "version": ${settingsVersion}\n}\n`;
+  await mkdir(bridgeHome(env), { recursive: true, mode: 0o700 });
+  await writeFileAtomic(path, jsonSlot(before, [typedKey(before, "broker")]).write(section), { mode: 0o600 });
+}

@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { spawnedAgents } from "@bridge-harness/teams";
+import { openTerminal } from "@bridge-harness/testing";
+import { expect, test } from "vitest";
+import { takeTicket } from "../../adapters/codex/dist/tickets.js";
+import { released, today } from "../compatibility/released.ts";
+import { createWorld } from "../core/world.ts";
+
+async function machine(installer = today) {
+  const world = await createWorld();
+  expect(await installer.run(world.box, ["setup", "codex", "claude"])).toMatchObject({ code: 0 });
+  const nameOf = (thread: string) => takeTicket(world.box.env, world.box.cwd, thread).BRIDGE_DISPLAY_NAME;
+  return { ...world, nameOf };
+}
+
+test("two Codexes spawned in one folder each get their own name, and keep it", async () => {
+  const { run, nameOf } = await machine();
+  for (const name of ["zed", "abe"]) expect(await run(["spawn", "codex", name])).toMatchObject({ code: 0 });
+  expect(["a", "b", "c", "b", "a"].map(nameOf)).toEqual(["zed", "abe", undefined, "abe", "zed"]);
+});
+
+test("a second pane opens only when the first has its name, and stopping one leaves another's ticket", async () => {
+  const { box, run, nameOf } = await machine();
+  await box.addCommand("codex", ["sleep", "600"]);
+  await run(["spawn", "codex", "pasted"]);
+  const terminal = await openTerminal(box, ["sleep", "600"]);
+  box.env.TMUX = (await terminal.tmux("display-message", "-p", "#{socket_path},#{pid},0")).trim();
+  const panes = async () =>
+    (await spawnedAgents(box.env)).map(({ name, pane }) => `${name} ${pane ? "open" : "waits"}`);
+
+  box.spawn([...today.cli, "spawn", "codex", "one"]);
+  await expect.poll(panes).toEqual(["one open"]);
+  box.spawn([...today.cli, "spawn", "codex", "two"]);
+  await expect.poll(panes).toEqual(["one open", "two waits"]);
+  await run(["agents"]);
+  expect(await panes()).toEqual(["one open", "two waits"]);
+  expect(nameOf("a")).toBe("one");
+  await expect.poll(panes).toEqual(["one open", "two open"]);
+
+  expect(await run(["stop", "two"])).toMatchObject({ code: 0 });
+  expect(nameOf("b")).toBe("pasted");
+});
+
+test("a host that passes its variables on is left no ticket", async () => {
+  const { box, run } = await machine();
+  expect(await run(["spawn", "claude", "helper"])).toMatchObject({ code: 0 });
+  expect(existsSync(join(box.bridgeHome, "spawned", "tickets"))).toBe(false);
+});
+
+test("a Codex gets its name when either the spawner or its adapter is the released one", async () => {
+  const old = await released();
+  const upgraded = await machine();
+  await old.run(upgraded.box, ["spawn", "codex", "by-old"]);
+  expect([upgraded.nameOf("a"), upgraded.nameOf("a")]).toEqual(["by-old", "by-old"]);
+
+  const { box, run } = await machine(old);
+  await run(["spawn", "codex", "by-new"]);
+  const { spawnVariables } = await old.load("@bridge-harness/kit");
+  expect(spawnVariables(box.env, "codex", box.cwd, "a").BRIDGE_DISPLAY_NAME).toBe("by-new");
+});
