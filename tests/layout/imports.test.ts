@@ -2,13 +2,20 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { importCycles } from "./cycles.ts";
 import { layoutViolations } from "./imports.ts";
 
 test("every import in the repository follows the layout", () => {
   expect(layoutViolations(join(import.meta.dirname, "..", ".."))).toEqual([]);
 });
 
-function violationsWith(file, content) {
+test("no files of a package import each other in a circle", () => {
+  expect(importCycles(join(import.meta.dirname, "..", ".."))).toEqual([]);
+});
+
+const violationsWith = (file, content) => layoutViolations(treeWith({ [file]: content }));
+
+function treeWith(files) {
   const root = mkdtempSync(join(tmpdir(), "bridge-layout-"));
   onTestFinished(() => rmSync(root, { recursive: true }));
   const write = (path, text) => {
@@ -27,8 +34,8 @@ function violationsWith(file, content) {
     write(`${folder}/package.json`, JSON.stringify({ name: `@x/${folder.split("/")[1]}` }));
     write(`${folder}/src/index.ts`, "");
   }
-  write(file, content);
-  return layoutViolations(root);
+  for (const [file, content] of Object.entries(files)) write(file, content);
+  return root;
 }
 
 test.each([
@@ -51,3 +58,13 @@ test("connect may load a broker lazily and name its types", () => {
     violationsWith("packages/connect/src/a.ts", 'import type { A } from "@x/ws";\nawait import("@x/ws");'),
   ).toEqual([]);
 });
+
+test.each(['import { a } from "../a.ts";', 'import type { A } from "../a.ts";', 'await import("../a.ts");'])(
+  "the check finds a circle that %s closes",
+  (line) => {
+    const [a, b] = ["packages/kit/src/a.ts", "packages/kit/src/deep/b.ts"];
+    expect(importCycles(treeWith({ [a]: 'export * from "./deep/b.ts";', [b]: line }))).toEqual([
+      `${a} -> ${b} -> ${a}`,
+    ]);
+  },
+);

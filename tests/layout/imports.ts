@@ -29,14 +29,28 @@ function objection(from, to) {
   return undefined;
 }
 
-const importPattern = /(?:^(?:import|export)(\s+type\b)?(?:[\w\s{},*$]*?\bfrom)?\s*|\b(import\(\s*))["']([^"']+)["']/gm;
+export const importPattern =
+  /(?:^(?:import|export)(\s+type\b)?(?:[\w\s{},*$]*?\bfrom)?\s*|\b(import\(\s*))["']([^"']+)["']/gm;
 
-/** Every import and dependency under `root` that runs against the layout, a line each. */
-export function layoutViolations(root) {
-  const packages = ["packages", "brokers", "adapters"]
+export function packagesIn(root) {
+  return ["packages", "brokers", "adapters"]
     .flatMap((group) => readdirSync(join(root, group)).map((name) => `${group}/${name}`))
     .filter((folder) => existsSync(join(root, folder, "package.json")))
     .map((folder) => ({ folder, ...JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8")) }));
+}
+
+export function sourcesOf(root, folder) {
+  return ["src", "page"]
+    .filter((part) => existsSync(join(root, folder, part)))
+    .flatMap((part) =>
+      readdirSync(join(root, folder, part), { recursive: true }).map((name) => join(folder, part, name)),
+    )
+    .filter((file) => /\.[jt]sx?$/.test(file));
+}
+
+/** Every import and dependency under `root` that runs against the layout, a line each. */
+export function layoutViolations(root) {
+  const packages = packagesIn(root);
   const folderOf = (specifier) => packages.find(({ name }) => `${specifier}/`.startsWith(`${name}/`))?.folder;
   const violations = [];
 
@@ -47,8 +61,7 @@ export function layoutViolations(root) {
       if (reason) violations.push(`${folder}/package.json depends on ${name}: ${reason}`);
     }
 
-    const files = readdirSync(join(root, folder, "src"), { recursive: true }).filter((file) => /\.[jt]sx?$/.test(file));
-    for (const file of files.map((name) => join(folder, "src", name))) {
+    for (const file of sourcesOf(root, folder)) {
       for (const [, typeOnly, lazy, specifier] of readFileSync(join(root, file), "utf8").matchAll(importPattern)) {
         const target = folderOf(specifier);
         const refuse = (reason) => violations.push(`${file} imports ${specifier}: ${reason}`);
