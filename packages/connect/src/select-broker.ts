@@ -26,7 +26,10 @@ export function selectBroker(env: NodeJS.ProcessEnv): BrokerConnector {
   };
 }
 
-/** `name` is `ws`, `nats`, `mqtt` or a package. */
+/**
+ * `name` is `ws`, `nats`, `mqtt` or a package.
+ * @internal
+ */
 export function chooseBroker(given: NodeJS.ProcessEnv): BrokerEnvironment & { readonly name: string } {
   const env = withSettings(given);
   const { BRIDGE_URL, BRIDGE_NATS_URL, BRIDGE_BROKER } = env;

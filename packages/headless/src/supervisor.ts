@@ -22,6 +22,7 @@ export interface WorkerRequest {
  * What the supervisor is asked. The message holds only `{ ticket }`, the name of a file with this in it, so that an
  * agent on another machine of a shared broker cannot start a worker that reads this one's files.
  * The answer's `data` is `{ id }`, or `{ code }` with the cause as its text.
+ * @internal
  */
 export type SupervisorRequest =
   | (WorkerRequest & { readonly action: "start"; readonly cwd: string; readonly project: string })
@@ -66,12 +67,16 @@ const supervisorStatus = z.object({
 });
 const answerData = z.union([z.object({ id: z.string() }), z.object({ code: z.string() })]);
 
+/** @internal */
 export function supervisorFiles(env: Environment): { readonly status: string; readonly tickets: string } {
   const folder = join(bridgeHome(env), "supervisor");
   return { status: join(folder, "status.json"), tickets: join(folder, "tickets") };
 }
 
-/** The supervisor of this `BRIDGE_HOME`, if one is online. The roster decides: a killed one leaves its file behind. */
+/**
+ * The supervisor of this `BRIDGE_HOME`, if one is online. The roster decides: a killed one leaves its file behind.
+ * @internal
+ */
 export async function findSupervisor(
   bridge: Pick<Agent, "agents">,
   env: Environment,

@@ -4,7 +4,10 @@ import { bridgeHome, machineSettings, settingsPath, settingsVersion, typedKey } 
 import writeFileAtomic from "write-file-atomic";
 import { jsonSlot } from "./formats/jsonc.ts";
 
-/** Replaces the settings' `broker` section, and keeps the rest of the file as it was typed. */
+/**
+ * Replaces the settings' `broker` section, and keeps the rest of the file as it was typed.
+ * @internal
+ */
 export async function saveBrokerChoice(
   env: NodeJS.ProcessEnv,
   choice: Readonly<Record<string, string>>,

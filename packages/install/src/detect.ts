@@ -15,7 +15,10 @@ export function placeOf(options: { env?: NodeJS.ProcessEnv; project?: string } =
   return project === undefined ? { scope: "user", root, env } : { scope: "project", root: realpathSync(root), env };
 }
 
-/** For the user: its program is on `PATH` or it has settings. For a project: it has settings or instructions there. */
+/**
+ * For the user: its program is on `PATH` or it has settings. For a project: it has settings or instructions there.
+ * @internal
+ */
 export function isDetected(host: Host, place: Place): boolean {
   const { folder, instructions } = host.files(place);
   if (existsSync(folder)) return true;

@@ -48,7 +48,10 @@ export async function removeLastingCopy(env: NodeJS.ProcessEnv, name: string): P
   await rm(shelf(env, name), { recursive: true, force: true });
 }
 
-/** Copies the package that a module belongs to, and all that it needs at run time, into `folder/node_modules`. */
+/**
+ * Copies the package that a module belongs to, and all that it needs at run time, into `folder/node_modules`.
+ * @internal
+ */
 export function copyPackage(moduleUrl: string, folder: string): Promise<void> {
   return copyTree(packageTree(packageOf(moduleUrl)), folder);
 }

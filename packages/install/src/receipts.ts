@@ -77,7 +77,10 @@ const schema = z.object({
   ),
 });
 
-/** Every host that was set up, once for each place. */
+/**
+ * Every host that was set up, once for each place.
+ * @internal
+ */
 export async function installedHosts(env: NodeJS.ProcessEnv): Promise<InstalledHost[]> {
   return (await readReceipts(env)).flatMap((receipt) => receipt.host ?? []);
 }

@@ -7,7 +7,10 @@ import { setupHost, uninstallHost } from "./setup.ts";
 
 export type SetupStep = "setup" | "uninstall";
 
-/** Sets up or uninstalls each host, and prints what changed. One failure does not stop the rest. False if any failed. */
+/**
+ * Sets up or uninstalls each host, and prints what changed. One failure does not stop the rest. False if any failed.
+ * @internal
+ */
 export async function runSetup(
   step: SetupStep,
   adapters: readonly (Adapter | Pick<Host, "name" | "title">)[],
@@ -44,7 +47,10 @@ export async function runSetup(
 
 const verbs = { added: "add", updated: "update", removed: "remove", kept: "keep" };
 
-/** A heading, and a line for each thing that was not already as wanted. */
+/**
+ * A heading, and a line for each thing that was not already as wanted.
+ * @internal
+ */
 export function describeOutcomes(
   heading: string,
   outcomes: readonly Outcome[],

@@ -1,4 +1,7 @@
-/** Replaces the saved choice of broker. Keys are those of the settings' `broker` section. */
+/**
+ * Replaces the saved choice of broker. Keys are those of the settings' `broker` section.
+ * @internal
+ */
 export async function saveBrokerChoice(
   env: NodeJS.ProcessEnv,
   choice: Readonly<Record<string, string>>,

@@ -10,7 +10,10 @@ import {
 import { promptly } from "./promptly.ts";
 import { firstFew } from "./tools/page.ts";
 
-/** What a sender is told: that the message is stored, and who will not see it soon, and why. */
+/**
+ * What a sender is told: that the message is stored, and who will not see it soon, and why.
+ * @internal
+ */
 export function describeSent({ message, recipients }: Sent): string {
   const { to, id } = message;
   const sent = `Sent ${id} to ${to.type === "agent" ? to.name : addressOf(to)}`;
@@ -41,7 +44,10 @@ function caveat({ name, stored, online, obstacle }: Recipient): string[] {
   return obstacle ? [`It is stored, but does not wake ${name} now: ${obstacle}.`] : [];
 }
 
-/** Why a question has no answer yet. */
+/**
+ * Why a question has no answer yet.
+ * @internal
+ */
 export function describeUnanswered({ outcome, obstacle, message, recipients }: Asked): string {
   const name = recipients[0]?.name;
   const cause = {

@@ -190,7 +190,10 @@ function nameTaken(name: string): BridgeError {
   return new BridgeError("NAME_TAKEN", `an agent called ${quote(name)} is already running. Choose another name.`);
 }
 
-/** What the spawner is told. */
+/**
+ * What the spawner is told.
+ * @internal
+ */
 export function describeSpawned({ name, cwd, state, command }: SpawnResult): string {
   return {
     online: `${name} is online, in ${JSON.stringify(cwd)}.`,

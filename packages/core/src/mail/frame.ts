@@ -25,7 +25,10 @@ function framedLength(message: Message): number {
   return bodyOf(message).length + openingTag(message, "").length + 40;
 }
 
-/** The leading messages that fit in one frame of `characters`. The first always does, since it can be cut. */
+/**
+ * The leading messages that fit in one frame of `characters`. The first always does, since it can be cut.
+ * @internal
+ */
 export function fitting(messages: Iterable<Message>, characters: number): Message[] {
   const chosen: Message[] = [];
   let room = characters - reserve;
@@ -49,7 +52,10 @@ export interface FrameOptions {
   readonly more?: number;
 }
 
-/** Messages from history, framed for a model and cut to `characters` each, starting at `offset`. */
+/**
+ * Messages from history, framed for a model and cut to `characters` each, starting at `offset`.
+ * @internal
+ */
 export function frameHistory(messages: readonly Message[], characters: number, offset = 0): string {
   return frame(messages, { id: randomId(), characters, offset });
 }

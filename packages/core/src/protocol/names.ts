@@ -27,7 +27,10 @@ function checked(what: string, typed: string, prefix: RegExp): string {
   return name;
 }
 
-/** An agent's name or id. */
+/**
+ * An agent's name or id.
+ * @internal
+ */
 export function agentName(typed: string): string {
   const name = checked("the agent name", typed, /^(?:[\s@]|agent\s*:)+/);
   if (name === "*" || /^(?:room|id):/.test(name)) {

@@ -72,6 +72,7 @@ export async function addReservations(broker: Broker, project: string, wanted: r
   }
 }
 
+/** @internal */
 export function describeReservation({ path, holder, reason, expiresAt }: Reservation): string {
   const minutes = Math.ceil((expiresAt - Date.now()) / 60_000);
   return `${quote(path)}, reserved by ${quote(holder.name)} for ${minutes} more min${reason ? ` (${quote(reason)})` : ""}`;
