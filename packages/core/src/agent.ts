@@ -1,16 +1,20 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { Bridge, type BridgeOptions } from "./bridge.ts";
 import { closedError } from "./connection/link.ts";
 import { BridgeError } from "./errors.ts";
-import { sweep, upkeepMs } from "./housekeeping/sweep.ts";
+import { type Feature, startFeature } from "./features/feature.ts";
+import { keepUp } from "./housekeeping/upkeep.ts";
+import { Announcer } from "./identity/announcer.ts";
 import { Identity, type IdentityOptions } from "./identity/identity.ts";
-import { presenceLeaseMs, type Status } from "./identity/presence.ts";
+import type { Member } from "./identity/member.ts";
+import { Notices } from "./identity/notices.ts";
+import type { Status } from "./identity/presence.ts";
 import type { Profile } from "./identity/profiles.ts";
 import { membersOf } from "./identity/rooms.ts";
 import type { RosterEntry } from "./identity/roster.ts";
-import { type Batch, Mailbox } from "./mail/mailbox.ts";
+import { type Batch, Batches } from "./mail/batch.ts";
+import { Mailbox } from "./mail/mailbox.ts";
 import { Outbox, type SendOptions, type Sent } from "./mail/outbox.ts";
-import type { Message } from "./protocol/envelope.ts";
+import type { Message } from "./protocol/message.ts";
 import { projectName, roomName } from "./protocol/names.ts";
 import { type Asked, type AskOptions, Questions } from "./requests/ask.ts";
 import { FileClaims, type ReserveOptions } from "./reservations/file-claims.ts";
@@ -27,6 +31,7 @@ export interface AgentOptions extends BridgeOptions, IdentityOptions {
   readonly sendTool?: string;
   /** The id of the person who is told when the loop limit holds this agent's mail. */
   readonly overseer?: string;
+  readonly features?: readonly Feature[];
 }
 
 export interface ReadOptions {
@@ -49,41 +54,53 @@ const closePatienceMs = 3000;
 
 /** A member of the bridge. The constructor returns at once and connects in the background; {@link join} waits. */
 export class Agent extends Bridge {
-  readonly #identity: Identity;
+  readonly #member: Member;
   readonly #mailbox: Mailbox;
+  readonly #batches: Batches;
   readonly #outbox: Outbox;
   readonly #gate: WakeGate;
   readonly #questions: Questions;
   readonly #files: FileClaims;
-  readonly #upkeep: NodeJS.Timeout;
+  readonly #features: ReadonlyMap<Feature, unknown>;
+  readonly #closed = new AbortController();
   #stopWakes: (() => void) | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(options: AgentOptions) {
     super(options);
     const { link } = this;
-    const identity = new Identity(link, options);
-    link.onConnect((broker) => sweep(broker, link.limits));
-    this.#identity = identity;
-    this.#outbox = new Outbox(link, identity);
+    const { features = [], sendTool = "the bridge's send tool" } = options;
+    const notices = new Notices(link);
+    const presence = new Announcer(
+      link,
+      notices,
+      features.map(({ name }) => name),
+    );
+    const identity = new Identity(link, presence, notices, options);
+    const member = { link, identity, presence, notices };
+    const mailbox = new Mailbox(member);
+    const outbox = new Outbox(member, () => this.#gate.hops.next);
+    const closed = this.#closed.signal;
+    this.#member = member;
+    this.#mailbox = mailbox;
+    this.#outbox = outbox;
+    this.#batches = new Batches(mailbox, sendTool);
     this.#files = new FileClaims(link, identity);
-    this.#mailbox = new Mailbox(link, identity, options.sendTool ?? "the bridge's send tool", {
-      arrived: (envelope) => this.#questions.arrived(envelope),
-      delivered: (messages) => {
-        this.#outbox.heard(messages);
-        // Without a wake route nothing reports a human prompt, and the count would never start again.
-        if (this.#gate.attached) this.#gate.hops.heard(messages);
-      },
+    this.#questions = new Questions(member, mailbox, this.#batches, outbox);
+    this.#gate = new WakeGate(member, mailbox, options.overseer);
+    mailbox.confirmed.on((messages) => {
+      outbox.heard(messages);
+      // Without a wake route nothing reports a human prompt, and the count would never start again.
+      if (this.#gate.attached) this.#gate.hops.heard(messages);
     });
-    this.#questions = new Questions(link, identity, this.#mailbox, this.#outbox);
-    this.#gate = new WakeGate(link, identity, this.#mailbox, options.overseer);
-    this.#upkeep = setInterval(() => this.#keepUp(), upkeepMs(link.limits)).unref();
+    this.#features = new Map(features.map((each) => [each, startFeature(each, { member, mailbox, outbox, closed })]));
+    keepUp(member, mailbox, closed);
     link.start();
   }
 
   get self(): Self {
-    const { id, name, host, project, rooms, cwd, role } = this.#identity.profile;
-    const { status, obstacle, held } = this.#identity.condition;
+    const { id, name, host, project, rooms, cwd, role } = this.#member.identity.profile;
+    const { status, obstacle, held } = this.#member.presence.condition;
     const reason = this.link.broker ? obstacle : (this.link.problem?.message ?? "it is not connected yet");
     const { unread } = this.#mailbox;
     return { id, name, host, project, rooms, cwd, role, status, unread, wakeable: !reason, reason, held };
@@ -91,7 +108,7 @@ export class Agent extends Bridge {
 
   /** Calls `listener` when `self` or `connection` may have changed, or there is a new notice. */
   override onChange(listener: () => void): () => void {
-    const stops = [this.link, this.#identity, this.#mailbox].map(({ changed }) => changed.on(listener));
+    const stops = [...Object.values(this.#member), this.#mailbox].map(({ changed }) => changed.on(listener));
     return () => {
       for (const stop of stops) stop();
     };
@@ -99,33 +116,25 @@ export class Agent extends Bridge {
 
   /** What the agent should be told, each thing once: that its id was taken, say. */
   takeNotices(): string[] {
-    const notices = [...this.#identity.notices];
-    this.#identity.notices.clear();
-    return notices;
+    return this.#member.notices.take();
+  }
+
+  /** What the `start` of one of its `features` returned. */
+  feature<Api>(feature: Feature<Api>): Api {
+    if (this.#features.has(feature)) return this.#features.get(feature) as Api;
+    throw new BridgeError("INVALID_INPUT", `this agent joined without ${quote(feature.name)}. Add it to features.`);
   }
 
   /** Resolves once the broker has the message. `to` is an agent's name, `id:ID`, `room:NAME` or `*`. */
-  send(to: string, content: string, { replyTo, wake, data, project }: SendOptions = {}): Promise<Sent> {
-    return this.#outbox.send(to, content, {
-      replyTo,
-      wake,
-      data,
-      project,
-      kind: "message",
-      hops: this.#gate.hops.next,
-    });
+  send(to: string, content: string, options: SendOptions = {}): Promise<Sent> {
+    return this.#outbox.send(to, content, options);
   }
 
   /** Answers the sender directly, and carries on the message's hop count even if its turn is over. */
   reply(message: Message, content: string, options: Omit<SendOptions, "replyTo"> = {}): Promise<Sent> {
     const hops = Math.max(this.#gate.hops.next, message.hops > this.limits.hops ? 1 : message.hops + 1);
     this.#outbox.know(message);
-    return this.#outbox.send(`id:${message.from.id}`, content, {
-      ...options,
-      kind: "message",
-      hops,
-      replyTo: message.id,
-    });
+    return this.#outbox.send(`id:${message.from.id}`, content, { ...options, replyTo: message.id }, { hops });
   }
 
   /** Takes and acknowledges the unread mail. */
@@ -135,18 +144,18 @@ export class Agent extends Bridge {
     return batch?.messages ?? [];
   }
 
-  /** Holds as much unread mail as a model is handed at once, for the caller to confirm once it has been. */
+  /** Checks out as much unread mail as a model is handed at once, for the caller to confirm once it has been. */
   async take(options: ReadOptions & { readonly characters?: number } = {}): Promise<Batch | undefined> {
     const { waitMs = 0, signal, characters = this.limits.handOverCharacters } = options;
     const deadline = performance.now() + waitMs;
     await this.#mailbox.catchUp();
     while (!signal?.aborted) {
-      const batch = this.#mailbox.hold(this.#mailbox.available(), { fit: characters });
+      const batch = this.#batches.checkOut(this.#mailbox.available(), { fit: characters });
       const left = deadline - performance.now();
       if (batch || left <= 0) return batch;
       await this.#mailbox.changed.next(left, signal);
       if (this.link.closed) throw closedError();
-      if (!this.#identity.confirmed) await this.#identity.announce();
+      if (!this.#member.presence.verified) await this.#member.presence.announce();
     }
     return undefined;
   }
@@ -156,20 +165,23 @@ export class Agent extends Bridge {
    * is tried again with backoff. Pause and the loop limit apply. Returns the function that stops listening.
    */
   listen(handler: (message: Message) => unknown): () => void {
-    this.#stopWakes = listen(this.#gate, handler);
+    this.#stopWakes = listen(this.#gate, (message) => {
+      this.#outbox.heard([message]);
+      return handler(message);
+    });
     return this.#stopWakes;
   }
 
   /** Lets mail wake a host. Batching, retry, framing, pause and the loop limit are taken care of. */
   wakeWith(route: WakeRoute): Waker {
-    const waker = new WakePolicy(this.#gate, route);
+    const waker = new WakePolicy(this.#gate, this.#batches, route);
     this.#stopWakes = () => waker.stop();
     return waker;
   }
 
   /** Sends a question to one agent and waits for the answer, which it acknowledges. */
   async ask(to: string, content: string, options: AskOptions = {}): Promise<Asked & { readonly answer?: Message }> {
-    const { batch, ...asked } = await this.#questions.ask(to, content, { ...options, hops: this.#gate.hops.next });
+    const { batch, ...asked } = await this.#questions.ask(to, content, options);
     await batch?.confirm();
     return { ...asked, answer: batch?.messages[0] };
   }
@@ -184,18 +196,18 @@ export class Agent extends Bridge {
     { alone, ...options }: AskOptions & { readonly alone?: boolean } = {},
   ): Promise<Asked & { readonly batch?: Batch }> {
     const characters = alone ? undefined : this.limits.handOverCharacters;
-    return this.#questions.ask(to, content, { ...options, hops: this.#gate.hops.next, characters });
+    return this.#questions.ask(to, content, { ...options, characters });
   }
 
   /** The id keeps working, and so does the old name until another agent takes it. */
   async setName(name: string): Promise<void> {
-    await this.#identity.rename(name);
+    await this.#member.identity.rename(name);
   }
 
   /** Resolves with the room's name as it is spelled from then on. */
   async joinRoom(typed: string): Promise<string> {
     const room = roomName(typed);
-    await this.#identity.edit(({ rooms }) => ({ rooms: [...new Set([...rooms, room])] }));
+    await this.#member.identity.edit(({ rooms }) => ({ rooms: [...new Set([...rooms, room])] }));
     return room;
   }
 
@@ -209,7 +221,7 @@ export class Agent extends Bridge {
         `you are not in ${quote(room)}. Your rooms: ${rooms.join(", ") || "none"}.`,
       );
     }
-    await this.#identity.edit((profile) => ({ rooms: profile.rooms.filter((other) => other !== room) }));
+    await this.#member.identity.edit((profile) => ({ rooms: profile.rooms.filter((other) => other !== room) }));
   }
 
   /** The members of a room of this agent's project, offline ones included. */
@@ -222,7 +234,7 @@ export class Agent extends Bridge {
   /** Moves this agent, with its rooms, to another project. */
   async useProject(typed: string): Promise<void> {
     const project = projectName(typed);
-    await this.#identity.edit(() => ({ project }));
+    await this.#member.identity.edit(() => ({ project }));
   }
 
   /** Reserves all of these paths and globs, or none: an overlap is an error that names the holder. */
@@ -247,27 +259,18 @@ export class Agent extends Bridge {
   }
 
   async #leave(): Promise<void> {
-    clearInterval(this.#upkeep);
+    this.#closed.abort();
     this.#stopWakes?.();
-    if (!this.#identity.sendOnly) {
+    if (!this.#member.identity.sendOnly) {
       const saved = new Signal();
       void Promise.allSettled([
         this.#mailbox.settled(),
-        this.link.broker && this.#identity.touch({ leaving: true }),
+        this.link.broker && this.#member.identity.touch({ leaving: true }),
       ]).then(() => saved.emit());
       await saved.next(closePatienceMs);
     }
     await this.link.close();
     this.#mailbox.changed.emit();
-    if (!this.#identity.sendOnly) await sleep(presenceLeaseMs + 1);
-  }
-
-  #keepUp(): void {
-    if (!this.link.broker || this.#identity.sendOnly) return;
-    this.#mailbox.dropExpired();
-    this.#mailbox.changed.emit();
-    const done = this.#identity.touch().then(() => this.link.call((broker) => sweep(broker, this.limits)));
-    this.#identity.inBackground("expire old mail", done);
   }
 }
 

@@ -12,8 +12,9 @@ import {
 } from "./history/history.ts";
 import { Traffic } from "./history/traffic.ts";
 import { findPeer, type RosterEntry, readRoster } from "./identity/roster.ts";
-import { defaultLimits, type Limits } from "./limits.ts";
-import { decodeEnvelope, isMessage, type Message, type Receipt } from "./protocol/envelope.ts";
+import type { Limits } from "./limits.ts";
+import { decodeEnvelope, isMessage } from "./protocol/envelope.ts";
+import type { Message, Receipt } from "./protocol/message.ts";
 import { type Address, parseAddress, roomName } from "./protocol/names.ts";
 import { liveReservations, type Reservation, removeReservations } from "./reservations/reservations.ts";
 import { quote } from "./text.ts";
@@ -21,7 +22,8 @@ import { everyone, readSwitches, setPaused } from "./wake/pause.ts";
 
 export interface BridgeOptions {
   readonly broker: BrokerConnector;
-  readonly limits?: Partial<Limits>;
+  /** A function is called before each connection. If it throws, that is why there is none, and it is tried again. */
+  readonly limits?: Partial<Limits> | (() => Partial<Limits>);
 }
 
 /** All that are given must hold. */
@@ -51,8 +53,8 @@ export class Bridge {
   protected readonly link: Link;
   readonly #traffic: Traffic;
 
-  constructor({ broker, limits }: BridgeOptions) {
-    this.link = new Link(broker, { ...defaultLimits, ...limits });
+  constructor({ broker, limits = {} }: BridgeOptions) {
+    this.link = new Link(broker, limits);
     this.#traffic = new Traffic(this.link);
   }
 

@@ -2,15 +2,16 @@ export { Agent, type AgentOptions, join, type ReadOptions, type Self } from "./a
 export { Bridge, type BridgeOptions, type Connection, type HistoryQuery } from "./bridge.ts";
 export type * from "./broker.ts";
 export { BridgeError, type ErrorCode, hasCode, messageOf } from "./errors.ts";
+export type { Feature, FeatureContext } from "./features/feature.ts";
 export type { Delivery, HistoryPage } from "./history/history.ts";
 export type { Status } from "./identity/presence.ts";
 export { projectOf, projectRoot } from "./identity/project.ts";
 export type { RosterEntry } from "./identity/roster.ts";
 export { defaultLimits, type Limits } from "./limits.ts";
+export type { Batch } from "./mail/batch.ts";
 export { fitting, frameHistory } from "./mail/frame.ts";
-export type { Batch } from "./mail/mailbox.ts";
 export type { Recipient, SendOptions, Sent } from "./mail/outbox.ts";
-export { addressOf, type Destination, type Message, type Receipt, type Sender } from "./protocol/envelope.ts";
+export { addressOf, type Destination, type Message, type Receipt, type Sender } from "./protocol/message.ts";
 export { agentName } from "./protocol/names.ts";
 export type { Asked, AskOptions, AskOutcome } from "./requests/ask.ts";
 export type { ReserveOptions } from "./reservations/file-claims.ts";

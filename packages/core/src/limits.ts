@@ -24,4 +24,7 @@ export const defaultLimits: Limits = {
   hops: 50,
 };
 
+/** How many levels of arrays and objects a message's `data` may have. */
+export const deepestData = 100;
+
 export const dayMs: number = 24 * 60 * 60 * 1000;

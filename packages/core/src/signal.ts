@@ -1,15 +1,15 @@
 /** Tells listeners and waiters that something changed. */
-export class Signal {
-  readonly #listeners = new Set<() => void>();
+export class Signal<Detail extends unknown[] = []> {
+  readonly #listeners = new Set<(...detail: Detail) => void>();
 
   /** Returns the function that stops listening. */
-  on(listener: () => void): () => void {
+  on(listener: (...detail: Detail) => void): () => void {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
   }
 
-  emit(): void {
-    for (const listener of [...this.#listeners]) listener();
+  emit(...detail: Detail): void {
+    for (const listener of [...this.#listeners]) listener(...detail);
   }
 
   /** True at the next change; false if `timeoutMs` passes or `abort` fires first. */

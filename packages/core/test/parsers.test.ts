@@ -50,7 +50,7 @@ describe("addresses", () => {
 });
 
 test.each([0, 1.5, "2", null, 2 ** 53])("an envelope with the version %j is garbage, not newer", (v) => {
-  expect(decodeEnvelope(JSON.stringify({ v }))).toBe("garbage");
+  expect(decodeEnvelope(JSON.stringify({ v }))).toMatchObject({ kind: "unreadable" });
 });
 
 test("no body makes the envelope's decoder throw", () => {
@@ -65,7 +65,7 @@ test("no body makes the envelope's decoder throw", () => {
     envelope.map((value) => JSON.stringify(value)),
   );
   fc.assert(
-    fc.property(body, (text) => void expect(["garbage", "newer"]).toContain(decodeEnvelope(text))),
+    fc.property(body, (text) => void expect(["unreadable", "newer"]).toContain(decodeEnvelope(text).kind)),
     seeded,
   );
 });

@@ -1,8 +1,9 @@
 import type { Broker, BrokerConnector } from "../broker.ts";
 import { BridgeError, hasCode, messageOf } from "../errors.ts";
-import type { Limits } from "../limits.ts";
+import { defaultLimits, type Limits } from "../limits.ts";
 import { randomId } from "../protocol/ids.ts";
 import { Signal } from "../signal.ts";
+import { Clock } from "./clock.ts";
 
 /** Long enough for a NATS cluster to elect a leader. */
 const outagePatienceMs = 15_000;
@@ -18,14 +19,16 @@ interface Call {
 
 /** Keeps a client connected. Calls outlive a connection: they are repeated, in order, on the next one. */
 export class Link {
-  readonly limits: Limits;
+  readonly clock: Clock = new Clock();
   /** Fires on connecting, on losing the connection and on closing. */
   readonly changed: Signal = new Signal();
   readonly #connector: BrokerConnector;
   readonly #session = randomId(20);
   readonly #greetings = new Set<(broker: Broker) => Promise<void>>();
-  #calls = new Set<Call>();
+  readonly #readLimits: () => Partial<Limits>;
+  readonly #calls = new Set<Call>();
   readonly #wanted = new Signal();
+  #limits: Limits;
   #running: Promise<void> | undefined;
   #opened: Broker | undefined;
   #ready: Broker | undefined;
@@ -33,9 +36,14 @@ export class Link {
   #lostAt = Number.NEGATIVE_INFINITY;
   #closed = false;
 
-  constructor(connector: BrokerConnector, limits: Limits) {
+  constructor(connector: BrokerConnector, limits: Partial<Limits> | (() => Partial<Limits>)) {
     this.#connector = connector;
-    this.limits = limits;
+    this.#readLimits = typeof limits === "function" ? limits : () => limits;
+    this.#limits = typeof limits === "function" ? defaultLimits : { ...defaultLimits, ...limits };
+  }
+
+  get limits(): Limits {
+    return this.#limits;
   }
 
   /** The connection, once every greeting has run on it. */
@@ -65,13 +73,13 @@ export class Link {
       const call: Call = {
         since: performance.now(),
         fail: (error) => {
-          this.#forget(call);
+          this.#calls.delete(call);
           reject(error);
         },
         run: async (broker) => {
           try {
             resolve(await work(broker));
-            this.#forget(call);
+            this.#calls.delete(call);
           } catch (error) {
             if (hasCode(error, "BROKER_UNREACHABLE")) this.drop(broker, error);
             else call.fail(error);
@@ -108,12 +116,6 @@ export class Link {
     await broker?.close();
   }
 
-  #forget(call: Call): void {
-    this.#calls.delete(call);
-    // V8 links each outgrown table to the next, so an old set would carry every later call into the old generation.
-    if (this.#calls.size === 0) this.#calls = new Set();
-  }
-
   async #stayConnected(): Promise<void> {
     for (let backoffMs = 25; !this.#closed; backoffMs = Math.min(backoffMs * 2, longestBackoffMs)) {
       const started = performance.now();
@@ -133,10 +135,12 @@ export class Link {
   async #serve(): Promise<Error> {
     let broker: Broker | undefined;
     try {
+      this.#limits = { ...defaultLimits, ...this.#readLimits() };
       broker = await this.#connector({ session: this.#session, limits: this.limits });
       if (this.#closed) return closedError();
       this.#opened = broker;
       this.#problem = undefined;
+      await this.clock.set(broker);
       for (const greeting of this.#greetings) await greeting(broker);
       if (this.#opened === broker) {
         this.#ready = broker;

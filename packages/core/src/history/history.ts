@@ -1,5 +1,7 @@
 import type { Broker, PageQuery } from "../broker.ts";
-import { answered, decodeEnvelope, isMessage, type Message, type Receipt, tag } from "../protocol/envelope.ts";
+import { tag } from "../protocol/entries.ts";
+import { decodeEnvelope, isMessage } from "../protocol/envelope.ts";
+import { answered, type Message, type Receipt } from "../protocol/message.ts";
 import { fold } from "../protocol/names.ts";
 
 /** With names already resolved. All that are given must hold. */
@@ -110,7 +112,7 @@ export async function readDeliveries(broker: Broker, messages: readonly Message[
       unseen.delete(entry.id);
       const envelope = decodeEnvelope(entry.body);
       if (isMessage(envelope)) for (const id of answered(envelope)) answeredIds.add(id);
-      else if (typeof envelope === "object" && envelope.kind === "receipt") {
+      else if (envelope.kind === "receipt") {
         for (const id of envelope.messages) receipts.get(id)?.push(envelope);
       }
     }

@@ -1,7 +1,8 @@
+import QuickLRU from "quick-lru";
 import type { Broker, Entry } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
-import { decodeEnvelope, type Message, type Receipt } from "../protocol/envelope.ts";
-import { Recent } from "../recent.ts";
+import { decodeEnvelope, isMessage } from "../protocol/envelope.ts";
+import type { Message, Receipt } from "../protocol/message.ts";
 
 const mostCaughtUp = 50_000;
 
@@ -9,7 +10,7 @@ const mostCaughtUp = 50_000;
 export class Traffic {
   readonly #link: Link;
   readonly #listeners = new Set<(event: Message | Receipt) => void>();
-  readonly #seen = new Recent<true>(2000);
+  readonly #seen = new QuickLRU<string, true>({ maxSize: 2000 });
   #following: Broker | undefined;
   #attached: Promise<void> = Promise.resolve();
   /** The newest entry that the listeners need not get; empty if the log was. */
@@ -59,10 +60,10 @@ export class Traffic {
   }
 
   #emit({ id, body }: Entry): void {
-    if (this.#seen.get(id)) return;
+    if (this.#seen.has(id)) return;
     this.#seen.set(id, true);
     this.#last = id;
     const event = decodeEnvelope(body);
-    if (typeof event === "object" && event.kind !== "release") for (const listener of this.#listeners) listener(event);
+    if (isMessage(event) || event.kind === "receipt") for (const listener of this.#listeners) listener(event);
   }
 }

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Broker, Key } from "../broker.ts";
-import { compiledOnUse, decode } from "../protocol/codec.ts";
+import { Format } from "../protocol/codec.ts";
 
 /** `waiting` is for its human, at a dialog. */
 export type Status = "idle" | "busy" | "waiting";
@@ -14,6 +14,8 @@ export interface Presence {
   readonly name: string;
   /** Differs each time a process takes the id. */
   readonly run: string;
+  /** As in its profile, so that a sender need not read that too. */
+  readonly understands?: readonly string[];
   readonly status: Status;
   /** Why mail would not wake it now. Absent if it would. */
   readonly obstacle?: string;
@@ -28,11 +30,13 @@ export interface Wait {
   readonly question: string;
 }
 
-const presence: z.ZodMiniType<Presence> = compiledOnUse(() =>
+const format = new Format<Presence>(
+  1,
   z.object({
     id: z.string().check(z.minLength(1)),
     name: z.string(),
     run: z.string(),
+    understands: z.optional(z.array(z.string())),
     status: z.enum(["idle", "busy", "waiting"]),
     obstacle: z.optional(z.string()),
     hopLimit: z.number(),
@@ -41,20 +45,15 @@ const presence: z.ZodMiniType<Presence> = compiledOnUse(() =>
   }),
 );
 
-/**
- * A sender may go on using a presence for this long. So an agent that takes a name, or leaves, waits this long before
- * it says that it has: no send that starts after that is misdirected or told that it is online.
- */
-export const presenceLeaseMs = 20;
+export function encodePresence(presence: Presence): string {
+  return format.encode(presence);
+}
 
 export const idKey = (id: string): Key => ["id", id];
 export const nameKey = (name: string): Key => ["name", name];
 
 export async function presences(broker: Broker, keys: readonly Key[]): Promise<(Presence | undefined)[]> {
-  return (await broker.claims.notes(keys)).map((note) => {
-    const value = note && decode(presence, note);
-    return typeof value === "object" ? value : undefined;
-  });
+  return (await broker.claims.notes(keys)).map((note) => (note ? format.decode(note).value : undefined));
 }
 
 export async function presenceOf(broker: Broker, key: Key): Promise<Presence | undefined> {

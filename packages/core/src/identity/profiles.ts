@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { Table } from "../protocol/codec.ts";
+import { Table } from "../protocol/table.ts";
 
 /** What lasts of an agent while it is away. Only the holder of the id writes it. */
 export interface Profile {
@@ -10,6 +10,8 @@ export interface Profile {
   readonly rooms: readonly string[];
   readonly cwd: string;
   readonly role?: string;
+  /** The features that it can read. Absent for an agent from before there were any, which shows only plain text. */
+  readonly understands?: readonly string[];
   /** Exact to ten minutes for an agent that was killed. */
   readonly seenAt: number;
 }
@@ -20,7 +22,7 @@ export interface NameHolder {
   readonly id: string;
 }
 
-export interface Member {
+export interface Seat {
   readonly room: string;
   readonly id: string;
 }
@@ -38,6 +40,7 @@ export const profiles: Table<Profile> = new Table(
     rooms: z.array(text),
     cwd: z.string(),
     role: z.optional(z.string()),
+    understands: z.optional(z.array(z.string())),
     seenAt: z.number(),
   }),
 );
@@ -46,4 +49,4 @@ export const profiles: Table<Profile> = new Table(
 export const nameHolders: Table<NameHolder> = new Table("name", z.object({ name: text, id: text }));
 
 /** By folded project, room and id. */
-export const members: Table<Member> = new Table("member", z.object({ room: text, id: text }));
+export const members: Table<Seat> = new Table("member", z.object({ room: text, id: text }));

@@ -21,8 +21,14 @@ export interface RosterEntry extends Profile {
 export interface Peer {
   readonly id: string;
   readonly name: string;
+  readonly understands?: readonly string[];
   /** Absent while it is offline. */
   readonly presence?: Presence;
+}
+
+export function peerOf(known: Omit<Peer, "presence">, presence: Presence | undefined): Peer {
+  const { id, name, understands } = presence ?? known;
+  return { id, name, understands, presence };
 }
 
 const listedForMs = 60 * 60 * 1000;
@@ -86,13 +92,13 @@ export async function findPeer(
   const typed = address.type === "id" ? address.id : address.name;
   const byName = address.type === "agent";
   const live = (byName && (await presenceOf(broker, nameKey(typed)))) || (await presenceOf(broker, idKey(typed)));
-  if (live) return { id: live.id, name: live.name, presence: live };
+  if (live) return peerOf(live, live);
 
-  const id = (byName && (await nameHolders.get(broker, [typed]))?.id) || typed;
+  const id = (byName && (await nameHolders.find(broker, [typed]))?.id) || typed;
   const [profile, presence] = await Promise.all([profiles.get(broker, [id]), presenceOf(broker, idKey(id))]);
   if (profile) {
-    const name = presence?.name ?? nameWhileAway(profile, (await nameHolders.get(broker, [profile.name]))?.id);
-    return { id, name, presence };
+    const name = presence?.name ?? nameWhileAway(profile, (await nameHolders.find(broker, [profile.name]))?.id);
+    return peerOf({ ...profile, name }, presence);
   }
 
   const others = (await readRoster(broker, true)).filter((entry) => entry.id !== asker?.id);
@@ -109,5 +115,5 @@ export async function findPeer(
     const names = [only, ...rest].map(({ name }) => quote(name)).join(", ");
     throw new BridgeError("AMBIGUOUS_RECIPIENT", `${quote(typed)} could be any of ${names}. Use one of these names.`);
   }
-  return { id: only.id, name: only.name, presence: await presenceOf(broker, idKey(only.id)) };
+  return peerOf(only, await presenceOf(broker, idKey(only.id)));
 }

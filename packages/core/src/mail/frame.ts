@@ -1,5 +1,5 @@
-import { addressOf, type Message } from "../protocol/envelope.ts";
 import { randomId } from "../protocol/ids.ts";
+import { addressOf, type Message } from "../protocol/message.ts";
 import { plural, printable, quote } from "../text.ts";
 
 /** Room for the header, and for the note that announces what was left out. */

@@ -1,14 +1,18 @@
-import type { Link } from "../connection/link.ts";
+import pLimit from "p-limit";
+import QuickLRU from "quick-lru";
 import { BridgeError, hasCode } from "../errors.ts";
 import { findMessage } from "../history/history.ts";
-import type { Identity } from "../identity/identity.ts";
+import type { Member } from "../identity/member.ts";
 import type { Peer } from "../identity/roster.ts";
-import { dayMs } from "../limits.ts";
-import { appender, type Message, toEntry } from "../protocol/envelope.ts";
-import { entryId } from "../protocol/ids.ts";
-import { Recent } from "../recent.ts";
+import { dayMs, deepestData } from "../limits.ts";
+import { nestsDeeperThan } from "../protocol/codec.ts";
+import { appender, toEntry } from "../protocol/entries.ts";
+import { entryId, idPattern } from "../protocol/ids.ts";
+import type { Message } from "../protocol/message.ts";
+import { parseAddress, projectName } from "../protocol/names.ts";
 import { quote } from "../text.ts";
-import { type Route, Routes } from "./routes.ts";
+import { findRoute, type Route } from "./routes.ts";
+import { lacksReason } from "./unreadable.ts";
 
 export interface SendOptions {
   /** The id of the message that this answers. */
@@ -36,9 +40,8 @@ export interface Sent {
   readonly recipients: readonly Recipient[];
 }
 
-export interface Draft extends SendOptions {
-  readonly kind: "message" | "question";
-  readonly hops: number;
+/** What the core adds to a message, beyond what its caller may ask for. */
+export interface Extras extends Partial<Pick<Message, "kind" | "hops" | "parts" | "requires">> {
   /** Runs just before the message is stored. */
   readonly onAddressed?: (message: Message) => void;
 }
@@ -48,19 +51,17 @@ export function loopReason(limit: number): string {
 }
 
 export class Outbox {
-  readonly #link: Link;
-  readonly #identity: Identity;
-  readonly #routes: Routes;
-  readonly #threads = new Recent<string>(1000);
+  readonly #member: Member;
+  readonly #nextHops: () => number;
+  readonly #inOrder = pLimit(1);
+  readonly #threads = new QuickLRU<string, string>({ maxSize: 1000 });
   /** By sender. Models often leave `reply_to` out, so the next direct message counts as the answer to these. */
-  readonly #unanswered = new Recent<string[]>(1000);
-  readonly #heard = new Recent<true>(1000);
-  #lastQueued: Promise<unknown> = Promise.resolve();
+  readonly #unanswered = new QuickLRU<string, string[]>({ maxSize: 1000 });
+  readonly #heard = new QuickLRU<string, true>({ maxSize: 1000 });
 
-  constructor(link: Link, identity: Identity) {
-    this.#link = link;
-    this.#identity = identity;
-    this.#routes = new Routes(link, identity);
+  constructor(member: Member, nextHops: () => number) {
+    this.#member = member;
+    this.#nextHops = nextHops;
   }
 
   /** Saves a reply the lookup of its thread. */
@@ -71,7 +72,7 @@ export class Outbox {
   heard(messages: readonly Message[]): void {
     for (const message of messages) {
       const { id, from, to } = message;
-      if (this.#heard.get(id)) continue;
+      if (this.#heard.has(id)) continue;
       this.#heard.set(id, true);
       this.know(message);
       if (to.type === "agent") this.#unanswered.set(from.id, [...(this.#unanswered.get(from.id) ?? []).slice(-19), id]);
@@ -79,30 +80,41 @@ export class Outbox {
   }
 
   /** Messages are stored in the order of the calls, however long each one's lookup takes. */
-  async send(address: string, content: string, draft: Draft): Promise<Sent> {
-    if (content.trim() === "" && draft.data === undefined) {
+  async send(typed: string, content: string, options: SendOptions, extras: Extras = {}): Promise<Sent> {
+    const { link, identity } = this.#member;
+    if (content.trim() === "" && options.data === undefined) {
       throw new BridgeError("INVALID_INPUT", "the message is empty.");
     }
+    if ([options.data, extras.parts].some((value) => nestsDeeperThan(value, deepestData))) {
+      throw new BridgeError("INVALID_INPUT", `data nests more than ${deepestData} levels deep, which is the limit.`);
+    }
     this.#checkSize(content);
-    const replyTo = draft.replyTo?.trim().toLowerCase() || undefined;
-    const lookups = Promise.all([this.#routes.find(address, draft.project), replyTo && this.#threadOf(replyTo)]);
-    const queued = Promise.allSettled([this.#lastQueued, lookups]).then(async () => {
+    const address = parseAddress(typed);
+    const project = options.project && projectName(options.project);
+    const replyTo = options.replyTo?.trim().toLowerCase() || undefined;
+    const draft = { ...options, hops: this.#nextHops(), ...extras };
+    const lookups = Promise.all([
+      link.call((broker) => findRoute(broker, identity.profile, address, project || identity.profile.project)),
+      replyTo && this.#threadOf(replyTo),
+    ]);
+    // The next message needs only to follow this one to the broker, and does not wait for the confirmation.
+    const queued = this.#inOrder(async () => {
       const [route, thread] = await lookups;
       return { storing: this.#store(route, content, draft, { replyTo, thread }) };
     });
-    this.#lastQueued = queued;
-    return (await queued).storing;
+    const [, { storing }] = await Promise.all([lookups, queued]);
+    return storing;
   }
 
   async #store(
     { to, peers }: Route,
     content: string,
-    draft: Draft,
+    draft: SendOptions & Extras & Pick<Message, "hops">,
     { replyTo, thread }: Pick<Message, "replyTo" | "thread">,
   ): Promise<Sent> {
-    const { kind, hops, data, wake = true } = draft;
-    const { id, name, host, project } = this.#identity.profile;
-    const { limits } = this.#link;
+    const { kind = "message", hops, data, wake = true, parts, requires } = draft;
+    const { id, name, host, project } = this.#member.identity.profile;
+    const { limits, clock } = this.#member.link;
     const timestamp = Date.now();
     const open = to.type === "agent" ? (this.#unanswered.get(to.id) ?? []) : [];
     const message: Message = {
@@ -113,11 +125,13 @@ export class Outbox {
       content,
       data,
       timestamp,
-      expiresAt: Math.round(timestamp + limits.unreadDays * dayMs),
+      expiresAt: Math.round(clock.latest + limits.unreadDays * dayMs),
       wake,
       hops,
       replyTo,
       thread,
+      parts,
+      requires,
       answers: replyTo || open.length === 0 ? undefined : open,
     };
     const entry = toEntry(message);
@@ -125,7 +139,7 @@ export class Outbox {
     draft.onAddressed?.(message);
     const mailboxes = peers.map((peer) => peer.id);
     if (to.type === "agent") this.#unanswered.set(to.id, replyTo ? open.filter((other) => other !== replyTo) : []);
-    const { full } = await this.#link.call(appender(entry, mailboxes)).catch(inDoubt);
+    const { full } = await this.#member.link.call(appender(entry, mailboxes)).catch(inDoubt);
     if (full.length > 0 && full.length === peers.length) {
       const names = peers.map((peer) => quote(peer.name)).join(", ");
       const cause = `${names} already has ${limits.unreadMessages} unread messages (limits.unreadMessages)`;
@@ -139,7 +153,7 @@ export class Outbox {
   }
 
   #checkSize(text: string): void {
-    const limit = this.#link.limits.messageBytes;
+    const limit = this.#member.link.limits.messageBytes;
     const bytes = Buffer.byteLength(text);
     if (bytes <= limit) return;
     throw new BridgeError(
@@ -151,17 +165,21 @@ export class Outbox {
   async #threadOf(id: string): Promise<string> {
     const known = this.#threads.get(id);
     if (known) return known;
-    const page = /^[a-z0-9-]{1,64}$/.test(id) ? await this.#link.call((broker) => findMessage(broker, id)) : undefined;
+    const page = idPattern.test(id) ? await this.#member.link.call((broker) => findMessage(broker, id)) : undefined;
     // A message that lies beyond a bounded scan gets the benefit of the doubt.
     if (page?.messages[0] || page?.next) return page.messages[0]?.thread ?? id;
     throw new BridgeError("UNKNOWN_MESSAGE", `no message ${quote(id)} to reply to. Check the id, or leave it out.`);
   }
 }
 
-function recipientOf({ id, name, presence }: Peer, { wake, hops }: Message, stored: boolean): Recipient {
-  if (!presence) return { id, name, stored, online: false, obstacle: wake ? "it is offline" : undefined };
+function recipientOf({ id, name, presence, understands }: Peer, message: Message, stored: boolean): Recipient {
+  const { wake, hops, requires = [] } = message;
+  const online = presence !== undefined;
+  const lacking = understands ? requires.filter((feature) => !understands.includes(feature)) : [];
+  if (lacking.length > 0) return { id, name, stored, online, obstacle: lacksReason(lacking) };
+  if (!presence) return { id, name, stored, online, obstacle: wake ? "it is offline" : undefined };
   const obstacle = hops > presence.hopLimit ? loopReason(presence.hopLimit) : presence.obstacle;
-  return { id, name, stored, online: true, obstacle: wake ? obstacle : undefined };
+  return { id, name, stored, online, obstacle: wake ? obstacle : undefined };
 }
 
 function inDoubt(error: unknown): never {

@@ -1,64 +1,48 @@
-import * as z from "zod/mini";
-import type { Broker, Key } from "../broker.ts";
-import { BridgeError } from "../errors.ts";
-
-/** The `v` of every envelope, record and note. It rises only for a change that an older reader would misread. */
-export const protocolVersion = 1;
-
-/** For a schema that every message passes. Compiling takes milliseconds, which a process's start should not pay. */
-export function compiledOnUse<T>(build: () => z.ZodMiniType<T>): z.ZodMiniType<T> {
-  return z.lazy(() => z.compile(build()));
+/** What a format needs of a schema. Any version of zod gives it. */
+export interface Schema<T> {
+  safeParse(json: unknown): { readonly data?: T };
 }
 
-/** Anyone who can reach a broker can write to it, so nothing read from one is trusted. Unknown fields are dropped. */
-export function decode<T>(schema: z.ZodMiniType<T>, text: string): T | "newer" | "garbage" {
-  let json: { readonly v?: unknown } | null;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    return "garbage";
-  }
-  const version = json?.v;
-  if (typeof version !== "number" || !Number.isSafeInteger(version) || version < 1) return "garbage";
-  return version > protocolVersion ? "newer" : (schema.safeParse(json).data ?? "garbage");
-}
+export type Decoded<T> =
+  | { readonly value: T; readonly fault?: undefined }
+  /** `json` is what the text held, for a reader that can use a part of it. */
+  | { readonly value?: undefined; readonly fault: "newer" | "garbage"; readonly json?: unknown };
 
-export function encode(value: object): string {
-  return JSON.stringify({ v: protocolVersion, ...value });
-}
+/**
+ * One kind of value as a broker stores it: JSON with its format's version in `v`. Each format has a version of its
+ * own, which rises only for a change that an older reader would misread. Adding an optional field is no such change.
+ */
+export class Format<T extends object> {
+  readonly #version: number;
+  readonly #schema: Schema<T>;
 
-/** The typed view of the records under one prefix. */
-export class Table<T extends object> {
-  readonly #name: string;
-  readonly #schema: z.ZodMiniType<T>;
-
-  constructor(name: string, schema: z.ZodMiniType<T>) {
-    this.#name = name;
+  constructor(version: number, schema: Schema<T>) {
+    this.#version = version;
     this.#schema = schema;
   }
 
-  /** Garbage counts as absent. A newer version is an error, so that nobody overwrites it. */
-  async get(broker: Broker, key: Key): Promise<T | undefined> {
-    const text = await broker.records.get([this.#name, ...key]);
-    const value = text === undefined ? "garbage" : decode(this.#schema, text);
-    if (value !== "newer") return value === "garbage" ? undefined : value;
-    throw new BridgeError(
-      "UNSUPPORTED_VERSION",
-      `the ${this.#name} record ${JSON.stringify(key)} was written by a newer bridge-harness. Upgrade this one.`,
-    );
+  encode(value: T): string {
+    return JSON.stringify({ v: this.#version, ...value });
   }
 
-  /** Leaves out what this version cannot read. */
-  async list(broker: Broker, prefix: Key = []): Promise<T[]> {
-    const texts = await broker.records.list([this.#name, ...prefix]);
-    return texts.map((text) => decode(this.#schema, text)).filter((value) => typeof value === "object");
+  /** Anyone who can reach a broker can write to it, so nothing read from one is trusted. Unknown fields are dropped. */
+  decode(text: string): Decoded<T> {
+    let json: { readonly v?: unknown } | null;
+    try {
+      json = JSON.parse(text);
+    } catch {
+      return { fault: "garbage" };
+    }
+    const version = json?.v;
+    if (typeof version !== "number" || !Number.isSafeInteger(version) || version < 1) return { fault: "garbage" };
+    if (version > this.#version) return { fault: "newer", json };
+    const value = this.#schema.safeParse(json).data;
+    return value ? { value } : { fault: "garbage", json };
   }
+}
 
-  put(broker: Broker, key: Key, value: T | undefined): Promise<void> {
-    return broker.records.put([this.#name, ...key], value && encode(value));
-  }
-
-  watch(broker: Broker, onChange: () => void): Promise<void> {
-    return broker.records.watch([this.#name], onChange);
-  }
+/** Whether a value has more than `levels` of arrays and objects inside each other. One that contains itself has. */
+export function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1));
 }

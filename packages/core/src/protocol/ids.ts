@@ -3,6 +3,9 @@ import { createHash, randomInt } from "node:crypto";
 // No i, l, o or u: models and people copy these ids by hand.
 const alphabet = "0123456789abcdefghjkmnpqrstvwxyz";
 
+/** What the id of a message or a receipt may be. */
+export const idPattern: RegExp = /^[a-z0-9-]{1,64}$/;
+
 /** Five unguessable bits a character. */
 export function randomId(length = 12): string {
   let id = "";

@@ -1,13 +1,14 @@
 import type { Broker } from "../broker.ts";
-import type { Link } from "../connection/link.ts";
 import { BridgeError } from "../errors.ts";
-import type { Identity } from "../identity/identity.ts";
+import type { Member } from "../identity/member.ts";
 import { idKey, presenceOf, type Wait } from "../identity/presence.ts";
+import type { Batch, Batches } from "../mail/batch.ts";
 import { fitting } from "../mail/frame.ts";
-import type { Batch, Mailbox } from "../mail/mailbox.ts";
+import type { Mailbox } from "../mail/mailbox.ts";
 import type { Outbox, Sent } from "../mail/outbox.ts";
-import { type Message, type Release, toEntry } from "../protocol/envelope.ts";
+import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
+import type { Message, StopWaiting } from "../protocol/message.ts";
 import { parseAddress } from "../protocol/names.ts";
 import { Signal } from "../signal.ts";
 
@@ -33,7 +34,7 @@ interface Question extends Wait {
   /** The mail that was here before the question. A reconnect makes it arrive again. */
   readonly earlier: ReadonlySet<string>;
   batch?: Batch;
-  released?: boolean;
+  inRing?: boolean;
 }
 
 /** One agent's wait, as another sees it. */
@@ -48,27 +49,28 @@ const recheckRingMs = 120;
 
 /** The questions that an agent is waiting on. */
 export class Questions {
-  readonly #link: Link;
-  readonly #identity: Identity;
+  readonly #member: Member;
+  readonly #batches: Batches;
   readonly #mailbox: Mailbox;
   readonly #outbox: Outbox;
   readonly #open = new Set<Question>();
   readonly #changed = new Signal();
 
-  constructor(link: Link, identity: Identity, mailbox: Mailbox, outbox: Outbox) {
-    this.#link = link;
-    this.#identity = identity;
+  constructor(member: Member, mailbox: Mailbox, batches: Batches, outbox: Outbox) {
+    this.#member = member;
+    this.#batches = batches;
     this.#mailbox = mailbox;
     this.#outbox = outbox;
-    link.changed.on(() => this.#changed.emit());
+    mailbox.arrived.on((envelope) => this.#arrived(envelope));
+    member.link.changed.on(() => this.#changed.emit());
   }
 
-  /** Holds an answer before a wake or a `read` can take it. */
-  arrived(envelope: Message | Release): void {
+  /** Checks an answer out before a wake or a `read` can take it. */
+  #arrived(envelope: Message | StopWaiting): void {
     for (const open of this.#open) {
-      if (envelope.kind === "release") open.released ||= envelope.question === open.question;
+      if (envelope.kind === "release") open.inRing ||= envelope.question === open.question;
       else if (!open.batch && !open.earlier.has(envelope.id) && answers(envelope, open)) {
-        open.batch = this.#mailbox.hold(this.#leadingUpTo(envelope, open), {
+        open.batch = this.#batches.checkOut(this.#leadingUpTo(envelope, open), {
           fit: Infinity,
           characters: open.characters,
         });
@@ -81,16 +83,16 @@ export class Questions {
   async ask(
     to: string,
     content: string,
-    options: AskOptions & { readonly hops: number; readonly characters?: number },
+    options: AskOptions & { readonly characters?: number },
   ): Promise<Asked & { readonly batch?: Batch }> {
-    const { timeoutMs = 120_000, signal, data, hops, characters } = options;
+    const { timeoutMs = 120_000, signal, data, characters } = options;
     const deadline = performance.now() + timeoutMs;
     if (parseAddress(to).type === "room") throw new BridgeError("INVALID_INPUT", "ask one agent; use send for a room.");
     // Mail that is already stored is not the answer.
     await this.#mailbox.catchUp();
     let open: Question | undefined;
     const onAddressed = ({ id, to }: Message): void => {
-      if (to.type !== "agent" || to.id === this.#identity.profile.id) {
+      if (to.type !== "agent" || to.id === this.#member.identity.profile.id) {
         throw new BridgeError("INVALID_INPUT", "an agent cannot ask itself.");
       }
       const earlier = new Set(Array.from(this.#mailbox.all(), (message) => message.id));
@@ -99,7 +101,7 @@ export class Questions {
       this.#publish();
     };
     try {
-      const sent = await this.#outbox.send(to, content, { kind: "question", data, hops, onAddressed });
+      const sent = await this.#outbox.send(to, content, { data }, { kind: "question", onAddressed });
       const ending = open && sent.recipients[0]?.online ? await this.#wait(open, deadline, signal) : undefined;
       if (signal?.aborted) open?.batch?.release();
       else if (open?.batch) return { ...sent, outcome: "answered", batch: open.batch };
@@ -120,30 +122,30 @@ export class Questions {
   }
 
   #publish(): void {
-    this.#identity.setCondition({ asking: [...this.#open].map(({ agent, question }) => ({ agent, question })) });
+    this.#member.presence.update({ asking: [...this.#open].map(({ agent, question }) => ({ agent, question })) });
   }
 
   async #wait(open: Question, deadline: number, signal?: AbortSignal): Promise<Pick<Asked, "outcome" | "obstacle">> {
     // With our wait published first, the last agent to join a ring is sure to see it.
-    await this.#identity.announce();
-    const me = this.#identity.profile.id;
-    for (let lastRing = "", misses = 0; !open.batch && !open.released && !signal?.aborted; ) {
-      const [presence, ring] = await this.#link.call((broker) =>
+    await this.#member.presence.announce();
+    const me = this.#member.identity.profile.id;
+    for (let lastRing = "", misses = 0; !open.batch && !open.inRing && !signal?.aborted; ) {
+      const [presence, ring] = await this.#member.link.call((broker) =>
         Promise.all([presenceOf(broker, idKey(open.agent)), findRing(broker, me, open.agent, new Set())]),
       );
       // Every agent is offline for a moment when the broker restarts.
       misses = presence ? 0 : misses + 1;
       if (misses > 2) return { outcome: "offline" };
       if (ring && JSON.stringify(ring) === lastRing) {
-        await this.#link.call((broker) => releaseAll(broker, ring));
+        await this.#member.link.call((broker) => stopWaiting(broker, ring));
         break;
       }
       lastRing = JSON.stringify(ring);
       const left = deadline - performance.now();
       if (left <= 0) return { outcome: "timeout", obstacle: presence?.obstacle };
       const until = performance.now() + Math.min(left, ring ? recheckRingMs : checkEveryMs);
-      while (!open.batch && !open.released && (await this.#changed.next(until - performance.now(), signal))) {
-        if (this.#link.closed) break;
+      while (!open.batch && !open.inRing && (await this.#changed.next(until - performance.now(), signal))) {
+        if (this.#member.link.closed) break;
       }
     }
     return { outcome: "deadlock" };
@@ -168,7 +170,7 @@ async function findRing(broker: Broker, me: string, waiter: string, seen: Set<st
   return undefined;
 }
 
-function releaseAll(broker: Broker, ring: readonly Step[]): Promise<unknown> {
+function stopWaiting(broker: Broker, ring: readonly Step[]): Promise<unknown> {
   return Promise.all(
     ring.map(({ waiter, question }) =>
       broker.mail.append(toEntry({ kind: "release", id: derivedId("release", question), question }), [waiter]),

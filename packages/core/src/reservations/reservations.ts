@@ -3,8 +3,8 @@ import * as z from "zod/mini";
 import type { Broker, Key } from "../broker.ts";
 import { BridgeError } from "../errors.ts";
 import { idKey, presences } from "../identity/presence.ts";
-import { Table } from "../protocol/codec.ts";
 import { fold } from "../protocol/names.ts";
+import { Table } from "../protocol/table.ts";
 import { quote } from "../text.ts";
 import { overlap } from "./globs.ts";
 

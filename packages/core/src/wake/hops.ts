@@ -1,15 +1,14 @@
-import type { Mailbox } from "../mail/mailbox.ts";
-import type { Message } from "../protocol/envelope.ts";
+import type { Message } from "../protocol/message.ts";
 
 /** Counts how far an agent's turn is from a human prompt, and decides which mail has gone too far. */
 export class Hops {
-  readonly #limit: number;
+  readonly #limit: () => number;
   readonly #resumedAt: () => number;
   readonly #forgiven = new Set<string>();
   #depth = 0;
   #turnOver = true;
 
-  constructor(limit: number, resumedAt: () => number) {
+  constructor(limit: () => number, resumedAt: () => number) {
     this.#limit = limit;
     this.#resumedAt = resumedAt;
   }
@@ -20,12 +19,7 @@ export class Hops {
   }
 
   holdsBack({ id, hops, timestamp, wake }: Message): boolean {
-    return wake && hops > this.#limit && timestamp > this.#resumedAt() && !this.#forgiven.has(id);
-  }
-
-  /** The unread mail that is held back. */
-  heldBack(mailbox: Mailbox): Message[] {
-    return mailbox.mostHops > this.#limit ? [...mailbox.all()].filter((message) => this.holdsBack(message)) : [];
+    return wake && hops > this.#limit() && timestamp > this.#resumedAt() && !this.#forgiven.has(id);
   }
 
   /** Mail past the limit only gets through with a person's consent or beside other mail, so it adds nothing. */
@@ -34,7 +28,7 @@ export class Hops {
     this.#turnOver = false;
     for (const { id, hops } of messages) {
       this.#forgiven.delete(id);
-      if (hops <= this.#limit) this.#depth = Math.max(this.#depth, hops);
+      if (hops <= this.#limit()) this.#depth = Math.max(this.#depth, hops);
     }
   }
 

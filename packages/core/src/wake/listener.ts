@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "../errors.ts";
-import type { Message } from "../protocol/envelope.ts";
+import type { Message } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
 import type { WakeGate } from "./gate.ts";
 
@@ -14,31 +14,32 @@ const busyAfterMs = 200;
 
 /** Gives a program its mail, one message at a time. Returns the function that stops it. */
 export function listen(gate: WakeGate, handler: (message: Message) => unknown): () => void {
-  const { link, identity, mailbox, hops } = gate;
+  const { mailbox, hops } = gate;
+  const { link, notices } = gate.member;
   const stopped = new AbortController();
   setMaxListeners(0, stopped.signal);
   const changed = new Signal();
   const detach = gate.attach(() => changed.emit());
   const hasMail = (): boolean => !stopped.signal.aborted && link.broker !== undefined && gate.passes(() => true);
-  /** By message id. A message that failed stays held while it waits, so only its sender's mail waits with it. */
+  /** By message id. A message that failed stays checked out while it waits, so only its sender's mail waits with it. */
   const failing = new Map<string, { readonly tries: number; readonly cause: string }>();
   const obstacle = (): string | undefined => [...failing.values()][0]?.cause;
   let handling = false;
   const showBusy = setTimeout(() => handling && gate.report("busy", obstacle()), busyAfterMs);
 
   async function handle(message: Message): Promise<void> {
-    const batch = mailbox.holdUnframed([message], gatherMs);
-    mailbox.events.delivered([message]);
+    const batch = mailbox.checkOut([message], gatherMs);
+    hops.heard([message]);
     handling = true;
     showBusy.refresh();
     try {
       await handler(message);
       failing.delete(message.id);
-      identity.inBackground("acknowledge mail", batch.confirm());
+      notices.inBackground("acknowledge mail", batch.confirm());
     } catch (error) {
       const tries = (failing.get(message.id)?.tries ?? 0) + 1;
       failing.set(message.id, { tries, cause: `its handler failed: ${messageOf(error).slice(0, 200)}` });
-      void new Signal().next(Math.min(125 * 2 ** tries, 30_000), stopped.signal).then(batch.release);
+      void new Signal().next(Math.min(125 * 2 ** tries, 30_000), stopped.signal).then(batch.putBack);
     } finally {
       handling = false;
       hops.reset();

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
-import { Table } from "../protocol/codec.ts";
+import { Table } from "../protocol/table.ts";
 import { Signal } from "../signal.ts";
 
 /** A person's last word on wakes, for one agent or for {@link everyone}. One agent's own outranks everyone's. */

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
 import type { Status } from "../identity/presence.ts";
-import type { Batch } from "../mail/mailbox.ts";
-import type { Message } from "../protocol/envelope.ts";
+import type { Batch, Batches } from "../mail/batch.ts";
+import type { Message } from "../protocol/message.ts";
 import type { WakeGate } from "./gate.ts";
 import type { WakeRoute, Waker } from "./route.ts";
 
@@ -18,11 +18,12 @@ const answerInTurn = "Your final answer is sent to the sender of the last one.";
 /** Decides when a host is woken: at most one wake outstanding, one for a burst, and none that a person has ruled out. */
 export class WakePolicy implements Waker {
   readonly #gate: WakeGate;
+  readonly #batches: Batches;
   readonly #route: WakeRoute;
   readonly #detach: (() => void)[];
   /** Mail that waits for the person's next prompt, or rides with newer mail. */
   readonly #muted = new Set<string>();
-  /** Released batches whose receipt may still come. */
+  /** Batches that were put back, and whose receipt may still come. */
   #overdue: Batch[] = [];
   #outstanding: Batch | "rung" | undefined;
   #status: Status = "idle";
@@ -36,8 +37,9 @@ export class WakePolicy implements Waker {
   #wakeTimer: NodeJS.Timeout | undefined;
   #receiptTimer: NodeJS.Timeout | undefined;
 
-  constructor(gate: WakeGate, route: WakeRoute) {
+  constructor(gate: WakeGate, batches: Batches, route: WakeRoute) {
     this.#gate = gate;
+    this.#batches = batches;
     this.#route = route;
     this.#detach = [
       gate.attach(
@@ -69,7 +71,7 @@ export class WakePolicy implements Waker {
   confirm(text: string): boolean {
     const batches = [this.#outstanding, ...this.#overdue].filter((batch) => typeof batch === "object");
     const confirmed = batches.filter(({ id }) => text.includes(id));
-    for (const batch of confirmed) this.#gate.identity.inBackground("acknowledge mail", batch.confirm());
+    for (const batch of confirmed) this.#gate.member.notices.inBackground("acknowledge mail", batch.confirm());
     return confirmed.length > 0;
   }
 
@@ -77,7 +79,7 @@ export class WakePolicy implements Waker {
     await this.#gate.mailbox.catchUp();
     await this.#gate.check();
     if (this.#outstanding === "rung") this.#settle();
-    const batch = this.#outstanding || !(all || this.#wantsWake()) ? undefined : this.#hold();
+    const batch = this.#outstanding || !(all || this.#wantsWake()) ? undefined : this.#checkOut();
     this.#review();
     return batch;
   }
@@ -89,7 +91,7 @@ export class WakePolicy implements Waker {
 
   interrupted(): void {
     this.#mute();
-    this.#takeBack();
+    this.#putBack();
     this.status("idle");
   }
 
@@ -97,7 +99,7 @@ export class WakePolicy implements Waker {
     this.#stopped = true;
     for (const detach of this.#detach) detach();
     clearTimeout(this.#wakeTimer);
-    this.#takeBack();
+    this.#putBack();
   }
 
   #startAfresh(): void {
@@ -148,7 +150,7 @@ export class WakePolicy implements Waker {
       this.#receiptTimer = undefined;
     }
     clearTimeout(this.#wakeTimer);
-    if (this.#waking || !this.#gate.link.broker || !this.#mayWake()) {
+    if (this.#waking || !this.#gate.member.link.broker || !this.#mayWake()) {
       this.#burstAt = undefined;
       return;
     }
@@ -156,7 +158,7 @@ export class WakePolicy implements Waker {
     if (this.#burstAt === undefined) {
       this.#burstAt = now;
       // Done during the wait, so that the wake's own check has nothing left to ask.
-      if (this.#retryAt <= now) this.#gate.identity.inBackground("check its id", this.#gate.check());
+      if (this.#retryAt <= now) this.#gate.member.notices.inBackground("check its id", this.#gate.check());
     }
     const gapMs = this.#gate.mailbox.unread > 1 ? burstGapMs : loneGapMs;
     const burstMs = Math.min(gapMs, this.#burstAt + longestBurstMs - now);
@@ -174,7 +176,7 @@ export class WakePolicy implements Waker {
         this.#outstanding = attempt = "rung";
         await route.ring();
       } else {
-        attempt = this.#hold();
+        attempt = this.#checkOut();
         if (attempt) await route.deliver(attempt);
       }
     } catch (error) {
@@ -187,27 +189,28 @@ export class WakePolicy implements Waker {
     }
   }
 
-  #hold(): Batch | undefined {
-    const { mailbox, link } = this.#gate;
-    const held = this.#route.answersInTurn
-      ? mailbox.hold(this.#throughFirstWake(), { fit: 2 * link.limits.messageBytes, advice: answerInTurn })
-      : mailbox.hold(mailbox.available(), { fit: link.limits.handOverCharacters });
-    if (!held) return undefined;
+  #checkOut(): Batch | undefined {
+    const { mailbox } = this.#gate;
+    const { link } = this.#gate.member;
+    const taken = this.#route.answersInTurn
+      ? this.#batches.checkOut(this.#throughFirstWake(), { fit: 2 * link.limits.messageBytes, advice: answerInTurn })
+      : this.#batches.checkOut(mailbox.available(), { fit: link.limits.handOverCharacters });
+    if (!taken) return undefined;
     const batch: Batch = {
-      ...held,
+      ...taken,
       confirm: () => {
         // A late receipt can cover all that a newer attempt holds.
         const current = this.#outstanding;
-        if (typeof current === "object" && current.messages.every((message) => held.messages.includes(message))) {
+        if (typeof current === "object" && current.messages.every((message) => taken.messages.includes(message))) {
           this.#settle();
         }
-        const acknowledged = held.confirm();
+        const acknowledged = taken.confirm();
         this.#review();
         return acknowledged;
       },
       release: () => {
         if (this.#outstanding === batch) this.#settle();
-        held.release();
+        taken.release();
       },
     };
     this.#outstanding = batch;
@@ -220,7 +223,7 @@ export class WakePolicy implements Waker {
     this.#receiptTimer = undefined;
   }
 
-  #takeBack(): void {
+  #putBack(): void {
     const batch = this.#outstanding;
     this.#settle();
     if (typeof batch !== "object") return;
@@ -237,6 +240,6 @@ export class WakePolicy implements Waker {
   #backOff(failure: string): void {
     this.#failure = failure;
     this.#retryAt = performance.now() + Math.min(500 * 2 ** this.#failures++, 30_000);
-    this.#takeBack();
+    this.#putBack();
   }
 }

@@ -1,5 +1,5 @@
 import type { Status } from "../identity/presence.ts";
-import type { Batch } from "../mail/mailbox.ts";
+import type { Batch } from "../mail/batch.ts";
 
 /** How a host is woken: all that an adapter has to supply. A route that throws is tried again, with backoff. */
 export type WakeRoute = {

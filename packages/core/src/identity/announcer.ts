@@ -1,0 +1,84 @@
+import type { Link } from "../connection/link.ts";
+import { BridgeError } from "../errors.ts";
+import { randomId } from "../protocol/ids.ts";
+import { Signal } from "../signal.ts";
+import type { Notices } from "./notices.ts";
+import { encodePresence, idKey, nameKey, type Presence } from "./presence.ts";
+
+type Holder = Pick<Presence, "id" | "name">;
+type Condition = Omit<Presence, "id" | "name" | "run" | "hopLimit" | "understands">;
+
+/** Shorter than any broker takes to give up on a holder. */
+const trustClaimMs = 1500;
+export const noRouteReason = "it only gets mail when it reads";
+
+/** Keeps this agent's presence up to date, and knows how lately the broker agreed that the id is ours. */
+export class Announcer {
+  readonly changed: Signal = new Signal();
+  readonly run: string = randomId();
+  readonly understands: readonly string[];
+  readonly #link: Link;
+  readonly #notices: Notices;
+  #holder: Holder | undefined;
+  #condition: Condition = { status: "idle", obstacle: noRouteReason, held: 0, asking: [] };
+  #verifiedAt = 0;
+  #verifying: Promise<unknown> | undefined;
+
+  constructor(link: Link, notices: Notices, understands: readonly string[]) {
+    this.#link = link;
+    this.#notices = notices;
+    this.understands = understands;
+  }
+
+  get condition(): Condition {
+    return this.#condition;
+  }
+
+  /** Whether mail may be handed over without first checking that the id was not lost while frozen or asleep. */
+  get verified(): boolean {
+    return this.#link.broker !== undefined && Math.abs(Date.now() - this.#verifiedAt) < trustClaimMs;
+  }
+
+  /** The note for a claim on this id or name. */
+  note({ id, name }: Holder): string {
+    const { run, understands } = this;
+    return encodePresence({ id, name, run, understands, hopLimit: this.#link.limits.hops, ...this.#condition });
+  }
+
+  /** From now on it announces on these claims, which were asked for at `claimedAt`. Until then it announces nothing. */
+  speakFor(holder: Holder, claimedAt: number): void {
+    this.#holder = holder;
+    this.#verifiedAt = claimedAt;
+  }
+
+  /** Others see the change once the broker has it; after a reconnect it is announced again. */
+  update(change: Partial<Condition>): void {
+    const fields = Object.keys(change) as (keyof Condition)[];
+    if (fields.every((field) => change[field] === this.#condition[field])) return;
+    this.#condition = { ...this.#condition, ...change };
+    this.changed.emit();
+    // During an outage there is no need: the next connection's claims carry the latest condition.
+    if (this.#link.broker || !this.#link.problem) this.#notices.inBackground("report its status", this.announce());
+  }
+
+  announce(): Promise<void> {
+    return this.#link.call(async (broker) => {
+      if (!this.#holder) return;
+      const asked = Date.now();
+      const note = this.note(this.#holder);
+      const keys = [idKey(this.#holder.id), nameKey(this.#holder.name)];
+      const won = await Promise.all(keys.map((key) => broker.claims.claim(key, note)));
+      if (won.includes(false)) throw new BridgeError("BROKER_UNREACHABLE", "the broker took this agent for dead.");
+      this.#verifiedAt = asked;
+    });
+  }
+
+  /** Makes `verified` true. Calls that overlap share one question to the broker, unless we were frozen since. */
+  async verify(): Promise<void> {
+    if (this.#verifying) await this.#verifying;
+    if (this.verified) return;
+    const asking = this.announce();
+    this.#verifying = Promise.allSettled([asking]);
+    await asking;
+  }
+}

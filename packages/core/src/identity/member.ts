@@ -1,0 +1,12 @@
+import type { Link } from "../connection/link.ts";
+import type { Announcer } from "./announcer.ts";
+import type { Identity } from "./identity.ts";
+import type { Notices } from "./notices.ts";
+
+/** One agent's place on the bridge: what each of its parts works with. */
+export interface Member {
+  readonly link: Link;
+  readonly identity: Identity;
+  readonly presence: Announcer;
+  readonly notices: Notices;
+}

@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+import type { Broker } from "../broker.ts";
+import type { Link } from "../connection/link.ts";
+import { dayMs } from "../limits.ts";
+import { toEntry } from "../protocol/entries.ts";
+import type { Message, Sender } from "../protocol/message.ts";
+import { Table } from "../protocol/table.ts";
+
+/** The sender of notices. A reply to it is only logged. */
+export const bridgeId = "bridge-harness";
+
+/** Mail from the bridge itself. Its id is derived from its subject, so that two clients that send it write one. */
+export type Notice = Pick<Message, "id" | "content"> &
+  Partial<Omit<Message, "kind" | "from" | "to">> & { readonly to: Omit<Sender, "host"> };
+
+/** That a notice was sent. The sweep removes it once its subject has expired. */
+export interface Told {
+  readonly id: string;
+  readonly expiresAt: number;
+}
+
+/** By the notice's id. */
+export const told: Table<Told> = new Table("told", z.object({ id: z.string(), expiresAt: z.number() }));
+
+/** It wakes nobody, unless it says so. */
+export async function sendNotice(broker: Broker, link: Link, { to, ...notice }: Notice): Promise<void> {
+  const message: Message = {
+    kind: "notice",
+    from: { id: bridgeId, name: bridgeId, host: "bridge", project: to.project },
+    to: { type: "agent", id: to.id, name: to.name },
+    timestamp: Date.now(),
+    expiresAt: Math.round(link.clock.latest + link.limits.unreadDays * dayMs),
+    wake: false,
+    hops: 0,
+    ...notice,
+  };
+  if (to.id !== bridgeId) await broker.mail.append(toEntry(message), [to.id]);
+}
+
+/** For a notice whose cause is found again after each restart: a broker drops a repeated id only for two minutes. */
+export async function sendNoticeOnce(broker: Broker, link: Link, notice: Notice, until: number): Promise<void> {
+  const { id } = notice;
+  if (await told.look(broker, [id])) return;
+  await sendNotice(broker, link, notice);
+  await told.put(broker, [id], { id, expiresAt: until });
+}
