@@ -396,6 +396,15 @@ importers:
       '@nats-io/transport-node':
         specifier: ^3.5.0
         version: 3.5.0
+      it-pushable:
+        specifier: 'catalog:'
+        version: 3.2.4
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
+      quick-lru:
+        specifier: 'catalog:'
+        version: 7.3.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -412,6 +421,12 @@ importers:
       '@types/ws':
         specifier: 'catalog:'
         version: 8.18.2
+      it-pushable:
+        specifier: 'catalog:'
+        version: 3.2.4
+      quick-lru:
+        specifier: 'catalog:'
+        version: 7.3.0
       ws:
         specifier: 'catalog:'
         version: 8.23.4

@@ -83,6 +83,13 @@ test("loses, doubles and reorders nothing when the leader is killed, and names s
   await leader.restart();
 }, 240_000);
 
+test("keeps its copies when a client asks for fewer", async () => {
+  await (await agent("first")).close();
+  const url = servers.map(({ env }) => env.BRIDGE_URL);
+  await (await join({ broker: createNatsBroker({ url, replicas: 1 }), temporary: true })).close();
+  expect(await leaderOf("bridge-mail")).toBeDefined();
+}, 120_000);
+
 test("keeps unread mail, and only that, when every server is killed", async () => {
   const [sender, reader, away] = [await agent("sender"), await agent("reader"), await agent("away")];
   await away.close();

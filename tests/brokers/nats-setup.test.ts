@@ -54,8 +54,9 @@ describe("a server of the user's", () => {
     const { config, credentials } = natsOperator({ pub: allowed("publish"), sub: allowed("subscribe") });
     const { env } = await startNats(sandbox, { config });
     const login = { ...env, BRIDGE_NATS_CREDS: await sandbox.write("user.creds", credentials) };
-    const { mail, claims, records, log } = await open(login, { historyDays: 1 });
-    await open(login, { historyDays: 2 });
+    const { mail, claims, records, log, retention, time } = await open(login);
+    await retention.set({ historyDays: 2, historyBytes: 1e8 });
+    expect(await time()).toBeGreaterThan(0);
 
     // Enough to make the server ask for flow control.
     const sent = Array.from({ length: 12 }, (_, n) => entry(`m${n}`, "x".repeat(400_000)));
@@ -92,10 +93,12 @@ describe("a server of the user's", () => {
     expect(await Promise.all(teams.map(({ claims }) => claims.claim(["name"], "note")))).toEqual([true, true]);
   });
 
-  test("does not let a client with default limits shorten the history that another asked for", async () => {
+  test("takes the retention from the log stream as an operator left it", async () => {
     const server = await startNats(sandbox);
-    for (const limits of [{}, { historyDays: 90 }, {}]) await open(server.env, limits);
-    expect((await (await managerOf(server)).streams.info("bridge-log")).config.max_age).toBe(90 * 86_400e9);
+    await open(server.env, { historyDays: 90 });
+    await (await managerOf(server)).streams.update("bridge-log", { max_bytes: -1 });
+    const { retention } = await open(server.env, { historyDays: 1, historyBytes: 2e6 });
+    expect(await retention.get()).toEqual({ historyDays: 90, historyBytes: Number.MAX_SAFE_INTEGER });
   });
 
   test("leaves a stream of a newer format untouched", async () => {

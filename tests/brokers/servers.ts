@@ -61,10 +61,13 @@ function embedded(sandbox: Sandbox): Server {
 }
 
 /** `config` is added to the server's configuration file. */
-export async function startNats(sandbox: Sandbox, { config = "", jetstream = true } = {}): Promise<NetworkServer> {
+export async function startNats(
+  sandbox: Sandbox,
+  { config = "", jetstream = true, domain = "" } = {},
+): Promise<NetworkServer> {
   return startServer(sandbox, "nats-server", "nats", /Server is ready/, (port, folder) => [
     `listen: "127.0.0.1:${port}"`,
-    jetstream ? `jetstream { store_dir: ${JSON.stringify(folder)} }` : "",
+    jetstream ? `jetstream { store_dir: ${JSON.stringify(folder)}${domain && `, domain: ${domain}`} }` : "",
     config,
   ]);
 }

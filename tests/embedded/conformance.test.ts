@@ -1,14 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { createWsBroker } from "@bridge-harness/broker-ws";
 import { createSandbox, until } from "@bridge-harness/testing";
 import { describeBroker } from "@bridge-harness/testing/broker";
-import { cli } from "../core/world.ts";
+
+const daemon = fileURLToPath(new URL("../../brokers/ws/dist/main.js", import.meta.url));
 
 describeBroker("embedded", async () => {
   const box = await createSandbox();
-  const restart = async () => void (await box.run([...cli, "broker", "start"]));
+  mkdirSync(box.bridgeHome, { recursive: true });
+  // `broker start` would be the bridge's first client, and so set its retention.
+  const restart = async () =>
+    void (await box.spawn([process.execPath, daemon], { cwd: box.bridgeHome }).printed("true"));
   await restart();
   return {
     address: JSON.parse(readFileSync(join(box.bridgeHome, "broker.json"), "utf8")).socket,

@@ -126,7 +126,7 @@ test("gives the disk back when history is dropped", async () => {
     await ann.read();
   }
   expect(await size()).toBeGreaterThan(14_000_000);
-  await world.join("bob", { limits: { historyBytes: 1024 * 1024 } });
+  await ann.retention({ historyBytes: 1024 * 1024 });
   await expect.poll(size).toBeLessThan(3_000_000);
   expect((await ann.history({ search: "49" })).messages).toHaveLength(1);
 });

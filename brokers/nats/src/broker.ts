@@ -14,6 +14,7 @@ import { createLog } from "./log.ts";
 import type { NatsBrokerOptions } from "./options.ts";
 import { Reader } from "./reader.ts";
 import { createRecords } from "./records.ts";
+import { createRetention } from "./retention.ts";
 import { Sender } from "./sender.ts";
 import { leaseMs, openStreams } from "./streams.ts";
 
@@ -28,7 +29,11 @@ export function createNatsBroker(options: NatsBrokerOptions): BrokerConnector {
     if (replicas !== undefined && ![1, 2, 3, 4, 5].includes(replicas)) {
       throw new BridgeError("BROKER_REFUSED", "BRIDGE_NATS_REPLICAS must be a whole number from 1 to 5.");
     }
-    const connection = await Connection.over(await dial(options));
+    const domain = options.domain?.trim() || undefined;
+    if (domain && /[\s.*>]/.test(domain)) {
+      throw new BridgeError("BROKER_REFUSED", "BRIDGE_NATS_DOMAIN takes one name, with no space, dot, * or >.");
+    }
+    const connection = await Connection.over(await dial(options), domain);
     try {
       return await connection.call(() => open(connection, prefix, replicas, connectOptions));
     } catch (error) {
@@ -52,7 +57,7 @@ async function open(
   const reader = new Reader(connection, streams.mail, records);
   return {
     description: `NATS ${connection.nats.info?.version} at ${connection.where}, prefix ${prefix}`,
-    guarantees: guaranteesOf(connection.clustered, copies),
+    guarantees: guaranteesOf(Boolean(connection.nats.info?.cluster), copies),
     mail: {
       copiesBodies: true,
       append: (entry, mailboxes) => sender.append(entry, mailboxes),
@@ -63,6 +68,7 @@ async function open(
     log: createLog(connection, streams.log),
     records,
     claims: new NatsClaims(connection, streams.claims, prefix, session),
+    retention: createRetention(connection, streams.log.name),
     time,
     closed: connection.closed,
     close: async () => void connection.end("this client closed the connection"),

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Claims, Key } from "@bridge-harness/core";
 import { createInbox, nuid, type Subscription } from "@nats-io/transport-node";
+import QuickLRU from "quick-lru";
 import { Cells } from "./cells.ts";
 import type { Connection } from "./connection.ts";
 import { leaseMs, type Stream } from "./streams.ts";
-import { inWaves, Turns } from "./turns.ts";
+import { requestAll, Turns } from "./turns.ts";
 
 /** Stored as `session token note`. Its holder listens on the token for exactly as long as the note is true. */
 interface Claim {
@@ -13,7 +14,8 @@ interface Claim {
   readonly note: string;
 }
 
-interface Held {
+/** A claim of this connection's. */
+interface Owned {
   readonly claim: Claim;
   readonly listening: Subscription;
   revision: number;
@@ -34,8 +36,8 @@ export class NatsClaims implements Claims {
   readonly #session: string;
   readonly #tokens: string;
   readonly #turns = new Turns();
-  readonly #held = new Map<string, Held>();
-  readonly #recent = new Map<string, { readonly claim: Claim; readonly until: number }>();
+  readonly #owned = new Map<string, Owned>();
+  readonly #recent = new QuickLRU<string, Claim>({ maxSize: 1000, maxAge: trustLeaseMs });
   readonly #inbox = createInbox();
   readonly #probes = new Map<string, { unheard: boolean }>();
   #flushing: Promise<void> | undefined;
@@ -51,16 +53,15 @@ export class NatsClaims implements Claims {
       if (probe && headers?.code === 503) probe.unheard = true;
     });
     connection.every(leaseMs / 3, () => {
-      this.#recent.clear();
-      for (const subject of this.#held.keys()) this.#renew(subject).catch((error: unknown) => connection.end(error));
+      for (const subject of this.#owned.keys()) this.#renew(subject).catch((error: unknown) => connection.end(error));
     });
   }
 
   claim(key: Key, note: string): Promise<boolean> {
     const subject = this.#stream.subject(key);
     return this.#inTurn(subject, async () => {
-      const held = this.#held.get(subject);
-      if (held) return (await this.#write(subject, held.revision, note)) || this.#lose();
+      const owned = this.#owned.get(subject);
+      if (owned) return (await this.#write(subject, owned.revision, note)) || this.#lose();
       for (let attempt = 0; ; attempt++) {
         const { value, revision } = await this.#cells.read(subject);
         const claim = parse(value);
@@ -74,27 +75,27 @@ export class NatsClaims implements Claims {
   release(key: Key): Promise<void> {
     const subject = this.#stream.subject(key);
     return this.#inTurn(subject, async () => {
-      const held = this.#held.get(subject);
-      if (!held) return;
-      this.#held.delete(subject);
-      held.listening.unsubscribe();
-      await this.#cells.swap(subject, held.revision, "");
+      const owned = this.#owned.get(subject);
+      if (!owned) return;
+      this.#owned.delete(subject);
+      owned.listening.unsubscribe();
+      await this.#cells.swap(subject, owned.revision, "");
     });
   }
 
   notes(keys: readonly Key[]): Promise<(string | undefined)[]> {
-    return this.#connection.call(() => inWaves(keys, (key) => this.#noteOf(this.#stream.subject(key))));
+    return this.#connection.call(() => requestAll(keys, (key) => this.#noteOf(this.#stream.subject(key))));
   }
 
   async #noteOf(subject: string): Promise<string | undefined> {
     const recent = this.#recent.get(subject);
-    if (recent && recent.until > performance.now() && (await this.#heard(recent.claim))) return recent.claim.note;
+    if (recent && (await this.#heard(recent))) return recent.note;
     // A holder that changes its note stops listening on the old token, so silence means death only if it is still stored.
     for (let silent: string | undefined; ; ) {
       const claim = parse((await this.#cells.read(subject)).value);
       if (!claim || claim.token === silent) return undefined;
       if (await this.#heard(claim)) {
-        this.#recent.set(subject, { claim, until: performance.now() + trustLeaseMs });
+        this.#recent.set(subject, claim);
         return claim.note;
       }
       silent = claim.token;
@@ -109,8 +110,8 @@ export class NatsClaims implements Claims {
       listening.unsubscribe();
       return false;
     }
-    const before = this.#held.get(subject);
-    this.#held.set(subject, { claim, listening, revision: written });
+    const before = this.#owned.get(subject);
+    this.#owned.set(subject, { claim, listening, revision: written });
     if (before) {
       before.listening.unsubscribe();
       await this.#flush();
@@ -120,8 +121,9 @@ export class NatsClaims implements Claims {
 
   #renew(subject: string): Promise<void> {
     return this.#inTurn(subject, async () => {
-      const held = this.#held.get(subject);
-      if (held) held.revision = (await this.#cells.swap(subject, held.revision, format(held.claim))) ?? this.#lose();
+      const owned = this.#owned.get(subject);
+      if (owned)
+        owned.revision = (await this.#cells.swap(subject, owned.revision, format(owned.claim))) ?? this.#lose();
     });
   }
 
@@ -133,7 +135,7 @@ export class NatsClaims implements Claims {
   /** Word that a new holder listens may still be on its way from another server of a cluster. */
   async #mayLive(claim: Claim): Promise<boolean> {
     if (await this.#heard(claim)) return true;
-    return this.#connection.clustered && sleep(routeDelayMs).then(() => this.#heard(claim));
+    return this.#connection.severalServers && sleep(routeDelayMs).then(() => this.#heard(claim));
   }
 
   /** The server says "no responders" before it answers the next ping, so a busy or frozen holder delays nobody. */

@@ -19,6 +19,7 @@ export function brokerFromEnvironment({ url, token, home, env }: Selection): Bro
     credentialsFile: env.BRIDGE_NATS_CREDS,
     tls: { ca: env.BRIDGE_TLS_CA, cert: env.BRIDGE_TLS_CERT, key: env.BRIDGE_TLS_KEY },
     prefix: env.BRIDGE_PREFIX,
+    domain: env.BRIDGE_NATS_DOMAIN,
     replicas: replicas ? Number(replicas) : undefined,
     local: { home, env },
   });
@@ -34,4 +35,5 @@ export const brokerVariables: Readonly<Record<string, "text" | "secret" | "file"
   BRIDGE_TLS_KEY: "file",
   BRIDGE_NATS_CREDS: "file",
   BRIDGE_NATS_REPLICAS: "text",
+  BRIDGE_NATS_DOMAIN: "text",
 };

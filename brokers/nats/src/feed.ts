@@ -56,7 +56,7 @@ export async function openFeed(
     mem_storage: true,
     num_replicas: 1,
   });
-  const patienceMs = connection.clustered ? placementPatienceMs[attempt] : undefined;
+  const patienceMs = connection.severalServers ? placementPatienceMs[attempt] : undefined;
   const answered = !patienceMs || (await Promise.race([created, sleep(patienceMs, undefined, { ref: false })]));
   if (!answered && delivered === 0) {
     subscription.unsubscribe();

@@ -1,9 +1,11 @@
+import { addAbortListener } from "node:events";
 import type { Entry, Key, Records } from "@bridge-harness/core";
+import { pushableV } from "it-pushable";
 import type { Connection } from "./connection.ts";
 import { openFeed, type Receiver } from "./feed.ts";
 import { entryOf } from "./log.ts";
 import { deleteMessage, type Stream } from "./streams.ts";
-import { inWaves, Turns } from "./turns.ts";
+import { requestAll, Turns } from "./turns.ts";
 
 /** What this connection has been sent of a mailbox: everything in it up to `last`, with no gap. */
 interface Seen {
@@ -32,77 +34,66 @@ export class Reader {
   readonly #records: Records;
   readonly #seen = new Map<string, Seen>();
   readonly #turns = new Turns();
-  readonly #waiting = new Set<() => void>();
 
   constructor(connection: Connection, stream: Stream, records: Records) {
     this.#records = records;
     this.#connection = connection;
     this.#stream = stream;
-    void connection.closed.then(() => {
-      for (const wake of this.#waiting) wake();
-    });
   }
 
   async *consume(mailbox: string, signal: AbortSignal): AsyncGenerator<readonly Entry[]> {
     if (signal.aborted) return;
-    const connection = this.#connection;
     const deleted = (await this.#records.get(deletedKey(mailbox)))?.split(" ") ?? [];
     const seen: Seen = this.#seen.get(mailbox) ?? { last: 0, stored: new Map(), done: new Set(), deleted };
     this.#seen.set(mailbox, seen);
-    const entries: Entry[] = [];
-    const resumes: (() => void)[] = [];
-    let queued = 0;
     let next = 1;
-    let overflowed = false;
-    let arrived = (): void => {};
-    const wake = (): void => arrived();
-    const receiver: Receiver = {
-      message: (message, sequence) => {
-        overflowed ||= queued > mostQueued;
-        if (overflowed) return;
-        if (next === 1) forgetBefore(seen, sequence);
-        next = sequence + 1;
-        const entry = entryOf(message, message.headers, sequence);
-        if (sequence > seen.last) seen.stored.set(sequence, entry.id);
-        seen.last = Math.max(seen.last, sequence);
-        if (deleted.includes(entry.id)) this.ack(mailbox, [entry.id]).catch((error: unknown) => connection.end(error));
-        else {
-          entries.push(entry);
-          queued += entry.body.length;
-        }
-        wake();
-      },
-      pause(resume) {
-        resumes.push(resume);
-        wake();
-      },
+    const accept = (entry: Entry, sequence: number): boolean => {
+      if (next === 1) forgetBefore(seen, sequence);
+      next = sequence + 1;
+      if (sequence > seen.last) seen.stored.set(sequence, entry.id);
+      seen.last = Math.max(seen.last, sequence);
+      if (!deleted.includes(entry.id)) return true;
+      this.ack(mailbox, [entry.id]).catch((error: unknown) => this.#connection.end(error));
+      return false;
     };
-    const open = (): Promise<() => void> =>
-      connection.call(() => openFeed(connection, this.#stream, this.#stream.subject([mailbox]), next, receiver));
-    let close = await open();
-    this.#waiting.add(wake);
-    signal.addEventListener("abort", wake);
+    while (!signal.aborted) yield* this.#feed(mailbox, next, accept, signal);
+  }
+
+  /** Yields the entries that `accept` lets through. Ends on `signal`, or after the last that fitted in the queue. */
+  async *#feed(
+    mailbox: string,
+    from: number,
+    accept: (entry: Entry, sequence: number) => boolean,
+    signal: AbortSignal,
+  ): AsyncGenerator<readonly Entry[]> {
+    const connection = this.#connection;
+    const queue = pushableV<Entry>({ objectMode: true });
+    let characters = 0;
+    let overflowed = false;
+    const receiver: Receiver = {
+      message(message, sequence) {
+        overflowed ||= characters > mostQueued;
+        if (overflowed) return;
+        const entry = entryOf(message, message.headers, sequence);
+        if (!accept(entry, sequence)) return;
+        characters += entry.body.length;
+        queue.push(entry);
+      },
+      pause: (resume) => void queue.onEmpty().then(resume),
+    };
+    const subject = this.#stream.subject([mailbox]);
+    const close = await connection.call(() => openFeed(connection, this.#stream, subject, from, receiver));
+    const forget = connection.onEnd((cause) => queue.end(cause));
+    const aborting = addAbortListener(signal, () => queue.end());
     try {
-      while (!signal.aborted) {
-        if (connection.cause) throw connection.cause;
-        if (entries.length > 0) {
-          const batch = entries.splice(0, 1000);
-          for (const { body } of batch) queued -= body.length;
-          yield batch;
-        } else if (overflowed) {
-          close();
-          overflowed = false;
-          close = await open();
-        } else {
-          for (const resume of resumes.splice(0)) resume();
-          await new Promise<void>((resolve) => {
-            arrived = resolve;
-          });
-        }
+      for await (const batch of queue) {
+        for (const { body } of batch) characters -= body.length;
+        yield batch;
+        if (overflowed && queue.readableLength === 0) return;
       }
     } finally {
-      this.#waiting.delete(wake);
-      signal.removeEventListener("abort", wake);
+      aborting[Symbol.dispose]();
+      forget();
       close();
     }
   }
@@ -117,11 +108,10 @@ export class Reader {
   async #remove(mailbox: string, seen: Seen): Promise<void> {
     const { stored, done } = seen;
     if (done.size === 0) return;
-    await this.#connection.gather();
     const leading: number[] = [];
     const scattered: number[] = [];
     // Never purge on a cluster: when nats-server 2.9.10 replays a purge after a restart, it empties every mailbox.
-    let purging = !this.#connection.clustered;
+    let purging = !this.#connection.severalServers;
     for (const [sequence, id] of stored) {
       if (done.size === 0) break;
       if (done.delete(id)) (purging ? leading : scattered).push(sequence);
@@ -137,12 +127,12 @@ export class Reader {
       seen.deleted = [...seen.deleted.slice(-deletionsNoted), ...scattered.flatMap((each) => stored.get(each) ?? [])];
       await this.#records.put(deletedKey(mailbox), seen.deleted.join(" "));
     }
-    await inWaves(scattered, (sequence) => deleteMessage(this.#connection, this.#stream, sequence));
+    await requestAll(scattered, (sequence) => deleteMessage(this.#connection, this.#stream, sequence));
     for (const sequence of [...leading, ...scattered]) stored.delete(sequence);
   }
 }
 
-/** Others have acknowledged these. A client that only ever looks at a mailbox must not collect them. */
+/** Entries before the first that the server sends were acknowledged by another client, and need no remembering. */
 function forgetBefore({ stored }: Seen, first: number): void {
   for (const sequence of stored.keys()) if (sequence < first) stored.delete(sequence);
 }

@@ -4,7 +4,7 @@ import { Cells } from "./cells.ts";
 import type { Connection } from "./connection.ts";
 import { follow } from "./feed.ts";
 import { deleteMessage, type Stream, subjectCounts } from "./streams.ts";
-import { inWaves, Turns } from "./turns.ts";
+import { requestAll, Turns } from "./turns.ts";
 
 /** A deletion is an empty value at first, so that watchers see it and late writes fail on it. */
 const keepDeletionsMs = 24 * 60 * 60 * 1000;
@@ -13,7 +13,7 @@ export function createRecords(connection: Connection, stream: Stream, time: () =
   const cells = new Cells(connection, stream);
   const turns = new Turns();
 
-  /** A swap, although the last write wins: one that a dead connection left on its way then changes nothing. */
+  /** Compares and swaps, so that a write which an ended connection left on its way cannot undo a later one. */
   async function write(subject: string, value: string): Promise<void> {
     for (let attempt = 0; !(await cells.swap(subject, (await cells.read(subject)).revision, value)); attempt++) {
       await sleep(Math.random() * 10 * attempt);
@@ -36,7 +36,7 @@ export function createRecords(connection: Connection, stream: Stream, time: () =
     list: (prefix) =>
       connection.call(async () => {
         const subjects = Object.keys(await subjectCounts(connection, stream, stream.below(prefix)));
-        return (await inWaves(subjects, readOrSweep)).filter(Boolean);
+        return (await requestAll(subjects, readOrSweep)).filter(Boolean);
       }),
     watch: (prefix, onChange) => follow(connection, stream, stream.below(prefix), () => onChange()),
   };

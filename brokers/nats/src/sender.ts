@@ -1,11 +1,13 @@
 import { BridgeError, type NewEntry } from "@bridge-harness/core";
+import QuickLRU from "quick-lru";
 import { apiError, type Connection, isApiError } from "./connection.ts";
 import { messageId } from "./log.ts";
 import { type Streams, subjectCounts } from "./streams.ts";
 import { Turns } from "./turns.ts";
 
-/** A count is trusted for this long, and for all but this many places, which others may fill meanwhile. */
+/** A mailbox's count is reused for this long. */
 const trustCountMs = 1000;
+/** Other senders may fill this many places meanwhile, so a mailbox with fewer left is counted for each entry. */
 const placesForOthers = 1000;
 const headerBytes = 512;
 
@@ -20,7 +22,8 @@ export class Sender {
   readonly #streams: Streams;
   readonly #limit: number;
   readonly #turns = new Turns();
-  readonly #room = new Map<string, { places: number; until: number }>();
+  /** By mailbox: how many more entries it may be sent before it is counted again. */
+  readonly #places = new QuickLRU<string, { left: number }>({ maxSize: 10_000, maxAge: trustCountMs });
   readonly #storing = new Set<Promise<unknown>>();
 
   constructor(connection: Connection, streams: Streams, limit: number) {
@@ -48,7 +51,7 @@ export class Sender {
         if (brief) await this.#store(id, [logged]);
         const stored = this.#store(id, brief ? copies : [...copies, logged]);
         // When a cluster changes leader, one write can be lost and the next kept. One server takes them in order.
-        if (this.#connection.clustered) await stored;
+        if (this.#connection.severalServers) await stored;
         return { full, stored };
       }),
     );
@@ -74,7 +77,6 @@ export class Sender {
   #store(id: string, copies: readonly Copy[]): Promise<unknown> {
     const { jetstream } = this.#connection;
     const stored = this.#connection.call(async () => {
-      await this.#connection.gather();
       await Promise.all(
         copies.map(({ subject, body }) => jetstream.publish(subject, body, { msgID: messageId(id, subject) })),
       );
@@ -86,21 +88,19 @@ export class Sender {
   }
 
   #takePlaces(mailboxes: readonly string[]): boolean {
-    const now = performance.now();
     return mailboxes.every((mailbox) => {
-      const room = this.#room.get(mailbox);
-      return room && room.until > now && room.places-- > 0;
+      const places = this.#places.get(mailbox);
+      return places && places.left-- > 0;
     });
   }
 
   async #findFull(id: string, mailboxes: readonly string[]): Promise<string[]> {
     await Promise.allSettled(this.#storing);
     const counts = await this.count(mailboxes);
-    const until = performance.now() + trustCountMs;
     const full: string[] = [];
     for (const [index, mailbox] of mailboxes.entries()) {
       const free = this.#limit - (counts[index] ?? 0);
-      this.#room.set(mailbox, { places: free - placesForOthers, until });
+      this.#places.set(mailbox, { left: free - placesForOthers });
       if (free <= 0 && !(await this.#wasStored(id, mailbox))) full.push(mailbox);
     }
     return full;

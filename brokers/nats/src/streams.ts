@@ -1,14 +1,15 @@
 import { createHash } from "node:crypto";
-import { BridgeError, defaultLimits, type Key, type Limits } from "@bridge-harness/core";
-import type { StreamConfig, StreamInfo } from "@nats-io/jetstream";
+import { BridgeError, type HistoryLimits, type Key } from "@bridge-harness/core";
+import { JetStreamApiError, type StreamConfig, type StreamInfo } from "@nats-io/jetstream";
 import { nanos } from "@nats-io/transport-node";
 import { apiError, type Connection, isApiError, isUnanswered } from "./connection.ts";
+import { repeatWindowMs, retentionConfig } from "./retention.ts";
+import { planStorage, type StreamKind } from "./storage-plan.ts";
 
 /** A claim that is not written again for this long is removed by the server, so no client's clock matters. */
 export const leaseMs = 15_000;
 
 const format = "bridge-harness, format 1";
-const repeatWindowMs = 120_000;
 
 export class Stream {
   readonly name: string;
@@ -34,7 +35,7 @@ export class Stream {
   }
 }
 
-export type Streams = Readonly<Record<"mail" | "log" | "records" | "claims", Stream>>;
+export type Streams = Readonly<Record<StreamKind, Stream>>;
 
 /** Plain names stay readable. Any other could hold a subject's syntax or outgrow a protocol line, and is hashed. */
 function token(part: string): string {
@@ -42,12 +43,15 @@ function token(part: string): string {
   return `_${createHash("sha256").update(part, "utf16le").digest("base64url").slice(0, 27)}`;
 }
 
-/** Creates the streams that are missing, and says how many copies the least replicated one has. */
+/**
+ * Creates the streams that are missing, and says how many copies the least replicated one has. The streams are
+ * everyone's, so the only change made to one that exists is to add copies.
+ */
 export async function openStreams(
   connection: Connection,
   prefix: string,
   replicas: number | undefined,
-  { historyDays, historyBytes }: Limits,
+  history: HistoryLimits,
 ): Promise<{ streams: Streams; copies: number }> {
   const streams = {
     mail: new Stream(prefix, "mail"),
@@ -55,53 +59,58 @@ export async function openStreams(
     records: new Stream(prefix, "records"),
     claims: new Stream(prefix, "claims"),
   };
-  const historyMs = Math.ceil(historyDays * 86_400_000);
-  const age = { max_age: nanos(historyMs), duplicate_window: nanos(Math.min(historyMs, repeatWindowMs)) };
-  const size = { max_bytes: historyBytes };
-  // The streams are shared: a client changes only what it was told to, and never puts a default back.
-  const copies = replicas === undefined ? {} : { num_replicas: replicas };
-  const retention = {
-    ...(historyDays !== defaultLimits.historyDays && age),
-    ...(historyBytes !== defaultLimits.historyBytes && size),
-  };
-  const lease = { max_age: nanos(leaseMs), duplicate_window: nanos(leaseMs - 1000) };
+  const wanted = replicas ?? 1;
+  let plan: ReturnType<typeof planStorage> | undefined;
+
+  async function open(kind: StreamKind, config: Partial<StreamConfig>): Promise<StreamInfo> {
+    const stream = streams[kind];
+    let info = await find(connection, stream);
+    if (!info) {
+      plan ??= planStorage(connection, wanted, history.historyBytes);
+      info = await create(connection, stream, { ...config, ...(await plan)[kind], num_replicas: wanted });
+    }
+    if (info.config.description !== format) {
+      const cause = `the stream ${stream.name} at ${connection.where} belongs to a newer bridge-harness or to another program`;
+      throw new BridgeError("UNSUPPORTED_VERSION", `${cause}. Upgrade, or choose another BRIDGE_PREFIX.`);
+    }
+    if (info.config.num_replicas >= wanted) return info;
+    return connection.manager.streams.update(stream.name, { num_replicas: wanted });
+  }
+
   const infos = await Promise.all([
-    ensure(connection, streams.mail, {}, copies),
-    ensure(connection, streams.log, { ...age, ...size }, { ...retention, ...copies }),
-    ensure(connection, streams.records, { max_msgs_per_subject: 1 }, copies),
-    ensure(connection, streams.claims, { max_msgs_per_subject: 1, ...lease }, copies),
+    open("mail", {}),
+    open("log", retentionConfig(history)),
+    open("records", { max_msgs_per_subject: 1 }),
+    open("claims", { max_msgs_per_subject: 1, max_age: nanos(leaseMs), duplicate_window: nanos(leaseMs - 1000) }),
   ]);
+  // A leaf node that is in no cluster itself can lead to one.
+  connection.severalServers ||= infos.some(({ cluster }) => cluster?.name);
   return { streams, copies: Math.min(...infos.map(({ config }) => config.num_replicas)) };
 }
 
-async function ensure(
-  connection: Connection,
-  stream: Stream,
-  initial: Partial<StreamConfig>,
-  wanted: Partial<StreamConfig>,
-): Promise<StreamInfo> {
-  const { name } = stream;
-  const { streams } = connection.manager;
-  const info = await streams.info(name).catch(async (error: unknown) => {
-    if (!isApiError(error, apiError.noStream)) throw jetStreamOff(connection, error) ?? error;
-    const base = { description: format, subjects: [stream.below([])], duplicate_window: nanos(repeatWindowMs) };
-    return streams.add({ ...base, ...initial, ...wanted, name }).catch((error: unknown) => {
-      if (isApiError(error, apiError.streamExists)) return streams.info(name);
-      throw error;
-    });
+function find(connection: Connection, { name }: Stream): Promise<StreamInfo | undefined> {
+  return connection.manager.streams.info(name).catch((error: unknown) => {
+    if (isApiError(error, apiError.noStream)) return undefined;
+    throw jetStreamOff(connection, error) ?? error;
   });
-  if (info.config.description !== format) {
-    const cause = `the stream ${name} at ${connection.where} belongs to a newer bridge-harness or to another program`;
-    throw new BridgeError("UNSUPPORTED_VERSION", `${cause}. Upgrade, or choose another BRIDGE_PREFIX.`);
-  }
-  const current = new Map(Object.entries(info.config));
-  const differs = Object.entries(wanted).some(([field, value]) => current.get(field) !== value);
-  return differs ? streams.update(name, wanted) : info;
 }
 
-function jetStreamOff({ nats, where }: Connection, error: unknown): BridgeError | undefined {
-  if (!isApiError(error, apiError.notForAccount) && !(isUnanswered(error) && !nats.info?.jetstream)) return undefined;
-  const remedy = "Start nats-server with --jetstream, and enable it for this account";
+/** Of several clients that race, one creates the stream and the rest get that one's. */
+function create({ manager }: Connection, stream: Stream, config: Partial<StreamConfig>): Promise<StreamInfo> {
+  const { name } = stream;
+  const base = { description: format, subjects: [stream.below([])], duplicate_window: nanos(repeatWindowMs) };
+  // In a small account, the loser of the race may be told that there is no room, and not that the stream exists.
+  return manager.streams.add({ ...base, ...config, name }).catch((error: unknown) => {
+    if (!(error instanceof JetStreamApiError)) throw error;
+    return manager.streams.info(name).catch(() => Promise.reject(error));
+  });
+}
+
+function jetStreamOff({ nats, where, domain }: Connection, error: unknown): BridgeError | undefined {
+  const isOff = isUnanswered(error) && !nats.info?.jetstream && !domain;
+  if (!isOff && !isApiError(error, apiError.notForAccount)) return undefined;
+  const remedy =
+    "Start nats-server with --jetstream and enable it for this account; on a leaf node, set BRIDGE_NATS_DOMAIN";
   return new BridgeError("BROKER_REFUSED", `JetStream is not enabled at ${where}. ${remedy}.`);
 }
 

@@ -1,4 +1,6 @@
-/** Runs tasks that share a name one after another, in the order of the calls. */
+import pLimit from "p-limit";
+
+/** Runs tasks that share any name one after another, in the order of the calls. Other tasks do not wait for them. */
 export class Turns {
   readonly #last = new Map<string, Promise<unknown>>();
 
@@ -14,10 +16,6 @@ export class Turns {
 }
 
 /** Bounds the requests in flight: a server drops a client that it has too much waiting for. */
-export async function inWaves<T, R>(items: readonly T[], request: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  for (let start = 0; start < items.length; start += 256) {
-    results.push(...(await Promise.all(items.slice(start, start + 256).map(request))));
-  }
-  return results;
+export function requestAll<T, R>(items: readonly T[], request: (item: T) => Promise<R>): Promise<R[]> {
+  return pLimit(256).map(items, request);
 }

@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import type { BrokerConnector } from "@bridge-harness/core";
+import type { BrokerConnector, HistoryLimits } from "@bridge-harness/core";
 import { brokerOver } from "./client/broker.ts";
 import { dialLocal, type LocalOptions } from "./client/local.ts";
 import { dialRemote, type RemoteOptions, remoteAddress } from "./client/remote.ts";
@@ -12,7 +12,8 @@ export function createWsBroker(options: WsBrokerOptions): BrokerConnector {
     return async (connect) => brokerOver(await dialRemote(options), `ws at ${remoteAddress(options.url)}`, connect);
   }
   const daemonScript = fileURLToPath(new URL("./main.js", import.meta.url));
-  return async (connect) => brokerOver(await dialLocal(options, daemonScript), `embedded in ${options.home}`, connect);
+  return async (connect) =>
+    brokerOver(await dialLocal(options, daemonScript), `embedded in ${options.home}`, connect, options.savedRetention);
 }
 
 export function brokerFromEnvironment(options: {
@@ -20,11 +21,12 @@ export function brokerFromEnvironment(options: {
   readonly token?: string;
   readonly home: string;
   readonly env: NodeJS.ProcessEnv;
+  readonly savedRetention?: Partial<HistoryLimits>;
 }): BrokerConnector {
-  const { url, token, home, env } = options;
+  const { url, token, home, env, savedRetention } = options;
   if (url) return createWsBroker({ url, token, caFile: env.BRIDGE_TLS_CA });
   const idleMinutes = Number(env.BRIDGE_IDLE_MINUTES) || undefined;
-  return createWsBroker({ home, node: env.BRIDGE_NODE, sync: env.BRIDGE_SYNC === "true", idleMinutes });
+  return createWsBroker({ home, node: env.BRIDGE_NODE, sync: env.BRIDGE_SYNC === "true", idleMinutes, savedRetention });
 }
 
 /** The variables that `brokerFromEnvironment` reads, for whatever must pass them on or save them. */

@@ -1,5 +1,6 @@
-import type { Entry, Key, Limits, NewEntry, Page, PageQuery } from "@bridge-harness/core";
+import type { Entry, HistoryLimits, Key, Limits, NewEntry, Page, PageQuery } from "@bridge-harness/core";
 import * as z from "zod/mini";
+import type { RetentionOffer } from "./retention.ts";
 
 /** Named in the path of the handshake, `/v1`. A daemon serves its own version and every earlier one. */
 export const wireVersion = 1;
@@ -14,8 +15,10 @@ export const missedBeats = 3;
 export type StoreLimits = Pick<Limits, "unreadMessages" | "historyDays" | "historyBytes">;
 
 export type Call =
-  /** Answered with the ops that the daemon has beyond those of the first release, which answers with nothing. */
-  | { op: "hello"; session: string; limits: StoreLimits }
+  /** With `retention`, it is answered with {@link addedOps}. The first release neither sends nor reads that field. */
+  | { op: "hello"; session: string; limits: StoreLimits; retention?: RetentionOffer }
+  | { op: "getRetention" }
+  | { op: "setRetention"; limits: HistoryLimits }
   | { op: "time" }
   | { op: "append"; entry: NewEntry; mailboxes: readonly string[] }
   /** Answered with what the mailbox holds after this position. If that is nothing, new mail first comes as events. */
@@ -34,7 +37,8 @@ export type Call =
   | { op: "release"; key: Key }
   | { op: "notes"; keys: readonly Key[] };
 
-export const addedOps: readonly Call["op"][] = ["time"];
+/** The ops that a daemon of the first release does not know. */
+export const addedOps: readonly Call["op"][] = ["time", "getRetention", "setRetention"];
 
 export interface Failure {
   readonly code: string;

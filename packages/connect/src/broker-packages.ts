@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { BridgeError, type BrokerConnector, messageOf, quote } from "@bridge-harness/core";
+import { BridgeError, type BrokerConnector, type HistoryLimits, messageOf, quote } from "@bridge-harness/core";
 
 /** What a broker package's `brokerFromEnvironment` is given. */
 export interface BrokerEnvironment {
@@ -11,6 +11,8 @@ export interface BrokerEnvironment {
   readonly home: string;
   /** The variables, with the saved settings filled in. */
   readonly env: NodeJS.ProcessEnv;
+  /** The history limits that the home's settings spell out, for a broker whose data is in that home. */
+  readonly savedRetention?: Partial<HistoryLimits>;
 }
 
 /** What a broker package exports. */

@@ -1,7 +1,7 @@
 import { type BrokerConnector, quote } from "@bridge-harness/core";
 import { type BrokerEnvironment, builtIn, loadBroker, refusal } from "./broker-packages.ts";
 import { bridgeHome } from "./home.ts";
-import { loadSettings } from "./settings.ts";
+import { loadSettings, savedRetention } from "./settings.ts";
 import { variableFor } from "./spelling.ts";
 
 const schemes = new Map(
@@ -50,7 +50,14 @@ export function chooseBroker(given: NodeJS.ProcessEnv): BrokerEnvironment & { re
     }
     if (BRIDGE_NATS_URL && implied !== "nats") throw refusal("BRIDGE_NATS_URL is no NATS address. Use BRIDGE_URL.");
   }
-  return { name: named ?? (implied || "ws"), url, token: env.BRIDGE_TOKEN, home: bridgeHome(env), env };
+  return {
+    name: named ?? (implied || "ws"),
+    url,
+    token: env.BRIDGE_TOKEN,
+    home: bridgeHome(env),
+    env,
+    savedRetention: savedRetention(env),
+  };
 }
 
 function withSettings(given: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

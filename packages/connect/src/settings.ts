@@ -1,6 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BridgeError, defaultLimits, hasCode, type Limits, messageOf, quote } from "@bridge-harness/core";
+import {
+  BridgeError,
+  defaultLimits,
+  type HistoryLimits,
+  hasCode,
+  type Limits,
+  messageOf,
+  quote,
+} from "@bridge-harness/core";
 import * as z from "zod/mini";
 import { bridgeHome } from "./home.ts";
 import { describeIssue } from "./issue.ts";
@@ -68,6 +76,13 @@ export function loadSettings(env: NodeJS.ProcessEnv): Settings {
     limits: { ...defaultLimits, ...saved.limits, ...(hops && { hops: Number(hops) }) },
     spawn: { allow: false, agents: 8, depth: 2, ...saved.spawn },
   };
+}
+
+/** The history limits that the settings spell out. A default is nobody's choice, so it is left out. */
+export function savedRetention(env: NodeJS.ProcessEnv): Partial<HistoryLimits> {
+  const path = settingsPath(env);
+  const { historyDays, historyBytes } = parseSettings(readSettings(path), path).limits ?? {};
+  return { ...(historyDays && { historyDays }), ...(historyBytes && { historyBytes }) };
 }
 
 function readSettings(path: string): string {

@@ -1,4 +1,4 @@
-import type { BrokerConnector, Guarantees } from "./broker.ts";
+import type { BrokerConnector, Guarantees, HistoryLimits } from "./broker.ts";
 import { Link } from "./connection/link.ts";
 import { BridgeError, hasCode } from "./errors.ts";
 import {
@@ -10,6 +10,7 @@ import {
   readDeliveries,
   readHistory,
 } from "./history/history.ts";
+import { applyRetention } from "./history/retention.ts";
 import { Traffic } from "./history/traffic.ts";
 import { findPeer, type RosterEntry, readRoster } from "./identity/roster.ts";
 import type { Limits } from "./limits.ts";
@@ -100,6 +101,11 @@ export class Bridge {
   async history(query: HistoryQuery = {}): Promise<HistoryPage> {
     const filter = await this.#filterFor(query);
     return this.link.call((broker) => readHistory(broker, filter, query.limit ?? 50, query.before));
+  }
+
+  /** How much history the bridge keeps for everyone. With `change`, sets it first: what is past it is deleted. */
+  retention(change?: Partial<HistoryLimits>): Promise<HistoryLimits> {
+    return this.link.call((broker) => applyRetention(broker, change));
   }
 
   /** Every later message that `history` would find. Resolves with the function that stops it. */

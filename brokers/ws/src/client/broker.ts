@@ -1,5 +1,6 @@
-import type { Broker, ConnectOptions, Guarantees } from "@bridge-harness/core";
+import type { Broker, ConnectOptions, Guarantees, HistoryLimits, Retention } from "@bridge-harness/core";
 import { beatMs, type Call, entry, missedBeats, results } from "../protocol.ts";
+import { historyLimits, mostGenerous } from "../retention.ts";
 import type { Channel } from "./channel.ts";
 import { consume } from "./consume.ts";
 
@@ -11,15 +12,26 @@ const guarantees: Guarantees = {
   caveats: ["A power cut can lose the last commits, unless the `sync` setting is on."],
 };
 
-export async function brokerOver(channel: Channel, description: string, options: ConnectOptions): Promise<Broker> {
+export async function brokerOver(
+  channel: Channel,
+  description: string,
+  { session, limits }: ConnectOptions,
+  saved?: Partial<HistoryLimits>,
+): Promise<Broker> {
   const done = async (call: Call): Promise<void> => void (await channel.request(call, results.none));
-  const hello: Call = { op: "hello", session: options.session, limits: options.limits };
+  const offer = { own: limits, saved };
+  // A daemon of the first release applies the history limits in `limits` to everyone at once.
+  const hello: Call = { op: "hello", session, limits: { ...limits, ...mostGenerous(offer) }, retention: offer };
   const addedOps = new Set(
     await channel.request(hello, results.addedOps).catch(async (error: unknown) => {
       await channel.close();
       throw error;
     }),
   );
+  const retention: Retention = {
+    get: () => channel.request({ op: "getRetention" }, historyLimits),
+    set: (limits) => done({ op: "setRetention", limits }),
+  };
   return {
     description,
     guarantees,
@@ -51,6 +63,7 @@ export async function brokerOver(channel: Channel, description: string, options:
       notes: async (keys) =>
         (await channel.request({ op: "notes", keys }, results.notes)).map((note) => note ?? undefined),
     },
+    retention: addedOps.has("getRetention") ? retention : undefined,
     time: async () => (addedOps.has("time") ? channel.request({ op: "time" }, results.number) : undefined),
     closed: channel.closed,
     close: () => channel.close(),

@@ -10,7 +10,7 @@ export class Channel {
   readonly #socket: WebSocket;
   readonly #writer: FrameWriter;
   readonly #where: string;
-  #waiting = new Map<number, (reply: Reply) => void>();
+  readonly #waiting = new Map<number, (reply: Reply) => void>();
   readonly #listeners = new Map<number, (event: unknown) => void>();
   readonly #beat: NodeJS.Timeout;
   #onClosed: (cause: Error) => void = () => {};
@@ -90,8 +90,6 @@ export class Channel {
         this.#waiting.delete(reply.n);
       }
     }
-    // V8 links each outgrown table to the next, so an old map would keep every later request. A fetch is always open.
-    if (this.#waiting.size <= 1) this.#waiting = new Map(this.#waiting);
   }
 
   #end(cause: string): void {

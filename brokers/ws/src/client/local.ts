@@ -4,7 +4,7 @@ import { mkdir, open } from "node:fs/promises";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError, messageOf } from "@bridge-harness/core";
+import { BridgeError, type HistoryLimits, messageOf } from "@bridge-harness/core";
 import { brokerFiles, isAbsent, lastSocket } from "../files.ts";
 import { failure, parse } from "../protocol.ts";
 import type { Channel } from "./channel.ts";
@@ -19,6 +19,8 @@ export interface LocalOptions {
   readonly sync?: boolean;
   /** A daemon that this client starts exits after this long with no client. Default 30. */
   readonly idleMinutes?: number;
+  /** What the home's settings spell out about history. It counts in a new home, and when it has been edited. */
+  readonly savedRetention?: Partial<HistoryLimits>;
 }
 
 const where = "the embedded broker";
@@ -50,9 +52,7 @@ async function dialSocket(home: string): Promise<Channel | undefined> {
   const socket = await lastSocket(home);
   try {
     if (!socket) return undefined;
-    // Masking guards against proxies, and there are none. With a mask of zeros, neither side copies the frame.
-    const generateMask = (mask: Buffer): void => void mask.fill(0);
-    return await dial("ws://localhost", where, { createConnection: () => connect(socket), generateMask });
+    return await dial("ws://localhost", where, { createConnection: () => connect(socket) });
   } catch (error) {
     if (isAbsent(error)) return undefined;
     throw error;

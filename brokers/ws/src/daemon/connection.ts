@@ -79,9 +79,14 @@ export class Connection implements Client {
       case "hello":
         this.#limits = request.limits;
         hub.openSession(this, request.session);
-        // How long history is kept is up to this machine's user.
-        if (this.#isLocal) store.retain(request.limits);
-        return void this.#answer(n, addedOps);
+        // A client on another machine has no say by connecting.
+        if (this.#isLocal) store.retention.consider(request.retention ?? { own: request.limits });
+        store.pruneSoon();
+        return void this.#answer(n, request.retention && addedOps);
+      case "getRetention":
+        return void this.#answer(n, store.retention.get());
+      case "setRetention":
+        return void this.#answer(n, store.retention.set(request.limits));
       case "time":
         return void this.#send({ n, result: Date.now() });
       case "append":

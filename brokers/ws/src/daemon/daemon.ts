@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError, defaultLimits, type Limits, messageOf } from "@bridge-harness/core";
+import { BridgeError, defaultLimits, type HistoryLimits, type Limits, messageOf } from "@bridge-harness/core";
 import manifest from "../../package.json" with { type: "json" };
 import { type DaemonStatus, daemonStatus, stopDaemon } from "../client/control.ts";
 import { brokerFiles } from "../files.ts";
@@ -19,8 +19,10 @@ export interface DaemonOptions {
   readonly sync?: boolean;
   /** Stops after this long with no client. Default: never. */
   readonly idleMinutes?: number;
-  /** How long history is kept, until a client on this machine says otherwise. */
+  /** Its `historyDays` and `historyBytes` become the bridge's retention. */
   readonly limits?: Partial<Limits>;
+  /** What the home's settings spell out about history. It counts in a new home, and when it has been edited. */
+  readonly savedRetention?: Partial<HistoryLimits>;
   /** Also serves other machines. */
   readonly network?: NetworkOptions;
 }
@@ -60,7 +62,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon | unde
   const lock = tryLock(files.lock);
   if (!lock) return undefined;
 
-  const undo: (() => void)[] = [lock.release];
+  const undo: (() => void)[] = [lock.unlock];
   const stopped = new Promise<void>((resolve) => undo.unshift(resolve));
   const stop = (): void => {
     for (const step of undo.splice(0).reverse()) step();
@@ -72,7 +74,9 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon | unde
       for (const client of hub.clients) client.end("it is stopping");
       store.close();
     });
-    if (options.limits) store.retain({ ...defaultLimits, ...options.limits });
+    const { limits, savedRetention } = options;
+    if (limits || savedRetention) store.retention.consider({ own: defaultLimits, saved: savedRetention });
+    if (limits) store.retention.set({ ...store.retention.get(), ...limits });
 
     const network =
       options.network &&

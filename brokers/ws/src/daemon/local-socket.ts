@@ -1,8 +1,9 @@
 import { once } from "node:events";
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { Socket } from "node:net";
 import { dirname, join } from "node:path";
+import { hasCode } from "@bridge-harness/core";
 import type { WebSocket } from "ws";
 import { brokerFiles } from "../files.ts";
 import { acceptClients } from "./handshake.ts";
@@ -52,7 +53,17 @@ export class LocalSocket {
     if (!this.#path) return;
     this.#server.close();
     rmSync(brokerFiles(this.#home).address, { force: true });
-    rmSync(dirname(this.#path), { recursive: true, force: true });
+    rmSync(this.#path, { force: true });
+    removeIfEmpty(dirname(this.#path));
     this.#path = undefined;
+  }
+}
+
+/** A person may keep files of their own in the socket's folder, or have made it a link or a mount. */
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch (error) {
+    if (!["ENOTEMPTY", "ENOENT", "ENOTDIR", "EBUSY"].some((code) => hasCode(error, code))) throw error;
   }
 }

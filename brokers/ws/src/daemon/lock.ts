@@ -5,7 +5,7 @@ import Database from "libsql";
 export interface Lock {
   /** False once the file was deleted: another daemon could then lock a new one. */
   isIntact(): boolean;
-  release(): void;
+  unlock(): void;
 }
 
 /**
@@ -24,6 +24,6 @@ export function tryLock(path: string): Lock | undefined {
   const { ino } = statSync(path);
   return {
     isIntact: () => statSync(path, { throwIfNoEntry: false })?.ino === ino,
-    release: () => void db.exec("ROLLBACK"),
+    unlock: () => void db.exec("ROLLBACK"),
   };
 }

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { Call } from "../protocol.ts";
+import { historyLimits, savedRetention } from "../retention.ts";
 
 const strings = z.array(z.string());
 const name = z.string().check(z.minLength(1), z.maxLength(4096));
@@ -18,7 +19,10 @@ export const call: z.ZodMiniType<Call> = z.compile(
       op: z.literal("hello"),
       session: name,
       limits: z.object({ unreadMessages: positive, historyDays: positive, historyBytes: positive }),
+      retention: z.optional(z.object({ own: historyLimits, saved: z.optional(savedRetention) })),
     }),
+    z.object({ op: z.literal("getRetention") }),
+    z.object({ op: z.literal("setRetention"), limits: historyLimits }),
     z.object({
       op: z.literal("append"),
       entry: z.object({ id, body: z.string(), tags: strings, text: z.string() }),

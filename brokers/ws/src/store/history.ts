@@ -1,5 +1,4 @@
-import type { Page, PageQuery } from "@bridge-harness/core";
-import type { StoreLimits } from "../protocol.ts";
+import type { HistoryLimits, Page, PageQuery } from "@bridge-harness/core";
 import type { Sql } from "./database.ts";
 import { readEntries, withoutPosition } from "./entries.ts";
 
@@ -59,7 +58,7 @@ export class HistoryStore {
   }
 
   /** Takes a few of the oldest entries that are past a limit out of history. False if there were none. */
-  forgetSome({ historyDays, historyBytes }: StoreLimits): boolean {
+  forgetSome({ historyDays, historyBytes }: HistoryLimits): boolean {
     const sql = this.#sql;
     const [[floor, indexed, kept] = [0, 0, 0]] = sql.rows<[number, number, number]>("SELECT * FROM history");
     const query = `SELECT seq, at, ${bodyBytes} FROM entries WHERE ${range} ORDER BY seq LIMIT ${forgetSlice}`;

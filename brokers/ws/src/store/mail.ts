@@ -1,11 +1,13 @@
 import type { Entry, NewEntry } from "@bridge-harness/core";
+import QuickLRU from "quick-lru";
 import type { Fetched } from "../protocol.ts";
 import type { Sql } from "./database.ts";
 import { readEntries, type Stored, withoutPosition } from "./entries.ts";
 
+/** What is cached of one mailbox, so that a send and an idle reader need no query. */
 interface Tally {
   count: number;
-  /** No entry has a later position. */
+  /** The position of the newest entry that was put in the mailbox, which may have been acknowledged since. */
   last: number;
 }
 
@@ -15,12 +17,11 @@ type Waiter = (stored: Stored) => void;
 const mostFetched = 1000;
 /** A fetch ends once it has been given this many characters as they came, so a reader that stops asking gets no more. */
 const mostStreamed = 256 * 1024;
-const mostTallies = 50_000;
 
 /** Mailboxes. Each row points into the log, so a room's message is stored once. */
 export class MailStore {
   readonly #sql: Sql;
-  readonly #tallies = new Map<string, Tally>();
+  readonly #tallies = new QuickLRU<string, Tally>({ maxSize: 25_000 });
   readonly #waiters = new Map<string, Set<Waiter>>();
   readonly #onLogged: (entry: Entry) => void;
 
@@ -125,7 +126,6 @@ export class MailStore {
       const query = "SELECT count(*), max(seq) FROM mail WHERE mailbox = ?";
       const [row] = this.#sql.rows<[number, number | null]>(query, JSON.stringify(mailbox));
       tally = { count: row?.[0] ?? 0, last: row?.[1] ?? 0 };
-      if (this.#tallies.size >= mostTallies) this.#tallies.clear();
       this.#tallies.set(mailbox, tally);
     }
     return tally;

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Entry, messageOf, type Page, type PageQuery } from "@bridge-harness/core";
-import type { StoreLimits } from "../protocol.ts";
 import { Sql } from "./database.ts";
 import { HistoryStore } from "./history.ts";
 import { MailStore } from "./mail.ts";
 import { RecordStore } from "./records.ts";
+import { RetentionStore } from "./retention.ts";
 
 const indexAfterMs = 250;
 const pruneAfterMs = 2000;
@@ -15,11 +15,11 @@ export class Store {
   readonly sql: Sql;
   readonly mail: MailStore;
   readonly records: RecordStore;
+  readonly retention: RetentionStore;
   readonly #history: HistoryStore;
   readonly #pruneTimer: NodeJS.Timeout;
   #indexTimer: NodeJS.Timeout | undefined;
   #pruneSoon: NodeJS.Timeout | undefined;
-  #limits: StoreLimits | undefined;
   #written = false;
   #pruning = false;
   #closed = false;
@@ -27,6 +27,7 @@ export class Store {
   constructor(path: string, sync: boolean, onLogged: (entry: Entry) => void) {
     this.sql = new Sql(path, sync);
     this.records = new RecordStore(this.sql);
+    this.retention = new RetentionStore(this.sql, () => this.pruneSoon());
     this.#history = new HistoryStore(this.sql);
     this.mail = new MailStore(this.sql, (entry) => {
       this.#written = true;
@@ -36,9 +37,8 @@ export class Store {
     this.#pruneTimer = setInterval(() => void this.#prune(), pruneEveryMs);
   }
 
-  /** Nothing is dropped until someone has said how long history is kept. */
-  retain(limits: StoreLimits): void {
-    this.#limits = limits;
+  /** The wait lets one pass serve a burst of calls. */
+  pruneSoon(): void {
     this.#pruneSoon ??= setTimeout(() => void this.#prune(), pruneAfterMs).unref();
   }
 
@@ -78,7 +78,7 @@ export class Store {
     try {
       await this.#indexAll();
       let slices = 0;
-      while (!this.#closed && this.#limits && this.#history.forgetSome(this.#limits)) await nextTurn();
+      while (!this.#closed && this.#history.forgetSome(this.retention.get())) await nextTurn();
       for (; !this.#closed && this.#history.deleteSome(); slices++) await nextTurn();
       if (slices > 0 && !this.#closed) this.sql.shrink();
     } catch (error) {

@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { serve } from "@bridge-harness/broker-ws/server";
 import { BridgeError, quote } from "@bridge-harness/core";
-import { chooseBroker, loadSettings } from "@bridge-harness/kit";
+import { chooseBroker } from "@bridge-harness/kit";
 import { interruption } from "../input.ts";
 import { print, warn } from "../output.ts";
 
@@ -25,14 +25,13 @@ export async function serveBroker({ listen, tlsCert, tlsKey }: ServeFlags): Prom
   }
   if (!tlsCert !== !tlsKey) throw new BridgeError("INVALID_INPUT", "--tls-cert and --tls-key go together.");
   const tls = tlsCert && tlsKey ? { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) } : undefined;
-  const { home, env } = chooseBroker(process.env);
+  const { home, env, savedRetention } = chooseBroker(process.env);
   const given = process.env.BRIDGE_TOKEN?.trim();
   const tokenFile = join(home, "broker.token");
   const token = given || lastingToken(home, tokenFile);
-  const { limits } = loadSettings(env);
   const daemon = await serve({
     home,
-    limits,
+    savedRetention,
     sync: env.BRIDGE_SYNC === "true",
     network: { host, port: Number(port), token, tls },
   });

@@ -3,8 +3,10 @@ import { BridgeError } from "@bridge-harness/core";
 import { bridgeHome, chooseBroker, observe, saveBrokerChoice } from "@bridge-harness/kit";
 import type { Command } from "commander";
 import { exitCodes } from "../exit-codes.ts";
+import { positiveNumber } from "../input.ts";
 import { print, printJson } from "../output.ts";
 import { observing } from "../session.ts";
+import { showOrSetRetention } from "./broker-retention.ts";
 import type { ServeFlags } from "./broker-serve.ts";
 
 const embedded = (): Promise<typeof import("@bridge-harness/broker-ws")> => import("@bridge-harness/broker-ws");
@@ -21,6 +23,13 @@ export function addBrokerCommands(program: Command): void {
     });
   broker.command("stop").description("stop the embedded broker; its data is kept").action(stop);
   broker.command("status").description("say whether the broker runs").option("--json", "print JSON").action(status);
+  broker
+    .command("retention")
+    .description("show or set how much history the bridge keeps, for everyone on it")
+    .option("--days <n>", "delete history that is older", positiveNumber)
+    .option("--bytes <n>", "delete the oldest history past this size", positiveNumber)
+    .option("--json", "print JSON")
+    .action(showOrSetRetention);
   broker
     .command("serve")
     .description("run the embedded broker in the foreground, for other machines too")

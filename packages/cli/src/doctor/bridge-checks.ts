@@ -3,6 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { type Agent, BridgeError, type Guarantees, messageOf, type RosterEntry } from "@bridge-harness/core";
 import type { Finding } from "@bridge-harness/install";
 import { bridgeHome, connect } from "@bridge-harness/kit";
+import { checkRetention } from "../commands/broker-retention.ts";
 import type { Line, Section } from "./section.ts";
 
 const patienceMs = 30_000;
@@ -22,7 +23,7 @@ export async function* checkBridge(wake: string | undefined): AsyncGenerator<Sec
     });
     const { connection } = doctor;
     const about = connection.connected ? [ok(connection.broker), ...describeGuarantees(connection.guarantees)] : [];
-    yield [section, [...about, await roundTrip(doctor)]];
+    yield [section, [...about, ...(await checkRetention(doctor)), await roundTrip(doctor)]];
 
     section = "agents";
     const roster = (await doctor.agents({ all: true })).filter(({ host }) => host !== "doctor");

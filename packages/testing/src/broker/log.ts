@@ -3,6 +3,17 @@ import { expect, test } from "vitest";
 import { appendAll, bodies, contents, entries, entry, eventually, history, ids, oddBodies } from "./entries.ts";
 import { type Fixture, unique } from "./fixture.ts";
 
+/** Waits for an entry to leave the log. A broker may tidy up when a client connects or writes, so each look does both. */
+export function forgotten(fixture: Fixture, options: Parameters<Fixture["connect"]>[0], old: Entry): Promise<void> {
+  return eventually(async () => {
+    const later = await fixture.connect(options);
+    await later.mail.append(entry(), []);
+    const logged = ids(await history(later).finally(() => later.close()));
+    if (logged.includes(old.id)) await new Promise((resolve) => setTimeout(resolve, 500));
+    expect(logged).not.toContain(old.id);
+  }, 90_000);
+}
+
 export function logTests(fixture: Fixture): void {
   test("pages back through every entry once, newest first, from any connection", async () => {
     const server = await fixture.ownServer();
@@ -55,18 +66,11 @@ export function logTests(fixture: Fixture): void {
     for (const { seen } of followers) await eventually(() => expect(bodies(seen)).toEqual(["mailed", "only logged"]));
   });
 
-  // A broker may tidy up when a client connects or writes, so each look does both.
   test("forgets history that is older than historyDays, but not unread mail", async () => {
     const options = { server: await fixture.ownServer(), limits: { historyDays: 2 / 86_400 } };
     const [broker, box, old] = [await fixture.connect(options), unique(), entry()];
     await broker.mail.append(old, [box]);
-    await eventually(async () => {
-      const later = await fixture.connect(options);
-      await later.mail.append(entry(), []);
-      const logged = ids(await history(later).finally(() => later.close()));
-      if (logged.includes(old.id)) await new Promise((resolve) => setTimeout(resolve, 500));
-      expect(logged).not.toContain(old.id);
-    }, 90_000);
+    await forgotten(fixture, options, old);
     expect(ids(await contents(broker, box))).toEqual([old.id]);
   });
 

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { bodies, contents, entry, history, ids } from "./entries.ts";
 import { type Fixture, unique } from "./fixture.ts";
+import { forgotten } from "./log.ts";
 
 /** The members that a broker may lack. The core then does without them, so only those that are there are checked. */
 export function optionalTests(fixture: Fixture): void {
@@ -13,6 +14,34 @@ export function optionalTests(fixture: Fixture): void {
     for (const time of [await broker.time?.(), await broker.time?.()]) {
       expect(Math.abs((time ?? now) - now)).toBeLessThan(60_000);
     }
+  });
+
+  test("keeps the first client's retention until it is set, if it has one", async () => {
+    const server = await fixture.ownServer();
+    const first = { historyDays: 90, historyBytes: 50_000_000 };
+    const [broker, kept] = [await fixture.connect({ server, limits: first }), entry()];
+    await broker.mail.append(kept, []);
+    if (!broker.retention) return;
+    for (const limits of [{}, { historyDays: 1e-8, historyBytes: 1 }, { historyDays: 400 }]) {
+      const later = await fixture.connect({ server, limits });
+      await later.mail.append(entry(), []);
+      expect(await later.retention?.get()).toEqual(first);
+    }
+    expect(ids(await history(broker))).toContain(kept.id);
+
+    const changed = { historyDays: 0.5, historyBytes: 2_000_000 };
+    await broker.retention.set(changed);
+    expect(await (await fixture.connect({ server, limits: first })).retention?.get()).toEqual(changed);
+  });
+
+  test("forgets history that is past a retention that was set, but not unread mail", async () => {
+    const server = await fixture.ownServer();
+    const [broker, box, old] = [await fixture.connect({ server }), unique(), entry()];
+    await broker.mail.append(old, [box]);
+    if (!broker.retention) return;
+    await broker.retention.set({ historyDays: 1 / 86_400, historyBytes: 2_000_000 });
+    await forgotten(fixture, { server }, old);
+    expect(ids(await contents(broker, box))).toEqual([old.id]);
   });
 
   test("stores a brief body in the mailboxes named for it if it copies bodies, once and in order", async () => {
