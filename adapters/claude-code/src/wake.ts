@@ -7,7 +7,7 @@ import type { Signals } from "./signals.ts";
 export interface HostProcess {
   readonly activity: Activity;
   readonly signals: Signals;
-  /** Without one, the host is woken by a doorbell, and the model fetches its mail with `read`. */
+  /** Without an inbox, the host is woken by a fixed line that says mail has come, and the model fetches its mail with `read`. */
   readonly inbox: Inbox | undefined;
 }
 

@@ -123,7 +123,7 @@ async function withoutMcpServers(turn: Turn): Promise<string> {
   return `mcp_servers={${servers.map(({ name }) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`;
 }
 
-/** Its events do not name the model. */
+/** The model that Codex's settings name, since its events name none. */
 async function configuredModel({ env }: Turn): Promise<string> {
   const { parse } = await import("smol-toml");
   const file = join(env.CODEX_HOME || join(env.HOME ?? homedir(), ".codex"), "config.toml");

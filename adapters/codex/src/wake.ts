@@ -8,10 +8,13 @@ import { isPersonsPrompt, statusOf, type Thread, type ThreadState } from "./thre
 const StatusChange = z.object({ threadId: z.string(), status: z.optional(z.unknown()) });
 const Working = z.object({ type: z.literal("active"), activeFlags: z.tuple([]) });
 
-/** Only a subscriber is told of a turn's items, so during a turn we look: soon after an event, then less often. */
+/**
+ * Codex tells only a subscriber of a turn's items. So during a turn we poll the thread, and call each poll a look. The
+ * first comes soon after an event, and later ones less often.
+ */
 const firstLookMs = 50;
 const slowestLookMs = 2000;
-/** A look slows the daemon down while it prepares a turn, and the start of our own holds no news. */
+/** The pause after we start a turn. Polling would slow the daemon while it prepares that, and find nothing new. */
 const ownTurnLookMs = 250;
 const unloadMarginMs = 2000;
 const startMs = 15_000;
@@ -129,7 +132,7 @@ export class Wakes {
 
   /**
    * A closed thread stays loaded for a while, and each turn restarts that clock. So after a turn that nobody has seen,
-   * we outwait it: if the terminal is gone, Codex ends this process first, and the mail stays stored.
+   * the next wake waits until that time is up: if the terminal is gone, Codex ends this process first, and the mail stays stored.
    */
   async #whenAttended(): Promise<ThreadState> {
     let unloadMs: number | undefined;
@@ -144,7 +147,7 @@ export class Wakes {
   }
 }
 
-/** This line is in the user's role, so of a peer's it holds only a plain name. */
+/** This line is in the user's role, so the only thing of a peer's that it may contain is a plain name. */
 function announcement({ messages }: Batch): string {
   const names = new Set(
     messages.map(({ from }) => (/^[\p{L}\p{N}._-]{1,32}$/u.test(from.name) ? from.name : "a peer")),

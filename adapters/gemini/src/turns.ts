@@ -20,7 +20,7 @@ export class Turns {
   readonly #warnedOf = new Set<string>();
   readonly #doorbell = new Doorbell();
   #hooksRun: boolean;
-  /** As the hooks tell it. None fires on Esc. */
+  /** What Gemini CLI is doing according to its hooks, none of which fires on Esc. */
   #status: Status = "idle";
   /** The next prompt comes from our own hook, and not from the input line. */
   #continuing = false;

@@ -10,7 +10,7 @@ function lineFor({ self, connection }: Agent): string {
   return [self.name, unread, unread && self.reason].filter(Boolean).join(" · ");
 }
 
-/** Keeps the agent's name, its unread mail and why that is waiting in the host's footer. Returns what stops it. */
+/** Keeps the agent's name, its unread mail and why that waits in the host's footer, until the result is called. */
 export function showStatus(agent: Agent, { ui }: Context): () => void {
   let shown: string | undefined;
   let timer: NodeJS.Timeout | undefined;

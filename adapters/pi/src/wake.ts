@@ -44,7 +44,8 @@ export function wakeThrough(api: ExtensionApi): Waking {
   }
 
   function deliver(batch: Batch): void {
-    // A steer makes omp move a running command to the background. An aside waits for it, but never wakes after Esc.
+    // Mail sent as a "steer" makes omp move a running command to the background. As an "aside" it waits for the
+    // command, but never wakes omp after Esc.
     const aside = host === "omp" && !attached?.context.isIdle();
     api.sendMessage(messageFor(batch), { triggerTurn: true, deliverAs: aside ? "aside" : "steer" });
   }

@@ -1,4 +1,4 @@
-import { Agent, type AgentOptions, Bridge, type BridgeOptions, join } from "@bridge-harness/core";
+import { Agent, type AgentOptions, Bridge, type BrokerConnector, join, type Limits } from "@bridge-harness/core";
 import { originOf } from "./conversations.ts";
 import { personOf } from "./person.ts";
 import { cleaned, selectBroker } from "./select-broker.ts";
@@ -14,16 +14,17 @@ export interface ConnectOptions extends Partial<AgentOptions> {
 
 /** Joins the bridge that the environment and the settings name. Once this resolves, the agent can be addressed. */
 export async function connect(options: ConnectOptions = {}): Promise<Agent> {
-  return join(agentOptions(options));
+  const limits = limitsOf(options);
+  return join({ ...agentOptions(options), limits });
 }
 
 /**
- * For adapters: returns at once, connects in the background, and never throws. With bad settings or variables, the
- * agent's calls fail with the cause, and its host carries on.
+ * For adapters: returns at once, connects in the background, and never throws. While the settings are wrong, the
+ * agent's calls fail with the cause and its host carries on. Once they are mended, it joins by itself.
  */
 export function createAgent(options: ConnectOptions = {}): Agent {
   try {
-    return new Agent(agentOptions(options));
+    return new Agent({ ...agentOptions(options), limits: () => limitsOf(options) });
   } catch (error) {
     return new Agent({ host: options.host, broker: () => Promise.reject(error) });
   }
@@ -40,14 +41,15 @@ export function connectPerson(options: ConnectOptions = {}): Promise<Agent> {
 
 /** Sees and steers the bridge without being on the roster. It connects on first use. */
 export function observe(options: Pick<ConnectOptions, "env"> = {}): Bridge {
-  return new Bridge(bridgeOptions(options));
+  return new Bridge({ broker: brokerOf(options), limits: limitsOf(options) });
 }
 
-function bridgeOptions({ env = process.env, node, broker, limits }: ConnectOptions): BridgeOptions {
-  return {
-    broker: broker ?? selectBroker({ BRIDGE_NODE: node, ...env }),
-    limits: { ...loadSettings(env).limits, ...limits },
-  };
+function brokerOf({ env = process.env, node, broker }: ConnectOptions): BrokerConnector {
+  return broker ?? selectBroker({ BRIDGE_NODE: node, ...env });
+}
+
+function limitsOf({ env = process.env, limits }: ConnectOptions): Limits {
+  return { ...loadSettings(env).limits, ...(typeof limits === "function" ? limits() : limits) };
 }
 
 function agentOptions(options: ConnectOptions): AgentOptions {
@@ -55,7 +57,7 @@ function agentOptions(options: ConnectOptions): AgentOptions {
   const { host = "program", conversation } = options;
   return {
     ...options,
-    ...bridgeOptions(options),
+    broker: brokerOf(options),
     id: options.id ?? env.BRIDGE_AGENT_ID,
     name: options.name ?? env.BRIDGE_DISPLAY_NAME,
     project: options.project ?? env.BRIDGE_PROJECT,

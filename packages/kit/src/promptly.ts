@@ -1,12 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Waker } from "@bridge-harness/core";
 
-/** For what a host waits on. A bridge that is slow or broken must not hold up a prompt or an edit. */
+/** Gives undefined if `work` fails or takes two seconds: a broken bridge must not delay a prompt or an edit. */
 export function promptly<T>(work: Promise<T>): Promise<T | undefined> {
   return Promise.race([work.catch(() => undefined), sleep(2000, undefined, { ref: false })]);
 }
 
-/** `take` for a hook that the host waits on. It gives up after two seconds and never rejects; the mail stays unread. */
+/**
+ * Checks out the waiting mail for a hook that the host waits on, and never rejects. After two seconds it gives up, and
+ * puts back a batch that comes later.
+ */
 export async function takePromptly(waker: Waker, options?: { readonly all?: boolean }): Promise<Batch | undefined> {
   const taking = waker.take(options);
   const batch = await promptly(taking);
