@@ -17,7 +17,7 @@ import { Outbox, type SendOptions, type Sent } from "./mail/outbox.ts";
 import type { Message } from "./protocol/message.ts";
 import { projectName, roomName } from "./protocol/names.ts";
 import { type Asked, type AskOptions, Questions } from "./requests/ask.ts";
-import { FileClaims, type ReserveOptions } from "./reservations/file-claims.ts";
+import { OwnReservations, type ReserveOptions } from "./reservations/own-reservations.ts";
 import type { Reservation } from "./reservations/reservations.ts";
 import { Signal } from "./signal.ts";
 import { quote } from "./text.ts";
@@ -60,7 +60,7 @@ export class Agent extends Bridge {
   readonly #outbox: Outbox;
   readonly #gate: WakeGate;
   readonly #questions: Questions;
-  readonly #files: FileClaims;
+  readonly #files: OwnReservations;
   readonly #features: ReadonlyMap<Feature, unknown>;
   readonly #closed = new AbortController();
   #stopWakes: (() => void) | undefined;
@@ -85,7 +85,7 @@ export class Agent extends Bridge {
     this.#mailbox = mailbox;
     this.#outbox = outbox;
     this.#batches = new Batches(mailbox, sendTool);
-    this.#files = new FileClaims(link, identity);
+    this.#files = new OwnReservations(link, identity);
     this.#questions = new Questions(member, mailbox, this.#batches, outbox);
     this.#gate = new WakeGate(member, mailbox, options.overseer);
     mailbox.confirmed.on((messages) => {
@@ -249,7 +249,7 @@ export class Agent extends Bridge {
 
   /** Another agent's reservation that covers this file, if there is one. */
   reservationOn(file: string): Promise<Reservation | undefined> {
-    return this.#files.heldByOthers(file);
+    return this.#files.reservedByOthers(file);
   }
 
   /** Goes offline. Its name, rooms and mail wait for it. */

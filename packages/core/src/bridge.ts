@@ -146,7 +146,7 @@ export class Bridge {
 
   /** The live reservations of one project, or of all. */
   reservations(project?: string): Promise<Reservation[]> {
-    return this.link.call((broker) => liveReservations(broker, project));
+    return this.link.call((broker) => liveReservations(broker, this.link.clock, project));
   }
 
   /** Ends a reservation, whoever holds it. */

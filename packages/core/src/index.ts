@@ -14,7 +14,7 @@ export type { Recipient, SendOptions, Sent } from "./mail/outbox.ts";
 export { addressOf, type Destination, type Message, type Receipt, type Sender } from "./protocol/message.ts";
 export { agentName } from "./protocol/names.ts";
 export type { Asked, AskOptions, AskOutcome } from "./requests/ask.ts";
-export type { ReserveOptions } from "./reservations/file-claims.ts";
+export type { ReserveOptions } from "./reservations/own-reservations.ts";
 export { describeReservation, type Reservation } from "./reservations/reservations.ts";
 export { printable, quote } from "./text.ts";
 export type { WakeRoute, Waker } from "./wake/route.ts";

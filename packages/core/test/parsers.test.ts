@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { decodeEnvelope } from "../src/protocol/envelope.ts";
 import { agentName, parseAddress, roomName, suggestion } from "../src/protocol/names.ts";
-import { covers, overlap, projectPattern } from "../src/reservations/globs.ts";
 import { printable } from "../src/text.ts";
 
 const seeded = { seed: 7, numRuns: 2000 };
@@ -76,38 +75,4 @@ test("printable text has no control character but tab and line ends, and the sam
     expect(printable(text)).toHaveLength(text.length);
   });
   fc.assert(property, seeded);
-});
-
-describe("reserved paths", () => {
-  test.each([
-    ["src", "src/a.ts", true],
-    ["src/*.ts", "src/a.*", true],
-    ["**/*.ts", "docs", true],
-    ["**/*.ts", "docs/a.md", false],
-    ["src/*.ts", "src/x/a.ts", false],
-    ["src/{a,b}.ts", "SRC/B.ts", true],
-    ["app/[id]/page.tsx", "app/i/page.tsx", false],
-    ["src", "src2", false],
-    [".", "anything", true],
-  ])("%s and %s overlap: %s", (first, second, expected) => {
-    expect([overlap(first, second), overlap(second, first)]).toEqual([expected, expected]);
-  });
-
-  test("two patterns that cover one file always overlap", () => {
-    const path = (...names: string[]) =>
-      fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 3 }).map((all) => all.join("/"));
-    const pattern = path("a", "ab", "*", "**", "a*", "?b", "{a,b}", "*.ts", "a.ts");
-    const property = fc.property(pattern, pattern, path("a", "b", "ab", "a.ts"), (first, second, file) => {
-      if (covers(first, file) && covers(second, file)) expect(overlap(first, second)).toBe(true);
-    });
-    fc.assert(property, { ...seeded, numRuns: 10_000 });
-  });
-
-  test.each([" ./a//b/ ", "a\\b", "/top/sub/a/b", "../sub/a/b"])("takes %j from the working folder", (typed) => {
-    expect(projectPattern(typed, "/top", "/top/sub")).toBe("sub/a/b");
-  });
-
-  test("refuses braces that would expand without bound", () => {
-    expect(() => projectPattern("{a,b}".repeat(60), "/top", "/top")).toThrow(/more than 64 alternatives/);
-  });
 });

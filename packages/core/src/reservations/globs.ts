@@ -1,85 +1,118 @@
-import { existsSync } from "node:fs";
-import { isAbsolute, posix, relative, sep } from "node:path";
-import { BridgeError } from "../errors.ts";
-import { quote } from "../text.ts";
+// Glob libraries match a pattern against a path, not against another pattern.
 
-const longestPattern = 512;
-const mostAlternatives = 64;
+export const mostAlternatives = 64;
 
-/** A path or glob as typed, relative to the project's root and with forward slashes. `.` is the whole project. */
-export function projectPattern(typed: string, root: string, cwd: string): string {
-  const refuse = (cause: string): BridgeError => new BridgeError("INVALID_INPUT", `the path ${quote(typed)} ${cause}.`);
-  const text = typed.trim();
-  if (text === "") throw refuse("is empty");
-  const fromRoot = isAbsolute(text) ? relative(root, text) : `${relative(root, cwd) || "."}${sep}${text}`;
-  const path = posix.normalize(fromRoot.replaceAll("\\", "/")).replace(/\/$/, "").normalize("NFC");
-  const isDottedFolder = /.\.\w+$/.test(path) && (/[/\\]$/.test(text) || isFolder(`${root}/${path}`));
-  const pattern = isDottedFolder ? `${path}/**` : path;
-  if (pattern === ".." || pattern.startsWith("../")) throw refuse(`is outside the project at ${quote(root)}`);
-  if (Buffer.byteLength(pattern) > longestPattern) throw refuse(`is longer than ${longestPattern} bytes`);
-  if (!alternatives(pattern)) throw refuse(`has more than ${mostAlternatives} alternatives in braces`);
-  return pattern;
+/** The steps that comparisons may still take. Once it is below zero, their results mean nothing. */
+export interface Budget {
+  steps: number;
 }
+
+/** A sequence cut at each wildcard that stands for any run of items: `a*bc*` is `[[a], [b, c], []]`. */
+type Runs<Item> = readonly (readonly Item[])[];
+
+type Same<Item> = (x: Item, y: Item) => boolean;
+
+/** The name of one file or folder. */
+interface Name {
+  readonly text: string;
+  readonly isLiteral: boolean;
+  characters?: Runs<string>;
+}
+
+/** A pattern that is ready to be compared: one sequence of names for each alternative of its braces. */
+export type Glob = readonly Runs<Name>[];
 
 /**
- * Whether some path is covered by both, in any letter case. A last name with no wildcard and no extension
- * covers what is beneath it too.
  * `*`, `?`, `**` and `{a,b}` are special; square brackets are not, since real folders have them (`app/[id]`).
- * Glob libraries match a pattern against a path, not against another pattern.
+ * A last name with no wildcard and no extension covers what is beneath it too.
  */
-export function overlap(first: string, second: string): boolean {
-  const [left, right] = [first, second].map((pattern) => (alternatives(pattern.toLowerCase()) ?? []).map(segments));
-  return left?.some((a) => right?.some((b) => meet(a, b, "**", namesMeet))) ?? false;
+export function parseGlob(pattern: string): Glob {
+  return countAlternatives(pattern) > mostAlternatives ? [] : expand(pattern.toLowerCase()).map(parseAlternative);
 }
 
-/** Whether a pattern covers one file, whose name is taken as it is. */
-export function covers(pattern: string, path: string): boolean {
-  const literal = path.toLowerCase().replace(/[*?]/g, "\0").split("/");
-  return (alternatives(pattern.toLowerCase()) ?? []).some((one) => meet(segments(one), literal, "**", namesMeet));
+/** Covers one file, whose name is taken as it is. */
+export function globOfFile(path: string): Glob {
+  const names = path.toLowerCase().replace(/[*?]/g, "\0").split("/");
+  return [[names.map(parseName)]];
 }
 
-function isFolder(path: string): boolean {
-  return existsSync(`${path}/`);
+/** Whether some path is covered by both, in any letter case. */
+export function overlap(first: Glob, second: Glob, budget: Budget): boolean {
+  const charactersMeet = (a: string, b: string): boolean => budget.steps-- > 0 && (a === b || a === "?" || b === "?");
+  const namesMeet = (a: Name, b: Name): boolean =>
+    budget.steps-- > 0 &&
+    (a.isLiteral && b.isLiteral ? a.text === b.text : meet(charactersOf(a), charactersOf(b), charactersMeet));
+  return first.some((a) => second.some((b) => budget.steps-- > 0 && meet(a, b, namesMeet)));
 }
 
-function alternatives(pattern: string): string[] | undefined {
-  const done: string[] = [];
-  const todo = [pattern];
-  for (let next = todo.pop(); next !== undefined; next = todo.pop()) {
-    const [, before, choices, after] = /^(.*)\{([^{},]*,[^{}]*)\}(.*)$/s.exec(next) ?? [];
-    if (choices === undefined) done.push(next);
-    else todo.push(...choices.split(",").map((choice) => `${before}${choice}${after}`));
-    if (done.length + todo.length > mostAlternatives) return undefined;
+/** How many patterns its braces stand for, found without writing them out. */
+export function countAlternatives(pattern: string): number {
+  const open: number[] = [];
+  let count = 1;
+  for (const mark of pattern.match(/[{,}]/g) ?? []) {
+    if (mark === "{") open.push(1);
+    else if (mark === "}") count *= open.pop() ?? 1;
+    else if (open.length > 0) open.push((open.pop() ?? 0) + 1);
   }
-  return done;
+  return count;
 }
 
-function segments(pattern: string): string[] {
+function expand(pattern: string): string[] {
+  const [, before, choices, after] = /^(.*)\{([^{},]*,[^{}]*)\}(.*)$/s.exec(pattern) ?? [];
+  return choices?.split(",").flatMap((choice) => expand(`${before}${choice}${after}`)) ?? [pattern];
+}
+
+function parseAlternative(pattern: string): Runs<Name> {
   const names = pattern.split("/").filter((name) => name !== "" && name !== ".");
   // Nothing lies beneath `a.md`, or it would overlap `**/*.ts`; `projectPattern` turns a folder `v1.2` into `v1.2/**`.
-  return /[*?]|.\.\w+$/.test(names.at(-1) ?? "") ? names : [...names, "**"];
-}
-
-function namesMeet(a: string, b: string): boolean {
-  return meet([...a], [...b], "*", (x, y) => x === y || x === "?" || y === "?");
-}
-
-/** Whether two sequences, in which `any` stands for any run of items, can spell the same thing. */
-function meet(
-  a: readonly string[],
-  b: readonly string[],
-  any: string,
-  same: (x: string, y: string) => boolean,
-): boolean {
-  const reached = new Set([0]);
-  const width = b.length + 1;
-  for (const state of reached) {
-    const [x, y] = [a[Math.floor(state / width)], b[state % width]];
-    if (x === undefined && y === undefined) return true;
-    if (x === any || y === any) {
-      if (x !== undefined) reached.add(state + width);
-      if (y !== undefined) reached.add(state + 1);
-    } else if (x !== undefined && y !== undefined && same(x, y)) reached.add(state + width + 1);
+  if (!/[*?]|.\.\w+$/.test(names.at(-1) ?? "")) names.push("**");
+  const runs: Name[][] = [[]];
+  for (const name of names) {
+    if (name !== "**") runs.at(-1)?.push(parseName(name));
+    else if (runs.length === 1 || runs.at(-1)?.length) runs.push([]);
   }
-  return false;
+  return runs;
+}
+
+function parseName(text: string): Name {
+  return { text, isLiteral: !/[*?]/.test(text) };
+}
+
+function charactersOf(name: Name): Runs<string> {
+  name.characters ??= name.text.split(/\*+/).map((run) => [...run]);
+  return name.characters;
+}
+
+/** Whether two sequences can spell the same thing. It never backtracks. */
+function meet<Item>(a: Runs<Item>, b: Runs<Item>, same: Same<Item>): boolean {
+  const [fixed, open] = a.length === 1 ? [a, b] : [b, a];
+  const whole = fixed[0] ?? [];
+  const head = open[0] ?? [];
+  const tail = open.at(-1) ?? [];
+  if (open.length === 1) return head.length === whole.length && agrees(head, whole, 0, same);
+  const last = fixed.at(-1) ?? [];
+  if (!agrees(head, whole, 0, same) || !agrees(tail, last, last.length - tail.length, same)) return false;
+  // With a wildcard in each, either takes in all that the other has in its middle.
+  if (fixed.length > 1) return true;
+
+  // The earliest place for each run leaves the most room for the next.
+  const end = whole.length - tail.length;
+  let start = head.length;
+  for (let index = 1; index < open.length - 1 && start <= end; index++) {
+    const run = open[index] ?? [];
+    while (start + run.length <= end && !agrees(run, whole, start, same)) start++;
+    start += run.length;
+  }
+  return start <= end;
+}
+
+/** Whether `run`, laid over `items` from `start` on, agrees wherever both have an item. */
+function agrees<Item>(run: readonly Item[], items: readonly Item[], start: number, same: Same<Item>): boolean {
+  const end = Math.min(run.length, items.length - start);
+  for (let index = Math.max(0, -start); index < end; index++) {
+    const x = run[index];
+    const y = items[start + index];
+    if (x !== undefined && y !== undefined && !same(x, y)) return false;
+  }
+  return true;
 }

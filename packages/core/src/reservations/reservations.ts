@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import type { Broker, Key } from "../broker.ts";
+import type { Clock } from "../connection/clock.ts";
 import { BridgeError } from "../errors.ts";
 import { idKey, presences } from "../identity/presence.ts";
 import { fold } from "../protocol/names.ts";
 import { Table } from "../protocol/table.ts";
 import { quote } from "../text.ts";
-import { overlap } from "./globs.ts";
+import { parseGlob } from "./globs.ts";
+import { checkWeight, findClash, searchOverlaps } from "./overlaps.ts";
 
 /** An agent's notice that it is working on some files. Advisory: it stops other reservations, not edits. */
 export interface Reservation {
@@ -15,6 +17,7 @@ export interface Reservation {
   readonly path: string;
   readonly holder: { readonly id: string; readonly name: string };
   readonly reason?: string;
+  /** By the clock of the process that was given it. It is stored by the bridge's clock. */
   readonly expiresAt: number;
   /** The holder's presence that it ends with. Absent if it lasts until it expires, as one from a command does. */
   readonly run?: string;
@@ -33,39 +36,55 @@ const table = new Table<Reservation>(
 );
 
 const lockPatienceMs = 20_000;
+/** Clocks this close count as the same, so that `expiresAt` does not change from one reading to the next. */
+const sameClockMs = 2000;
 
 const keyOf = ({ project, holder, path }: Reservation): Key => [fold(project), holder.id, path];
 
-export async function liveReservations(broker: Broker, project: string | undefined): Promise<Reservation[]> {
-  return (await sorted(broker, project)).live;
+export async function liveReservations(
+  broker: Broker,
+  clock: Clock,
+  project: string | undefined,
+): Promise<Reservation[]> {
+  const { live, aheadMs } = await readReservations(broker, clock, project);
+  return live.map((reservation) => onOwnClock(reservation, aheadMs));
 }
 
 export async function removeReservations(broker: Broker, reservations: readonly Reservation[]): Promise<void> {
   await Promise.all(reservations.map((reservation) => table.put(broker, keyOf(reservation), undefined)));
 }
 
-/** All or none. They are one holder's, in one project, whose lock makes the check and the write one step. */
-export async function addReservations(broker: Broker, project: string, wanted: readonly Reservation[]): Promise<void> {
-  const lock = ["reserving", fold(project)];
-  for (const deadline = performance.now() + lockPatienceMs; !(await broker.claims.claim(lock, "held")); ) {
+/** All or none. The project's lock makes the check and the write one step. */
+export async function addReservations(
+  broker: Broker,
+  clock: Clock,
+  paths: readonly string[],
+  terms: Omit<Reservation, "path" | "expiresAt">,
+  lastsMs: number,
+): Promise<Reservation[]> {
+  const lock = ["reserving", fold(terms.project)];
+  const takeLock = (): Promise<boolean> => broker.claims.claim(lock, "locked");
+  for (const deadline = performance.now() + lockPatienceMs; !(await takeLock()); ) {
     if (performance.now() > deadline) throw new BridgeError("RESERVED", "others keep reserving at once. Try again.");
     await sleep(5 + Math.random() * 25);
   }
   try {
-    const { live, dead } = await sorted(broker, project);
-    for (const { path, holder } of wanted) {
-      const clash = live.find((other) => other.holder.id !== holder.id && overlap(other.path, path));
-      if (clash)
-        throw new BridgeError("RESERVED", `${quote(path)} overlaps ${describeReservation(clash)}. Ask the holder.`);
+    const { live, dormant, expired, now, aheadMs } = await readReservations(broker, clock, terms.project);
+    const isOwn = ({ holder }: Reservation): boolean => holder.id === terms.holder.id;
+    checkWeight([...live.filter(isOwn).map(({ path }) => path), ...paths]);
+    const others = live.filter((other) => !isOwn(other));
+    const clash = findClash(paths, others);
+    if (clash) {
+      const theirs = describeReservation(onOwnClock(clash.reservation, aheadMs));
+      throw new BridgeError("RESERVED", `${quote(clash.path)} overlaps ${theirs}. Ask the holder.`);
     }
-    // A holder that was only cut off must not come back to a reservation that now overlaps.
-    const stale = dead.filter(
-      (old) => old.expiresAt <= Date.now() || wanted.some(({ path }) => overlap(old.path, path)),
-    );
-    await removeReservations(broker, stale);
-    await Promise.all(wanted.map((reservation) => table.put(broker, keyOf(reservation), reservation)));
-    if (await broker.claims.claim(lock, "held")) return;
-    await removeReservations(broker, wanted);
+    // A holder that was only cut off must not come back to a reservation that may now overlap.
+    const { found, undecided } = searchOverlaps(paths.map(parseGlob), dormant);
+    await removeReservations(broker, [...expired, ...found.keys(), ...undecided]);
+    const added = paths.map((path) => ({ ...terms, path, expiresAt: Math.round(now + lastsMs) }));
+    await Promise.all(added.map((reservation) => table.put(broker, keyOf(reservation), reservation)));
+    if (await takeLock()) return added.map((reservation) => onOwnClock(reservation, aheadMs));
+    await removeReservations(broker, added);
     throw new BridgeError("BROKER_UNREACHABLE", "the broker took this agent for dead.");
   } finally {
     await broker.claims.release(lock);
@@ -78,16 +97,33 @@ export function describeReservation({ path, holder, reason, expiresAt }: Reserva
   return `${quote(path)}, reserved by ${quote(holder.name)} for ${minutes} more min${reason ? ` (${quote(reason)})` : ""}`;
 }
 
-async function sorted(broker: Broker, project: string | undefined): Promise<Record<"live" | "dead", Reservation[]>> {
+interface Stored extends Record<"live" | "dormant" | "expired", Reservation[]> {
+  /** The bridge's time. By its own, a client that runs ahead would end everyone's reservations early. */
+  readonly now: number;
+  /** How far this process's clock is ahead of the bridge's. */
+  readonly aheadMs: number;
+}
+
+/**
+ * A dormant reservation stops nobody, but is not yet deleted: the run that made it is offline, or it has expired by the
+ * bridge's clock and not by ours.
+ */
+async function readReservations(broker: Broker, clock: Clock, project: string | undefined): Promise<Stored> {
   const all = await table.list(broker, project === undefined ? [] : [fold(project)]);
   const ids = [...new Set(all.map(({ holder }) => holder.id))];
   const online = new Map((await presences(broker, ids.map(idKey))).map((presence) => [presence?.id, presence]));
-  const result: Record<"live" | "dead", Reservation[]> = { live: [], dead: [] };
+  const now = clock.shared;
+  const stored: Stored = { live: [], dormant: [], expired: [], now, aheadMs: Date.now() - now };
   for (const reservation of all) {
     const { holder, run, expiresAt } = reservation;
     const presence = online.get(holder.id);
-    if (expiresAt <= Date.now() || (run && run !== presence?.run)) result.dead.push(reservation);
-    else result.live.push({ ...reservation, holder: { id: holder.id, name: presence?.name ?? holder.name } });
+    if (expiresAt <= clock.earliest) stored.expired.push(reservation);
+    else if (expiresAt <= now || (run && run !== presence?.run)) stored.dormant.push(reservation);
+    else stored.live.push({ ...reservation, holder: { id: holder.id, name: presence?.name ?? holder.name } });
   }
-  return result;
+  return stored;
+}
+
+function onOwnClock(reservation: Reservation, aheadMs: number): Reservation {
+  return Math.abs(aheadMs) < sameClockMs ? reservation : { ...reservation, expiresAt: reservation.expiresAt + aheadMs };
 }

@@ -1,9 +1,11 @@
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import pLimit from "p-limit";
 import type { Link } from "../connection/link.ts";
 import { BridgeError } from "../errors.ts";
 import type { Identity } from "../identity/identity.ts";
 import { projectRoot } from "../identity/project.ts";
-import { covers, overlap, projectPattern } from "./globs.ts";
+import { globOfFile, parseGlob } from "./globs.ts";
+import { checkWeight, searchOverlaps, tooMuchWork } from "./overlaps.ts";
+import { pathInProject, projectPattern } from "./paths.ts";
 import { addReservations, liveReservations, type Reservation, removeReservations } from "./reservations.ts";
 
 export interface ReserveOptions {
@@ -17,11 +19,11 @@ const mostMinutes = 24 * 60;
 const longestReason = 500;
 
 /** One agent's reservations, with paths taken from its working folder. */
-export class FileClaims {
+export class OwnReservations {
   readonly #link: Link;
   readonly #identity: Identity;
   /** The project's lock belongs to a connection, so it does not keep one agent's calls apart. */
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(link: Link, identity: Identity) {
     this.#link = link;
@@ -36,40 +38,37 @@ export class FileClaims {
     if (reason && reason.length > longestReason) {
       throw new BridgeError("INVALID_INPUT", `a reason has at most ${longestReason} characters.`);
     }
-    const add = (): Promise<Reservation[]> =>
-      this.#link.call(async (broker) => {
+    return this.#inTurn(() =>
+      this.#link.call((broker) => {
         const { id, name, project } = this.#identity.profile;
         const run = this.#identity.sendOnly ? undefined : this.#identity.run;
-        const expiresAt = Math.round(Date.now() + minutes * 60_000);
-        const wanted = paths.map((path) => ({ project, path, holder: { id, name }, reason, expiresAt, run }));
-        await addReservations(broker, project, wanted);
-        return wanted;
-      });
-    const done = this.#last.then(add, add);
-    this.#last = done;
-    return done;
+        const terms = { project, holder: { id, name }, reason, run };
+        return addReservations(broker, this.#link.clock, paths, terms, minutes * 60_000);
+      }),
+    );
   }
 
   async release(typed: readonly string[] | undefined): Promise<Reservation[]> {
-    const paths = typed ? this.#patterns(typed) : ["."];
-    const ended = (await this.#live()).filter(
-      ({ holder, path }) => holder.id === this.#identity.profile.id && paths.some((other) => overlap(path, other)),
-    );
-    await this.#link.call((broker) => removeReservations(broker, ended));
-    return ended;
+    const paths = typed && this.#patterns(typed);
+    return this.#inTurn(async () => {
+      const own = (await this.#live()).filter(({ holder }) => holder.id === this.#identity.profile.id);
+      const released = paths ? overlapping(paths, own) : own;
+      await this.#link.call((broker) => removeReservations(broker, released));
+      return released;
+    });
   }
 
-  async heldByOthers(file: string): Promise<Reservation | undefined> {
+  async reservedByOthers(file: string): Promise<Reservation | undefined> {
     const { cwd } = this.#identity.profile;
-    const path = relative(projectRoot(cwd), resolve(cwd, file)).split(sep).join("/").normalize("NFC");
-    if (path.startsWith("../") || isAbsolute(path)) return undefined;
-    return (await this.#live()).find(
-      (other) => other.holder.id !== this.#identity.profile.id && covers(other.path, path),
-    );
+    const path = pathInProject(file, projectRoot(cwd), cwd);
+    if (path === undefined) return undefined;
+    const others = (await this.#live()).filter(({ holder }) => holder.id !== this.#identity.profile.id);
+    const [first] = searchOverlaps([globOfFile(path)], others).found.keys();
+    return first;
   }
 
   #live(): Promise<Reservation[]> {
-    return this.#link.call((broker) => liveReservations(broker, this.#identity.profile.project));
+    return this.#link.call((broker) => liveReservations(broker, this.#link.clock, this.#identity.profile.project));
   }
 
   #patterns(typed: readonly string[]): string[] {
@@ -78,6 +77,14 @@ export class FileClaims {
     }
     const { cwd } = this.#identity.profile;
     const root = projectRoot(cwd);
-    return [...new Set(typed.map((path) => projectPattern(path, root, cwd)))];
+    const patterns = [...new Set(typed.map((path) => projectPattern(path, root, cwd)))];
+    checkWeight(patterns);
+    return patterns;
   }
+}
+
+function overlapping(paths: readonly string[], own: readonly Reservation[]): Reservation[] {
+  const { found, undecided } = searchOverlaps(paths.map(parseGlob), own);
+  if (undecided.length > 0) throw tooMuchWork();
+  return own.filter((reservation) => found.has(reservation));
 }
