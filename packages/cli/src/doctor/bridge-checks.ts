@@ -1,29 +1,21 @@
-import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
-import { type Agent, BridgeError, type Guarantees, messageOf, type RosterEntry } from "@bridge-harness/core";
+import { type Agent, type Guarantees, messageOf, type RosterEntry } from "@bridge-harness/core";
 import type { Finding } from "@bridge-harness/install";
-import { bridgeHome, connect } from "@bridge-harness/kit";
+import { bridgeHome } from "@bridge-harness/kit";
 import { checkRetention } from "../commands/broker-retention.ts";
+import { joinAsDoctor, patienceMs, rehearse } from "./rehearsal.ts";
 import type { Line, Section } from "./section.ts";
 
-const patienceMs = 30_000;
 const stuckMinutes = 5;
 
 export async function* checkBridge(wake: string | undefined): AsyncGenerator<Section> {
   let section = "broker";
   let doctor: Agent | undefined;
   try {
-    // In a project of its own, it gets no room mail. Its id is fixed so that runs do not pile up on the roster.
-    doctor = await connect({
-      id: "bridge-doctor",
-      name: "bridge-doctor",
-      host: "doctor",
-      project: "bridge-doctor",
-      temporary: true,
-    });
+    doctor = await joinAsDoctor("bridge-doctor");
     const { connection } = doctor;
     const about = connection.connected ? [ok(connection.broker), ...describeGuarantees(connection.guarantees)] : [];
-    yield [section, [...about, ...(await checkRetention(doctor)), await roundTrip(doctor)]];
+    yield [section, [...about, ...(await checkRetention(doctor)), ...(await rehearse(doctor)).map(ok)]];
 
     section = "agents";
     const roster = (await doctor.agents({ all: true })).filter(({ host }) => host !== "doctor");
@@ -56,18 +48,6 @@ function describeGuarantees(guarantees: Guarantees): Line[] {
     `a frozen or cut-off agent shows as offline within ${offlineWithinSeconds} s`,
     ...caveats,
   ].map((message) => ({ status: "note", message }));
-}
-
-async function roundTrip(doctor: Agent): Promise<Finding> {
-  const start = performance.now();
-  const { message } = await doctor.send(`id:${doctor.self.id}`, `round trip ${randomUUID()}`, { wake: false });
-  for (;;) {
-    const received = await doctor.read({ waitMs: Math.max(0, start + patienceMs - performance.now()) });
-    if (received.some(({ content }) => content === message.content)) {
-      return ok(`a message was stored, received and acknowledged in ${Math.round(performance.now() - start)} ms`);
-    }
-    if (received.length === 0) throw new BridgeError("BROKER_UNREACHABLE", "a message was stored but never came back.");
-  }
 }
 
 function wakeRoute({ name, host, status, wakeable, reason, paused }: RosterEntry): Finding {
