@@ -25,7 +25,11 @@ export class Feed {
     this.#bridge = bridge;
     this.#env = env;
     this.#stuck = new StuckMail(bridge);
-    this.#traffic = new Traffic(bridge, (message) => this.#tell({ type: "message", message }));
+    this.#traffic = new Traffic(
+      bridge,
+      (message) => this.#tell({ type: "message", message }),
+      ({ agent }) => this.#stuck.sawReceipt(agent),
+    );
     bridge.onChange(() => {
       this.#tell({ type: "connection", connection: bridge.connection });
       if (bridge.connection.connected) this.refresh();

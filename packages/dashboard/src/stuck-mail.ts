@@ -4,21 +4,28 @@ import type { AgentRow } from "./protocol.ts";
 const patienceMs = 60_000;
 /** Some hosts take mail only between turns. */
 const patienceWhileBusyMs = 10 * 60_000;
-const trustMs = 15_000;
 
 interface Look {
-  readonly at: number;
   readonly unread: number;
   readonly oldest: Message | undefined;
 }
 
-/** Finds mail that should have reached its agent by now. It only looks into mailboxes, and seldom. */
+/**
+ * Finds mail that should have reached its agent by now. A look into a mailbox can download all of it, so it
+ * looks again only once something has left the mailbox.
+ */
 export class StuckMail {
   readonly #bridge: Bridge;
   #looks = new Map<string, Look>();
+  readonly #readSinceLook = new Set<string>();
 
   constructor(bridge: Bridge) {
     this.#bridge = bridge;
+  }
+
+  /** Some of this agent's mail was delivered or has expired. Its count may not show that, if more has come. */
+  sawReceipt(agent: string): void {
+    this.#readSinceLook.add(agent);
   }
 
   async mark(roster: readonly RosterEntry[]): Promise<AgentRow[]> {
@@ -33,8 +40,9 @@ export class StuckMail {
 
   async #look({ id, unread }: RosterEntry): Promise<Look> {
     const last = this.#looks.get(id);
-    if (last && unread >= last.unread && Date.now() - last.at < trustMs) return { ...last, unread };
-    return { at: Date.now(), unread, oldest: await this.#bridge.oldestUnread(`id:${id}`) };
+    const wasRead = this.#readSinceLook.delete(id);
+    if (last && !wasRead && (last.oldest ? unread >= last.unread : unread === last.unread)) return { ...last, unread };
+    return { unread, oldest: await this.#bridge.oldestUnread(`id:${id}`) };
   }
 }
 
