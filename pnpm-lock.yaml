@@ -377,9 +377,24 @@ importers:
         specifier: workspace:^
         version: link:../../packages/core
     devDependencies:
-      mqtt-packet:
-        specifier: ^9.0.2
-        version: 9.0.2
+      '@types/ws':
+        specifier: 'catalog:'
+        version: 8.18.2
+      it-pushable:
+        specifier: 'catalog:'
+        version: 3.2.4
+      mqtt:
+        specifier: ^5.17.0
+        version: 5.17.0
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
+      quick-lru:
+        specifier: 'catalog:'
+        version: 7.3.0
+      ws:
+        specifier: 'catalog:'
+        version: 8.23.4
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -970,6 +985,9 @@ importers:
       mqtt:
         specifier: ^5.17.0
         version: 5.17.0
+      mqtt-packet:
+        specifier: ^9.0.2
+        version: 9.0.2
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1

@@ -2,7 +2,7 @@ import { bundle } from "../../tsdown.base.mjs";
 
 const config = bundle();
 
-// With DEBUG set, mqtt-packet would print everyone's mail. With it unset, asking costs dozens of calls a packet.
+// With DEBUG set, the MQTT client would print the password and everyone's mail.
 const withoutDebug = {
   name: "without-debug",
   load: (id) => (/node_modules.debug.src.index\.js$/.test(id) ? "module.exports = () => () => {};" : null),

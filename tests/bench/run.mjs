@@ -1,7 +1,17 @@
 // `npm run bench [PART...]`. Each figure is set against a baseline from the same run.
 import { availableParallelism, cpus, loadavg } from "node:os";
 
-const parts = ["transport", "mcp", "scale", "presence", "reservations", "recovery", "hosts", "dashboard"];
+const parts = [
+  "transport",
+  "mcp",
+  "scale",
+  "presence",
+  "mqtt-growth",
+  "reservations",
+  "recovery",
+  "hosts",
+  "dashboard",
+];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : parts;
 const unknown = chosen.find((part) => !parts.includes(part));
 if (unknown) throw new Error(`There is no part "${unknown}". Choose from ${parts.join(", ")}.`);

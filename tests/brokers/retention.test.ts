@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { createWorld } from "../core/world.ts";
 import { brokers } from "./servers.ts";
 
-describe.each(brokers.filter(({ name }) => name !== "mqtt"))("broker retention on $name", ({ start }) => {
+describe.each(brokers)("broker retention on $name", ({ start }) => {
   test("shows it, sets one limit at a time, and says when the settings differ", async () => {
     const { box, run } = await createWorld();
     await start(box);

@@ -9,6 +9,8 @@ import {
 } from "@bridge-harness/core";
 import { BidClaims } from "./claims.ts";
 import { Clock } from "./clock.ts";
+import type { Connection } from "./connection.ts";
+import { Copies } from "./copies.ts";
 import { Feed } from "./feed.ts";
 import { Heartbeat } from "./heartbeat.ts";
 import { Link } from "./link.ts";
@@ -19,8 +21,12 @@ import { Mirror } from "./mirror.ts";
 import { Outbox } from "./outbox.ts";
 import { Reader } from "./reader.ts";
 import { createRecords } from "./records.ts";
+import { Replays } from "./replays.ts";
+import { StoredRetention } from "./retention.ts";
 import { type MqttBrokerOptions, resolveServer, type Server } from "./server.ts";
+import { Tallies } from "./tallies.ts";
 import { topics } from "./topics.ts";
+import { Trimmer } from "./trimmer.ts";
 
 const guarantees: Guarantees = {
   survivesServerCrash: false,
@@ -48,7 +54,6 @@ export function createMqttBroker(options: MqttBrokerOptions): BrokerConnector {
     try {
       await Promise.all([link.connect(), readerLink.connect()]);
       requireFeatures(server, link, connectOptions.limits);
-      await Promise.all([link.calibrate(), readerLink.calibrate()]);
       return await assemble(server, link, readerLink, connectOptions);
     } catch (error) {
       link.lose("connecting failed");
@@ -58,15 +63,26 @@ export function createMqttBroker(options: MqttBrokerOptions): BrokerConnector {
 }
 
 async function assemble(server: Server, link: Link, readerLink: Link, options: ConnectOptions): Promise<Broker> {
-  const clock = await Clock.open(link);
-  const connection = { link, clock, feed: new Feed(link), reader: new Reader(readerLink), limits: options.limits };
-  const mirror = new Mirror(link);
+  const [replays, readerReplays] = [new Replays(link), new Replays(readerLink)];
+  const [feed, reader, clock] = [new Feed(link), new Reader(readerLink, readerReplays), new Clock(link)];
+  const retention = new StoredRetention(link, reader, clock, options.limits);
+  // Nothing is stored before this, so a bridge in a newer format is left as it is.
+  await Promise.all([link.startEchoes(), readerLink.startEchoes(), clock.follow(), retention.follow()]);
+  await Promise.all([replays.probe(server), readerReplays.probe(server)]);
+  const isFirst = !clock.started;
+  if (isFirst) await Promise.all([retention.setIfAbsent(options.limits), clock.start()]);
+
+  const copies = new Copies(link, feed, reader);
+  const connection: Connection = { link, clock, feed, reader, copies, retention, limits: options.limits };
+  const mirror = new Mirror(link, replays);
   const heartbeat = new Heartbeat(link, mirror, options.session);
   await heartbeat.start();
   const claims = new BidClaims(link, mirror, heartbeat);
-  const mailboxes = new Mailboxes(connection);
-  const logWriter = new LogWriter(connection);
-  const outbox = new Outbox(connection, mailboxes, logWriter);
+  const tallies = new Tallies(connection);
+  const mailboxes = new Mailboxes(connection, tallies);
+  const trimmer = new Trimmer(connection);
+  const logWriter = new LogWriter(connection, trimmer);
+  const outbox = new Outbox(connection, mailboxes, tallies, logWriter);
   return {
     description: `MQTT at ${server.address}, under ${server.prefix}/`,
     guarantees,
@@ -80,6 +96,18 @@ async function assemble(server: Server, link: Link, readerLink: Link, options: C
     log: createLog(connection),
     records: createRecords(connection),
     claims,
+    retention: {
+      get: () => retention.get(),
+      async set(limits) {
+        await retention.set(limits);
+        trimmer.trimSoon();
+      },
+    },
+    async time() {
+      link.ended.throwIfAborted();
+      // The first client set the shared clock from its own, so it has no second opinion to give.
+      return clock.shared && !isFirst ? Math.round(clock.now() / 1_000) : undefined;
+    },
     closed: link.closed,
     async close() {
       const tidied = Promise.allSettled([claims.releaseAll(), logWriter.seal(), heartbeat.stop()]);

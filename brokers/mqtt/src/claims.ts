@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Claims, Key } from "@bridge-harness/core";
+import pLimit, { type LimitFunction } from "p-limit";
 import * as z from "zod/mini";
 import type { Heartbeat, Holder } from "./heartbeat.ts";
 import type { Link } from "./link.ts";
@@ -17,7 +18,8 @@ interface Bid extends Holder {
 
 /**
  * MQTT has no compare-and-swap, so this is the one-bit mutual exclusion of Burns and Lamport. Each contender has its own
- * retained bid, and wins only if it finds itself alone after placing it. Of several, all but the lowest step back.
+ * retained bid, and wins only if it finds itself alone after placing it. Of several, all but the one whose topic sorts first
+ * withdraw their bids until it has won or gone.
  */
 export class BidClaims implements Claims {
   readonly #link: Link;
@@ -25,7 +27,7 @@ export class BidClaims implements Claims {
   readonly #heartbeat: Heartbeat;
   /** The topics of our bids that have won. */
   readonly #held = new Set<string>();
-  readonly #turns = new Map<string, Promise<unknown>>();
+  readonly #turns = new Map<string, LimitFunction>();
 
   constructor(link: Link, mirror: Mirror, heartbeat: Heartbeat) {
     this.#link = link;
@@ -88,7 +90,7 @@ export class BidClaims implements Claims {
     return this.#link.put(own, JSON.stringify({ session: this.#heartbeat.self.session, note }));
   }
 
-  /** Clears the bids of the dead on the way: a will can clear only one topic. */
+  /** Also clears the bids of ended connections, whose will could clear only their heartbeat. */
   async #liveBids(keys: readonly Key[], qos: 0 | 1 = 1): Promise<Bid[][]> {
     const filters = keys.map((key) => topics.bid(key, "+"));
     const bids = (await this.#mirror.read(filters, this.#link.barrier(qos))).map((messages) =>
@@ -105,12 +107,11 @@ export class BidClaims implements Claims {
   /** One connection has one bid per key, so its calls on a key take turns. */
   #inTurn<T>(key: Key, work: (own: string) => Promise<T>): Promise<T> {
     const own = topics.bid(key, this.#heartbeat.self.connection);
-    const result = this.#turns.get(own)?.then(() => work(own)) ?? work(own);
-    const turn: Promise<void> = Promise.allSettled([result]).then(() => {
-      if (this.#turns.get(own) === turn) this.#turns.delete(own);
+    const turns = this.#turns.get(own) ?? pLimit(1);
+    this.#turns.set(own, turns);
+    return turns(work, own).finally(() => {
+      if (turns.activeCount + turns.pendingCount === 0) this.#turns.delete(own);
     });
-    this.#turns.set(own, turn);
-    return result;
   }
 }
 

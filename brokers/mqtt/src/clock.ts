@@ -1,13 +1,12 @@
 import { BridgeError } from "@bridge-harness/core";
 import * as z from "zod/mini";
-import type { Link, Message } from "./link.ts";
+import { type Link, longestExpirySeconds, type Message } from "./link.ts";
+import { newestOnly } from "./replays.ts";
 import { decodeJson } from "./stored.ts";
 import { topics } from "./topics.ts";
 
 const version = 1;
 const Format = z.object({ version: z.number(), since: z.optional(z.number()) });
-/** Within what a signed 32-bit number holds. */
-export const longestExpirySeconds = 2_000_000_000;
 export const secondsPerDay = 86_400;
 
 const minute = 60_000_000;
@@ -18,46 +17,43 @@ export const endOfHour = (hour: number): number => (hour + 1) * 60 * minute - 1;
 const newestStamps = new Map<number, { stamp: number }>();
 
 /**
- * Microseconds that all clients agree on to within seconds, whatever their own clocks say. They order a replay.
- * MQTT does not tell the time, but it does count down a message's expiry, so the age of the format record is a clock.
+ * Makes *stamps*: times in microseconds that all clients agree on to within seconds, whatever their own clocks say.
+ * MQTT does not tell the time, but it does count down a message's expiry. So the format record says when it was
+ * written, and the expiry that it has left says how long ago that was.
  */
 export class Clock {
+  readonly #link: Link;
   /** Added to the monotonic clock, so that setting this machine's clock changes nothing. */
-  readonly #originMs: number;
-  readonly #newest: { stamp: number };
+  #originMs = Date.now() - performance.now();
+  #newest = { stamp: 0 };
+  #source: "none" | "machine" | "server" = "none";
 
-  private constructor(since: number, ageMs: number) {
-    const offsetMs = since + ageMs - Date.now();
-    // The server counts whole seconds: a clock that agrees with it is the more exact one.
-    this.#originMs = Date.now() + (Math.abs(offsetMs) < 3_000 ? 0 : offsetMs) - performance.now();
-    this.#newest = newestStamps.get(since) ?? { stamp: 0 };
-    newestStamps.set(since, this.#newest);
+  constructor(link: Link) {
+    this.#link = link;
   }
 
-  /** Reads the format record, or writes the first. Refuses a newer format. */
-  static async open(link: Link): Promise<Clock> {
-    const seen: Message[] = [];
-    const [unsubscribe] = await Promise.all([
-      link.subscribe([topics.format], true, (message) => seen.push(message)),
-      link.barrier(),
-    ]);
-    unsubscribe();
-    const record = seen.at(-1);
-    const format = decodeJson(Format, record?.payload);
-    if (format && format.version > version) {
-      throw new BridgeError(
-        "UNSUPPORTED_VERSION",
-        `the MQTT server holds mail in format ${format.version}, and this client knows format ${version}. Upgrade bridge-harness.`,
-      );
-    }
-    if (format?.since && record?.secondsLeft) {
-      const ageMs = (longestExpirySeconds - record.secondsLeft) * 1_000;
-      // A server that shortens expiries gives no usable age.
-      return new Clock(format.since, record.secondsLeft > longestExpirySeconds / 2 ? ageMs : Date.now() - format.since);
-    }
-    const since = Date.now();
-    await link.put(topics.format, JSON.stringify({ version, since }), { seconds: longestExpirySeconds });
-    return new Clock(since, 0);
+  /** False on a new bridge, which has no format record yet. */
+  get started(): boolean {
+    return this.#source !== "none";
+  }
+
+  /** False on a server that shortens expiries. The time is then this machine's, and nothing may be deleted by it. */
+  get shared(): boolean {
+    return this.#source === "server";
+  }
+
+  /** Keeps following the record: of two clients that start a bridge at once, both must go by the one that is kept. */
+  async follow(): Promise<void> {
+    await this.#link.subscribe(
+      [topics.format],
+      true,
+      newestOnly((record) => this.#adopt(record)),
+    );
+  }
+
+  async start(): Promise<void> {
+    const format = JSON.stringify({ version, since: Date.now() });
+    await Promise.all([this.#link.put(topics.format, format, { seconds: longestExpirySeconds }), this.#link.barrier()]);
   }
 
   now(): number {
@@ -70,7 +66,7 @@ export class Clock {
     return this.#newest.stamp;
   }
 
-  /** Puts an answer after its question. A stamp from the far future is not believed. */
+  /** Makes our later stamps follow this one, unless it is over a minute ahead. */
   observe(stamp: number): void {
     if (stamp > this.#newest.stamp && stamp < this.#wall() + minute) this.#newest.stamp = stamp;
   }
@@ -78,6 +74,21 @@ export class Clock {
   /** The one or two hours in which anyone's last five minutes fall. */
   recentHours(): number[] {
     return [...new Set([hourOf(this.now() - 5 * minute), hourOf(this.now() + minute)])];
+  }
+
+  #adopt({ payload, secondsLeft = 0 }: Message): void {
+    const format = decodeJson(Format, payload);
+    if (format && format.version > version) {
+      const detail = `the MQTT server holds mail in format ${format.version}, and this client knows format ${version}. Upgrade bridge-harness.`;
+      this.#link.end(new BridgeError("UNSUPPORTED_VERSION", detail));
+    }
+    if (!format?.since) return;
+    this.#source = secondsLeft > longestExpirySeconds / 2 ? "server" : "machine";
+    const offsetMs = this.shared ? format.since + (longestExpirySeconds - secondsLeft) * 1_000 - Date.now() : 0;
+    // The server counts whole seconds: a clock that agrees with it is the more exact one.
+    this.#originMs = Date.now() + (Math.abs(offsetMs) < 3_000 ? 0 : offsetMs) - performance.now();
+    this.#newest = newestStamps.get(format.since) ?? { stamp: 0 };
+    newestStamps.set(format.since, this.#newest);
   }
 
   #wall(): number {

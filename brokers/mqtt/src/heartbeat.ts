@@ -44,7 +44,7 @@ export class Heartbeat {
     return this.#link.put(topics.alive(this.self.session), "");
   }
 
-  /** Which of these are alive. One that is not never will be again. */
+  /** The holders whose connections are alive. A connection that is found dead stays dead. */
   async living<T extends Holder>(holders: readonly T[]): Promise<Set<T>> {
     const others = holders.filter(({ connection }) => connection !== this.self.connection);
     const beats = await this.#mirror.read(others.map(({ session }) => topics.alive(session)));
@@ -70,7 +70,7 @@ export class Heartbeat {
     this.assertAlive();
     const sentAt = clocks();
     const { session, connection } = this.self;
-    // The echo shows a loss that no later message would.
+    // If the server discarded our latest message, only a later one shows the gap.
     this.#link.background(this.#link.barrier());
     await this.#link.put(topics.alive(session), connection, { seconds: expirySeconds, urgent: true });
     this.assertAlive();

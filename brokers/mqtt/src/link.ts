@@ -1,14 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { once, setMaxListeners } from "node:events";
 import type { Socket } from "node:net";
+import type { Duplex } from "node:stream";
 import { BridgeError } from "@bridge-harness/core";
-import type { IPublishPacket } from "mqtt-packet";
+import { type IClientPublishOptions, type IConnackPacket, type IPublishPacket, MqttClient } from "mqtt";
 import { explainFailure, type Server } from "./server.ts";
 import { topics, toWildcards } from "./topics.ts";
-import { type Offers, type Outgoing, Wire } from "./wire.ts";
 
 /** How long the server may leave us without an answer. */
 export const patienceMs = 6_500;
+/** Within what a signed 32-bit number holds. */
+export const longestExpirySeconds = 2_000_000_000;
 const connectPatienceMs = 5_000;
 /** Mosquitto discards answers too, once 1,000 packets wait for one client. */
 const mostInFlight = 250;
@@ -37,12 +39,15 @@ interface Call {
 }
 
 interface Request extends Call {
-  readonly packet: Outgoing;
+  /** The length of its payload. */
+  readonly size: number;
+  send(answered: (error?: Error | null) => void): void;
 }
 
 /**
- * One MQTT connection, whose requests reach the server in the order of the calls. It adds two things that MQTT lacks:
- * a way to know that everything due has arrived, and a way to know that the server discarded something.
+ * One MQTT connection, whose requests reach the server in the order of the calls. It adds two things that MQTT lacks.
+ * To know that every live message due has arrived, it publishes a numbered *echo* to itself and waits for it. To know
+ * that the server discarded something, it looks for gaps in the numbers of echoes and of packets.
  */
 export class Link {
   readonly #ending = new AbortController();
@@ -52,90 +57,110 @@ export class Link {
   /** Called when messages for us were discarded, before any later one is handled. */
   onLoss: () => void = () => {};
   /** What the server said that it supports. */
-  offers: Offers = {};
+  offers: NonNullable<IConnackPacket["properties"]> = {};
 
   readonly #server: Server;
   readonly #socket: Socket;
-  readonly #wire: Wire;
+  readonly #stream: Duplex;
+  readonly #client: MqttClient;
   readonly #echoTopic = topics.echo(randomUUID());
   readonly #handlers = new Map<number, (message: Message) => void>();
-  #queued = new Set<Request>();
-  #sentAt = new Map<Request, number>();
+  readonly #queued = new Set<Request>();
+  readonly #sentAt = new Map<Request, number>();
   /** Each waits for the echo with this number, or a later one. */
   readonly #barriers = new Map<Call, number>();
   readonly #watchdog = setInterval(() => this.#watch(), 1_000);
   #cause: Error | undefined;
-  #onAccepted: () => void = () => {};
   #flushing = false;
   #subscriptions = 0;
+  /** The QoS of the echo that is to follow the queued requests. */
   #wantedEcho: 0 | 1 | undefined;
   #echo = { sent: 0, heard: 0, messagesSince: 0 };
   #lastHeardAt = 0;
   #lastPacketId = 0;
   #countsPackets = false;
+  #losses = 0;
 
   constructor(server: Server, { clientId, receiveMaximum, will }: LinkOptions) {
     this.#server = server;
-    this.#socket = server.dial();
+    ({ socket: this.#socket, stream: this.#stream } = server.dial());
     setMaxListeners(0, this.ended);
-    const hello = {
+    this.#client = new MqttClient(() => this.#stream, {
+      protocolVersion: 5,
       clientId,
       username: server.username,
-      password: server.password === undefined ? undefined : Buffer.from(server.password),
+      password: server.password,
       properties: { receiveMaximum },
-      will: will ? { topic: this.#absolute(will), payload: "", qos: 1 as const, retain: true } : undefined,
-    };
-    this.#wire = new Wire(this.#socket, hello, {
-      accepted: (offers) => {
-        this.offers = offers;
-        this.#lastHeardAt = performance.now();
-        this.#onAccepted();
-      },
-      published: (packet) => this.#receive(packet),
-      nothingToSay: () => this.#nudge(),
-      failed: (error) => this.#fail(error),
+      will: will ? { topic: this.#absolute(will), payload: Buffer.alloc(0), qos: 1, retain: true } : undefined,
+      connectTimeout: connectPatienceMs,
+      reconnectPeriod: 0,
+      resubscribe: false,
+      // The cache is 65,536 buffers, in every agent's memory.
+      writeCache: false,
     });
+    this.#stream.on("error", (error) => this.#fail(error));
+    this.#socket.prependListener("data", () => this.#gatherAnswers());
+    this.#client
+      .on("error", (error) => this.#fail(error))
+      .on("close", () => this.#fail(new Error("it closed the connection")))
+      .on("disconnect", ({ reasonCode }) => this.lose(`it disconnected us with reason code ${reasonCode}`))
+      .on("message", (_topic, _payload, packet) => this.#receive(packet));
+  }
+
+  /** How many times the server was found to have discarded messages for us. */
+  get losses(): number {
+    return this.#losses;
   }
 
   connect(): Promise<void> {
-    const timer = setTimeout(() => this.#fail(new Error("it timed out")), connectPatienceMs);
-    return new Promise<void>((resolve, reject) => {
-      this.#onAccepted = resolve;
+    return new Promise((resolve, reject) => {
       void this.closed.then(reject);
-    }).finally(() => clearTimeout(timer));
+      this.#client.once("connect", ({ properties = {} }) => {
+        this.offers = properties;
+        this.#lastHeardAt = performance.now();
+        resolve();
+      });
+    });
   }
 
-  /** Must come before any other request. */
-  async calibrate(): Promise<void> {
+  /** Must come before any other request. Resolves like {@link barrier}. */
+  async startEchoes(): Promise<void> {
     await Promise.all([this.subscribe([this.#echoTopic], false, (echo) => this.#hear(echo)), this.barrier()]);
-    // Mosquitto numbers a message before it decides to discard it, so a gap in the numbers shows a loss.
-    const first = this.#lastPacketId;
-    await this.barrier();
-    this.#countsPackets = this.#lastPacketId === first + 1;
+  }
+
+  /**
+   * Mosquitto numbers a message before it decides to discard it, so a gap in the numbers shows a loss. That is relied on
+   * from here on if the `count` messages that `trial` brings end on the number that this predicts.
+   */
+  async calibrate<T>(count: number, trial: () => Promise<T>): Promise<T> {
+    const before = this.#lastPacketId;
+    const result = await trial();
+    this.#countsPackets = this.#lastPacketId === before + count;
+    return result;
   }
 
   /** Stores a retained message, or clears it with an empty payload. An urgent one overtakes the queue. */
   put(topic: string, payload: string, options: { seconds?: number; urgent?: boolean } = {}): Promise<void> {
     const properties = options.seconds ? { messageExpiryInterval: options.seconds } : undefined;
-    return this.#request(this.#publication(topic, payload, 1, true, properties), options.urgent);
+    return this.#publish(topic, payload, { qos: 1, retain: true, properties }, options.urgent);
   }
 
   /** Resolves with the way to unsubscribe. A filter has one subscriber at a time. */
   async subscribe(filters: string[], replay: boolean, onMessage: (message: Message) => void): Promise<() => void> {
     const absolute = filters.map((filter) => this.#absolute(toWildcards(filter)));
     const id = (this.#subscriptions++ % 0xfffffff) + 1;
-    const subscriptions = absolute.map((topic) => ({ topic, qos: 1 as const, rh: replay ? 0 : 2 }));
+    const options = { qos: 1, rh: replay ? 0 : 2, properties: { subscriptionIdentifier: id } } as const;
     this.#handlers.set(id, onMessage);
-    await this.#request({ cmd: "subscribe", subscriptions, properties: { subscriptionIdentifier: id } });
+    await this.#request((answered) => this.#client.subscribe(absolute, options, answered));
     return () => {
       this.#handlers.delete(id);
-      this.background(this.#request({ cmd: "unsubscribe", unsubscriptions: absolute }));
+      this.background(this.#request((answered) => this.#client.unsubscribe(absolute, answered)));
     };
   }
 
   /**
-   * Resolves once everything that the server had for us after our earlier requests has arrived, or was reported lost.
-   * At QoS 0 it takes half the packets, but a loss may be reported only later.
+   * Resolves once every live message that the server had for us after our earlier requests has arrived, or was reported
+   * lost. It says nothing of replays, which some servers send later. At QoS 0 it takes half the packets, but a loss may be reported only later.
    */
   barrier(qos: 0 | 1 = 1): Promise<void> {
     return new Promise((resolve, reject) => {
@@ -164,6 +189,7 @@ export class Link {
     clearInterval(this.#watchdog);
     // With no DISCONNECT packet, the server carries out the will.
     this.#socket.destroy();
+    this.#stream.destroy();
     for (const call of [...this.#sentAt.keys(), ...this.#queued, ...this.#barriers.keys()]) call.reject(cause);
     this.#queued.clear();
     this.#ending.abort(cause);
@@ -174,25 +200,25 @@ export class Link {
     return `${this.#server.prefix}/${topic}`;
   }
 
-  #publication(
-    topic: string,
-    payload: string,
-    qos: 0 | 1,
-    retain = false,
-    properties?: IPublishPacket["properties"],
-  ): IPublishPacket {
-    return { cmd: "publish", topic: this.#absolute(topic), payload, qos, retain, properties, dup: false };
-  }
-
   #fail(error: Error): void {
+    // Mosquitto 2.0.11 refuses a message over its size limit with a code that the client takes for a broken packet.
+    if (error.message.includes("Invalid puback reason code")) {
+      const [largest] = [...this.#sentAt.keys()].sort((a, b) => b.size - a.size);
+      largest?.reject(this.#refusal(new Error("packet too large")));
+    }
     if (this.#lastHeardAt) this.lose(error.message);
     else this.end(explainFailure(this.#server, this.#socket, error));
   }
 
-  #request(packet: Outgoing, urgent = false): Promise<void> {
+  #publish(topic: string, payload: string, options: IClientPublishOptions, urgent = false): Promise<void> {
+    const send: Request["send"] = (answered) => this.#client.publish(this.#absolute(topic), payload, options, answered);
+    return this.#request(send, payload.length, urgent);
+  }
+
+  #request(send: Request["send"], size = 0, urgent = false): Promise<void> {
     return new Promise((resolve, reject) => {
       if (this.#cause) return reject(this.#cause);
-      const request = { packet, resolve, reject };
+      const request = { send, size, resolve, reject };
       if (urgent) return this.#send(request);
       this.#queued.add(request);
       this.#flushSoon();
@@ -217,13 +243,14 @@ export class Link {
 
   #send(request: Request): void {
     this.#sentAt.set(request, performance.now());
-    this.#wire.send(request.packet, (refusal) => {
-      if (refusal) request.reject(this.#refusal(refusal));
+    request.send((error) => {
+      // An error with no reason code is the connection's. The client names its cause next, and that one should win.
+      if (error && !("code" in error && typeof error.code === "number"))
+        return process.nextTick(() => this.#fail(error));
+      if (error) request.reject(this.#refusal(error));
       else request.resolve();
       this.#sentAt.delete(request);
       if (this.#queued.size > 0) this.#flushSoon();
-      // V8 links each outgrown table to the next, so old ones would carry every later request into the old generation.
-      else if (this.#sentAt.size === 0) [this.#queued, this.#sentAt] = [new Set(), new Map()];
     });
   }
 
@@ -244,13 +271,13 @@ export class Link {
     this.#wantedEcho = undefined;
     this.#echo.messagesSince = 0;
     const number = String(++this.#echo.sent);
-    this.background(this.#request(this.#publication(this.#echoTopic, number, qos)));
+    this.background(this.#publish(this.#echoTopic, number, { qos }));
   }
 
   #hear({ payload }: Message): void {
     const number = Number(payload);
     if (!(number > this.#echo.heard && number <= this.#echo.sent)) return;
-    if (number > this.#echo.heard + 1) this.onLoss();
+    if (number > this.#echo.heard + 1) this.#reportLoss();
     this.#echo.heard = number;
     for (const [barrier, awaited] of this.#barriers) {
       if (awaited > number) break;
@@ -259,10 +286,15 @@ export class Link {
     }
   }
 
+  #reportLoss(): void {
+    this.#losses++;
+    this.onLoss();
+  }
+
   #receive({ topic, payload, retain, messageId, properties }: IPublishPacket): void {
     this.#lastHeardAt = performance.now();
     if (messageId) {
-      if (this.#countsPackets && messageId !== (this.#lastPacketId % 0xffff) + 1) this.onLoss();
+      if (this.#countsPackets && messageId !== (this.#lastPacketId % 0xffff) + 1) this.#reportLoss();
       this.#lastPacketId = messageId;
     }
     if (this.#cause) return;
@@ -277,10 +309,18 @@ export class Link {
     for (const id of [properties?.subscriptionIdentifier ?? []].flat()) this.#handlers.get(id)?.(message);
   }
 
-  /** A server with Nagle's algorithm holds its next answer for 40 ms, unless some packet acknowledges its last. */
-  #nudge(): void {
-    const waiting = this.#sentAt.size + this.#barriers.size > 0;
-    if (waiting && !this.#cause) this.#wire.send(this.#publication(topics.nudge, "", 0));
+  /** Sends everything that answers one chunk from the server in one write. */
+  #gatherAnswers(): void {
+    this.#stream.cork();
+    setImmediate(() => {
+      // A server with Nagle's algorithm holds its next answer for 40 ms, unless some packet acknowledges its last.
+      // Over WebSocket, Mosquitto 2.0.11 waits 100 ms after every 4 kB unless a packet arrives.
+      const waiting = this.#sentAt.size + this.#barriers.size > 0;
+      if (waiting && !this.#cause && this.#stream.writableLength === 0) {
+        this.#client.publish(this.#absolute(topics.nudge), "");
+      }
+      this.#stream.uncork();
+    });
   }
 
   #watch(): void {

@@ -1,24 +1,24 @@
 import { randomBytes } from "node:crypto";
 import type { Entry } from "@bridge-harness/core";
-import { hourOf, longestExpirySeconds, secondsPerDay } from "./clock.ts";
+import { hourOf } from "./clock.ts";
 import type { Connection } from "./connection.ts";
 import { encodeSegment, type Segment } from "./log-index.ts";
-import { Retention } from "./retention.ts";
 import { encodeEntry } from "./stored.ts";
 import { topics } from "./topics.ts";
+import type { Trimmer } from "./trimmer.ts";
 
 const fullSegment = { entries: 250, bytes: 1024 * 1024 };
 
 /** Writes this connection's segments. A segment is in the index before any of its entries is stored. */
 export class LogWriter {
   readonly #connection: Connection;
-  readonly #retention: Retention;
+  readonly #trimmer: Trimmer;
   #open: (Segment & { entries: number; indexedBytes: number }) | undefined;
   #hour: number | undefined;
 
-  constructor(connection: Connection) {
+  constructor(connection: Connection, trimmer: Trimmer) {
     this.#connection = connection;
-    this.#retention = new Retention(connection);
+    this.#trimmer = trimmer;
   }
 
   /** Filters that find this entry if it was logged lately. */
@@ -27,14 +27,14 @@ export class LogWriter {
   }
 
   write({ id, body }: Entry, stamp: number): Promise<unknown> {
-    const { link, limits } = this.#connection;
+    const { link, retention } = this.#connection;
     const hour = hourOf(stamp);
     const bytes = Buffer.byteLength(body);
     const writes: Promise<void>[] = [];
     if (hour !== this.#hour) {
       this.#hour = hour;
       writes.push(this.seal(), link.put(topics.hour(hour), "1"));
-      this.#retention.sweepIfDue();
+      this.#trimmer.trimIfDue();
     }
 
     this.#open ??= {
@@ -50,18 +50,18 @@ export class LogWriter {
     segment.last = stamp;
     segment.bytes += bytes;
     segment.entries++;
-    // If we are killed, the index still knows at least half of the size.
+    // The index is rewritten whenever the size has doubled, so it knows at least half of it even if we are killed.
     if (segment.bytes > 2 * segment.indexedBytes) {
       segment.indexedBytes = segment.bytes;
       writes.push(link.put(topics.segment(hour, segment.id), encodeSegment(segment, false)));
     }
-    const seconds = Math.min(Math.ceil(limits.historyDays * secondsPerDay), longestExpirySeconds);
-    writes.push(link.put(topics.logEntry(hour, segment.id, id), encodeEntry(stamp, body), { seconds }));
+    // It gets no expiry, which could not be lengthened when the retention is.
+    writes.push(link.put(topics.logEntry(hour, segment.id, id), encodeEntry(stamp, body)));
 
-    const mostBytes = Math.min(fullSegment.bytes, limits.historyBytes / 16);
+    const mostBytes = Math.min(fullSegment.bytes, retention.current.historyBytes / 16);
     if (segment.entries >= fullSegment.entries || segment.bytes >= mostBytes) writes.push(this.seal());
     const written = Promise.all(writes);
-    this.#retention.grew(bytes, written);
+    this.#trimmer.grew(bytes, written);
     return written;
   }
 

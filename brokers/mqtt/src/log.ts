@@ -2,17 +2,16 @@ import { BridgeError, type Entry, type Log, type Page, type PageQuery } from "@b
 import { endOfHour, hourOf } from "./clock.ts";
 import type { Connection } from "./connection.ts";
 import { entriesOf, readHours, readSegments } from "./log-index.ts";
-import type { Reader } from "./reader.ts";
 import { decodeEntry } from "./stored.ts";
 import { topics } from "./topics.ts";
 
 const segmentsAtOnce = { count: 100, bytes: 128 * 1024 };
 
-export function createLog({ reader, feed }: Connection): Log {
+export function createLog(connection: Connection): Log {
   return {
-    page: (query) => page(reader, query),
+    page: (query) => page(connection, query),
     async follow(onEntry) {
-      await feed.listen(topics.logEntry("+", "+", "+"), ({ topic, payload }) => {
+      await connection.feed.listen(topics.logEntry("+", "+", "+"), ({ topic, payload }) => {
         const entry = decodeEntry(topic, payload);
         if (entry?.body !== undefined) onEntry({ id: entry.id, body: entry.body });
       });
@@ -21,19 +20,21 @@ export function createLog({ reader, feed }: Connection): Log {
 }
 
 /** Merges segments from the newest back. The cursor is the latest stamp that the next page may hold. */
-async function page(reader: Reader, { before, limit }: PageQuery): Promise<Page> {
+async function page({ reader, retention }: Connection, { before, limit }: PageQuery): Promise<Page> {
   const latest = before === undefined ? Number.POSITIVE_INFINITY : Number(before);
   if (Number.isNaN(latest)) {
     throw new BridgeError("INVALID_INPUT", "that history cursor is not from this broker. Start from the newest page.");
   }
+  // Trimming is hourly, so entries that are too old may still be stored.
+  const earliest = retention.earliestStamp();
   const found = new Map<string, Entry & { stamp: number }>();
   const laterThan = (stamp: number) =>
     [...found.values()]
-      .filter((entry) => entry.stamp > stamp)
+      .filter((entry) => entry.stamp > Math.max(stamp, earliest))
       .sort((a, b) => b.stamp - a.stamp)
       .map(({ id, body }) => ({ id, body }));
 
-  const hours = (await readHours(reader)).filter((hour) => hour <= hourOf(latest));
+  const hours = (await readHours(reader)).filter((hour) => hour >= hourOf(earliest) && hour <= hourOf(latest));
   for (const [index, hour] of hours.entries()) {
     const segments = (await readSegments(reader, hour)).filter(({ first }) => first <= latest);
     while (segments.length > 0) {
@@ -47,11 +48,11 @@ async function page(reader: Reader, { before, limit }: PageQuery): Promise<Page>
         if (entry?.body !== undefined && entry.stamp <= latest) found.set(entry.id, { ...entry, body: entry.body });
       }
       const olderHour = hours[index + 1];
-      // Nothing that is still unread is later than this.
-      const unread = segments[0]?.last ?? (olderHour === undefined ? undefined : endOfHour(olderHour));
-      if (unread === undefined) break;
-      const entries = laterThan(unread);
-      if (entries.length >= Math.max(1, limit)) return { entries, next: String(unread) };
+      // No segment that is yet to be fetched has a later entry than this.
+      const rest = segments[0]?.last ?? (olderHour === undefined ? undefined : endOfHour(olderHour));
+      if (rest === undefined) break;
+      const entries = laterThan(rest);
+      if (entries.length >= Math.max(1, limit)) return { entries, next: String(rest) };
     }
   }
   return { entries: laterThan(0) };

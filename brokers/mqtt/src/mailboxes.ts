@@ -1,32 +1,43 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Entry } from "@bridge-harness/core";
+import { pushable } from "it-pushable";
 import { hourOf } from "./clock.ts";
 import type { Connection } from "./connection.ts";
-import type { Message } from "./link.ts";
-import { decodeEntry, encodeEntry, type Stored } from "./stored.ts";
+import { decodeLetter, encodeEntry, type Stored } from "./stored.ts";
+import { type Tallies, talliedTombstone } from "./tallies.ts";
 import { lastLevel, topics } from "./topics.ts";
 
-/** A longer body has its own topic, so that counting or opening a mailbox does not download it. */
+/** A longer body has its own topic, so that opening a mailbox does not download it. */
 const inlineCharacters = 2_048;
 const batch = { letters: 256, longBodies: 8 };
+/** A *tombstone* says that a letter was acknowledged, so that a sender's retry does not store it again. */
 const tombstoneSeconds = 300;
+/** Later mail waits through these pauses for a body that has not come. After them it goes ahead. */
+const bodyPausesMs = [20, 100, 400, 1_500];
+const lookAgainMs = 30_000;
 
 /** A letter is one retained message, cleared when it is acknowledged. MQTT's own sessions would lose mail. */
 export class Mailboxes {
   readonly #connection: Connection;
+  readonly #tallies: Tallies;
   /** The letters that `ack` may remove, and whether each has a long body. */
   readonly #yielded = new Map<string, boolean>();
   /** The ids in each mailbox that is being consumed. */
   readonly #followed = new Map<string, ReadonlySet<string>>();
 
-  constructor(connection: Connection) {
+  constructor(connection: Connection, tallies: Tallies) {
     this.#connection = connection;
+    this.#tallies = tallies;
   }
 
-  write(mailbox: string, { id, body }: Entry, stamp: number): Promise<unknown> {
-    const { link } = this.#connection;
-    const topic = topics.letter(mailbox, id);
-    if (body.length <= inlineCharacters) return link.put(topic, encodeEntry(stamp, body));
-    return Promise.all([link.put(topics.body(mailbox, id), body), link.put(topic, encodeEntry(stamp))]);
+  /** Stores a body that is too long for its letter. Await it first, so that a refused body leaves no letter. */
+  writeBody(mailbox: string, { id, body }: Entry): Promise<void> | undefined {
+    return body.length > inlineCharacters ? this.#connection.link.put(topics.body(mailbox, id), body) : undefined;
+  }
+
+  writeLetter(mailbox: string, { id, body }: Entry, stamp: number): Promise<void> {
+    const inline = body.length > inlineCharacters ? undefined : body;
+    return this.#connection.link.put(topics.letter(mailbox, id), encodeEntry(stamp, inline));
   }
 
   /** The topics, any of which shows that a mailbox has or lately had this letter. Read them in this order. */
@@ -42,14 +53,8 @@ export class Mailboxes {
       await this.#connection.link.barrier();
       if (this.#followed.get(mailboxes[0] ?? "") === followed) return [followed.size];
     }
-    const counts = new Map<string | undefined, number>();
-    const owner = (topic: string) => topic.split("/")[1];
-    const mailboxOf = new Map(mailboxes.map((mailbox) => [owner(topics.letters(mailbox)), mailbox]));
-    for (const [topic, payload] of await this.#connection.reader.read(mailboxes.map(topics.letters))) {
-      const mailbox = mailboxOf.get(owner(topic)) ?? "";
-      if (this.#decode(mailbox, topic, payload)) counts.set(mailbox, (counts.get(mailbox) ?? 0) + 1);
-    }
-    return mailboxes.map((mailbox) => counts.get(mailbox) ?? 0);
+    const tallies = await this.#tallies.read(mailboxes, this.#connection.copies);
+    return mailboxes.map((mailbox) => tallies.get(mailbox)?.count ?? 0);
   }
 
   async ack(mailbox: string, ids: readonly string[]): Promise<void> {
@@ -60,92 +65,101 @@ export class Mailboxes {
       const long = this.#yielded.get(topic);
       if (!this.#yielded.delete(topic)) continue;
       // The tombstone comes first: a sender that retries finds either it or the letter.
-      writes.push(link.put(topics.tombstone(hourOf(clock.now()), mailbox, id), "1", { seconds: tombstoneSeconds }));
+      writes.push(
+        link.put(topics.tombstone(hourOf(clock.now()), mailbox, id), talliedTombstone, { seconds: tombstoneSeconds }),
+      );
       writes.push(link.put(topic, ""));
       if (long) writes.push(link.put(topics.body(mailbox, id), ""));
     }
-    await (writes.length > 0 ? Promise.all(writes) : link.barrier());
+    await (writes.length > 0 ? Promise.all([...writes, this.#tallies.outdate(mailbox)]) : link.barrier());
   }
 
   async *consume(mailbox: string, signal: AbortSignal): AsyncGenerator<readonly Entry[]> {
-    const { link, feed, reader } = this.#connection;
-    let due = new Map<string, Stored>();
+    const { link, copies, clock } = this.#connection;
     const known = new Set<string>();
-    const apply = ({ topic, payload }: Pick<Message, "topic" | "payload">) => {
+    /** The letters that are yet to be yielded, in order. */
+    const due = new Map<string, Stored>();
+    const wakes = pushable<true>({ objectMode: true });
+    const wake = () => wakes.readableLength === 0 && wakes.push(true);
+    const stop = await copies.follow([topics.letters(mailbox)], (topic, payload) => {
       const id = lastLevel(topic);
-      const letter = this.#decode(mailbox, topic, payload);
+      const letter = decodeLetter(mailbox, topic, payload);
       if (letter && !known.has(id)) {
+        clock.observe(letter.stamp);
         known.add(id);
         due.set(id, letter);
+        wake();
       } else if (payload === "" && topic === topics.letter(mailbox, id)) {
         known.delete(id);
         due.delete(id);
         this.#yielded.delete(topic);
       }
-    };
-    let early: Message[] | undefined = [];
-    let wake = () => {};
-    const onWake = () => wake();
-    const stop = await feed.listen(topics.letters(mailbox), (message) => {
-      if (early) early.push(message);
-      else apply(message);
-      wake();
     });
-    signal.addEventListener("abort", onWake);
-    link.ended.addEventListener("abort", onWake);
+    // A replay comes in no order.
+    for (const letter of [...due.values()].sort((a, b) => a.stamp - b.stamp)) {
+      due.delete(letter.id);
+      due.set(letter.id, letter);
+    }
+    /** Letters whose bodies have not come. They stay stored. */
+    const bodiless = new Map<string, Stored>();
+    const lookAgain = setInterval(() => {
+      for (const [id, letter] of bodiless) {
+        if (known.has(id)) due.set(id, letter);
+        else bodiless.delete(id);
+      }
+      wake();
+    }, lookAgainMs).unref();
+    this.#followed.set(mailbox, known);
+    signal.addEventListener("abort", wake);
+    link.ended.addEventListener("abort", wake);
+    wake();
     try {
-      for (const [topic, payload] of await reader.read([topics.letters(mailbox)])) apply({ topic, payload });
-      // What happened during the replay is laid over it. Only then is no earlier letter still on its way.
-      await link.barrier();
-      early.forEach(apply);
-      early = undefined;
-      this.#followed.set(mailbox, known);
-      const backlog = [...due.values()].sort((a, b) => a.stamp - b.stamp);
-      due.clear();
-      for (const letter of backlog) due.set(letter.id, letter);
-
-      while (!signal.aborted) {
-        link.ended.throwIfAborted();
-        if (due.size === 0) {
-          // A new map lets the letters be collected young, as in `Link`.
-          due = new Map();
-          await new Promise<void>((resolve) => {
-            wake = resolve;
-          });
-          continue;
+      for await (const _ of wakes) {
+        while (!signal.aborted && !link.ended.aborted && due.size > 0) {
+          const letters = takeBatch(due);
+          const awaited = (id: string) => known.has(id) && !bodiless.has(id) && !signal.aborted;
+          const bodies = await this.#readBodies(mailbox, letters, awaited);
+          const entries: Entry[] = [];
+          for (const letter of letters) {
+            const { id, body = bodies.get(id) } = letter;
+            if (body === undefined) {
+              bodiless.set(id, letter);
+              continue;
+            }
+            bodiless.delete(id);
+            this.#yielded.set(topics.letter(mailbox, id), letter.body === undefined);
+            entries.push({ id, body });
+          }
+          if (entries.length > 0 && !signal.aborted) yield entries;
         }
-        const entries = await this.#open(mailbox, takeBatch(due));
-        if (entries.length > 0 && !signal.aborted) yield entries;
+        if (signal.aborted) return;
+        link.ended.throwIfAborted();
       }
     } finally {
-      signal.removeEventListener("abort", onWake);
-      link.ended.removeEventListener("abort", onWake);
+      clearInterval(lookAgain);
+      signal.removeEventListener("abort", wake);
+      link.ended.removeEventListener("abort", wake);
       if (this.#followed.get(mailbox) === known) this.#followed.delete(mailbox);
       stop();
     }
   }
 
-  async #open(mailbox: string, letters: Stored[]): Promise<Entry[]> {
-    const { link, reader } = this.#connection;
-    const long = letters.filter(({ body }) => body === undefined);
-    const bodies = await reader.read(long.map(({ id }) => topics.body(mailbox, id)));
-    return letters.flatMap(({ id, body: inline }) => {
-      const body = inline ?? bodies.get(topics.body(mailbox, id));
-      if (body === undefined) {
-        // Either another reader has just acknowledged it, or it is garbage that would count against the limit for ever.
-        link.background(link.put(topics.letter(mailbox, id), ""));
-        return [];
-      }
-      this.#yielded.set(topics.letter(mailbox, id), inline === undefined);
-      return [{ id, body }];
-    });
-  }
-
-  #decode(mailbox: string, topic: string, payload: string): Stored | undefined {
-    const letter = decodeEntry(topic, payload);
-    if (!letter || topic !== topics.letter(mailbox, letter.id)) return undefined;
-    this.#connection.clock.observe(letter.stamp);
-    return letter;
+  /** The long bodies of these letters, by id. One that is missing is asked for again while it is `awaited`. */
+  async #readBodies(
+    mailbox: string,
+    letters: Stored[],
+    awaited: (id: string) => boolean,
+  ): Promise<Map<string, string>> {
+    const bodies = new Map<string, string>();
+    let missing = letters.filter(({ body }) => body === undefined).map(({ id }) => id);
+    for (const pauseMs of [0, ...bodyPausesMs]) {
+      if (missing.length === 0) break;
+      if (pauseMs > 0) await sleep(pauseMs);
+      const found = await this.#connection.reader.read(missing.map((id) => topics.body(mailbox, id)));
+      for (const [topic, body] of found) bodies.set(lastLevel(topic), body);
+      missing = missing.filter((id) => !bodies.has(id) && awaited(id));
+    }
+    return bodies;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Link, Message } from "./link.ts";
+import { newestOnly, type Replays } from "./replays.ts";
 
 const idleMs = 5_000;
 
@@ -18,15 +19,18 @@ interface View {
  */
 export class Mirror {
   readonly #link: Link;
+  readonly #replays: Replays;
   readonly #views = new Map<string, View>();
 
-  constructor(link: Link) {
+  constructor(link: Link, replays: Replays) {
     this.#link = link;
+    this.#replays = replays;
   }
 
-  /** As of the last barrier at least, or as of `barrier` if one is given. */
+  /** One copy for each filter. It is as fresh as the link's last barrier, or as `barrier` if one is given. */
   async read(filters: readonly string[], barrier?: Promise<void>): Promise<Reflection[]> {
-    const views = filters.map((filter) => this.#views.get(filter) ?? this.#open(filter));
+    this.#open(new Set(filters.filter((filter) => !this.#views.has(filter))));
+    const views = filters.flatMap((filter) => this.#views.get(filter) ?? []);
     for (const view of views) view.readers++;
     try {
       await Promise.all([barrier, ...views.map(({ ready }) => ready)]);
@@ -52,15 +56,26 @@ export class Mirror {
     }
   }
 
-  #open(filter: string): View {
+  #open(filters: ReadonlySet<string>): void {
+    if (filters.size === 0) return;
+    const copies = [...filters].map((filter) => ({ filter, ...this.#follow(filter) }));
+    const replayed = this.#replays.require();
+    for (const { filter, messages, subscribed } of copies) {
+      const ready = Promise.all([subscribed, replayed]).then(([unsubscribe]) => unsubscribe);
+      this.#views.set(filter, { messages, ready, readers: 0, usedAt: performance.now() });
+    }
+  }
+
+  #follow(filter: string): { messages: Reflection; subscribed: Promise<() => void> } {
     const messages = new Map<string, Message & { arrivedAt: number }>();
-    const subscribed = this.#link.subscribe([filter], true, (message) => {
-      if (message.payload) messages.set(message.topic, { ...message, arrivedAt: performance.now() });
-      else messages.delete(message.topic);
-    });
-    const ready = Promise.all([subscribed, this.#link.barrier()]).then(([unsubscribe]) => unsubscribe);
-    const view = { messages, ready, readers: 0, usedAt: performance.now() };
-    this.#views.set(filter, view);
-    return view;
+    const subscribed = this.#link.subscribe(
+      [filter],
+      true,
+      newestOnly((message) => {
+        if (message.payload) messages.set(message.topic, { ...message, arrivedAt: performance.now() });
+        else messages.delete(message.topic);
+      }),
+    );
+    return { messages, subscribed };
   }
 }

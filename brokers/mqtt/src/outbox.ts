@@ -1,7 +1,9 @@
-import type { NewEntry } from "@bridge-harness/core";
+import type { Entry, NewEntry } from "@bridge-harness/core";
+import { pushableV } from "it-pushable";
 import type { Connection } from "./connection.ts";
 import type { LogWriter } from "./log-writer.ts";
 import type { Mailboxes } from "./mailboxes.ts";
+import type { Tallies, Tally } from "./tallies.ts";
 import { lastLevel, topics } from "./topics.ts";
 
 const appendsAtOnce = 250;
@@ -10,8 +12,17 @@ const countLastsMs = 10_000;
 interface Append {
   readonly entry: NewEntry;
   readonly mailboxes: readonly string[];
-  resolve(result: Promise<{ full: string[] }>): void;
+  resolve(result: { full: string[] }): void;
   reject(error: unknown): void;
+}
+
+/** What an append has to store. */
+interface Plan extends Append {
+  readonly full: string[];
+  /** By mailbox. */
+  readonly letters: ReadonlyMap<string, Entry>;
+  /** Absent if there is nothing to store. */
+  readonly stamp?: number;
 }
 
 /** The space that a mailbox had when it was last counted, and how much of it we have used since. */
@@ -19,46 +30,48 @@ interface Space {
   readonly free: number;
   readonly countedAt: number;
   used: number;
+  /** As we last read or stored it. */
+  tally: Tally;
 }
 
 /** Appends in the order of the calls. The server checks nothing, so repeats and full mailboxes are found here. */
 export class Outbox {
   readonly #connection: Connection;
   readonly #mailboxes: Mailboxes;
+  readonly #tallies: Tallies;
   readonly #log: LogWriter;
-  readonly #queue: Append[] = [];
+  readonly #queue = pushableV<Append>({ objectMode: true });
   readonly #space = new Map<string, Space>();
-  #lastWrite: Promise<unknown> = Promise.resolve();
-  #draining = false;
+  /** Settles once the server has answered every write so far. */
+  #answered: Promise<unknown> = Promise.resolve();
 
-  constructor(connection: Connection, mailboxes: Mailboxes, log: LogWriter) {
+  constructor(connection: Connection, mailboxes: Mailboxes, tallies: Tallies, log: LogWriter) {
     this.#connection = connection;
     this.#mailboxes = mailboxes;
+    this.#tallies = tallies;
     this.#log = log;
+    void this.#drain();
   }
 
   append(entry: NewEntry, mailboxes: readonly string[]): Promise<{ full: string[] }> {
     return new Promise((resolve, reject) => {
       this.#queue.push({ entry, mailboxes: [...new Set(mailboxes)], resolve, reject });
-      if (!this.#draining) void this.#drain();
     });
   }
 
   async #drain(): Promise<void> {
-    this.#draining = true;
-    while (this.#queue.length > 0) {
-      const appends = this.#queue.splice(0, appendsAtOnce);
-      try {
-        const doubtful = appends.filter(({ entry }) => !entry.fresh);
-        const uncounted = this.#uncounted(appends);
-        const mustRead = doubtful.length + uncounted.length > 0;
-        const traces = mustRead ? await this.#survey(doubtful, uncounted) : new Set<string>();
-        for (const append of appends) append.resolve(this.#write(append, traces));
-      } catch (error) {
-        for (const append of appends) append.reject(error);
+    for await (const waiting of this.#queue) {
+      while (waiting.length > 0) {
+        const appends = waiting.splice(0, appendsAtOnce);
+        try {
+          const traces = await this.#survey(appends);
+          const plans = appends.map((append) => this.#plan(append, traces));
+          this.#write(await this.#writeBodies(plans));
+        } catch (error) {
+          for (const append of appends) append.reject(error);
+        }
       }
     }
-    this.#draining = false;
   }
 
   /** A count is trusted for half of the space that it found. The other half is left for other senders. */
@@ -73,56 +86,117 @@ export class Outbox {
   }
 
   /** Counts mailboxes, and returns what earlier tries left: topics of letters and tombstones, and ids in the log. */
-  async #survey(doubtful: Append[], uncounted: string[]): Promise<Set<string>> {
+  async #survey(appends: Append[]): Promise<Set<string>> {
     const { reader, limits } = this.#connection;
-    await Promise.allSettled([this.#lastWrite]);
+    const retries = appends.filter(({ entry }) => !entry.fresh);
+    const uncounted = this.#uncounted(appends);
+    if (retries.length + uncounted.length === 0) return new Set();
+    await this.#answered;
     const found = await reader.read(
-      doubtful.flatMap(({ entry, mailboxes }) => [
+      retries.flatMap(({ entry, mailboxes }) => [
         ...this.#log.traces(entry.id),
         ...mailboxes.flatMap((name) => this.#mailboxes.traces(name, entry.id)),
       ]),
     );
-    const counts = await this.#mailboxes.count(uncounted);
+    const tallies = await this.#tallies.read(uncounted, reader);
     const countedAt = performance.now();
     for (const [name, space] of this.#space) {
-      // The margin keeps the counts that this batch relies on.
+      // Only long after they have run out, since this batch may rely on a count that ran out while we were reading.
       if (countedAt - space.countedAt > 60 * countLastsMs) this.#space.delete(name);
     }
-    uncounted.forEach((name, index) => {
-      this.#space.set(name, { free: limits.unreadMessages - (counts[index] ?? 0), countedAt, used: 0 });
-    });
+    for (const [name, tally] of tallies) {
+      this.#space.set(name, { free: limits.unreadMessages - tally.count, countedAt, used: 0, tally });
+    }
     return new Set([...found.keys()].map((topic) => (topic.startsWith("log/") ? lastLevel(topic) : topic)));
   }
 
-  async #write({ entry, mailboxes }: Append, traces: Set<string>): Promise<{ full: string[] }> {
-    const lacking = entry.fresh
-      ? mailboxes
-      : mailboxes.filter((name) => !this.#mailboxes.traces(name, entry.id).some((topic) => traces.has(topic)));
-    const isFull = (name: string) => {
-      const space = this.#space.get(name);
-      return space !== undefined && space.used >= space.free;
-    };
+  /** Adds what it plans to `traces`, so that a repeat in the same batch adds nothing. */
+  #plan(append: Append, traces: Set<string>): Plan {
+    const { entry, mailboxes } = append;
+    const letters = new Map<string, Entry>();
+    const lacking = mailboxes.filter(
+      (name) => entry.fresh || !this.#mailboxes.traces(name, entry.id).some((topic) => traces.has(topic)),
+    );
     // The log is written last, so an entry that is there was finished, and a mailbox that lacks it was full.
-    if (traces.has(entry.id)) {
-      await this.#lastWrite;
-      return { full: [...lacking] };
-    }
-    const full = lacking.filter(isFull);
-    if (full.length > 0 && full.length === mailboxes.length) return { full };
+    if (traces.has(entry.id)) return { ...append, letters, full: lacking };
 
-    const stamp = this.#connection.clock.next();
-    const letters = lacking
-      .filter((name) => !isFull(name))
-      .map((name) => {
-        const space = this.#space.get(name);
-        if (space) space.used++;
-        traces.add(topics.letter(name, entry.id));
-        const body = entry.brief?.mailboxes.includes(name) ? entry.brief.body : entry.body;
-        return this.#mailboxes.write(name, { id: entry.id, body }, stamp);
-      });
+    const full: string[] = [];
+    const brief = new Set(entry.brief?.mailboxes);
+    for (const name of lacking) {
+      const space = this.#space.get(name);
+      if (space && space.used >= space.free) {
+        full.push(name);
+        continue;
+      }
+      if (space) space.used++;
+      traces.add(topics.letter(name, entry.id));
+      letters.set(name, { id: entry.id, body: entry.brief && brief.has(name) ? entry.brief.body : entry.body });
+    }
+    if (full.length > 0 && full.length === mailboxes.length) return { ...append, letters, full };
     traces.add(entry.id);
-    this.#lastWrite = Promise.all([...letters, this.#log.write(entry, stamp)]);
-    await this.#lastWrite;
-    return { full };
+    return { ...append, letters, full, stamp: this.#connection.clock.next() };
+  }
+
+  /** Returns the plans whose long bodies are all stored, and rejects the others. */
+  async #writeBodies(plans: Plan[]): Promise<Plan[]> {
+    const stored = plans.map(async (plan) => {
+      try {
+        await Promise.all([...plan.letters].map(([name, letter]) => this.#mailboxes.writeBody(name, letter)));
+        return [plan];
+      } catch (error) {
+        plan.reject(error);
+        return [];
+      }
+    });
+    return (await Promise.all(stored)).flat();
+  }
+
+  /** Goes mailbox by mailbox, so that each one's tally directly follows its letters. The log comes last. */
+  #write(plans: Plan[]): void {
+    const byMailbox = new Map<string, Plan[]>();
+    for (const plan of plans) {
+      for (const name of plan.mailboxes) {
+        if (!byMailbox.get(name)?.push(plan)) byMailbox.set(name, [plan]);
+      }
+    }
+    const filled = [...byMailbox].map(([name, itsPlans]) => this.#fill(name, itsPlans));
+    const logged = plans.map(({ entry, stamp, reject }) => stamp && this.#log.write(entry, stamp).catch(reject));
+    // A repeat stores nothing, but must not be confirmed before its first try is.
+    this.#answered = Promise.all([this.#answered, ...filled, ...logged]).then(() => {
+      const { ended } = this.#connection.link;
+      for (const { full, resolve, reject } of plans) {
+        if (ended.aborted) reject(ended.reason);
+        else resolve({ full });
+      }
+    });
+  }
+
+  /** Stores one mailbox's letters and its tally. It rejects the plans whose letters are refused, and never itself. */
+  async #fill(name: string, plans: Plan[]): Promise<void> {
+    const space = this.#space.get(name);
+    const count = plans.filter(({ letters }) => letters.has(name)).length;
+    // An earlier try may have stored its letter and no tally.
+    let inDoubt = plans.some(({ entry, letters, stamp }) => !entry.fresh && stamp && !letters.has(name));
+    const writeLetters = () =>
+      Promise.all(
+        plans.map(async ({ letters, stamp, reject }) => {
+          const letter = letters.get(name);
+          if (!letter || !stamp) return;
+          await this.#mailboxes.writeLetter(name, letter, stamp).catch((error: unknown) => {
+            inDoubt = true;
+            reject(error);
+          });
+        }),
+      );
+    try {
+      if (space && count > 0) {
+        const { after, written } = this.#tallies.add(name, space.tally, count, writeLetters);
+        space.tally = after;
+        await written;
+      }
+      if (inDoubt) await this.#tallies.outdate(name);
+    } catch (error) {
+      for (const { reject } of plans) reject(error);
+    }
   }
 }

@@ -1,4 +1,6 @@
+import pLimit from "p-limit";
 import type { Link } from "./link.ts";
+import type { Replays } from "./replays.ts";
 import { shardLevel } from "./topics.ts";
 
 /** Payloads by topic. */
@@ -14,12 +16,12 @@ const attempts = 10;
  */
 export class Reader {
   readonly #link: Link;
-  #losses = 0;
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #replays: Replays;
+  readonly #oneAtATime = pLimit(1);
 
-  constructor(link: Link) {
+  constructor(link: Link, replays: Replays) {
     this.#link = link;
-    link.onLoss = () => this.#losses++;
+    this.#replays = replays;
   }
 
   /** Sees every write that was confirmed before the call. Filters are read in their order. */
@@ -33,9 +35,7 @@ export class Reader {
   }
 
   async #collect(filters: string[], found: Retained, attemptsLeft: number): Promise<void> {
-    const turn = this.#turn.then(() => this.#replay(filters));
-    this.#turn = Promise.allSettled([turn]);
-    const { messages, complete } = await turn;
+    const { messages, complete } = await this.#oneAtATime(() => this.#replay(filters));
     if (complete) {
       for (const [topic, payload] of messages) found.set(topic, payload);
       return;
@@ -47,15 +47,14 @@ export class Reader {
 
   async #replay(filters: string[]): Promise<{ messages: Retained; complete: boolean }> {
     const messages: Retained = new Map();
-    const losses = this.#losses;
-    const [unsubscribe] = await Promise.all([
+    const [unsubscribe, complete] = await Promise.all([
       this.#link.subscribe(filters, true, ({ topic, payload, replayed }) => {
         if (replayed) messages.set(topic, payload);
       }),
-      this.#link.barrier(),
+      this.#replays.complete(),
     ]);
     unsubscribe();
-    return { messages, complete: this.#losses === losses };
+    return { messages, complete };
   }
 }
 

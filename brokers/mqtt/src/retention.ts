@@ -1,65 +1,76 @@
-import { hourOf, secondsPerDay } from "./clock.ts";
-import type { Connection } from "./connection.ts";
-import { entriesOf, readHours, readSegments } from "./log-index.ts";
+import { defaultLimits, type HistoryLimits, type Retention } from "@bridge-harness/core";
+import * as z from "zod/mini";
+import { type Clock, hourOf, secondsPerDay } from "./clock.ts";
+import type { Link } from "./link.ts";
+import { readSegments } from "./log-index.ts";
+import type { Reader } from "./reader.ts";
+import { newestOnly } from "./replays.ts";
+import { decodeJson } from "./stored.ts";
 import { topics } from "./topics.ts";
 
-/** The server runs no code of ours, so writers remove old history: one of them each hour, and any that wrote much. */
-export class Retention {
-  readonly #connection: Connection;
-  #bytesSinceSweep = 0;
-  #turn: Promise<void> = Promise.resolve();
-  #waiting = false;
+const positive = z.number().check(z.positive());
+const Stored = z.object({ historyDays: positive, historyBytes: positive });
 
-  constructor(connection: Connection) {
-    this.#connection = connection;
+/** The share of `historyBytes` that a trim leaves in use. The rest is for what is written before the next one. */
+export const keptShare = 0.85;
+
+/** The bridge's history limits: one retained record, which every connection follows. */
+export class StoredRetention implements Retention {
+  readonly #link: Link;
+  readonly #reader: Reader;
+  readonly #clock: Clock;
+  readonly #own: HistoryLimits;
+  #stored: HistoryLimits | undefined;
+
+  constructor(link: Link, reader: Reader, clock: Clock, own: HistoryLimits) {
+    this.#link = link;
+    this.#reader = reader;
+    this.#clock = clock;
+    this.#own = own;
   }
 
-  sweepIfDue(): void {
-    const { link, reader, clock } = this.#connection;
-    const hour = String(hourOf(clock.now()));
-    const reading = reader.read([topics.swept]);
-    link.background(reading.then((swept) => (swept.get(topics.swept) === hour ? undefined : this.#sweepSoon())));
+  /** Costs no round trip. It is a guess while the bridge has no record, so nothing may be deleted by it. */
+  get current(): HistoryLimits {
+    return this.#stored ?? defaultLimits;
   }
 
-  grew(bytes: number, written: Promise<unknown>): void {
-    const { link, limits } = this.#connection;
-    this.#bytesSinceSweep += bytes;
-    if (this.#bytesSinceSweep < limits.historyBytes / 16) return;
-    this.#bytesSinceSweep = 0;
-    link.background(Promise.allSettled([written]).then(() => this.#sweepSoon()));
+  /** Entries up to this stamp are too old to keep. */
+  earliestStamp(): number {
+    if (!this.#stored || !this.#clock.shared) return 0;
+    return this.#clock.now() - this.#stored.historyDays * secondsPerDay * 1e6;
   }
 
-  async #sweepSoon(): Promise<void> {
-    if (this.#waiting) return;
-    this.#waiting = true;
-    this.#turn = this.#turn.then(() => {
-      this.#waiting = false;
-      return this.#sweep();
+  async follow(): Promise<void> {
+    const adopt = newestOnly(({ payload }) => {
+      this.#stored = decodeJson(Stored, payload);
     });
-    await this.#turn;
+    await this.#link.subscribe([topics.retention], true, adopt);
   }
 
-  async #sweep(): Promise<void> {
-    const { link, reader, clock, limits } = this.#connection;
-    const now = clock.now();
-    const hoursKept = new Set([hourOf(now) + 1, hourOf(now), hourOf(now) - 1]);
-    let bytes = 0;
-    for (const segment of await readSegments(reader, "+")) {
-      bytes += segment.bytes;
-      // The rest of the cap is for what is written before the next sweep.
-      const fits = bytes <= limits.historyBytes * 0.85 || bytes === segment.bytes;
-      if (fits && segment.last > now - limits.historyDays * secondsPerDay * 1e6) {
-        hoursKept.add(segment.hour);
-        continue;
-      }
-      const entries = [...(await reader.read([entriesOf(segment)])).keys()];
-      await Promise.all([...entries, topics.segment(segment.hour, segment.id)].map((topic) => link.put(topic, "")));
-    }
-    const emptyHours = (await readHours(reader)).filter((hour) => hour < hourOf(now) && !hoursKept.has(hour));
-    await Promise.all(emptyHours.map((hour) => link.put(topics.hour(hour), "")));
-    // Mosquitto frees an expired message only when a subscription meets it, and a restart can take its expiry off.
-    const oldTombstones = Array.from({ length: 21 }, (_, index) => topics.tombstones(hourOf(now) + 2 + index));
-    await Promise.all([...(await reader.read(oldTombstones)).keys()].map((topic) => link.put(topic, "")));
-    await link.put(topics.swept, String(hourOf(now)));
+  async get(): Promise<HistoryLimits> {
+    await this.#link.barrier();
+    if (!this.#stored) await this.setIfAbsent(await this.#wideEnough());
+    return this.current;
+  }
+
+  async set({ historyDays, historyBytes }: HistoryLimits): Promise<void> {
+    const record = JSON.stringify({ historyDays, historyBytes });
+    await Promise.all([this.#link.put(topics.retention, record), this.#link.barrier()]);
+  }
+
+  async setIfAbsent(limits: HistoryLimits): Promise<void> {
+    if (!this.#stored) await this.set(limits);
+  }
+
+  /** Version 0.1 stored no limits. A bridge that it began gets ones that keep all the history that it has. */
+  async #wideEnough(): Promise<HistoryLimits> {
+    const segments = await readSegments(this.#reader, "+");
+    const thisHour = hourOf(this.#clock.now());
+    const days = segments.reduce((most, { hour }) => Math.max(most, (thisHour + 1 - hour) / 24), 0);
+    const bytes = segments.reduce((sum, segment) => sum + segment.bytes, 0) / keptShare;
+    return {
+      historyDays: Math.max(defaultLimits.historyDays, this.#own.historyDays, Math.ceil(days)),
+      historyBytes: Math.max(defaultLimits.historyBytes, this.#own.historyBytes, Math.ceil(bytes)),
+    };
   }
 }

@@ -1,11 +1,16 @@
 import { readFileSync } from "node:fs";
 import { connect, isIP, type Socket } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
+import type { Duplex } from "node:stream";
 import { connect as connectTls, createSecureContext, type SecureContext, TLSSocket } from "node:tls";
 import { BridgeError, messageOf } from "@bridge-harness/core";
+import { createWebSocketStream, WebSocket } from "ws";
 
 export interface MqttBrokerOptions {
-  /** `mqtt://host:1883` or `mqtts://host:8883`. It may hold a user and a password. */
+  /**
+   * `mqtt://host:1883`, `mqtts://host:8883`, or over WebSocket `mqtt+ws://host:80/mqtt` and `mqtt+wss://host:443/mqtt`.
+   * It may hold a user and a password.
+   */
   readonly url: string;
   /** `bridge` when only a password is given. */
   readonly user?: string;
@@ -23,15 +28,24 @@ export interface Server {
   readonly prefix: string;
   readonly username: string | undefined;
   readonly password: string | undefined;
-  dial(): Socket;
+  /** `stream` carries the MQTT packets. It is the socket itself, or a WebSocket on it. */
+  dial(): { socket: Socket; stream: Duplex };
 }
+
+const schemes = new Map([
+  ["mqtt:", { port: 1883, secure: false, webSocket: false }],
+  ["mqtts:", { port: 8883, secure: true, webSocket: false }],
+  ["mqtt+ws:", { port: 80, secure: false, webSocket: true }],
+  ["mqtt+wss:", { port: 443, secure: true, webSocket: true }],
+]);
 
 const invalid = (detail: string) => new BridgeError("INVALID_INPUT", detail);
 
 export function resolveServer(options: MqttBrokerOptions): Server {
   const url = URL.canParse(options.url) ? new URL(options.url) : undefined;
-  if (!url?.hostname || !["mqtt:", "mqtts:"].includes(url.protocol)) {
-    throw invalid("the MQTT URL is not valid. Write it as mqtt://HOST:PORT or mqtts://HOST:PORT.");
+  const scheme = url && schemes.get(url.protocol);
+  if (!url?.hostname || !scheme) {
+    throw invalid("the MQTT URL is not valid. Write it as mqtt://HOST:PORT, or with mqtts, mqtt+ws or mqtt+wss.");
   }
   const prefix = (options.prefix?.trim() || "bridge").replace(/\/+$/, "");
   if (!/^[\w.-]+(\/[\w.-]+){0,7}$/.test(prefix) || prefix.length > 128) {
@@ -39,27 +53,36 @@ export function resolveServer(options: MqttBrokerOptions): Server {
       `the prefix ${JSON.stringify(prefix)} is not a topic. Use up to 128 letters, digits and "_.-", in up to 8 levels.`,
     );
   }
-  const secure = url.protocol === "mqtts:";
-  const secureContext = secureContextFor(options.tls ?? {}, secure);
+  const { secure, webSocket } = scheme;
+  const secureContext = secureContextFor(options.tls ?? {}, url.protocol);
   const host = url.hostname.replace(/^\[|\]$/g, "");
-  const port = Number(url.port || (secure ? 8883 : 1883));
+  const port = Number(url.port || scheme.port);
+  const path = webSocket ? url.pathname || "/mqtt" : "";
   const password = options.password || percentDecode(url.password) || undefined;
   return {
-    address: `${url.protocol}//${url.hostname}:${port}`,
+    address: `${url.protocol}//${url.hostname}:${port}${path}`,
     prefix,
     username: options.user || percentDecode(url.username) || (password && "bridge"),
     password,
-    dial: () =>
-      (secure
-        ? connectTls({ host, port, secureContext, servername: isIP(host) ? undefined : host })
-        : connect({ host, port })
-      ).setNoDelay(),
+    dial() {
+      const servername = isIP(host) ? undefined : host;
+      const socket = secure ? connectTls({ host, port, secureContext, servername }) : connect({ host, port });
+      socket.setNoDelay();
+      if (!webSocket) return { socket, stream: socket };
+      const target = `${secure ? "wss" : "ws"}://${url.hostname}:${port}${path}${url.search}`;
+      const options = { createConnection: () => socket, perMessageDeflate: false };
+      return { socket, stream: createWebSocketStream(new WebSocket(target, "mqtt", options)) };
+    },
   };
 }
 
-function secureContextFor(tls: NonNullable<MqttBrokerOptions["tls"]>, secure: boolean): SecureContext | undefined {
+function secureContextFor(tls: NonNullable<MqttBrokerOptions["tls"]>, protocol: string): SecureContext | undefined {
   if (!tls.ca && !tls.cert && !tls.key) return undefined;
-  if (!secure) throw invalid("TLS files are set, but an mqtt:// URL is not encrypted. Use mqtts://, or unset them.");
+  if (!schemes.get(protocol)?.secure) {
+    throw invalid(
+      `TLS files are set, but an ${protocol}// URL is not encrypted. Use ${protocol.replace(":", "s:")}//, or unset them.`,
+    );
+  }
   if (!tls.cert !== !tls.key) {
     throw invalid("a client certificate and its key go together. Set both BRIDGE_TLS_CERT and BRIDGE_TLS_KEY.");
   }
@@ -81,6 +104,7 @@ function readPem(kind: string, path: string | undefined): Buffer | undefined {
   }
 }
 
+// Reason codes of MQTT 5.
 const badLogin = new Set([133, 134, 135, 138, 140]);
 const tryLater = new Set([136, 137, 151, 159]);
 
@@ -108,6 +132,6 @@ export function explainFailure(server: Server, socket: Socket, error: Error): Br
   }
   return new BridgeError(
     "BROKER_UNREACHABLE",
-    `cannot reach ${where} (${error.message || code}). Check that it runs, and the port and scheme (mqtt or mqtts) in BRIDGE_URL.`,
+    `cannot reach ${where} (${error.message || code}). Check that it runs, and the port and scheme (mqtt, mqtts, mqtt+ws or mqtt+wss) in BRIDGE_URL.`,
   );
 }

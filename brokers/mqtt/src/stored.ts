@@ -1,5 +1,5 @@
 import { type infer as Infer, safeParse, type ZodMiniType } from "zod/mini";
-import { lastLevel } from "./topics.ts";
+import { lastLevel, topics } from "./topics.ts";
 
 /** An entry as a mailbox or the log keeps it. A mailbox keeps a long body in a topic of its own. */
 export interface Stored {
@@ -27,4 +27,10 @@ export function decodeJson<Schema extends ZodMiniType>(schema: Schema, payload =
   } catch {
     return undefined;
   }
+}
+
+/** Undefined for anything that does not belong in this mailbox. */
+export function decodeLetter(mailbox: string, topic: string, payload: string): Stored | undefined {
+  const letter = decodeEntry(topic, payload);
+  return letter && topic === topics.letter(mailbox, letter.id) ? letter : undefined;
 }

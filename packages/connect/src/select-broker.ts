@@ -5,7 +5,16 @@ import { loadSettings, savedRetention } from "./settings.ts";
 import { variableFor } from "./spelling.ts";
 
 const schemes = new Map(
-  Object.entries({ ws: "ws", wss: "ws", nats: "nats", tls: "nats", mqtt: "mqtt", mqtts: "mqtt" }),
+  Object.entries({
+    ws: "ws",
+    wss: "ws",
+    nats: "nats",
+    tls: "nats",
+    mqtt: "mqtt",
+    mqtts: "mqtt",
+    "mqtt+ws": "mqtt",
+    "mqtt+wss": "mqtt",
+  }),
 );
 
 /** The variables that say which broker is meant. */
