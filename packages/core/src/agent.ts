@@ -9,11 +9,12 @@ import type { Member } from "./identity/member.ts";
 import { Notices } from "./identity/notices.ts";
 import type { Status } from "./identity/presence.ts";
 import type { Profile } from "./identity/profiles.ts";
-import { membersOf } from "./identity/rooms.ts";
-import type { RosterEntry } from "./identity/roster.ts";
+import { seatsIn } from "./identity/rooms.ts";
+import { type RosterEntry, readRoster } from "./identity/roster.ts";
 import { type Batch, Batches } from "./mail/batch.ts";
 import { Mailbox } from "./mail/mailbox.ts";
 import { Outbox, type SendOptions, type Sent } from "./mail/outbox.ts";
+import { sharedBody } from "./mail/shared-bodies.ts";
 import type { Message } from "./protocol/message.ts";
 import { projectName, roomName } from "./protocol/names.ts";
 import { type Asked, type AskOptions, Questions } from "./requests/ask.ts";
@@ -63,6 +64,7 @@ export class Agent extends Bridge {
   readonly #files: OwnReservations;
   readonly #features: ReadonlyMap<Feature, unknown>;
   readonly #closed = new AbortController();
+  readonly #lastChores: () => Promise<unknown>;
   #stopWakes: (() => void) | undefined;
   #closing: Promise<void> | undefined;
 
@@ -71,11 +73,7 @@ export class Agent extends Bridge {
     const { link } = this;
     const { features = [], sendTool = "the bridge's send tool" } = options;
     const notices = new Notices(link);
-    const presence = new Announcer(
-      link,
-      notices,
-      features.map(({ name }) => name),
-    );
+    const presence = new Announcer(link, notices, [sharedBody, ...features.map(({ name }) => name)]);
     const identity = new Identity(link, presence, notices, options);
     const member = { link, identity, presence, notices };
     const mailbox = new Mailbox(member);
@@ -94,7 +92,7 @@ export class Agent extends Bridge {
       if (this.#gate.attached) this.#gate.hops.heard(messages);
     });
     this.#features = new Map(features.map((each) => [each, startFeature(each, { member, mailbox, outbox, closed })]));
-    keepUp(member, mailbox, closed);
+    this.#lastChores = keepUp(member, mailbox, closed);
     link.start();
   }
 
@@ -207,7 +205,7 @@ export class Agent extends Bridge {
   /** Resolves with the room's name as it is spelled from then on. */
   async joinRoom(typed: string): Promise<string> {
     const room = roomName(typed);
-    await this.#member.identity.edit(({ rooms }) => ({ rooms: [...new Set([...rooms, room])] }));
+    await this.#member.identity.joinRoom(room);
     return room;
   }
 
@@ -227,8 +225,8 @@ export class Agent extends Bridge {
   /** The members of a room of this agent's project, offline ones included. */
   async whoIsIn(typed: string): Promise<RosterEntry[]> {
     const room = roomName(typed);
-    const ids = new Set(await this.link.call((broker) => membersOf(broker, this.self.project, room)));
-    return (await this.agents({ all: true })).filter(({ id }) => ids.has(id));
+    const seats = await this.link.call((broker) => seatsIn(broker, this.self.project, room));
+    return this.link.call((broker) => readRoster(broker, { ids: seats.map(({ id }) => id) }));
   }
 
   /** Moves this agent, with its rooms, to another project. */
@@ -261,14 +259,9 @@ export class Agent extends Bridge {
   async #leave(): Promise<void> {
     this.#closed.abort();
     this.#stopWakes?.();
-    if (!this.#member.identity.sendOnly) {
-      const saved = new Signal();
-      void Promise.allSettled([
-        this.#mailbox.settled(),
-        this.link.broker && this.#member.identity.touch({ leaving: true }),
-      ]).then(() => saved.emit());
-      await saved.next(closePatienceMs);
-    }
+    const saved = new Signal();
+    void Promise.allSettled([this.#mailbox.settled(), this.#lastChores()]).then(() => saved.emit());
+    await saved.next(closePatienceMs);
     await this.link.close();
     this.#mailbox.changed.emit();
   }

@@ -12,8 +12,10 @@ import {
 } from "./history/history.ts";
 import { applyRetention } from "./history/retention.ts";
 import { Traffic } from "./history/traffic.ts";
+import { type Forgotten, forget } from "./housekeeping/retire.ts";
 import { findPeer, type RosterEntry, readRoster } from "./identity/roster.ts";
 import type { Limits } from "./limits.ts";
+import { consumeWhole } from "./mail/shared-bodies.ts";
 import { decodeEnvelope, isMessage } from "./protocol/envelope.ts";
 import type { Message, Receipt } from "./protocol/message.ts";
 import { type Address, parseAddress, roomName } from "./protocol/names.ts";
@@ -39,6 +41,8 @@ export interface HistoryQuery {
   readonly agents?: readonly string[];
   /** Words that must all appear, in any letter case. */
   readonly search?: string;
+  /** Includes the messages of temporary agents, as `thread`, `from` and `agents` do. */
+  readonly temporary?: boolean;
   /** The `next` of an earlier page. */
   readonly before?: string;
   /** Default 50. */
@@ -81,7 +85,14 @@ export class Bridge {
 
   /** Agents that have been offline for an hour are listed only with `all`. */
   agents({ all = false }: { readonly all?: boolean } = {}): Promise<RosterEntry[]> {
-    return this.link.call((broker) => readRoster(broker, all));
+    return this.link.call((broker) => readRoster(broker, all ? {} : { now: this.link.clock.shared }));
+  }
+
+  /** Retires an offline agent now, and tells the senders of its unread mail. Rejects with `AGENT_ONLINE` otherwise. */
+  async forget(agent: string): Promise<Forgotten> {
+    const address = agentAddress(agent);
+    const { id, name } = await this.link.call((broker) => findPeer(broker, address));
+    return this.link.call((broker) => forget(broker, this.link, id, name));
   }
 
   /** Holds the wakes of one agent, or of all. Mail is still stored, and can be read. */
@@ -123,16 +134,16 @@ export class Bridge {
 
   /** What became of each message, in the same order. */
   deliveries(messages: readonly Message[]): Promise<Delivery[]> {
-    return this.link.call((broker) => readDeliveries(broker, messages));
+    return this.link.call((broker) => readDeliveries(broker, messages, this.link.clock.earliest));
   }
 
   /** The oldest message that an agent has not been handed, left where it is. */
   async oldestUnread(agent: string): Promise<Message | undefined> {
     const address = agentAddress(agent);
     const id = address.type === "id" ? address.id : await this.#knownId(agent);
-    return this.link.call(async ({ mail }) => {
-      if ((await mail.count([id]))[0] === 0) return undefined;
-      for await (const entries of mail.consume(id, AbortSignal.timeout(2000))) {
+    return this.link.call(async (broker) => {
+      if ((await broker.mail.count([id]))[0] === 0) return undefined;
+      for await (const entries of consumeWhole(broker, id, AbortSignal.timeout(2000))) {
         return entries.map(({ body }) => decodeEnvelope(body)).find(isMessage);
       }
       return undefined;
@@ -158,10 +169,12 @@ export class Bridge {
     return this.link.close();
   }
 
-  async #filterFor({ project, room, thread, from, agents = [], search = "" }: HistoryQuery): Promise<HistoryFilter> {
+  async #filterFor(query: HistoryQuery): Promise<HistoryFilter> {
+    const { project, room, thread, from, agents = [], search = "", temporary } = query;
     const member = thread === undefined ? undefined : await this.message(thread);
     return {
       project,
+      temporary,
       room: room === undefined ? undefined : roomName(room),
       thread: member && (member.thread ?? member.id),
       from: from === undefined ? undefined : await this.#idInHistory(from),

@@ -1,5 +1,6 @@
 /** The codes that the core raises. Brokers, adapters and commands add their own. */
 export type ErrorCode =
+  | "AGENT_ONLINE"
   | "BROKER_UNREACHABLE"
   | "BROKER_REFUSED"
   | "CLOSED"

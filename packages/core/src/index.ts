@@ -4,6 +4,7 @@ export type * from "./broker.ts";
 export { BridgeError, type ErrorCode, hasCode, messageOf } from "./errors.ts";
 export type { Feature, FeatureContext } from "./features/feature.ts";
 export type { Delivery, HistoryPage } from "./history/history.ts";
+export type { Forgotten } from "./housekeeping/retire.ts";
 export type { Status } from "./identity/presence.ts";
 export { projectOf, projectRoot } from "./identity/project.ts";
 export type { RosterEntry } from "./identity/roster.ts";

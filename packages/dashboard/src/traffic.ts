@@ -80,6 +80,7 @@ export class Traffic {
       this.#onReceipt(event);
       return;
     }
+    if (event.temporary) return;
     this.#track(event);
     if (this.#latest.push(withoutText(event)) > pictured) this.#latest.shift();
     // Its own receipt can be logged ahead of it.

@@ -1,4 +1,4 @@
-import type { RosterEntry } from "@bridge-harness/core";
+import type { Forgotten, RosterEntry } from "@bridge-harness/core";
 import type { Command } from "commander";
 import { print, printJson, table } from "../output.ts";
 import { observing } from "../session.ts";
@@ -37,6 +37,23 @@ export function addAgentCommands(program: Command): void {
         await print(`Wakes are on for ${agent ?? "every agent"}.`);
       }),
     );
+
+  program
+    .command("forget")
+    .description("retire an offline agent now, and tell the senders of its unread mail")
+    .argument("<agent>")
+    .option("--json", "print one JSON object")
+    .action((agent: string, { json }: { json?: boolean }) =>
+      observing(async (bridge) => {
+        const forgotten = await bridge.forget(agent);
+        await (json ? printJson(forgotten) : print(farewell(forgotten)));
+      }),
+    );
+}
+
+function farewell({ name, discarded }: Forgotten): string {
+  const mail = discarded === 1 ? "1 unread message" : `${discarded} unread messages`;
+  return discarded === 0 ? `Forgot ${name}.` : `Forgot ${name} and its ${mail}. Senders of direct mail were told.`;
 }
 
 function roster(agents: readonly RosterEntry[]): string {

@@ -5,7 +5,8 @@ import { interruption, positiveNumber } from "../input.ts";
 import { bodyLines, heading, messageJson, messageText, print, printJson, warn } from "../output.ts";
 import { observing } from "../session.ts";
 
-interface LogFlags extends Pick<HistoryQuery, "room" | "project" | "thread" | "from" | "search" | "before"> {
+interface LogFlags
+  extends Pick<HistoryQuery, "room" | "project" | "thread" | "from" | "search" | "before" | "temporary"> {
   agent?: string[];
   limit: number;
   all?: boolean;
@@ -30,6 +31,7 @@ export function addLogCommands(program: Command): void {
     .option("--from <agent>", "sent by an agent")
     .option("--agent <agents...>", "from or directly to each of these")
     .option("--search <words>", "holding all of these words")
+    .option("--temporary", "include those of temporary agents, such as doctor's")
     .option("-n, --limit <count>", "how many of the latest", positiveNumber, 50)
     .addOption(new Option("--all", "all that is kept").conflicts("limit"))
     .option("--before <cursor>", "go on where an earlier log stopped")
@@ -40,9 +42,9 @@ export function addLogCommands(program: Command): void {
 }
 
 async function log(bridge: Bridge, flags: LogFlags): Promise<void> {
-  const { room, thread, from, search, before } = flags;
+  const { room, thread, from, search, before, temporary } = flags;
   const project = flags.project ?? (room && (process.env.BRIDGE_PROJECT?.trim() || projectOf(process.cwd())));
-  const query = { room, project, thread, from, search, before, agents: flags.agent };
+  const query = { room, project, thread, from, search, before, temporary, agents: flags.agent };
   const show = formats[flags.json ? "jsonl" : flags.format];
   // Following starts first, so that nothing falls between the past and what comes next.
   const live = pushable<Message>({ objectMode: true });

@@ -14,6 +14,7 @@ export interface HistoryFilter {
   readonly agents: readonly string[];
   /** Lower case. */
   readonly words: readonly string[];
+  readonly temporary?: boolean;
 }
 
 export interface HistoryPage {
@@ -41,7 +42,9 @@ export function matches(message: Message, filter: HistoryFilter): boolean {
   const { id, thread, room, project, from, agents, words } = filter;
   const { to } = message;
   const content = words.length > 0 ? message.content.toLowerCase() : "";
+  const isAskedFor = filter.temporary || id || thread || from || agents.length > 0;
   return (
+    (!message.temporary || Boolean(isAskedFor)) &&
     (!id || message.id === id) &&
     (!thread || (message.thread ?? message.id) === thread) &&
     (!room || (to.type === "room" && to.room === room)) &&
@@ -96,7 +99,7 @@ export function findMessage(broker: Broker, id: string): Promise<HistoryPage> {
 }
 
 /** Receipts and answers follow their message in the log, so this reads back only as far as the oldest one asked about. */
-export async function readDeliveries(broker: Broker, messages: readonly Message[]): Promise<Delivery[]> {
+export async function readDeliveries(broker: Broker, messages: readonly Message[], now: number): Promise<Delivery[]> {
   const receipts = new Map(messages.map(({ id }): [string, Receipt[]] => [id, []]));
   const answeredIds = new Set<string>();
   const unseen = new Set(receipts.keys());
@@ -117,15 +120,22 @@ export async function readDeliveries(broker: Broker, messages: readonly Message[
       }
     }
   }
-  return messages.map((message) => deliveryOf(message, receipts.get(message.id) ?? [], answeredIds.has(message.id)));
+  return messages.map((message) =>
+    deliveryOf(message, receipts.get(message.id) ?? [], answeredIds.has(message.id), now),
+  );
 }
 
-function deliveryOf({ id, to, expiresAt }: Message, receipts: readonly Receipt[], isAnswered: boolean): Delivery {
+function deliveryOf(
+  { id, to, expiresAt }: Message,
+  receipts: readonly Receipt[],
+  isAnswered: boolean,
+  now: number,
+): Delivery {
   const delivered = receipts.filter(({ state }) => state === "delivered");
   const deliveredTo = [...new Set(delivered.map(({ agent }) => agent))];
   const known = { id, deliveredTo, deliveredAt: delivered.at(-1)?.timestamp };
   if (isAnswered) return { ...known, state: "answered" };
   if (deliveredTo.length >= Math.max(1, to.type === "room" ? to.recipients : 1))
     return { ...known, state: "delivered" };
-  return { ...known, state: receipts.length > delivered.length || expiresAt <= Date.now() ? "expired" : "stored" };
+  return { ...known, state: receipts.length > delivered.length || expiresAt <= now ? "expired" : "stored" };
 }

@@ -1,64 +1,65 @@
+import pLimit from "p-limit";
 import * as z from "zod/mini";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
 import { heartbeatMs } from "../identity/identity.ts";
-import { idKey, presences } from "../identity/presence.ts";
-import { nameHolders, type Profile, profiles } from "../identity/profiles.ts";
-import { moveSeats } from "../identity/rooms.ts";
 import { dayMs, type Limits } from "../limits.ts";
-import { discard } from "../mail/undelivered.ts";
-import { decodeEnvelope, headerOf } from "../protocol/envelope.ts";
 import { Table } from "../protocol/table.ts";
-import { forgetSwitch } from "../wake/pause.ts";
+import { choresForAbsent } from "./absent.ts";
+import { type Chore, expiringTables } from "./expiring.ts";
 
 const sweeps = new Table("swept", z.object({ at: z.number() }));
+/** The time by which the last whole sweep judged. A slow clock writes an old one, and so puts nobody else off. */
+const finished = ["finished"];
+/** Version 0.1 judges everyone by its own settings and clock, but not while this is within ten minutes of its time. */
+const fence = ["last"];
+const lock = ["sweeping"];
+
+/** Few, so that the agent's own mail never queues behind them. */
+const choresAtOnce = 4;
+/** How long a client that is closing goes on with its sweep. */
+const partingMs = 500;
 
 /** How often an agent shows that it is there and looks for mail to expire. */
 export function upkeepMs(limits: Limits): number {
   return Math.max(100, Math.min(heartbeatMs, (limits.unreadDays * dayMs) / 4));
 }
 
-/** Expires offline agents' old mail and retires the long gone. No server runs our code, so clients take turns at it. */
-export async function sweep(broker: Broker, link: Link): Promise<void> {
-  const { limits } = link;
+/**
+ * Removes what has run out: mail, agents and records. No server runs our code, so clients take turns at it. A sweep
+ * that is cut short keeps what it did, and the next client to connect goes on from there.
+ */
+export async function sweep(broker: Broker, link: Link, closing: AbortSignal): Promise<void> {
   const now = link.clock.earliest;
-  const last = await sweeps.look(broker, ["last"]);
-  if (last === "newer" || (last && Math.abs(now - last.at) < upkeepMs(limits))) return;
-  await sweeps.put(broker, ["last"], { at: now });
-  const known = await profiles.list(broker);
-  const live = await presences(
-    broker,
-    known.map(({ id }) => idKey(id)),
-  );
-  const away = known.filter((_, index) => !live[index]);
-  const counts = await broker.mail.count(away.map(({ id }) => id));
-  for (const [index, profile] of away.entries()) {
-    const isGone = now - profile.seenAt > limits.unreadDays * dayMs;
-    await expireUntil(broker, profile.id, counts[index] ?? 0, isGone ? Infinity : now, link);
-    if (isGone) await retire(broker, profile);
+  const last = await sweeps.look(broker, finished);
+  if (last === "newer" || (last && Math.abs(now - last.at) < 0.9 * upkeepMs(link.limits))) return;
+  if ((await sweeps.look(broker, fence)) === "newer" || !(await broker.claims.claim(lock, "held"))) return;
+  try {
+    await sweeps.put(broker, fence, { at: link.clock.shared + 0.9 * heartbeatMs });
+    const searches = [choresForAbsent(broker, link, now), ...expiringTables.map((find) => find(broker, now))];
+    const lists = await Promise.allSettled(searches);
+    const chores = lists.flatMap((list) =>
+      list.status === "fulfilled" ? list.value : () => Promise.reject(list.reason),
+    );
+    const { skipped, failures } = await runAll(chores, closing);
+    if (!skipped) await sweeps.put(broker, finished, { at: now });
+    if (failures.length > 0) throw failures[0];
+  } finally {
+    await broker.claims.release(lock);
   }
 }
 
-async function expireUntil(broker: Broker, agent: string, count: number, time: number, link: Link): Promise<void> {
-  let left = count;
-  if (left === 0) return;
-  for await (const entries of broker.mail.consume(agent, AbortSignal.timeout(5000))) {
-    const messages = entries.map(({ body }) => headerOf(decodeEnvelope(body))).filter((header) => header !== undefined);
-    const expired = messages.filter(({ expiresAt }) => expiresAt <= time);
-    await discard(broker, link, agent, expired);
-    left -= entries.length;
-    if (left <= 0 || expired.length < messages.length) return;
-  }
-}
-
-async function retire(broker: Broker, profile: Profile): Promise<void> {
-  const { id, seenAt } = profile;
-  const [names, current] = await Promise.all([nameHolders.list(broker), profiles.find(broker, [id])]);
-  if (current?.seenAt !== seenAt) return;
-  await Promise.all([
-    moveSeats(broker, profile, undefined),
-    forgetSwitch(broker, id),
-    ...names.filter((holder) => holder.id === id).map(({ name }) => nameHolders.put(broker, [name], undefined)),
-  ]);
-  await profiles.put(broker, [id], undefined);
+async function runAll(
+  chores: readonly Chore[],
+  closing: AbortSignal,
+): Promise<{ skipped: boolean; failures: unknown[] }> {
+  const failures: unknown[] = [];
+  let stopAt = Infinity;
+  let skipped = false;
+  await pLimit(choresAtOnce).map(chores, async (chore) => {
+    if (closing.aborted) stopAt = Math.min(stopAt, performance.now() + partingMs);
+    skipped ||= performance.now() > stopAt;
+    if (!skipped) await chore().catch((error: unknown) => failures.push(error));
+  });
+  return { skipped, failures };
 }

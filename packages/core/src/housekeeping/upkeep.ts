@@ -1,29 +1,55 @@
 import type { Member } from "../identity/member.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
+import { retireSelf } from "./retire.ts";
 import { sweep, upkeepMs } from "./sweep.ts";
 
-/** An agent's chores, which nothing waits for: soon after it connects, and then now and again until `closed`. */
-export function keepUp(member: Member, mailbox: Mailbox, closed: AbortSignal): void {
+/**
+ * An agent's chores, which no mail waits for: when it connects, and then now and again until `closed`.
+ * Returns the function that does the last of them, before the connection ends.
+ */
+export function keepUp(member: Member, mailbox: Mailbox, closed: AbortSignal): () => Promise<unknown> {
   const { link, identity, notices } = member;
   let timer: NodeJS.Timeout | undefined;
+  let sweeping: Promise<void> | undefined;
 
-  function schedule(delayMs: number): void {
+  function schedule(): void {
     clearTimeout(timer);
-    if (!closed.aborted) timer = setTimeout(run, delayMs).unref();
+    if (!closed.aborted) timer = setTimeout(run, upkeepMs(link.limits)).unref();
   }
 
   function run(): void {
-    schedule(upkeepMs(link.limits));
+    schedule();
     if (!link.broker) return;
     mailbox.dropExpired();
     mailbox.changed.emit();
-    const touched = identity.sendOnly ? Promise.resolve() : identity.touch();
-    notices.inBackground(
-      "expire old mail",
-      touched.then(() => link.call((broker) => sweep(broker, link))),
-    );
+    if (!identity.sendOnly) notices.inBackground("show that it is still here", identity.touch());
+    startSweep();
   }
 
-  link.changed.on(() => link.broker && schedule(0));
+  /** It is no call on the link: whatever goes wrong in it, the connection stays. */
+  function startSweep(): void {
+    const { broker } = link;
+    if (!broker || sweeping || closed.aborted) return;
+    sweeping = sweep(broker, link, closed).finally(() => {
+      sweeping = undefined;
+    });
+    notices.inBackground("expire old mail", sweeping);
+  }
+
+  async function signOff(): Promise<void> {
+    if (identity.sendOnly || !link.broker) return;
+    await identity.touch();
+    if (!identity.profile.temporary) return;
+    await mailbox.settled();
+    await link.call((broker) => retireSelf(broker, link, identity.profile));
+  }
+
+  link.changed.on(() => {
+    if (!link.broker) return;
+    schedule();
+    startSweep();
+  });
   closed.addEventListener("abort", () => clearTimeout(timer));
+  // Where only short commands ever connect, nobody else would finish a sweep.
+  return () => Promise.allSettled([signOff(), sweeping]);
 }

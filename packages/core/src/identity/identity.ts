@@ -11,7 +11,7 @@ import type { Notices } from "./notices.ts";
 import { idKey, nameKey, presenceOf } from "./presence.ts";
 import { nameHolders, type Profile, profiles } from "./profiles.ts";
 import { projectOf } from "./project.ts";
-import { moveSeats } from "./rooms.ts";
+import { changeSeats, moveSeats, withAllRooms } from "./rooms.ts";
 
 export interface IdentityOptions {
   /** Pins the id, which is then also the default name. A second live process that asks for it gets its own. */
@@ -30,11 +30,14 @@ export interface IdentityOptions {
   readonly cwd?: string;
   /** Only speaks under the id: it does not hold it, show as online or read its mail, so any number may do so at once. */
   readonly sendOnly?: boolean;
-  /** Leaves the roster when it closes, and is retired soon after. */
+  /** Is retired when it closes. Its messages stay out of history's default view, and its name out of suggestions. */
   readonly temporary?: boolean;
 }
 
 export const heartbeatMs: number = 10 * 60 * 1000;
+/** A profile lists every room. Past this many, a burst of joins rewrites it only at the start and the end. */
+const manyRooms = 32;
+const burstGapMs = 1000;
 
 /** Takes an agent's id and name on each connection, and keeps its profile. */
 export class Identity {
@@ -43,12 +46,13 @@ export class Identity {
   readonly #link: Link;
   readonly #presence: Announcer;
   readonly #notices: Notices;
-  readonly #temporary: boolean;
   readonly #oneEditAtATime = pLimit(1);
   #pinned: Partial<Pick<Profile, "name" | "project" | "role">>;
   #profile: Profile;
   /** False while the stored profile is a newer version's. The agent works, and leaves that record as it is. */
   #ownsRecord = true;
+  /** Runs while the stored profile says `joining`. */
+  #burst: NodeJS.Timeout | undefined;
 
   constructor(link: Link, presence: Announcer, notices: Notices, options: IdentityOptions) {
     const host = agentName(options.host ?? "program");
@@ -57,7 +61,6 @@ export class Identity {
     this.#link = link;
     this.#presence = presence;
     this.#notices = notices;
-    this.#temporary = options.temporary ?? false;
     this.sendOnly = options.sendOnly ?? false;
     this.#pinned = {
       name: options.name === undefined ? undefined : agentName(options.name),
@@ -73,6 +76,7 @@ export class Identity {
       cwd,
       understands: presence.understands,
       seenAt: 0,
+      temporary: options.temporary || undefined,
     };
     link.onConnect((broker) => this.#establish(broker));
   }
@@ -104,10 +108,23 @@ export class Identity {
     return this.#inOrder((broker) => this.#save(broker, this.#profile, { ...this.#profile, ...change(this.#profile) }));
   }
 
+  joinRoom(room: string): Promise<void> {
+    return this.#inOrder(async (broker) => {
+      const before = this.#profile;
+      const after = { ...before, rooms: [...new Set([...before.rooms, room])] };
+      if (after.rooms.length <= manyRooms || this.sendOnly) return this.#save(broker, before, after);
+      if (!this.#burst) await this.#write(broker, { ...before, joining: true });
+      await changeSeats(broker, before, after);
+      clearTimeout(this.#burst);
+      this.#burst = setTimeout(() => this.#notices.inBackground("save its rooms", this.touch()), burstGapMs).unref();
+      this.#profile = after;
+      this.changed.emit();
+    });
+  }
+
   /** Records that the agent is still here, so that it is neither hidden nor retired. */
-  touch({ leaving = false }: { readonly leaving?: boolean } = {}): Promise<void> {
-    const seenAt = leaving && this.#temporary ? 0 : this.#link.clock.latest;
-    return this.#inOrder((broker) => this.#write(broker, { ...this.#profile, seenAt }));
+  touch(): Promise<void> {
+    return this.#inOrder((broker) => this.#write(broker, { ...this.#profile, seenAt: this.#link.clock.latest }));
   }
 
   #inOrder(work: (broker: Broker) => Promise<void>): Promise<void> {
@@ -117,7 +134,7 @@ export class Identity {
   async #establish(broker: Broker): Promise<void> {
     const asked = Date.now();
     await this.#takeId(broker);
-    const own = this.#profile;
+    const own = { ...this.#profile, unreadDays: this.#link.limits.unreadDays };
     const stored = await this.#readRecord(broker);
     const pinned = this.#pinned;
     // An agent that comes back to the same folder keeps the project that it chose.
@@ -129,7 +146,8 @@ export class Identity {
     if (this.sendOnly) {
       // Speaking under an id from another folder does not move that agent.
       if (!isLive) await this.#save(broker, stored, stored ? { ...stored, name } : profile);
-      this.#profile = { ...profile, host: stored?.host ?? own.host };
+      const { host, understands, unreadDays } = stored ?? own;
+      this.#profile = { ...profile, host, understands, unreadDays };
       return;
     }
     await this.#save(broker, stored, profile);
@@ -141,7 +159,7 @@ export class Identity {
   async #readRecord(broker: Broker): Promise<Profile | undefined> {
     const found = await profiles.look(broker, [this.#profile.id]);
     this.#ownsRecord = found !== "newer";
-    if (found !== "newer") return found;
+    if (found !== "newer") return found && withAllRooms(broker, found);
     this.#notices.add("A newer bridge-harness saved this agent's name and rooms. Upgrade this one to use them.");
     return undefined;
   }
@@ -188,13 +206,16 @@ export class Identity {
 
   async #save(broker: Broker, before: Profile | undefined, after: Profile): Promise<void> {
     const profile = { ...after, seenAt: this.#link.clock.latest };
-    await moveSeats(broker, before, profile);
+    // A profile that was read back may be of a process that died before it had written every seat.
+    await (before === this.#profile ? changeSeats(broker, before, profile) : moveSeats(broker, before, profile));
     await this.#write(broker, profile);
     this.#profile = profile;
     this.changed.emit();
   }
 
   async #write(broker: Broker, profile: Profile): Promise<void> {
+    clearTimeout(this.#burst);
+    this.#burst = undefined;
     if (this.#ownsRecord) await profiles.put(broker, [profile.id], profile);
   }
 }

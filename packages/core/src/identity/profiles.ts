@@ -14,6 +14,12 @@ export interface Profile {
   readonly understands?: readonly string[];
   /** Exact to ten minutes for an agent that was killed. */
   readonly seenAt: number;
+  /** Its own `limits.unreadDays`: how long it may be away. Absent for an agent of version 0.1. */
+  readonly unreadDays?: number;
+  /** It is retired when it leaves, and is never suggested for a mistyped name. */
+  readonly temporary?: boolean;
+  /** It is joining many rooms, and may have seats that `rooms` does not list yet. */
+  readonly joining?: boolean;
 }
 
 /** Who last took a name. It outlasts the claim, so that mail reaches an offline or renamed agent. */
@@ -22,7 +28,8 @@ export interface NameHolder {
   readonly id: string;
 }
 
-export interface Seat {
+/** With all that a sender needs to know of an offline member. Version 0.1 wrote only the room and the id. */
+export interface Seat extends Partial<Pick<Profile, "name" | "understands">> {
   readonly room: string;
   readonly id: string;
 }
@@ -42,6 +49,9 @@ export const profiles: Table<Profile> = new Table(
     role: z.optional(z.string()),
     understands: z.optional(z.array(z.string())),
     seenAt: z.number(),
+    unreadDays: z.optional(z.number()),
+    temporary: z.optional(z.boolean()),
+    joining: z.optional(z.boolean()),
   }),
 );
 
@@ -49,4 +59,7 @@ export const profiles: Table<Profile> = new Table(
 export const nameHolders: Table<NameHolder> = new Table("name", z.object({ name: text, id: text }));
 
 /** By folded project, room and id. */
-export const members: Table<Seat> = new Table("member", z.object({ room: text, id: text }));
+export const members: Table<Seat> = new Table(
+  "member",
+  z.object({ room: text, id: text, name: z.optional(text), understands: z.optional(z.array(z.string())) }),
+);

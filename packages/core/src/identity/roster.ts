@@ -5,6 +5,7 @@ import { quote } from "../text.ts";
 import { pausedReason, readSwitches } from "../wake/pause.ts";
 import { idKey, nameKey, type Presence, presenceOf, presences, type Status } from "./presence.ts";
 import { nameHolders, type Profile, profiles } from "./profiles.ts";
+import { withAllRooms } from "./rooms.ts";
 
 export interface RosterEntry extends Profile {
   readonly status: Status | "offline";
@@ -33,16 +34,23 @@ export function peerOf(known: Omit<Peer, "presence">, presence: Presence | undef
 
 const listedForMs = 60 * 60 * 1000;
 
+export interface RosterQuery {
+  /** The bridge's time. Without it, agents that have been offline for an hour are listed too. */
+  readonly now?: number;
+  /** Only these agents. */
+  readonly ids?: readonly string[];
+}
+
 /** Online agents first, then by name. */
-export async function readRoster(broker: Broker, all: boolean): Promise<RosterEntry[]> {
+export async function readRoster(broker: Broker, { now, ids }: RosterQuery): Promise<RosterEntry[]> {
   const [known, holders, switchOf] = await Promise.all([
-    profiles.list(broker),
+    readProfiles(broker, ids),
     nameHolders.list(broker),
     readSwitches(broker),
   ]);
   const holderOf = new Map(holders.map(({ name, id }) => [name, id]));
   // Mail is counted first. The other way round, an agent that is just being woken could show as idle with none.
-  const isRecent = ({ seenAt }: Profile): boolean => all || Date.now() - seenAt < listedForMs;
+  const isRecent = ({ seenAt }: Profile): boolean => now === undefined || now - seenAt < listedForMs;
   const unread = await countMail(broker, known.filter(isRecent));
   const live = await presences(
     broker,
@@ -70,6 +78,11 @@ export async function readRoster(broker: Broker, all: boolean): Promise<RosterEn
       };
     })
     .sort((a, b) => Number(a.status === "offline") - Number(b.status === "offline") || a.name.localeCompare(b.name));
+}
+
+async function readProfiles(broker: Broker, ids: readonly string[] | undefined): Promise<Profile[]> {
+  const found = await (ids ? Promise.all(ids.map((id) => profiles.find(broker, [id]))) : profiles.list(broker));
+  return Promise.all(found.flatMap((profile) => (profile ? withAllRooms(broker, profile) : [])));
 }
 
 async function countMail(broker: Broker, agents: readonly Profile[]): Promise<Map<string, number>> {
@@ -101,10 +114,15 @@ export async function findPeer(
     return peerOf({ ...profile, name }, presence);
   }
 
-  const others = (await readRoster(broker, true)).filter((entry) => entry.id !== asker?.id);
-  const ofHost = others.filter(
-    ({ host, status }) => byName && status !== "offline" && `${host}-`.startsWith(`${typed}-`),
+  const others = (await profiles.list(broker))
+    .filter((other) => other.id !== asker?.id && !other.temporary)
+    .sort((a, b) => b.seenAt - a.seenAt);
+  const candidates = others.filter(({ host }) => byName && `${host}-`.startsWith(`${typed}-`));
+  const online = await presences(
+    broker,
+    candidates.map(({ id }) => idKey(id)),
   );
+  const ofHost = candidates.filter((_, index) => online[index]);
   const nearby = ofHost.filter(({ project }) => asker && fold(project) === fold(asker.project));
   const [only, ...rest] = nearby.length > 0 ? nearby : ofHost;
   if (!only) {
@@ -112,7 +130,10 @@ export async function findPeer(
     throw new BridgeError("UNKNOWN_RECIPIENT", `no agent ${quote(typed)}. ${suggestion(typed, names)}`);
   }
   if (rest.length > 0) {
-    const names = [only, ...rest].map(({ name }) => quote(name)).join(", ");
+    const names = [only, ...rest]
+      .map(({ name }) => quote(name))
+      .sort()
+      .join(", ");
     throw new BridgeError("AMBIGUOUS_RECIPIENT", `${quote(typed)} could be any of ${names}. Use one of these names.`);
   }
   return peerOf(only, await presenceOf(broker, idKey(only.id)));

@@ -9,6 +9,7 @@ import { decodeEnvelope, headerOf, isMessage } from "../protocol/envelope.ts";
 import { entryId } from "../protocol/ids.ts";
 import type { Header, Message, StopWaiting } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
+import { consumeWhole } from "./shared-bodies.ts";
 import { discard } from "./undelivered.ts";
 import { reportPassedOver, setAside } from "./unreadable.ts";
 import { View } from "./view.ts";
@@ -184,7 +185,7 @@ export class Mailbox {
     const agent = this.#member.identity.profile.id;
     this.#view = view;
     void broker.closed.then(() => ended.abort());
-    for await (const entries of broker.mail.consume(agent, ended.signal)) {
+    for await (const entries of consumeWhole(broker, agent, ended.signal)) {
       if (view !== this.#view) return;
       const spent: string[] = [];
       const removals: Promise<void>[] = [];

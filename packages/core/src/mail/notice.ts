@@ -5,6 +5,7 @@ import { dayMs } from "../limits.ts";
 import { toEntry } from "../protocol/entries.ts";
 import type { Message, Sender } from "../protocol/message.ts";
 import { Table } from "../protocol/table.ts";
+import { noteIfOwnerless } from "./unattended.ts";
 
 /** The sender of notices. A reply to it is only logged. */
 export const bridgeId = "bridge-harness";
@@ -34,7 +35,9 @@ export async function sendNotice(broker: Broker, link: Link, { to, ...notice }: 
     hops: 0,
     ...notice,
   };
-  if (to.id !== bridgeId) await broker.mail.append(toEntry(message), [to.id]);
+  if (to.id === bridgeId) return;
+  await broker.mail.append(toEntry(message), [to.id]);
+  await noteIfOwnerless(broker, to.id);
 }
 
 /** For a notice whose cause is found again after each restart: a broker drops a repeated id only for two minutes. */

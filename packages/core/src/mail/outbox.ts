@@ -6,12 +6,13 @@ import type { Member } from "../identity/member.ts";
 import type { Peer } from "../identity/roster.ts";
 import { dayMs, deepestData } from "../limits.ts";
 import { nestsDeeperThan } from "../protocol/codec.ts";
-import { appender, toEntry } from "../protocol/entries.ts";
+import { toEntry } from "../protocol/entries.ts";
 import { entryId, idPattern } from "../protocol/ids.ts";
 import type { Message } from "../protocol/message.ts";
 import { parseAddress, projectName } from "../protocol/names.ts";
 import { quote } from "../text.ts";
 import { findRoute, type Route } from "./routes.ts";
+import { Postbox } from "./shared-bodies.ts";
 import { lacksReason } from "./unreadable.ts";
 
 export interface SendOptions {
@@ -52,6 +53,7 @@ export function loopReason(limit: number): string {
 
 export class Outbox {
   readonly #member: Member;
+  readonly #postbox: Postbox;
   readonly #nextHops: () => number;
   readonly #inOrder = pLimit(1);
   readonly #threads = new QuickLRU<string, string>({ maxSize: 1000 });
@@ -61,6 +63,7 @@ export class Outbox {
 
   constructor(member: Member, nextHops: () => number) {
     this.#member = member;
+    this.#postbox = new Postbox(member.link);
     this.#nextHops = nextHops;
   }
 
@@ -113,7 +116,7 @@ export class Outbox {
     { replyTo, thread }: Pick<Message, "replyTo" | "thread">,
   ): Promise<Sent> {
     const { kind = "message", hops, data, wake = true, parts, requires } = draft;
-    const { id, name, host, project } = this.#member.identity.profile;
+    const { id, name, host, project, temporary } = this.#member.identity.profile;
     const { limits, clock } = this.#member.link;
     const timestamp = Date.now();
     const open = to.type === "agent" ? (this.#unanswered.get(to.id) ?? []) : [];
@@ -132,14 +135,14 @@ export class Outbox {
       thread,
       parts,
       requires,
+      temporary,
       answers: replyTo || open.length === 0 ? undefined : open,
     };
     const entry = toEntry(message);
     this.#checkSize(entry.body);
     draft.onAddressed?.(message);
-    const mailboxes = peers.map((peer) => peer.id);
     if (to.type === "agent") this.#unanswered.set(to.id, replyTo ? open.filter((other) => other !== replyTo) : []);
-    const { full } = await this.#member.link.call(appender(entry, mailboxes)).catch(inDoubt);
+    const { full } = await this.#postbox.post(message, entry, peers).catch(inDoubt);
     if (full.length > 0 && full.length === peers.length) {
       const names = peers.map((peer) => quote(peer.name)).join(", ");
       const cause = `${names} already has ${limits.unreadMessages} unread messages (limits.unreadMessages)`;

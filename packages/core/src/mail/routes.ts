@@ -1,7 +1,7 @@
 import type { Broker } from "../broker.ts";
 import { idKey, presences } from "../identity/presence.ts";
 import { type Profile, profiles } from "../identity/profiles.ts";
-import { membersOf } from "../identity/rooms.ts";
+import { seatsIn } from "../identity/rooms.ts";
 import { findPeer, type Peer, peerOf } from "../identity/roster.ts";
 import type { Destination } from "../protocol/message.ts";
 import type { Address } from "../protocol/names.ts";
@@ -21,11 +21,15 @@ export async function findRoute(broker: Broker, me: Profile, address: Address, p
     const peer = await findPeer(broker, address, me);
     return { to: { type: "agent", id: peer.id, name: peer.name }, peers: [peer] };
   }
-  const ids = (await membersOf(broker, project, address.room)).filter((id) => id !== me.id);
-  const live = await presences(broker, ids.map(idKey));
+  const seats = (await seatsIn(broker, project, address.room)).filter(({ id }) => id !== me.id);
+  const live = await presences(
+    broker,
+    seats.map(({ id }) => idKey(id)),
+  );
   const peers = await Promise.all(
-    ids.map(async (id, index) => {
+    seats.map(async ({ id, name, understands }, index) => {
       const presence = live[index];
+      if (name) return peerOf({ id, name, understands }, presence);
       return peerOf(presence ?? (await profiles.find(broker, [id])) ?? { id, name: id }, presence);
     }),
   );

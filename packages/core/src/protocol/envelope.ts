@@ -46,6 +46,7 @@ const message = z.extend(header, {
   answers: z.optional(z.array(id)),
   parts: z.optional(z.record(label, z.unknown())),
   requires: z.optional(z.array(label)),
+  temporary: z.optional(z.boolean()),
 });
 
 const receipt = z.object({

@@ -36,6 +36,8 @@ export interface Message {
   readonly parts?: Readonly<Record<string, unknown>>;
   /** A reader that lacks one of these features leaves the message stored, and tells its sender. */
   readonly requires?: readonly string[];
+  /** Its sender was a temporary agent, so history shows it only when asked to. */
+  readonly temporary?: boolean;
 }
 
 /** What every version of every kind of mail has, so that a reader can expire one that it does not understand. */

@@ -23,7 +23,7 @@ export interface Reservation {
   readonly run?: string;
 }
 
-const table = new Table<Reservation>(
+export const reservationTable: Table<Reservation> = new Table(
   "reservation",
   z.object({
     project: z.string().check(z.regex(/\S/)),
@@ -39,7 +39,7 @@ const lockPatienceMs = 20_000;
 /** Clocks this close count as the same, so that `expiresAt` does not change from one reading to the next. */
 const sameClockMs = 2000;
 
-const keyOf = ({ project, holder, path }: Reservation): Key => [fold(project), holder.id, path];
+export const keyOf = ({ project, holder, path }: Reservation): Key => [fold(project), holder.id, path];
 
 export async function liveReservations(
   broker: Broker,
@@ -51,7 +51,7 @@ export async function liveReservations(
 }
 
 export async function removeReservations(broker: Broker, reservations: readonly Reservation[]): Promise<void> {
-  await Promise.all(reservations.map((reservation) => table.put(broker, keyOf(reservation), undefined)));
+  await Promise.all(reservations.map((reservation) => reservationTable.put(broker, keyOf(reservation), undefined)));
 }
 
 /** All or none. The project's lock makes the check and the write one step. */
@@ -82,7 +82,7 @@ export async function addReservations(
     const { found, undecided } = searchOverlaps(paths.map(parseGlob), dormant);
     await removeReservations(broker, [...expired, ...found.keys(), ...undecided]);
     const added = paths.map((path) => ({ ...terms, path, expiresAt: Math.round(now + lastsMs) }));
-    await Promise.all(added.map((reservation) => table.put(broker, keyOf(reservation), reservation)));
+    await Promise.all(added.map((reservation) => reservationTable.put(broker, keyOf(reservation), reservation)));
     if (await takeLock()) return added.map((reservation) => onOwnClock(reservation, aheadMs));
     await removeReservations(broker, added);
     throw new BridgeError("BROKER_UNREACHABLE", "the broker took this agent for dead.");
@@ -109,7 +109,7 @@ interface Stored extends Record<"live" | "dormant" | "expired", Reservation[]> {
  * bridge's clock and not by ours.
  */
 async function readReservations(broker: Broker, clock: Clock, project: string | undefined): Promise<Stored> {
-  const all = await table.list(broker, project === undefined ? [] : [fold(project)]);
+  const all = await reservationTable.list(broker, project === undefined ? [] : [fold(project)]);
   const ids = [...new Set(all.map(({ holder }) => holder.id))];
   const online = new Map((await presences(broker, ids.map(idKey))).map((presence) => [presence?.id, presence]));
   const now = clock.shared;

@@ -1,0 +1,34 @@
+import type { Broker, Key } from "../broker.ts";
+import { told } from "../mail/notice.ts";
+import { bodyKey, sharedBodies } from "../mail/shared-bodies.ts";
+import type { Table } from "../protocol/table.ts";
+import { keyOf as reservationKey, reservationTable } from "../reservations/reservations.ts";
+
+/** One piece of a sweep, which may fail without stopping the others. */
+export type Chore = () => Promise<void>;
+
+type FindExpired = (broker: Broker, now: number) => Promise<Chore[]>;
+
+/** The tables whose records the sweep removes once their `expiresAt` has passed. */
+export const expiringTables: readonly FindExpired[] = [
+  expiring(told, ({ id }) => [id]),
+  expiring(reservationTable, reservationKey),
+  expiring(sharedBodies, ({ id }) => [id], bodyKey),
+];
+
+/** `attachedKey` is the whole key of another record that goes with each. */
+function expiring<T extends { readonly expiresAt: number }>(
+  table: Table<T>,
+  keyOf: (record: T) => Key,
+  attachedKey?: (record: T) => Key,
+): FindExpired {
+  return async (broker, now) =>
+    (await table.list(broker))
+      .filter(({ expiresAt }) => expiresAt <= now)
+      .map((record) => async () => {
+        const current = await table.find(broker, keyOf(record));
+        if (!current || current.expiresAt > now) return;
+        if (attachedKey) await broker.records.put(attachedKey(record), undefined);
+        await table.put(broker, keyOf(record), undefined);
+      });
+}

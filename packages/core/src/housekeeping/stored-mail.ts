@@ -1,0 +1,38 @@
+import type { Broker } from "../broker.ts";
+import { decodeEnvelope, headerOf } from "../protocol/envelope.ts";
+import type { Header } from "../protocol/message.ts";
+
+const patienceMs = 5000;
+
+export interface StoredMail {
+  readonly mail: readonly Header[];
+  /** The ids of entries that are nobody's mail, and so never expire. */
+  readonly noise: readonly string[];
+}
+
+/** The first `count` entries of a mailbox, a batch at a time. It ends early if the broker stops sending. */
+export async function* storedMail(broker: Broker, mailbox: string, count: number): AsyncGenerator<StoredMail> {
+  if (count === 0) return;
+  const stalled = new AbortController();
+  const watch = (): NodeJS.Timeout => setTimeout(() => stalled.abort(), patienceMs).unref();
+  let timer = watch();
+  let left = count;
+  try {
+    for await (const entries of broker.mail.consume(mailbox, stalled.signal)) {
+      clearTimeout(timer);
+      const mail: Header[] = [];
+      const noise: string[] = [];
+      for (const { id, body } of entries) {
+        const header = headerOf(decodeEnvelope(body));
+        if (header?.id === id) mail.push(header);
+        else noise.push(id);
+      }
+      yield { mail, noise };
+      left -= entries.length;
+      if (left <= 0) return;
+      timer = watch();
+    }
+  } finally {
+    clearTimeout(timer);
+  }
+}
