@@ -2,7 +2,8 @@ import { fileURLToPath } from "node:url";
 import { createSandbox } from "@bridge-harness/testing";
 import { createJiti } from "jiti";
 
-export const { brokers } = await createJiti(import.meta.url).import("../brokers/servers.ts");
+export const servers = await createJiti(import.meta.url).import("../brokers/servers.ts");
+export const { brokers } = servers;
 
 export const cli = fileURLToPath(new URL("../../packages/cli/dist/main.js", import.meta.url));
 export const program = (name) => fileURLToPath(new URL(`./programs/${name}.mjs`, import.meta.url));

@@ -5,6 +5,7 @@ const parts = [
   "transport",
   "mcp",
   "scale",
+  "cluster",
   "presence",
   "mqtt-growth",
   "reservations",

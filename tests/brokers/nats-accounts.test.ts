@@ -38,6 +38,25 @@ test("names the limit when storage runs out, drops no mail, and goes on once it 
   await expect.poll(() => ann.send("bob", text(6))).toBeDefined();
 });
 
+test("lets a person in to make room when the whole account is full", async () => {
+  const world = await inAccount("max_file: 4MB");
+  await world.observe().ready();
+  const nats = await connect({ servers: `127.0.0.1:${world.server.port}`, user: "ann", pass: "secret" });
+  world.box.defer(() => nats.close());
+  const manager = await jetstreamManager(nats);
+  await manager.streams.add({ name: "other", subjects: ["other"] });
+  for (const size of [100_000, 1000, 1]) {
+    while (
+      await manager
+        .jetstream()
+        .publish("other", "x".repeat(size))
+        .catch(() => false)
+    );
+  }
+  await expect(world.join("ann")).rejects.toThrow(/BROKER_REFUSED.*max_file/);
+  expect(await world.observe().retention({ historyDays: 1 })).toMatchObject({ historyDays: 1 });
+});
+
 test("names the limit when consumers run out, and those that are online go on", async () => {
   const world = await inAccount("max_consumers: 2");
   const [ann, bob] = [await world.join("ann"), await world.join("bob")];

@@ -3,7 +3,7 @@ import { type BrokerConnector, join } from "@bridge-harness/core";
 import { createSandbox, type Sandbox, until } from "@bridge-harness/testing";
 import { connect } from "@nats-io/transport-node";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { freePort, type NetworkServer, startNats } from "./servers.ts";
+import { type NetworkServer, startNatsCluster } from "./servers.ts";
 
 let sandbox: Sandbox;
 let servers: NetworkServer[];
@@ -11,11 +11,7 @@ let broker: BrokerConnector;
 
 beforeAll(async () => {
   sandbox = await createSandbox();
-  const ports = [await freePort(), await freePort(), await freePort()];
-  const routes = JSON.stringify(ports.map((port) => `nats://127.0.0.1:${port}`));
-  const config = (port, index) =>
-    `server_name: n${index}\ncluster { name: c, listen: "127.0.0.1:${port}", routes: ${routes} }`;
-  servers = await Promise.all(ports.map((port, index) => startNats(sandbox, { config: config(port, index) })));
+  servers = await startNatsCluster(sandbox);
   broker = createNatsBroker({ url: servers.map(({ env }) => env.BRIDGE_URL).join(","), replicas: 3 });
 });
 

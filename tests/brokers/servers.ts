@@ -72,6 +72,20 @@ export async function startNats(
   ]);
 }
 
+/** Three servers named n0 to n2, which have yet to elect a leader. `monitor` is the URL of each one's HTTP port. */
+export async function startNatsCluster(sandbox: Sandbox): Promise<(NetworkServer & { monitor: string })[]> {
+  const ports = [await freePort(), await freePort(), await freePort()];
+  const routes = JSON.stringify(ports.map((port) => `nats://127.0.0.1:${port}`));
+  return Promise.all(
+    ports.map(async (port, index) => {
+      const http = `127.0.0.1:${await freePort()}`;
+      const cluster = `cluster { name: c, listen: "127.0.0.1:${port}", routes: ${routes} }`;
+      const server = await startNats(sandbox, { config: `server_name: n${index}\nhttp: "${http}"\n${cluster}` });
+      return { ...server, monitor: `http://${http}` };
+    }),
+  );
+}
+
 /** `config` follows the listener's lines, so it can give that listener TLS or a password. */
 export async function startMosquitto(
   sandbox: Sandbox,

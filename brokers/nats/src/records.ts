@@ -9,7 +9,11 @@ import { requestAll, Turns } from "./turns.ts";
 /** A deletion is an empty value at first, so that watchers see it and late writes fail on it. */
 const keepDeletionsMs = 24 * 60 * 60 * 1000;
 
-export function createRecords(connection: Connection, stream: Stream, time: () => Promise<number>): Records {
+export function createRecords(
+  connection: Connection,
+  stream: Stream,
+  time: () => Promise<number | undefined>,
+): Records {
   const cells = new Cells(connection, stream);
   const turns = new Turns();
 
@@ -22,7 +26,7 @@ export function createRecords(connection: Connection, stream: Stream, time: () =
 
   async function readOrSweep(subject: string): Promise<string> {
     const { value, revision, writtenAt } = await cells.read(subject);
-    const spent = !value && writtenAt && (await time()) - writtenAt.getTime() > keepDeletionsMs;
+    const spent = !value && writtenAt && ((await time()) ?? 0) - writtenAt.getTime() > keepDeletionsMs;
     if (spent) await deleteMessage(connection, stream, revision);
     return value;
   }

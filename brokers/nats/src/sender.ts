@@ -9,6 +9,8 @@ import { Turns } from "./turns.ts";
 const trustCountMs = 1000;
 /** Other senders may fill this many places meanwhile, so a mailbox with fewer left is counted for each entry. */
 const placesForOthers = 1000;
+/** Past this many mailboxes, it is cheaper to fetch every mailbox's count at once. */
+const mostCountedSingly = 8;
 const headerBytes = 512;
 
 interface Copy {
@@ -61,9 +63,21 @@ export class Sender {
 
   async count(mailboxes: readonly string[]): Promise<number[]> {
     const { mail } = this.#streams;
-    const filter = mailboxes.length === 1 ? mail.subject(mailboxes) : mail.below([]);
-    const counts = await subjectCounts(this.#connection, mail, filter);
-    return mailboxes.map((mailbox) => counts[mail.subject([mailbox])] ?? 0);
+    const subjects = mailboxes.map((mailbox) => mail.subject([mailbox]));
+    const filters = subjects.length > mostCountedSingly ? [mail.below([])] : subjects;
+    const found = await Promise.all(filters.map((filter) => subjectCounts(this.#connection, mail, filter)));
+    const counts = new Map(found.flatMap((each) => Object.entries(each)));
+    return subjects.map((subject) => counts.get(subject) ?? 0);
+  }
+
+  /**
+   * Counts that may be too high, but only for mailboxes that are far from full. To count one subject the server walks
+   * them all, whereas it has the stream's totals at hand: no mailbox holds more than the others leave over.
+   */
+  async #countAtMost(mailboxes: readonly string[]): Promise<number[]> {
+    const { state } = await this.#connection.manager.streams.info(this.#streams.mail.name);
+    const most = state.messages - Math.max(0, (state.num_subjects ?? 0) - 1);
+    return most + placesForOthers < this.#limit ? mailboxes.map(() => most) : this.count(mailboxes);
   }
 
   #encode(text: string): Uint8Array {
@@ -96,7 +110,7 @@ export class Sender {
 
   async #findFull(id: string, mailboxes: readonly string[]): Promise<string[]> {
     await Promise.allSettled(this.#storing);
-    const counts = await this.count(mailboxes);
+    const counts = await this.#countAtMost(mailboxes);
     const full: string[] = [];
     for (const [index, mailbox] of mailboxes.entries()) {
       const free = this.#limit - (counts[index] ?? 0);

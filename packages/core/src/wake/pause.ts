@@ -33,6 +33,12 @@ export async function readSwitches(broker: Broker): Promise<(agent: string) => S
   return (agent) => byAgent.get(agent) ?? byAgent.get(everyone);
 }
 
+/** Reads two keys and lists none, so that joining costs the same however many agents there are. */
+async function readSwitch(broker: Broker, agent: string): Promise<Switch | undefined> {
+  const [own, common] = await Promise.all([switches.find(broker, [agent]), switches.find(broker, [everyone])]);
+  return own ?? common;
+}
+
 /** Follows the switch that applies to one agent. */
 export class PauseWatch {
   readonly changed: Signal = new Signal();
@@ -47,7 +53,7 @@ export class PauseWatch {
 
   constructor(link: Link, agent: () => string) {
     link.onConnect(async (broker) => {
-      const refresh = async (): Promise<void> => this.#apply((await readSwitches(broker))(agent()));
+      const refresh = async (): Promise<void> => this.#apply(await readSwitch(broker, agent()));
       const queueRefresh = (): Promise<void> => {
         const queued = Promise.resolve(this.refreshing)
           .then(refresh)
