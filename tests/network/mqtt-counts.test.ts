@@ -50,6 +50,18 @@ test("counts are exact after senders, readers and counters have raced", async ()
   await fc.assert(property, { seed: 14, numRuns: 40 });
 });
 
+test("a default Mosquitto counts a mailbox of which more was just read than it can replay", async () => {
+  const { connect } = await setUp();
+  const [reader, sent] = [await connect(), numbered(2_005).map(letter)];
+  await Promise.all(sent.map((each) => reader.mail.append(each, ["bob"])));
+  await read(reader, "bob", sent.length);
+  await reader.mail.ack(
+    "bob",
+    sent.slice(5).map(({ id }) => id),
+  );
+  for (const _ of ["recounted", "tallied"]) expect(await (await connect()).mail.count(["bob"])).toEqual([5]);
+});
+
 test("counts follow what a released client sends and acknowledges", async () => {
   const { connect } = await setUp({ recommended: true });
   const [current, old] = [await connect(), await connect({ create: await releasedBroker() })];

@@ -113,6 +113,19 @@ test("a server that does not pass on expiries is refused with the cause", async 
   await expect(connect({ url })).rejects.toThrow(/BROKER_REFUSED.*does not say when a retained message expires/);
 });
 
+test("a server that shortens expiries gives no time, and no history ages out by a client's clock", async () => {
+  const { sandbox, server, connect } = await setUp();
+  await connect({ limits: { historyDays: 1e-9 } });
+  const url = await alterReplays(sandbox, server.port, ({ properties }, send) => {
+    if (properties?.messageExpiryInterval) properties.messageExpiryInterval = 3_600;
+    send();
+  });
+  const broker = await connect({ url });
+  await broker.mail.append(letter("old"), []);
+  expect(await broker.time?.()).toBeUndefined();
+  expect((await broker.log.page({ limit: 1 })).entries).toMatchObject([{ body: "old" }]);
+});
+
 test("a marker that another program clears is stored again", async () => {
   const { connect, stranger } = await setUp();
   const broker = await connect();

@@ -4,14 +4,12 @@ import { pushable } from "it-pushable";
 import { hourOf } from "./clock.ts";
 import type { Connection } from "./connection.ts";
 import { decodeLetter, encodeEntry, type Stored } from "./stored.ts";
-import { type Tallies, talliedTombstone } from "./tallies.ts";
+import { type Tallies, talliedTombstone, tombstoneSeconds } from "./tallies.ts";
 import { lastLevel, topics } from "./topics.ts";
 
 /** A longer body has its own topic, so that opening a mailbox does not download it. */
 const inlineCharacters = 2_048;
 const batch = { letters: 256, longBodies: 8 };
-/** A *tombstone* says that a letter was acknowledged, so that a sender's retry does not store it again. */
-const tombstoneSeconds = 300;
 /** Later mail waits through these pauses for a body that has not come. After them it goes ahead. */
 const bodyPausesMs = [20, 100, 400, 1_500];
 const lookAgainMs = 30_000;

@@ -17,7 +17,8 @@ interface Append {
 }
 
 /** What an append has to store. */
-interface Plan extends Append {
+interface Plan {
+  readonly append: Append;
   readonly full: string[];
   /** By mailbox. */
   readonly letters: ReadonlyMap<string, Entry>;
@@ -118,7 +119,7 @@ export class Outbox {
       (name) => entry.fresh || !this.#mailboxes.traces(name, entry.id).some((topic) => traces.has(topic)),
     );
     // The log is written last, so an entry that is there was finished, and a mailbox that lacks it was full.
-    if (traces.has(entry.id)) return { ...append, letters, full: lacking };
+    if (traces.has(entry.id)) return { append, letters, full: lacking };
 
     const full: string[] = [];
     const brief = new Set(entry.brief?.mailboxes);
@@ -132,9 +133,9 @@ export class Outbox {
       traces.add(topics.letter(name, entry.id));
       letters.set(name, { id: entry.id, body: entry.brief && brief.has(name) ? entry.brief.body : entry.body });
     }
-    if (full.length > 0 && full.length === mailboxes.length) return { ...append, letters, full };
+    if (full.length > 0 && full.length === mailboxes.length) return { append, letters, full };
     traces.add(entry.id);
-    return { ...append, letters, full, stamp: this.#connection.clock.next() };
+    return { append, letters, full, stamp: this.#connection.clock.next() };
   }
 
   /** Returns the plans whose long bodies are all stored, and rejects the others. */
@@ -144,7 +145,7 @@ export class Outbox {
         await Promise.all([...plan.letters].map(([name, letter]) => this.#mailboxes.writeBody(name, letter)));
         return [plan];
       } catch (error) {
-        plan.reject(error);
+        plan.append.reject(error);
         return [];
       }
     });
@@ -155,18 +156,20 @@ export class Outbox {
   #write(plans: Plan[]): void {
     const byMailbox = new Map<string, Plan[]>();
     for (const plan of plans) {
-      for (const name of plan.mailboxes) {
+      for (const name of plan.append.mailboxes) {
         if (!byMailbox.get(name)?.push(plan)) byMailbox.set(name, [plan]);
       }
     }
     const filled = [...byMailbox].map(([name, itsPlans]) => this.#fill(name, itsPlans));
-    const logged = plans.map(({ entry, stamp, reject }) => stamp && this.#log.write(entry, stamp).catch(reject));
+    const logged = plans.map(
+      ({ append: { entry, reject }, stamp }) => stamp && this.#log.write(entry, stamp).catch(reject),
+    );
     // A repeat stores nothing, but must not be confirmed before its first try is.
     this.#answered = Promise.all([this.#answered, ...filled, ...logged]).then(() => {
       const { ended } = this.#connection.link;
-      for (const { full, resolve, reject } of plans) {
-        if (ended.aborted) reject(ended.reason);
-        else resolve({ full });
+      for (const { append, full } of plans) {
+        if (ended.aborted) append.reject(ended.reason);
+        else append.resolve({ full });
       }
     });
   }
@@ -176,15 +179,15 @@ export class Outbox {
     const space = this.#space.get(name);
     const count = plans.filter(({ letters }) => letters.has(name)).length;
     // An earlier try may have stored its letter and no tally.
-    let inDoubt = plans.some(({ entry, letters, stamp }) => !entry.fresh && stamp && !letters.has(name));
+    let inDoubt = plans.some(({ append, letters, stamp }) => !append.entry.fresh && stamp && !letters.has(name));
     const writeLetters = () =>
       Promise.all(
-        plans.map(async ({ letters, stamp, reject }) => {
+        plans.map(async ({ append, letters, stamp }) => {
           const letter = letters.get(name);
           if (!letter || !stamp) return;
           await this.#mailboxes.writeLetter(name, letter, stamp).catch((error: unknown) => {
             inDoubt = true;
-            reject(error);
+            append.reject(error);
           });
         }),
       );
@@ -196,7 +199,7 @@ export class Outbox {
       }
       if (inDoubt) await this.#tallies.outdate(name);
     } catch (error) {
-      for (const { reject } of plans) reject(error);
+      for (const { append } of plans) append.reject(error);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import * as z from "zod/mini";
 import { hourOf } from "./clock.ts";
 import type { Connection } from "./connection.ts";
@@ -9,12 +9,14 @@ import { lastLevel, topics } from "./topics.ts";
 /** How long after the letters were last counted one by one a tally is believed. */
 export const trustedHours: number = 6 * 24;
 const expiry = { seconds: (trustedHours + 24) * 3_600 };
+/** A *tombstone* says that a letter was acknowledged, so that a sender's retry does not store it again. */
+export const tombstoneSeconds = 300;
 /** Version 0.1 writes `1` in a tombstone, and leaves the tallies as they are. */
 export const talliedTombstone = "2";
 const outdated = "outdated";
 const unknown = "?";
 
-const Stored = z.object({ count: z.number(), newest: z.number(), since: z.number() });
+const Stored = z.object({ count: z.number(), newest: z.number(), since: z.number(), readAt: z.number() });
 
 export interface Tally {
   readonly count: number;
@@ -22,8 +24,15 @@ export interface Tally {
   readonly newest: number;
   /** The hour from which a client that keeps no tallies may have changed the mailbox unseen. */
   readonly since: number;
+  /** A client that keeps tallies last acknowledged a letter no later than this stamp. */
+  readonly readAt: number;
   /** Absent if this tally is not stored. */
   readonly topic?: string;
+}
+
+interface Candidate {
+  readonly mailbox: string;
+  readonly tally: Tally;
 }
 
 type Source = Pick<Reader, "read">;
@@ -52,14 +61,14 @@ export class Tallies {
       const tally = decodeJson(Stored, payload);
       return tally && !rival && tally.since >= oldest ? [{ mailbox, tally: { ...tally, topic } }] : [];
     });
-    const untallied = await this.#untalliedChanges(sole, source);
-    const believed = sole.filter(({ mailbox, tally }) => tally.since > untallied.hour && !untallied.acked.has(mailbox));
+    const untalliedHour = await this.#lastUntalliedHour(sole, source);
+    const unchanged = sole.filter(({ tally }) => tally.since > untalliedHour);
+    const believed = await this.#withoutUntalliedAcks(unchanged, source);
     const tallies = new Map<string, Tally>(believed.map(({ mailbox, tally }) => [mailbox, tally]));
 
     const doubted = new Map([...stored].filter(([mailbox]) => !tallies.has(mailbox)));
     // While such a client is at work, a new tally would not be believed either.
-    const recounted =
-      untallied.hour < this.#since() ? this.#recount(doubted, source) : this.#download([...doubted.keys()], source);
+    const recounted = untalliedHour < this.#since() ? this.#recount(doubted, source) : this.#download(doubted, source);
     for (const [mailbox, tally] of await recounted) tallies.set(mailbox, tally);
     for (const { newest } of tallies.values()) clock.observe(newest);
     return tallies;
@@ -74,7 +83,7 @@ export class Tallies {
   ): { after: Tally; written: Promise<unknown> } {
     const { link, clock } = this.#connection;
     const topic = newTopic(mailbox);
-    const after = { count: before.count + count, newest: clock.now(), since: before.since };
+    const after = { count: before.count + count, newest: clock.now(), since: before.since, readAt: before.readAt };
     const written = Promise.all([
       // If we are killed between two letters, this is left beside the old tally.
       count > 1 && link.put(topic, unknown, expiry),
@@ -90,29 +99,28 @@ export class Tallies {
     return this.#connection.link.put(topics.tally(mailbox, outdated), unknown, expiry);
   }
 
+  /** Clients that keep no tallies log every send and every delivery, which shows in the list of hours. */
+  async #lastUntalliedHour(candidates: readonly Candidate[], source: Source): Promise<number> {
+    const first = candidates.reduce((hour, { tally }) => Math.min(hour, tally.since), this.#since());
+    const last = Math.max(...this.#connection.clock.recentHours());
+    const hours = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+    const found = await source.read(hours.map(topics.untalliedHour));
+    return hours.findLast((hour) => found.has(topics.untalliedHour(hour))) ?? Number.NEGATIVE_INFINITY;
+  }
+
   /**
-   * What clients that keep no tallies did since these were counted. They log every send and every delivery, which shows
-   * in the list of hours. What they acknowledge without a receipt shows for five minutes in its tombstone.
+   * What they acknowledge without logging a receipt shows only in its tombstone. A mailbox that another client has just
+   * read is not checked, as it may have thousands.
    */
-  async #untalliedChanges(sole: readonly { mailbox: string; tally: Tally }[], source: Source) {
+  async #withoutUntalliedAcks(candidates: readonly Candidate[], source: Source): Promise<Candidate[]> {
     const { clock } = this.#connection;
-    const recent = clock.recentHours();
-    const first = sole.reduce((hour, { tally }) => Math.min(hour, tally.since), this.#since());
-    const hours = Array.from({ length: Math.max(...recent) - first + 1 }, (_, index) => first + index);
-    const withMail = sole.filter(({ tally }) => tally.count > 0).map(({ mailbox }) => mailbox);
-    const found = await source.read([
-      ...hours.map(topics.untalliedHour),
-      ...withMail.flatMap((mailbox) => recent.map((hour) => topics.tombstones(hour, mailbox))),
-    ]);
-    const folders = new Set(
-      [...found].filter(([, text]) => text !== talliedTombstone).map(([topic]) => folderOf(topic)),
+    const filtersOf = ({ mailbox }: Candidate) => clock.recentHours().map((hour) => topics.tombstones(hour, mailbox));
+    const quiet = candidates.filter(
+      ({ tally }) => tally.count > 0 && clock.now() - tally.readAt > tombstoneSeconds * 1e6,
     );
-    return {
-      hour: hours.findLast((hour) => found.has(topics.untalliedHour(hour))) ?? Number.NEGATIVE_INFINITY,
-      acked: new Set(
-        withMail.filter((name) => recent.some((hour) => folders.has(folderOf(topics.tombstones(hour, name))))),
-      ),
-    };
+    const tombstones = [...(await source.read(quiet.flatMap(filtersOf)))];
+    const folders = new Set(tombstones.flatMap(([topic, text]) => (text === talliedTombstone ? [] : folderOf(topic))));
+    return candidates.filter((candidate) => !filtersOf(candidate).some((filter) => folders.has(folderOf(filter))));
   }
 
   /** The old tallies are cleared before the download, so a change that it misses leaves a record of its own. */
@@ -127,7 +135,7 @@ export class Tallies {
       return [link.put(topic, unknown, expiry), ...[...old.keys()].map((each) => link.put(each, ""))];
     });
     await Promise.all(clearing);
-    const tallies = await this.#download([...doubted.keys()], source);
+    const tallies = await this.#download(doubted, source);
     const storing = [...tallies].flatMap(([mailbox, tally]) => {
       if (tally.count === 0 && !places.has(mailbox)) return [];
       const topic = places.get(mailbox) ?? newTopic(mailbox);
@@ -138,12 +146,14 @@ export class Tallies {
     return tallies;
   }
 
-  async #download(mailboxes: readonly string[], source: Source): Promise<Map<string, Tally>> {
-    const since = this.#since();
+  /** `doubted` holds each mailbox's old tallies. */
+  async #download(doubted: ReadonlyMap<string, Retained>, source: Source): Promise<Map<string, Tally>> {
+    const [since, now] = [this.#since(), this.#connection.clock.now()];
     const tallies = new Map<string, Tally>();
-    for (const [mailbox, found] of await readEach(source, mailboxes, topics.letters)) {
+    for (const [mailbox, found] of await readEach(source, [...doubted.keys()], topics.letters)) {
       const stamps = [...found].flatMap(([topic, payload]) => decodeLetter(mailbox, topic, payload)?.stamp ?? []);
-      tallies.set(mailbox, { count: stamps.length, newest: stamps.reduce((a, b) => Math.max(a, b), 0), since });
+      const reads = [...(doubted.get(mailbox)?.values() ?? [])].map((old) => decodeJson(Stored, old)?.readAt ?? now);
+      tallies.set(mailbox, { count: stamps.length, newest: latest(stamps), since, readAt: latest(reads) });
     }
     return tallies;
   }
@@ -153,7 +163,8 @@ export class Tallies {
   }
 }
 
-const newTopic = (mailbox: string) => topics.tally(mailbox, randomBytes(6).toString("hex"));
+const newTopic = (mailbox: string) => topics.tally(mailbox, randomUUID().slice(-12));
+const latest = (stamps: readonly number[]) => stamps.reduce((a, b) => Math.max(a, b), 0);
 const folderOf = (topic: string) => topic.slice(0, -lastLevel(topic).length - 1);
 
 /** What a filter finds for each mailbox. Its second level must be the mailbox. */
