@@ -80,6 +80,16 @@ test("counts follow what a released client sends and acknowledges", async () => 
   expect(await current.mail.count(["ann"])).toEqual([2]);
 });
 
+test("tallies do not pile up while a released client is at work", async () => {
+  const { connect, stranger } = await setUp({ recommended: true });
+  const { seen } = await stranger();
+  await (await connect({ create: await releasedBroker() })).mail.append(letter("old"), ["bob"]);
+  for (const body of numbered(8)) await (await connect()).mail.append(letter(body), ["bob"]);
+  const stored = (kind: string) => [...seen].filter(([topic, text]) => text && topic.startsWith(`bridge/${kind}/`));
+  await expect.poll(() => stored("log")).toHaveLength(9);
+  expect(stored("tallies").length).toBeLessThanOrEqual(2);
+});
+
 test("a tally from before a released client's send is not believed once that client has gone", async () => {
   const { connect, stranger } = await setUp({ recommended: true });
   await (await connect()).mail.append(letter("current"), ["bob"]);

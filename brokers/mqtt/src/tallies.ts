@@ -67,8 +67,10 @@ export class Tallies {
     const tallies = new Map<string, Tally>(believed.map(({ mailbox, tally }) => [mailbox, tally]));
 
     const doubted = new Map([...stored].filter(([mailbox]) => !tallies.has(mailbox)));
-    // While such a client is at work, a new tally would not be believed either.
-    const recounted = untalliedHour < this.#since() ? this.#recount(doubted, source) : this.#download(doubted, source);
+    // While a client that keeps no tallies is at work, a new tally would not be believed either. It is stored only to
+    // replace several, which would otherwise pile up.
+    const worthStoring = untalliedHour < this.#since() || [...doubted.values()].some(({ size }) => size > 1);
+    const recounted = worthStoring ? this.#recount(doubted, source) : this.#download(doubted, source);
     for (const [mailbox, tally] of await recounted) tallies.set(mailbox, tally);
     for (const { newest } of tallies.values()) clock.observe(newest);
     return tallies;
