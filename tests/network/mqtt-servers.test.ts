@@ -126,6 +126,16 @@ test("a server that shortens expiries gives no time, and no history ages out by 
   expect((await broker.log.page({ limit: 1 })).entries).toMatchObject([{ body: "old" }]);
 });
 
+test("each of many clients that connected together notices a dropped message", async () => {
+  const { sandbox, server, connect } = await setUp({ recommended: true });
+  await (await connect()).claims.claim(["name"], "held");
+  const dropBids = ({ topic }, send) => topic.includes("/claims/") || send();
+  const url = await alterReplays(sandbox, server.port, dropBids, { renumber: false });
+  for (const broker of await Promise.all(numbered(12).map(() => connect({ url })))) {
+    await expect(broker.claims.notes([["name"]])).rejects.toThrow(/UNREACHABLE.*discarded/);
+  }
+});
+
 test("a marker that another program clears is stored again", async () => {
   const { connect, stranger } = await setUp();
   const broker = await connect();

@@ -78,7 +78,7 @@ export class Link {
   #echo = { sent: 0, heard: 0, messagesSince: 0 };
   #lastHeardAt = 0;
   #lastPacketId = 0;
-  #countsPackets = false;
+  #numbering: "consecutive" | "irregular" | "watched" = "consecutive";
   #losses = 0;
 
   constructor(server: Server, { clientId, receiveMaximum, will }: LinkOptions) {
@@ -129,14 +129,11 @@ export class Link {
   }
 
   /**
-   * Mosquitto numbers a message before it decides to discard it, so a gap in the numbers shows a loss. That is relied on
-   * from here on if the `count` messages that `trial` brings end on the number that this predicts.
+   * Mosquitto numbers a message before it decides to discard it, so a gap in the numbers shows a loss. From this call
+   * on that is relied on, unless the server has already shown that it numbers in some other way.
    */
-  async calibrate<T>(count: number, trial: () => Promise<T>): Promise<T> {
-    const before = this.#lastPacketId;
-    const result = await trial();
-    this.#countsPackets = this.#lastPacketId === before + count;
-    return result;
+  watchForGaps(): void {
+    if (this.#numbering === "consecutive") this.#numbering = "watched";
   }
 
   /** Stores a retained message, or clears it with an empty payload. An urgent one overtakes the queue. */
@@ -294,7 +291,9 @@ export class Link {
   #receive({ topic, payload, retain, messageId, properties }: IPublishPacket): void {
     this.#lastHeardAt = performance.now();
     if (messageId) {
-      if (this.#countsPackets && messageId !== (this.#lastPacketId % 0xffff) + 1) this.#reportLoss();
+      const isGap = this.#lastPacketId > 0 && messageId !== (this.#lastPacketId % 0xffff) + 1;
+      if (isGap && this.#numbering === "watched") this.#reportLoss();
+      else if (isGap) this.#numbering = "irregular";
       this.#lastPacketId = messageId;
     }
     if (this.#cause) return;

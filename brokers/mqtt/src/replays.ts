@@ -23,8 +23,8 @@ export class Replays {
 
   /** Stores the marker and reads it back, which shows that the server does what we rely on. */
   async probe({ address }: Server): Promise<void> {
-    const markerAndEcho = 2;
-    const [, marker] = await this.#link.calibrate(markerAndEcho, () => Promise.all([this.#store(), this.#marker()]));
+    const [, marker] = await Promise.all([this.#store(), this.#marker()]);
+    this.#link.watchForGaps();
     if (marker?.secondsLeft) return;
     const fault = marker
       ? "does not say when a retained message expires, so an ended agent cannot be told from a live one"
