@@ -1,22 +1,56 @@
-// One three-node NATS cluster with three replicas, first with a tenth of its agents and then with all of them.
-// BENCH_AGENTS sets how many that is.
+// A three-node NATS cluster with three replicas and BENCH_AGENTS agents, against one with a tenth as many.
+// The small one is measured alone, and again in turns with the large one. Servers and agents share this machine's
+// cores, so the first ratio includes waiting for those, and the second is what grows in the broker itself.
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "@bridge-harness/kit";
 import { until } from "@bridge-harness/testing";
 import { atMost, inSandbox, median, program, servers, timed } from "./measuring.mjs";
 
 const agents = Number(process.env.BENCH_AGENTS ?? 2000);
-const perProcess = agents / 10;
+const perProcess = Math.ceil(agents / 10);
 const text = "x".repeat(256);
+let guests = 0;
 
-/** Spread over ten seconds, so that they meet every heartbeat and find no cached lookup or count. */
-async function spread(work) {
-  const times = [];
-  for (let run = 0; run < 50; run++) times.push((await Promise.all([work(run), sleep(200)]))[0]);
-  return median(times);
+const actions = {
+  Send: ({ sender, online }, run) => timed(() => sender.send(`r${(run * 37) % online}`, text, { wake: false })),
+  "Send to a room of ten": ({ sender }, run) =>
+    timed(() => sender.send("*", text, { project: `p${run % 10}`, wake: false })),
+  async Join({ env }) {
+    const start = performance.now();
+    const agent = await connect({ env, id: `guest${guests++}`, project: "guests" });
+    const took = performance.now() - start;
+    await agent.close();
+    return took;
+  },
+};
+
+async function populate(box, processes) {
+  const nodes = await servers.startNatsCluster(box);
+  const env = Object.assign(box.env, {
+    BRIDGE_URL: nodes.map((node) => node.env.BRIDGE_URL).join(),
+    BRIDGE_NATS_REPLICAS: "3",
+  });
+  const sender = await until("the cluster's leader", () => connect({ env, id: "sender" }).catch(() => undefined));
+  box.defer(() => sender.close());
+  for (let n = 0; n < processes; n++) {
+    await box.spawn(["node", program("residents"), `${n * perProcess}`, `${perProcess}`]).printed("ready");
+  }
+  return { nodes, env, sender, online: processes * perProcess };
 }
 
-async function idleLoad(nodes) {
+/** Each cluster's median, over ten seconds or more, so that the runs meet every heartbeat and find nothing cached. */
+async function inTurns(clusters, action) {
+  const times = clusters.map(() => []);
+  for (let run = 0; run < 50; run++) {
+    for (const [n, cluster] of clusters.entries()) {
+      times[n].push(await action(cluster, run));
+      await sleep(200 / clusters.length);
+    }
+  }
+  return times.map(median);
+}
+
+async function idleLoad({ nodes }) {
   const samples = [];
   for (let second = 0; second < 10; second++) {
     await sleep(1000);
@@ -26,44 +60,35 @@ async function idleLoad(nodes) {
   return { cpu: total("cpu"), memory: total("mem") / 1e6 };
 }
 
-async function costs(box, nodes, sender, online) {
-  const idle = await idleLoad(nodes);
-  const send = await spread((run) => timed(() => sender.send(`r${(run * 37) % online}`, text, { wake: false })));
-  const room = await spread((run) => timed(() => sender.send("*", text, { project: `p${run % 10}`, wake: false })));
-  const join = await spread(async (run) => {
-    const start = performance.now();
-    const agent = await connect({ env: box.env, id: `guest${online}-${run}`, project: "guests" });
-    const took = performance.now() - start;
-    await agent.close();
-    return took;
-  });
-  const roster = await sender.agents();
-  const dropped = online - roster.filter(({ id, status }) => /^r\d+$/.test(id) && status !== "offline").length;
-  return { ...idle, send, room, join, dropped };
+async function compare(smallBox, largeBox) {
+  const small = await populate(smallBox, 1);
+  const alone = {};
+  for (const [name, action] of Object.entries(actions)) [alone[name]] = await inTurns([small], action);
+  const large = await populate(largeBox, 10);
+  const [few, all] = await Promise.all([small, large].map(idleLoad));
+
+  const sizes = `NATS cluster, ${large.online.toLocaleString("en")} agents against ${small.online}`;
+  const rows = [];
+  for (const [name, action] of Object.entries(actions)) {
+    const [beside, ours] = await inTurns([small, large], action);
+    rows.push(atMost(2, `${name}, ${sizes} alone`, "ms", alone[name], ours));
+    rows.push(atMost(2, `${name}, ${sizes} beside them`, "ms", beside, ours));
+  }
+  const present = (await large.sender.agents()).filter(({ id, status }) => /^r\d+$/.test(id) && status !== "offline");
+  return [
+    ...rows,
+    { figure: `Idle CPU of three servers, ${sizes}`, unit: "% of a core", baseline: few.cpu, ours: all.cpu },
+    { figure: `Memory of three servers, ${sizes}`, unit: "MB", baseline: few.memory, ours: all.memory },
+    {
+      figure: "Agents still online, NATS cluster",
+      unit: "agents",
+      ours: present.length,
+      target: "all",
+      met: present.length === large.online,
+    },
+  ];
 }
 
 export function measure() {
-  return inSandbox(async (box) => {
-    const nodes = await servers.startNatsCluster(box);
-    Object.assign(box.env, { BRIDGE_URL: nodes.map(({ env }) => env.BRIDGE_URL).join(), BRIDGE_NATS_REPLICAS: "3" });
-    const sender = await until("the cluster's leader", () => connect({ env: box.env, id: "sender" }).catch(() => {}));
-    box.defer(() => sender.close());
-    const admit = (first) => box.spawn(["node", program("residents"), `${first}`, `${perProcess}`]).printed("ready");
-
-    await admit(0);
-    const few = await costs(box, nodes, sender, perProcess);
-    for (let first = perProcess; first < agents; first += perProcess) await admit(first);
-    const all = await costs(box, nodes, sender, agents);
-
-    const sizes = `NATS cluster, ${agents.toLocaleString("en")} agents against ${perProcess.toLocaleString("en")}`;
-    const row = (figure, unit, key) => ({ figure: `${figure}, ${sizes}`, unit, baseline: few[key], ours: all[key] });
-    return [
-      atMost(2, `Send, ${sizes}`, "ms", few.send, all.send),
-      atMost(2, `Send to a room of ten, ${sizes}`, "ms", few.room, all.room),
-      atMost(2, `Join, ${sizes}`, "ms", few.join, all.join),
-      row("Idle CPU of the three servers", "% of a core", "cpu"),
-      row("Memory of the three servers", "MB", "memory"),
-      { ...row("Agents shown offline", "", "dropped"), target: "none", met: all.dropped === 0 },
-    ];
-  });
+  return inSandbox((smallBox) => inSandbox((largeBox) => compare(smallBox, largeBox)));
 }
