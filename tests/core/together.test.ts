@@ -54,7 +54,7 @@ describe.each(brokers)("on $name", ({ start }) => {
     const abandoned = ann.ask("bob", "still there?");
     await next(bob);
     await bob.close();
-    expect((await abandoned).outcome).toBe("offline");
+    expect(await abandoned).toMatchObject({ outcome: "failed", failure: expect.stringContaining("was stopped") });
     await expect(ann.ask("ann", "me?")).rejects.toThrow(/cannot ask itself/);
     await expect(ann.ask("*", "anyone?")).rejects.toThrow(/one agent/);
   });

@@ -119,6 +119,6 @@ test("sums up a room's offline members in one phrase", () => {
   const recipients = [...away, { name: "bob", stored: true, online: true, obstacle: "it is paused" }];
   expect(describeSent({ message, recipients })).toBe(
     "Sent m1 to * (501 of 501 members). It is stored, but does not wake bob now: it is paused. " +
-      "a0, a1, a2 and 497 more are offline, and get it on returning.",
+      "a0, a1, a2 and 497 more are offline, and get it if they return.",
   );
 });

@@ -7,6 +7,7 @@ import { Announcer } from "./identity/announcer.ts";
 import { Identity, type IdentityOptions } from "./identity/identity.ts";
 import type { Member } from "./identity/member.ts";
 import { Notices } from "./identity/notices.ts";
+import { personHost } from "./identity/person.ts";
 import type { Status } from "./identity/presence.ts";
 import type { Profile } from "./identity/profiles.ts";
 import { seatsIn } from "./identity/rooms.ts";
@@ -18,6 +19,7 @@ import { sharedBody } from "./mail/shared-bodies.ts";
 import type { Message } from "./protocol/message.ts";
 import { projectName, roomName } from "./protocol/names.ts";
 import { type Asked, type AskOptions, Questions } from "./requests/ask.ts";
+import { Requests } from "./requests/requests.ts";
 import { OwnReservations, type ReserveOptions } from "./reservations/own-reservations.ts";
 import type { Reservation } from "./reservations/reservations.ts";
 import { Signal } from "./signal.ts";
@@ -30,9 +32,11 @@ import type { WakeRoute, Waker } from "./wake/route.ts";
 export interface AgentOptions extends BridgeOptions, IdentityOptions {
   /** How the peer frame names the tool to answer with. */
   readonly sendTool?: string;
-  /** The id of the person who is told when the loop limit holds this agent's mail. */
+  /** The id of this agent's person: who `user` is, and who is told when the loop limit holds its mail. */
   readonly overseer?: string;
   readonly features?: readonly Feature[];
+  /** @internal How long a recipient may be stuck before this agent is told. Default: a minute. */
+  readonly patienceMs?: number;
 }
 
 export interface ReadOptions {
@@ -44,6 +48,8 @@ export interface ReadOptions {
 /** An agent's view of itself. Until `ready` resolves, the id and the name are only what it asked for. */
 export interface Self extends Omit<Profile, "seenAt"> {
   readonly status: Status;
+  /** When it came into that status. */
+  readonly since?: number;
   readonly unread: number;
   readonly wakeable: boolean;
   readonly reason?: string;
@@ -60,6 +66,7 @@ export class Agent extends Bridge {
   readonly #batches: Batches;
   readonly #outbox: Outbox;
   readonly #gate: WakeGate;
+  readonly #requests: Requests;
   readonly #questions: Questions;
   readonly #files: OwnReservations;
   readonly #features: ReadonlyMap<Feature, unknown>;
@@ -77,31 +84,44 @@ export class Agent extends Bridge {
     const identity = new Identity(link, presence, notices, options);
     const member = { link, identity, presence, notices };
     const mailbox = new Mailbox(member);
-    const outbox = new Outbox(member, () => this.#gate.hops.next);
     const closed = this.#closed.signal;
+    const gate = new WakeGate(member, mailbox, options.overseer);
+    const outbox = new Outbox(gate, options.overseer);
+    const requests = new Requests(gate, outbox, closed, options.patienceMs);
     this.#member = member;
     this.#mailbox = mailbox;
     this.#outbox = outbox;
-    this.#batches = new Batches(mailbox, sendTool);
+    this.#batches = new Batches(mailbox, presence, sendTool);
     this.#files = new OwnReservations(link, identity);
-    this.#questions = new Questions(member, mailbox, this.#batches, outbox);
-    this.#gate = new WakeGate(member, mailbox, options.overseer);
-    mailbox.confirmed.on((messages) => {
-      outbox.heard(messages);
-      // Without a wake route nothing reports a human prompt, and the count would never start again.
-      if (this.#gate.attached) this.#gate.hops.heard(messages);
-    });
-    this.#features = new Map(features.map((each) => [each, startFeature(each, { member, mailbox, outbox, closed })]));
+    this.#questions = new Questions(member, mailbox, this.#batches, requests);
+    this.#gate = gate;
+    this.#requests = requests;
+    this.#features = new Map(features.map((each) => [each, startFeature(each, { member, mailbox, requests, closed })]));
     this.#lastChores = keepUp(member, mailbox, closed);
     link.start();
   }
 
   get self(): Self {
-    const { id, name, host, project, rooms, cwd, role } = this.#member.identity.profile;
-    const { status, obstacle, held } = this.#member.presence.condition;
+    const { id, name, host, project, rooms, cwd, role, failure } = this.#member.identity.profile;
+    const { status, since, obstacle, held } = this.#member.presence.condition;
     const reason = this.link.broker ? obstacle : (this.link.problem?.message ?? "it is not connected yet");
     const { unread } = this.#mailbox;
-    return { id, name, host, project, rooms, cwd, role, status, unread, wakeable: !reason, reason, held };
+    return {
+      id,
+      name,
+      host,
+      project,
+      rooms,
+      cwd,
+      role,
+      failure,
+      status,
+      since,
+      unread,
+      wakeable: !reason,
+      reason,
+      held,
+    };
   }
 
   /** Calls `listener` when `self` or `connection` may have changed, or there is a new notice. */
@@ -123,16 +143,17 @@ export class Agent extends Bridge {
     throw new BridgeError("INVALID_INPUT", `this agent joined without ${quote(feature.name)}. Add it to features.`);
   }
 
-  /** Resolves once the broker has the message. `to` is an agent's name, `id:ID`, `room:NAME` or `*`. */
+  /** Resolves once the broker has the message. `to` is an agent's name, `id:ID`, `user`, `room:NAME` or `*`. */
   send(to: string, content: string, options: SendOptions = {}): Promise<Sent> {
-    return this.#outbox.send(to, content, options);
+    return this.#requests.send(to, content, options);
   }
 
   /** Answers the sender directly, and carries on the message's hop count even if its turn is over. */
   reply(message: Message, content: string, options: Omit<SendOptions, "replyTo"> = {}): Promise<Sent> {
-    const hops = Math.max(this.#gate.hops.next, message.hops > this.limits.hops ? 1 : message.hops + 1);
-    this.#outbox.know(message);
-    return this.#outbox.send(`id:${message.from.id}`, content, { ...options, replyTo: message.id }, { hops });
+    const isPerson = this.#member.identity.profile.host === personHost;
+    const cause = isPerson ? undefined : this.#gate.lineage.answering(message);
+    this.#outbox.threads.know(message);
+    return this.#requests.send(`id:${message.from.id}`, content, { ...options, replyTo: message.id }, { cause });
   }
 
   /** Takes and acknowledges the unread mail. */
@@ -146,6 +167,7 @@ export class Agent extends Bridge {
   async take(options: ReadOptions & { readonly characters?: number } = {}): Promise<Batch | undefined> {
     const { waitMs = 0, signal, characters = this.limits.handOverCharacters } = options;
     const deadline = performance.now() + waitMs;
+    await this.#requests.lookout.caughtUp(signal);
     await this.#mailbox.catchUp();
     while (!signal?.aborted) {
       const batch = this.#batches.checkOut(this.#mailbox.available(), { fit: characters });
@@ -163,16 +185,13 @@ export class Agent extends Bridge {
    * is tried again with backoff. Pause and the loop limit apply. Returns the function that stops listening.
    */
   listen(handler: (message: Message) => unknown): () => void {
-    this.#stopWakes = listen(this.#gate, (message) => {
-      this.#outbox.heard([message]);
-      return handler(message);
-    });
+    this.#stopWakes = listen(this.#gate, handler);
     return this.#stopWakes;
   }
 
   /** Lets mail wake a host. Batching, retry, framing, pause and the loop limit are taken care of. */
   wakeWith(route: WakeRoute): Waker {
-    const waker = new WakePolicy(this.#gate, this.#batches, route);
+    const waker = new WakePolicy(this.#gate, this.#batches, this.#requests, route);
     this.#stopWakes = () => waker.stop();
     return waker;
   }
@@ -181,7 +200,7 @@ export class Agent extends Bridge {
   async ask(to: string, content: string, options: AskOptions = {}): Promise<Asked & { readonly answer?: Message }> {
     const { batch, ...asked } = await this.#questions.ask(to, content, options);
     await batch?.confirm();
-    return { ...asked, answer: batch?.messages[0] };
+    return { ...asked, answer: asked.outcome === "answered" ? batch?.messages[0] : undefined };
   }
 
   /**
@@ -260,7 +279,11 @@ export class Agent extends Bridge {
     this.#closed.abort();
     this.#stopWakes?.();
     const saved = new Signal();
-    void Promise.allSettled([this.#mailbox.settled(), this.#lastChores()]).then(() => saved.emit());
+    const { inHand } = this.#requests;
+    inHand.failAll("was stopped with the request in hand");
+    // A temporary agent's last chore is to retire, after which nothing could be sent in its name.
+    const chores = inHand.settled().then(this.#lastChores);
+    void Promise.allSettled([this.#mailbox.settled(), chores]).then(() => saved.emit());
     await saved.next(closePatienceMs);
     await this.link.close();
     this.#mailbox.changed.emit();

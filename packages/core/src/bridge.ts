@@ -21,6 +21,7 @@ import type { Message, Receipt } from "./protocol/message.ts";
 import { type Address, parseAddress, roomName } from "./protocol/names.ts";
 import { liveReservations, type Reservation, removeReservations } from "./reservations/reservations.ts";
 import { quote } from "./text.ts";
+import { interrupt } from "./wake/interrupt.ts";
 import { everyone, readSwitches, setPaused } from "./wake/pause.ts";
 
 export interface BridgeOptions {
@@ -103,6 +104,15 @@ export class Bridge {
   /** Ends a pause, and lets through the mail that the loop limit holds. */
   resume(agent?: string): Promise<void> {
     return this.#setPaused(agent, false);
+  }
+
+  /**
+   * Stops an agent's running turn, and its command, through the host's own route. Resolves once it has stopped, with
+   * false if it was idle. Where there is no route, it rejects with `CANNOT_INTERRUPT`.
+   */
+  async interrupt(agent: string): Promise<boolean> {
+    const address = agentAddress(agent);
+    return interrupt(this.link, await this.link.call((broker) => findPeer(broker, address)));
   }
 
   pausedForAll(): Promise<boolean> {

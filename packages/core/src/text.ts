@@ -9,9 +9,13 @@ export function printable(text: string): string {
   });
 }
 
+export function excerpt(text: string): string {
+  return text.length > 80 ? `${text.slice(0, 80)}…` : text;
+}
+
 /** Somebody's text, short and on one line, for an error or a header. */
 export function quote(text: string): string {
-  return printable(JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text));
+  return printable(JSON.stringify(excerpt(text)));
 }
 
 export function plural(count: number, noun: string): string {

@@ -34,26 +34,34 @@ function allOffline(members: readonly Recipient[]): string[] {
     `${firstFew(
       members.map(({ name }) => name),
       3,
-    )} are offline, and get it on returning.`,
+    )} are offline, and get it if they return.`,
   ];
 }
 
-function caveat({ name, stored, online, obstacle }: Recipient): string[] {
+function caveat({ name, stored, online, obstacle, person, reportsTurns }: Recipient): string[] {
   if (!stored) return [`${name} did not get it: its mailbox is full.`];
-  if (!online) return [`${name} is offline, and gets it on returning.`];
-  return obstacle ? [`It is stored, but does not wake ${name} now: ${obstacle}.`] : [];
+  if (person) return [`${name} is a person, and reads it when they next look.`];
+  if (!online) return [`${name} is offline, and gets it only if it returns.`];
+  return [
+    ...(obstacle ? [`It is stored, but does not wake ${name} now: ${obstacle}.`] : []),
+    ...(reportsTurns === false
+      ? [`${name} cannot report a failed turn or its closing words, so only a reply that it sends comes back.`]
+      : []),
+  ];
 }
 
 /**
  * Why a question has no answer yet.
  * @internal
  */
-export function describeUnanswered({ outcome, obstacle, message, recipients }: Asked): string {
-  const name = recipients[0]?.name;
+export function describeUnanswered({ outcome, obstacle, failure, message, recipients }: Asked): string {
+  if (outcome === "failed") return `No answer: ${failure}`;
+  const { name, person, reportsTurns } = recipients[0] ?? {};
+  const unreported = reportsTurns === false ? ", and cannot report a failed turn or its closing words" : "";
   const cause = {
     answered: `${name} has answered`,
-    offline: `${name} is offline`,
-    timeout: `${name} did not answer in time${obstacle ? `, and cannot be woken: ${obstacle}` : ""}`,
+    offline: person ? `${name} is a person, and reads it when they next look` : `${name} is offline`,
+    timeout: `${name} did not answer in time${obstacle ? `, and cannot be woken: ${obstacle}` : unreported}`,
     deadlock: `${name} is waiting for your answer, directly or through others, so read your mail and answer first`,
     cancelled: "the wait was cancelled",
   }[outcome];

@@ -98,12 +98,14 @@ async function ask(words: string[], flags: { to: string; timeout: number; json?:
   await asPerson({}, async (agent) => {
     const options = { timeoutMs: flags.timeout * 1000, signal: interruption(), alone: true };
     const asked = await agent.takeAnswer(flags.to, text, options);
-    const { outcome, message, batch } = asked;
-    const answer = batch?.messages[0];
-    if (flags.json) await printJson({ outcome, id: message.id, answer: answer && messageJson(answer) });
+    const { outcome, message, failure, batch } = asked;
+    const answer = outcome === "answered" ? batch?.messages[0] : undefined;
+    if (flags.json) await printJson({ outcome, id: message.id, failure, answer: answer && messageJson(answer) });
     else if (answer) await print(answer.content);
-    if (batch) return batch.confirm();
-    warn(describeUnanswered(asked));
-    process.exitCode = exitCodes.noAnswer;
+    if (!answer) {
+      warn(describeUnanswered(asked));
+      process.exitCode = exitCodes.noAnswer;
+    }
+    await batch?.confirm();
   });
 }

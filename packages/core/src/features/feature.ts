@@ -2,10 +2,11 @@ import type { Key } from "../broker.ts";
 import type { Member } from "../identity/member.ts";
 import type { Profile } from "../identity/profiles.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
-import type { Outbox, SendOptions, Sent } from "../mail/outbox.ts";
+import type { SendOptions, Sent } from "../mail/outbox.ts";
 import type { Schema } from "../protocol/codec.ts";
 import type { Message } from "../protocol/message.ts";
 import { Table } from "../protocol/table.ts";
+import type { Requests } from "../requests/requests.ts";
 
 /** A package that keeps records and sends mail of its own. Pass it in `features`, and reach it with `agent.feature`. */
 export interface Feature<Api = unknown> {
@@ -51,11 +52,11 @@ export interface FeatureRecords<T> {
 interface Parts {
   readonly member: Member;
   readonly mailbox: Mailbox;
-  readonly outbox: Outbox;
+  readonly requests: Requests;
   readonly closed: AbortSignal;
 }
 
-export function startFeature<Api>(feature: Feature<Api>, { member, mailbox, outbox, closed }: Parts): Api {
+export function startFeature<Api>(feature: Feature<Api>, { member, mailbox, requests, closed }: Parts): Api {
   const { link, identity } = member;
   const { name } = feature;
   const claimKey = (key: Key): Key => ["feature", name, ...key];
@@ -66,7 +67,7 @@ export function startFeature<Api>(feature: Feature<Api>, { member, mailbox, outb
     claim: (key) => link.call((broker) => broker.claims.claim(claimKey(key), identity.run)),
     release: (key) => link.call((broker) => broker.claims.release(claimKey(key))),
     send: (to, content, { part = null, required, ...options } = {}) =>
-      outbox.send(to, content, options, { parts: { [name]: part }, requires: required ? [name] : undefined }),
+      requests.send(to, content, options, { parts: { [name]: part }, requires: required ? [name] : undefined }),
     onDelivered(listener) {
       mailbox.confirmed.on((messages) => {
         for (const message of messages) {

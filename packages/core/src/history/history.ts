@@ -34,7 +34,11 @@ export interface Delivery {
   readonly deliveredTo: readonly string[];
   /** When it first reached a conversation, on the recipient's clock. */
   readonly deliveredAt?: number;
+  /** For a request that ended without an answer: what its sender was told. */
+  readonly failure?: string;
 }
+
+type Subject = Pick<Message, "id" | "to" | "expiresAt">;
 
 const mostScanned = 20_000;
 
@@ -46,7 +50,7 @@ export function matches(message: Message, filter: HistoryFilter): boolean {
   return (
     (!message.temporary || Boolean(isAskedFor)) &&
     (!id || message.id === id) &&
-    (!thread || (message.thread ?? message.id) === thread) &&
+    (!thread || (message.thread ?? message.id) === thread || message.answers?.includes(thread) === true) &&
     (!room || (to.type === "room" && to.room === room)) &&
     (!project || fold(to.type === "room" ? to.project : message.from.project) === fold(project)) &&
     (!from || message.from.id === from) &&
@@ -99,9 +103,9 @@ export function findMessage(broker: Broker, id: string): Promise<HistoryPage> {
 }
 
 /** Receipts and answers follow their message in the log, so this reads back only as far as the oldest one asked about. */
-export async function readDeliveries(broker: Broker, messages: readonly Message[], now: number): Promise<Delivery[]> {
+export async function readDeliveries(broker: Broker, messages: readonly Subject[], now: number): Promise<Delivery[]> {
   const receipts = new Map(messages.map(({ id }): [string, Receipt[]] => [id, []]));
-  const answeredIds = new Set<string>();
+  const answers = new Map(messages.map(({ id }): [string, Message[]] => [id, []]));
   const unseen = new Set(receipts.keys());
   const tags = messages.map(({ id }) => tag.about(id));
   let before: string | undefined;
@@ -114,27 +118,28 @@ export async function readDeliveries(broker: Broker, messages: readonly Message[
     for (const entry of page.entries) {
       unseen.delete(entry.id);
       const envelope = decodeEnvelope(entry.body);
-      if (isMessage(envelope)) for (const id of answered(envelope)) answeredIds.add(id);
+      if (isMessage(envelope)) for (const id of answered(envelope)) answers.get(id)?.push(envelope);
       else if (envelope.kind === "receipt") {
         for (const id of envelope.messages) receipts.get(id)?.push(envelope);
       }
     }
   }
   return messages.map((message) =>
-    deliveryOf(message, receipts.get(message.id) ?? [], answeredIds.has(message.id), now),
+    deliveryOf(message, receipts.get(message.id) ?? [], answers.get(message.id) ?? [], now),
   );
 }
 
 function deliveryOf(
-  { id, to, expiresAt }: Message,
+  { id, to, expiresAt }: Subject,
   receipts: readonly Receipt[],
-  isAnswered: boolean,
+  answers: readonly Message[],
   now: number,
 ): Delivery {
   const delivered = receipts.filter(({ state }) => state === "delivered");
   const deliveredTo = [...new Set(delivered.map(({ agent }) => agent))];
-  const known = { id, deliveredTo, deliveredAt: delivered.at(-1)?.timestamp };
-  if (isAnswered) return { ...known, state: "answered" };
+  const failure = answers.find(({ kind, ending }) => kind === "notice" && ending)?.content;
+  const known = { id, deliveredTo, deliveredAt: delivered.at(-1)?.timestamp, failure };
+  if (answers.some(({ from }) => to.type === "room" || from.id === to.id)) return { ...known, state: "answered" };
   if (deliveredTo.length >= Math.max(1, to.type === "room" ? to.recipients : 1))
     return { ...known, state: "delivered" };
   return { ...known, state: receipts.length > delivered.length || expiresAt <= now ? "expired" : "stored" };

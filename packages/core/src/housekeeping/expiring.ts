@@ -2,6 +2,7 @@ import type { Broker, Key } from "../broker.ts";
 import { told } from "../mail/notice.ts";
 import { bodyKey, sharedBodies } from "../mail/shared-bodies.ts";
 import type { Table } from "../protocol/table.ts";
+import { failedRequests, openRequests, keyOf as requestKey } from "../requests/records.ts";
 import { keyOf as reservationKey, reservationTable } from "../reservations/reservations.ts";
 
 /** One piece of a sweep, which may fail without stopping the others. */
@@ -13,6 +14,8 @@ type FindExpired = (broker: Broker, now: number) => Promise<Chore[]>;
 export const expiringTables: readonly FindExpired[] = [
   expiring(told, ({ id }) => [id]),
   expiring(reservationTable, reservationKey),
+  expiring(openRequests, requestKey),
+  expiring(failedRequests, requestKey),
   expiring(sharedBodies, ({ id }) => [id], bodyKey),
 ];
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Link } from "../connection/link.ts";
 import { BridgeError } from "../errors.ts";
 import { randomId } from "../protocol/ids.ts";
@@ -5,8 +6,8 @@ import { Signal } from "../signal.ts";
 import type { Notices } from "./notices.ts";
 import { encodePresence, idKey, nameKey, type Presence } from "./presence.ts";
 
-type Holder = Pick<Presence, "id" | "name">;
-type Condition = Omit<Presence, "id" | "name" | "run" | "hopLimit" | "understands">;
+type Holder = Pick<Presence, "id" | "name" | "host">;
+type Condition = Omit<Presence, keyof Holder | "run" | "hopLimit" | "understands">;
 
 /** Shorter than any broker takes to give up on a holder. */
 const trustClaimMs = 1500;
@@ -20,7 +21,7 @@ export class Announcer {
   readonly #link: Link;
   readonly #notices: Notices;
   #holder: Holder | undefined;
-  #condition: Condition = { status: "idle", obstacle: noRouteReason, held: 0, asking: [] };
+  #condition: Condition = { status: "idle", obstacle: noRouteReason, held: 0, asking: [], since: Date.now() };
   #verifiedAt = 0;
   #verifying: Promise<unknown> | undefined;
 
@@ -40,9 +41,9 @@ export class Announcer {
   }
 
   /** The note for a claim on this id or name. */
-  note({ id, name }: Holder): string {
+  note({ id, name, host }: Holder): string {
     const { run, understands } = this;
-    return encodePresence({ id, name, run, understands, hopLimit: this.#link.limits.hops, ...this.#condition });
+    return encodePresence({ id, name, host, run, understands, hopLimit: this.#link.limits.hops, ...this.#condition });
   }
 
   /** From now on it announces on these claims, which were asked for at `claimedAt`. Until then it announces nothing. */
@@ -51,14 +52,18 @@ export class Announcer {
     this.#verifiedAt = claimedAt;
   }
 
-  /** Others see the change once the broker has it; after a reconnect it is announced again. */
-  update(change: Partial<Condition>): void {
+  /** Resolves once others see the change, or the broker has failed to take it. A reconnect announces it again. */
+  async update(change: Partial<Condition>): Promise<void> {
     const fields = Object.keys(change) as (keyof Condition)[];
-    if (fields.every((field) => change[field] === this.#condition[field])) return;
-    this.#condition = { ...this.#condition, ...change };
+    if (fields.every((field) => isDeepStrictEqual(change[field], this.#condition[field]))) return;
+    const isNewStatus = change.status !== undefined && change.status !== this.#condition.status;
+    this.#condition = { ...this.#condition, ...change, ...(isNewStatus && { since: this.#link.clock.shared }) };
     this.changed.emit();
     // During an outage there is no need: the next connection's claims carry the latest condition.
-    if (this.#link.broker || !this.#link.problem) this.#notices.inBackground("report its status", this.announce());
+    if (!this.#link.broker && this.#link.problem) return;
+    const announcing = this.announce();
+    this.#notices.inBackground("report its status", announcing);
+    await Promise.allSettled([announcing]);
   }
 
   announce(): Promise<void> {

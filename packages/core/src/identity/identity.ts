@@ -142,7 +142,14 @@ export class Identity {
     const wanted = pinned.name ?? stored?.name ?? own.name;
     const isLive = this.sendOnly && stored && (await presenceOf(broker, idKey(own.id)));
     const name = isLive ? stored.name : await this.#takeNameLike(broker, wanted, stored !== undefined);
-    const profile = { ...own, name, project, role: pinned.role ?? stored?.role, rooms: stored?.rooms ?? own.rooms };
+    const profile = {
+      ...own,
+      name,
+      project,
+      role: pinned.role ?? stored?.role,
+      rooms: stored?.rooms ?? own.rooms,
+      failure: stored?.failure,
+    };
     if (this.sendOnly) {
       // Speaking under an id from another folder does not move that agent.
       if (!isLive) await this.#save(broker, stored, stored ? { ...stored, name } : profile);
@@ -180,7 +187,7 @@ export class Identity {
     // The roster shows the claim's note at once, so it must not hold a name that is only provisional.
     const name = this.#pinned.name ?? (await profiles.find(broker, [wanted]))?.name ?? this.#profile.name;
     let id = wanted;
-    while (!(await broker.claims.claim(idKey(id), this.#presence.note({ id, name })))) {
+    while (!(await broker.claims.claim(idKey(id), this.#presence.note({ ...this.#profile, id, name })))) {
       id = suffixed(wanted, randomId(4));
     }
     if (id === wanted) return;
@@ -199,7 +206,7 @@ export class Identity {
     if (namesake || (isOthers && !onPurpose)) return false;
     const won = this.sendOnly
       ? ((await presenceOf(broker, nameKey(name)))?.id ?? id) === id
-      : await broker.claims.claim(nameKey(name), this.#presence.note({ id, name }));
+      : await broker.claims.claim(nameKey(name), this.#presence.note({ ...this.#profile, id, name }));
     if (won && holder !== "newer") await nameHolders.put(broker, [name], { name, id });
     return won;
   }

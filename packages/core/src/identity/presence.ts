@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
 import type { Broker, Key } from "../broker.ts";
 import { Format } from "../protocol/codec.ts";
+import { idPattern } from "../protocol/ids.ts";
+import type { Cause } from "../protocol/message.ts";
 
 /** `waiting` is for its human, at a dialog. */
 export type Status = "idle" | "busy" | "waiting";
@@ -14,15 +16,32 @@ export interface Presence {
   readonly name: string;
   /** Differs each time a process takes the id. */
   readonly run: string;
-  /** As in its profile, so that a sender need not read that too. */
+  /** These two are as in its profile, so that a sender need not read that too. */
+  readonly host?: string;
   readonly understands?: readonly string[];
   readonly status: Status;
+  /** When it came into that status. */
+  readonly since?: number;
+  /** Its host says how each turn ended. */
+  readonly reportsTurns?: boolean;
+  /** Its host can be made to stop a turn. */
+  readonly interruptible?: boolean;
+  /** What came of the latest interrupts. */
+  readonly interrupts?: readonly InterruptOutcome[];
+  /** What its present turn writes on the mail that it sends. Absent straight after a prompt. */
+  readonly cause?: Cause;
   /** Why mail would not wake it now. Absent if it would. */
   readonly obstacle?: string;
   readonly hopLimit: number;
   /** How many messages the loop limit holds back. */
   readonly held: number;
   readonly asking: readonly Wait[];
+}
+
+export interface InterruptOutcome {
+  readonly id: string;
+  readonly wasRunning: boolean;
+  readonly problem?: string;
 }
 
 export interface Wait {
@@ -38,6 +57,20 @@ const format = new Format<Presence>(
     run: z.string(),
     understands: z.optional(z.array(z.string())),
     status: z.enum(["idle", "busy", "waiting"]),
+    host: z.optional(z.string()),
+    since: z.optional(z.number()),
+    reportsTurns: z.optional(z.boolean()),
+    interruptible: z.optional(z.boolean()),
+    interrupts: z.optional(
+      z.array(z.object({ id: z.string(), wasRunning: z.boolean(), problem: z.optional(z.string()) })),
+    ),
+    cause: z.optional(
+      z.object({
+        hops: z.int().check(z.gte(1)),
+        chain: z.optional(z.string().check(z.regex(idPattern))),
+        job: z.optional(z.boolean()),
+      }),
+    ),
     obstacle: z.optional(z.string()),
     hopLimit: z.number(),
     held: z.number(),

@@ -12,6 +12,8 @@ export interface Profile {
   readonly role?: string;
   /** The features that it can read. Absent for an agent from before there were any, which shows only plain text. */
   readonly understands?: readonly string[];
+  /** Why its last turn failed. It stands until a turn succeeds. */
+  readonly failure?: { readonly cause: string; readonly at: number };
   /** Exact to ten minutes for an agent that was killed. */
   readonly seenAt: number;
   /** Its own `limits.unreadDays`: how long it may be away. Absent for an agent of version 0.1. */
@@ -48,6 +50,7 @@ export const profiles: Table<Profile> = new Table(
     cwd: z.string(),
     role: z.optional(z.string()),
     understands: z.optional(z.array(z.string())),
+    failure: z.optional(z.object({ cause: z.string(), at: z.number() })),
     seenAt: z.number(),
     unreadDays: z.optional(z.number()),
     temporary: z.optional(z.boolean()),

@@ -9,6 +9,8 @@ import { withAllRooms } from "./rooms.ts";
 
 export interface RosterEntry extends Profile {
   readonly status: Status | "offline";
+  /** When it came into that status. Absent for an online agent from before this was noted. */
+  readonly since?: number;
   readonly unread: number;
   /** Whether mail would wake it now. */
   readonly wakeable: boolean;
@@ -22,14 +24,15 @@ export interface RosterEntry extends Profile {
 export interface Peer {
   readonly id: string;
   readonly name: string;
+  readonly host?: string;
   readonly understands?: readonly string[];
   /** Absent while it is offline. */
   readonly presence?: Presence;
 }
 
 export function peerOf(known: Omit<Peer, "presence">, presence: Presence | undefined): Peer {
-  const { id, name, understands } = presence ?? known;
-  return { id, name, understands, presence };
+  const { id, name, host, understands } = presence ?? known;
+  return { id, name, host, understands, presence };
 }
 
 const listedForMs = 60 * 60 * 1000;
@@ -70,6 +73,7 @@ export async function readRoster(broker: Broker, { now, ids }: RosterQuery): Pro
         ...profile,
         name: presence?.name ?? nameWhileAway(profile, holderOf.get(profile.name)),
         status: presence?.status ?? "offline",
+        since: presence ? presence.since : profile.seenAt,
         unread: unread.get(profile.id) ?? late.get(profile.id) ?? 0,
         wakeable: reason === undefined,
         reason,

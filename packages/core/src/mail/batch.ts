@@ -1,5 +1,6 @@
+import type { Announcer } from "../identity/announcer.ts";
 import { randomId } from "../protocol/ids.ts";
-import type { Message } from "../protocol/message.ts";
+import { isRequest, type Message } from "../protocol/message.ts";
 import { fitting, frame } from "./frame.ts";
 import type { Mailbox } from "./mailbox.ts";
 
@@ -28,19 +29,22 @@ export interface BatchShape {
 /** Checks mail out of a mailbox, framed for a model. */
 export class Batches {
   readonly #mailbox: Mailbox;
-  readonly #advice: string;
+  readonly #presence: Announcer;
+  readonly #sendTool: string;
 
-  constructor(mailbox: Mailbox, sendTool: string) {
+  constructor(mailbox: Mailbox, presence: Announcer, sendTool: string) {
     this.#mailbox = mailbox;
-    this.#advice = `If one needs an answer, use ${sendTool} with to and reply_to; do not answer mere thanks.`;
+    this.#presence = presence;
+    this.#sendTool = sendTool;
   }
 
   checkOut(candidates: Iterable<Message>, shape: BatchShape): Batch | undefined {
-    const { fit, characters = fit, advice = this.#advice } = shape;
+    const { fit, characters = fit } = shape;
     this.#mailbox.dropExpired();
     const messages = fitting(candidates, fit);
     if (messages.length === 0) return undefined;
     const { confirm, putBack } = this.#mailbox.checkOut(messages);
+    const advice = shape.advice ?? this.#adviceFor(messages);
     const options = { id: randomId(), characters, advice, more: this.#mailbox.unread - this.#mailbox.checkedOut };
     return {
       id: options.id,
@@ -51,5 +55,11 @@ export class Batches {
       confirm,
       release: putBack,
     };
+  }
+
+  #adviceFor(messages: readonly Message[]): string {
+    const rule = `A peer gets only what you send with ${this.#sendTool} (to, reply_to), never by SendMessage or another tool; do not answer mere thanks.`;
+    if (!this.#presence.condition.reportsTurns || !messages.some(isRequest)) return rule;
+    return `${rule} A request that you do not reply to gets your turn's closing words; end with NO_REPLY to send none.`;
   }
 }

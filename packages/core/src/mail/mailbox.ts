@@ -7,7 +7,7 @@ import { defaultLimits } from "../limits.ts";
 import { appender, toEntry } from "../protocol/entries.ts";
 import { decodeEnvelope, headerOf, isMessage } from "../protocol/envelope.ts";
 import { entryId } from "../protocol/ids.ts";
-import type { Header, Message, StopWaiting } from "../protocol/message.ts";
+import type { Header, Message, Order } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
 import { consumeWhole } from "./shared-bodies.ts";
 import { discard } from "./undelivered.ts";
@@ -34,7 +34,8 @@ export class Mailbox {
   /** Fires when mail comes, goes or is put back. */
   readonly changed: Signal = new Signal();
   /** Fires before anything can take the message, and again for unread mail after a reconnect. */
-  readonly arrived: Signal<[Message | StopWaiting]> = new Signal();
+  readonly arrived: Signal<[Message]> = new Signal();
+  readonly orders: Signal<[Order]> = new Signal();
   /** Fires when mail has entered the conversation, by any path. */
   readonly confirmed: Signal<[readonly Message[]]> = new Signal();
   readonly #member: Member;
@@ -72,6 +73,10 @@ export class Mailbox {
       if (this.#checkedOut.has(message.id)) behind.add(message.from.id);
       else if (!behind.has(message.from.id)) yield message;
     }
+  }
+
+  find(id: string): Message | undefined {
+    return this.#view.find(id);
   }
 
   all(): Generator<Message> {
@@ -209,8 +214,8 @@ export class Mailbox {
     if (this.#done.has(id)) return "spent";
     if (view.has(id)) return "kept";
     const envelope = decodeEnvelope(body);
-    if (envelope.kind === "release") {
-      this.arrived.emit(envelope);
+    if (envelope.kind === "release" || envelope.kind === "interrupt") {
+      this.orders.emit(envelope);
       return "spent";
     }
     const claimed = headerOf(envelope);
@@ -223,8 +228,11 @@ export class Mailbox {
       return "kept";
     }
     if (!message) return { unreadable: header };
-    view.add(message, body.length);
-    this.arrived.emit(message);
+    const own = message.wakes
+      ? { ...message, wake: message.wakes.includes(this.#member.identity.profile.id) }
+      : message;
+    view.add(own, body.length);
+    this.arrived.emit(own);
     return "kept";
   }
 }

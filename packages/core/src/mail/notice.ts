@@ -23,8 +23,8 @@ export interface Told {
 /** By the notice's id. */
 export const told: Table<Told> = new Table("told", z.object({ id: z.string(), expiresAt: z.number() }));
 
-/** It wakes nobody, unless it says so. */
-export async function sendNotice(broker: Broker, link: Link, { to, ...notice }: Notice): Promise<void> {
+/** It wakes nobody, unless it says so. False if the mailbox is full. */
+export async function sendNotice(broker: Broker, link: Link, { to, ...notice }: Notice): Promise<boolean> {
   const message: Message = {
     kind: "notice",
     from: { id: bridgeId, name: bridgeId, host: "bridge", project: to.project },
@@ -35,9 +35,10 @@ export async function sendNotice(broker: Broker, link: Link, { to, ...notice }: 
     hops: 0,
     ...notice,
   };
-  if (to.id === bridgeId) return;
-  await broker.mail.append(toEntry(message), [to.id]);
+  if (to.id === bridgeId) return true;
+  const { full } = await broker.mail.append(toEntry(message), [to.id]);
   await noteIfOwnerless(broker, to.id);
+  return full.length === 0;
 }
 
 /** For a notice whose cause is found again after each restart: a broker drops a repeated id only for two minutes. */

@@ -1,39 +1,39 @@
 import pLimit from "p-limit";
-import QuickLRU from "quick-lru";
+import type { Broker } from "../broker.ts";
 import { BridgeError, hasCode } from "../errors.ts";
-import { findMessage } from "../history/history.ts";
 import type { Member } from "../identity/member.ts";
-import type { Peer } from "../identity/roster.ts";
+import { findOwnPerson, personHost } from "../identity/person.ts";
+import { idKey, presenceOf } from "../identity/presence.ts";
 import { dayMs, deepestData } from "../limits.ts";
 import { nestsDeeperThan } from "../protocol/codec.ts";
 import { toEntry } from "../protocol/entries.ts";
-import { entryId, idPattern } from "../protocol/ids.ts";
-import type { Message } from "../protocol/message.ts";
-import { parseAddress, projectName } from "../protocol/names.ts";
+import { entryId } from "../protocol/ids.ts";
+import type { Cause, Message } from "../protocol/message.ts";
+import { type Address, parseAddress, projectName } from "../protocol/names.ts";
 import { quote } from "../text.ts";
+import type { WakeGate } from "../wake/gate.ts";
+import { type Recipient, recipientOf, wakeFields } from "./recipients.ts";
 import { findRoute, type Route } from "./routes.ts";
 import { Postbox } from "./shared-bodies.ts";
-import { lacksReason } from "./unreadable.ts";
+import { Threads } from "./threads.ts";
+import { noteIfOwnerless } from "./unattended.ts";
 
 export interface SendOptions {
   /** The id of the message that this answers. */
   readonly replyTo?: string;
-  /** False leaves the message for the recipient's next turn. */
-  readonly wake?: boolean;
+  /** False leaves the message for the recipient's next turn. A list names the members of a room to wake. */
+  readonly wake?: boolean | readonly string[];
+  /**
+   * Makes a direct message a request: its sender gets the reply, the closing words of the turn, or the reason why not.
+   * `"auto"` is a model's default: a message that wakes an agent, and is not itself a reply.
+   */
+  readonly expectReply?: boolean | "auto";
   /** Any JSON value, for programs. */
   readonly data?: unknown;
   /** The project whose room is meant. Default: the sender's. */
   readonly project?: string;
-}
-
-export interface Recipient {
-  readonly id: string;
-  readonly name: string;
-  readonly online: boolean;
-  /** False only for a room's member whose mailbox is full. */
-  readonly stored: boolean;
-  /** Why the message will not wake it now. Absent if it will, or if no wake was asked for. */
-  readonly obstacle?: string;
+  /** @internal The recipient was spawned to do this, and its frame says so. */
+  readonly spawnTask?: boolean;
 }
 
 export interface Sent {
@@ -42,117 +42,109 @@ export interface Sent {
 }
 
 /** What the core adds to a message, beyond what its caller may ask for. */
-export interface Extras extends Partial<Pick<Message, "kind" | "hops" | "parts" | "requires">> {
-  /** Runs just before the message is stored. */
-  readonly onAddressed?: (message: Message) => void;
+export interface Extras extends Partial<Pick<Message, "id" | "kind" | "parts" | "requires" | "ending" | "late">> {
+  /** Default: the present turn's. */
+  readonly cause?: Cause;
+  /** Runs just before the message is stored, and gives it as it should be. Later messages wait for it. */
+  readonly prepare?: (message: Message, route: Route) => Message | Promise<Message>;
 }
 
-export function loopReason(limit: number): string {
-  return `the exchange passed the loop limit of ${limit} hops without a human; a person can run \`bridge-harness resume\``;
-}
-
+/** Stores this agent's messages, in the order of the calls. */
 export class Outbox {
+  readonly threads: Threads;
   readonly #member: Member;
   readonly #postbox: Postbox;
-  readonly #nextHops: () => number;
+  readonly #gate: WakeGate;
+  readonly #person: string | undefined;
   readonly #inOrder = pLimit(1);
-  readonly #threads = new QuickLRU<string, string>({ maxSize: 1000 });
-  /** By sender. Models often leave `reply_to` out, so the next direct message counts as the answer to these. */
-  readonly #unanswered = new QuickLRU<string, string[]>({ maxSize: 1000 });
-  readonly #heard = new QuickLRU<string, true>({ maxSize: 1000 });
 
-  constructor(member: Member, nextHops: () => number) {
-    this.#member = member;
-    this.#postbox = new Postbox(member.link);
-    this.#nextHops = nextHops;
+  constructor(gate: WakeGate, person: string | undefined) {
+    this.#member = gate.member;
+    this.#postbox = new Postbox(gate.member.link);
+    this.#gate = gate;
+    this.#person = person;
+    this.threads = new Threads(gate.member);
+    gate.entered.on((messages) => {
+      for (const message of messages) this.threads.heard(message);
+    });
   }
 
-  /** Saves a reply the lookup of its thread. */
-  know({ id, thread }: Message): void {
-    this.#threads.set(id, thread ?? id);
-  }
-
-  heard(messages: readonly Message[]): void {
-    for (const message of messages) {
-      const { id, from, to } = message;
-      if (this.#heard.has(id)) continue;
-      this.#heard.set(id, true);
-      this.know(message);
-      if (to.type === "agent") this.#unanswered.set(from.id, [...(this.#unanswered.get(from.id) ?? []).slice(-19), id]);
-    }
-  }
-
-  /** Messages are stored in the order of the calls, however long each one's lookup takes. */
   async send(typed: string, content: string, options: SendOptions, extras: Extras = {}): Promise<Sent> {
     const { link, identity } = this.#member;
-    if (content.trim() === "" && options.data === undefined) {
-      throw new BridgeError("INVALID_INPUT", "the message is empty.");
-    }
-    if ([options.data, extras.parts].some((value) => nestsDeeperThan(value, deepestData))) {
+    const { id = entryId(), cause: given, prepare, ...fields } = extras;
+    const { data, wake = true, spawnTask } = options;
+    if (content.trim() === "" && data === undefined) throw new BridgeError("INVALID_INPUT", "the message is empty.");
+    if ([data, extras.parts].some((value) => nestsDeeperThan(value, deepestData))) {
       throw new BridgeError("INVALID_INPUT", `data nests more than ${deepestData} levels deep, which is the limit.`);
     }
     this.#checkSize(content);
     const address = parseAddress(typed);
-    const project = options.project && projectName(options.project);
+    const roomsProject = options.project && projectName(options.project);
     const replyTo = options.replyTo?.trim().toLowerCase() || undefined;
-    const draft = { ...options, hops: this.#nextHops(), ...extras };
     const lookups = Promise.all([
-      link.call((broker) => findRoute(broker, identity.profile, address, project || identity.profile.project)),
-      replyTo && this.#threadOf(replyTo),
+      link.call((broker) => this.#route(broker, address, roomsProject)),
+      replyTo && this.threads.rootOf(replyTo),
+      given ?? this.#cause(id),
     ]);
-    // The next message needs only to follow this one to the broker, and does not wait for the confirmation.
     const queued = this.#inOrder(async () => {
-      const [route, thread] = await lookups;
-      return { storing: this.#store(route, content, draft, { replyTo, thread }) };
+      const [route, thread, cause] = await lookups;
+      const { to } = route;
+      const { id: me, name, host, project, temporary } = identity.profile;
+      const draft: Message = {
+        kind: "message",
+        id,
+        from: { id: me, name, host, project },
+        to,
+        content,
+        data,
+        timestamp: Date.now(),
+        expiresAt: Math.round(link.clock.latest + link.limits.unreadDays * dayMs),
+        spawnTask,
+        temporary,
+        ...wakeFields(wake, route),
+        ...cause,
+        ...(replyTo ? { replyTo, thread } : to.type === "agent" && this.threads.implied(to.id)),
+        ...fields,
+      };
+      // The next message has only to follow this one to the broker, and does not wait for the confirmation.
+      return { storing: this.#store((await prepare?.(draft, route)) ?? draft, route) };
     });
     const [, { storing }] = await Promise.all([lookups, queued]);
     return storing;
   }
 
-  async #store(
-    { to, peers }: Route,
-    content: string,
-    draft: SendOptions & Extras & Pick<Message, "hops">,
-    { replyTo, thread }: Pick<Message, "replyTo" | "thread">,
-  ): Promise<Sent> {
-    const { kind = "message", hops, data, wake = true, parts, requires } = draft;
-    const { id, name, host, project, temporary } = this.#member.identity.profile;
-    const { limits, clock } = this.#member.link;
-    const timestamp = Date.now();
-    const open = to.type === "agent" ? (this.#unanswered.get(to.id) ?? []) : [];
-    const message: Message = {
-      kind,
-      id: entryId(),
-      from: { id, name, host, project },
-      to,
-      content,
-      data,
-      timestamp,
-      expiresAt: Math.round(clock.latest + limits.unreadDays * dayMs),
-      wake,
-      hops,
-      replyTo,
-      thread,
-      parts,
-      requires,
-      temporary,
-      answers: replyTo || open.length === 0 ? undefined : open,
-    };
+  async #route(broker: Broker, address: Address, project: string | undefined): Promise<Route> {
+    const me = this.#member.identity.profile;
+    const person = await findOwnPerson(broker, address, this.#person);
+    if (!person) return findRoute(broker, me, address, project || me.project);
+    await noteIfOwnerless(broker, person.id);
+    return { to: { type: "agent", id: person.id, name: person.name }, peers: [person] };
+  }
+
+  /** A command that speaks for a running agent carries on that agent's count. */
+  #cause(id: string): Cause | Promise<Cause> {
+    const { link, identity } = this.#member;
+    const own = this.#gate.lineage.next(id);
+    if (!identity.sendOnly) return own;
+    return link.call(async (broker) => {
+      const { id: me, host } = identity.profile;
+      return (host !== personHost && (await presenceOf(broker, idKey(me)))?.cause) || own;
+    });
+  }
+
+  async #store(message: Message, { peers }: Route): Promise<Sent> {
+    const { link } = this.#member;
     const entry = toEntry(message);
     this.#checkSize(entry.body);
-    draft.onAddressed?.(message);
-    if (to.type === "agent") this.#unanswered.set(to.id, replyTo ? open.filter((other) => other !== replyTo) : []);
+    this.threads.sent(message);
+    this.#gate.loopLimit.sent(message);
     const { full } = await this.#postbox.post(message, entry, peers).catch(inDoubt);
     if (full.length > 0 && full.length === peers.length) {
       const names = peers.map((peer) => quote(peer.name)).join(", ");
-      const cause = `${names} already has ${limits.unreadMessages} unread messages (limits.unreadMessages)`;
+      const cause = `${names} already has ${link.limits.unreadMessages} unread messages (limits.unreadMessages)`;
       throw new BridgeError("MAILBOX_FULL", `${cause}. Nothing was sent; try again once some are read.`);
     }
-    this.know(message);
-    return {
-      message,
-      recipients: peers.map((peer) => recipientOf(peer, message, !full.includes(peer.id))),
-    };
+    return { message, recipients: peers.map((peer) => recipientOf(peer, message, !full.includes(peer.id))) };
   }
 
   #checkSize(text: string): void {
@@ -164,25 +156,6 @@ export class Outbox {
       `the message takes ${bytes} bytes or more, and the limit is ${limit} (limits.messageBytes). Send a file's path instead.`,
     );
   }
-
-  async #threadOf(id: string): Promise<string> {
-    const known = this.#threads.get(id);
-    if (known) return known;
-    const page = idPattern.test(id) ? await this.#member.link.call((broker) => findMessage(broker, id)) : undefined;
-    // A message that lies beyond a bounded scan gets the benefit of the doubt.
-    if (page?.messages[0] || page?.next) return page.messages[0]?.thread ?? id;
-    throw new BridgeError("UNKNOWN_MESSAGE", `no message ${quote(id)} to reply to. Check the id, or leave it out.`);
-  }
-}
-
-function recipientOf({ id, name, presence, understands }: Peer, message: Message, stored: boolean): Recipient {
-  const { wake, hops, requires = [] } = message;
-  const online = presence !== undefined;
-  const lacking = understands ? requires.filter((feature) => !understands.includes(feature)) : [];
-  if (lacking.length > 0) return { id, name, stored, online, obstacle: lacksReason(lacking) };
-  if (!presence) return { id, name, stored, online, obstacle: wake ? "it is offline" : undefined };
-  const obstacle = hops > presence.hopLimit ? loopReason(presence.hopLimit) : presence.obstacle;
-  return { id, name, stored, online, obstacle: wake ? obstacle : undefined };
 }
 
 function inDoubt(error: unknown): never {

@@ -1,8 +1,10 @@
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
+import { hasCode } from "../errors.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Header } from "../protocol/message.ts";
+import { endUnanswered, keyOf, openRequests } from "../requests/records.ts";
 import { quote } from "../text.ts";
 import { sendNotice } from "./notice.ts";
 
@@ -18,10 +20,17 @@ export async function discard(
   fate = "expired unread",
 ): Promise<void> {
   if (mail.length === 0) return;
-  const notices = mail.flatMap(({ kind, id, from, to, content }) => {
-    if (kind === "notice" || to.type !== "agent") return [];
+  const notices = mail.map(async (header) => {
+    const { kind, id, from, to, content } = header;
+    if (kind === "notice" || to.type !== "agent") return;
+    const request = await openRequests.find(broker, keyOf(header));
+    if (request) {
+      // A sender whose mailbox is full finds out for itself, as the record stays.
+      const ended = endUnanswered(broker, link, request, "failed", `The message to ${quote(to.name)} ${fate}`);
+      return ended.catch((error: unknown) => (hasCode(error, "MAILBOX_FULL") ? undefined : Promise.reject(error)));
+    }
     const text = `Your message ${id} to ${quote(to.name)} ${fate}.${content ? ` It began: ${quote(content)}` : ""}`;
-    return sendNotice(broker, link, { id: derivedId("expired", id), to: from, content: text });
+    await sendNotice(broker, link, { id: derivedId("expired", id), to: from, content: text });
   });
   const messages = mail.map(({ id }) => id);
   const id = derivedId("expired", agent, ...messages);

@@ -27,6 +27,10 @@ export class View {
     return this.#unread.has(id) || this.#passedOver.has(id);
   }
 
+  find(id: string): Message | undefined {
+    return this.#unread.get(id)?.message;
+  }
+
   *messages(): Generator<Message> {
     for (const { message } of this.#unread.values()) yield message;
   }

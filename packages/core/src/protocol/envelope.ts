@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { Format, nestsDeeperThan } from "./codec.ts";
 import { idPattern } from "./ids.ts";
-import type { Header, Message, Receipt, StopWaiting } from "./message.ts";
+import type { Header, Message, Order, Receipt } from "./message.ts";
 
 /** All that mailboxes and the log hold. */
-export type Envelope = Message | Receipt | StopWaiting;
+export type Envelope = Message | Receipt | Order;
 
 /** Mail of a later version or an unknown kind, which a later release can read. */
 export interface Newer {
@@ -20,6 +20,7 @@ export interface Unreadable {
 
 const id = z.string().check(z.regex(idPattern));
 const label = z.string().check(z.minLength(1), z.maxLength(255));
+const flag = z.optional(z.boolean());
 const time = z.number().check(z.gte(0), z.lte(8.64e15));
 
 const header = z.object({
@@ -41,6 +42,13 @@ const message = z.extend(header, {
   timestamp: time,
   wake: z.boolean(),
   hops: z.int().check(z.gte(0)),
+  chain: z.optional(id),
+  job: flag,
+  wakes: z.optional(z.array(label)),
+  expectsReply: flag,
+  ending: z.catch(z.optional(z.enum(["closing-words", "no-answer", "failed"])), undefined),
+  late: flag,
+  spawnTask: flag,
   replyTo: z.optional(id),
   thread: z.optional(id),
   answers: z.optional(z.array(id)),
@@ -59,8 +67,9 @@ const receipt = z.object({
 });
 
 const stopWaiting = z.object({ kind: z.literal("release"), id, question: id });
+const interrupt = z.object({ kind: z.literal("interrupt"), id, run: label });
 
-const format = new Format<Envelope>(1, z.discriminatedUnion("kind", [message, receipt, stopWaiting]));
+const format = new Format<Envelope>(1, z.discriminatedUnion("kind", [message, receipt, stopWaiting, interrupt]));
 
 /** Turning `data` back into text overflows the stack some thousands of levels down. Earlier senders had no limit. */
 const deepestShown = 1000;

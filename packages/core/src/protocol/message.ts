@@ -11,7 +11,17 @@ export type Destination =
   | { readonly type: "agent"; readonly id: string; readonly name: string }
   | { readonly type: "room"; readonly project: string; readonly room: string; readonly recipients: number };
 
-export interface Message {
+/** What set a message going. The loop limit goes by it. */
+export interface Cause {
+  /** 1 after a human prompt, and one more than the mail that started the sender's turn otherwise. */
+  readonly hops: number;
+  /** The same for all mail that comes of one prompt. Absent on the first, whose id it is. */
+  readonly chain?: string;
+  /** Sent straight from the prompt, however many others were. */
+  readonly job?: boolean;
+}
+
+export interface Message extends Cause {
   /** A `question` comes from `ask`, whose caller is waiting. A `notice` comes from the bridge itself. */
   readonly kind: "message" | "question" | "notice";
   readonly id: string;
@@ -25,12 +35,23 @@ export interface Message {
   readonly timestamp: number;
   readonly expiresAt: number;
   readonly wake: boolean;
-  /** 1 after a human prompt, and one more than the mail that started the sender's turn otherwise. */
-  readonly hops: number;
+  /** The ids of the members of a room that it wakes, where that is not all or none. Each gets `wake` to match. */
+  readonly wakes?: readonly string[];
+  /** It is a request: its sender keeps a record of it, and gets a reply or an `ending`. */
+  readonly expectsReply?: boolean;
+  /** The bridge sent it because the request in `replyTo` got no reply. The last two are notices that say why. */
+  readonly ending?: "closing-words" | "no-answer" | "failed";
+  /** Closing words for a request that had already failed. They are no second ending. */
+  readonly late?: boolean;
+  /** The recipient was spawned to do this. */
+  readonly spawnTask?: boolean;
   readonly replyTo?: string;
   /** The first message of the chain of replies. */
   readonly thread?: string;
-  /** The recipient's direct messages that the sender had been handed and not yet answered. */
+  /**
+   * Without `replyTo`: the recipient's direct messages that the sender had been handed and not yet answered. Empty from
+   * a host that reports its turns, where only a reply or the turn's end answers anything.
+   */
   readonly answers?: readonly string[];
   /** What features add to the message, by their names. */
   readonly parts?: Readonly<Record<string, unknown>>;
@@ -55,11 +76,26 @@ export interface Receipt {
   readonly timestamp: number;
 }
 
-/** Ends the wait for an answer to `question`, because the waits form a ring. No model sees it. */
+/** Ends the wait for an answer to `question`: the waits form a ring, or its recipient chose silence. */
 export interface StopWaiting {
   readonly kind: "release";
   readonly id: string;
   readonly question: string;
+}
+
+/** Stops the turn of the process whose presence has this `run`. */
+export interface Interrupt {
+  readonly kind: "interrupt";
+  readonly id: string;
+  readonly run: string;
+}
+
+/** Mail for an agent's process, which no model sees. */
+export type Order = StopWaiting | Interrupt;
+
+/** A question from before `expectsReply` is a request too, of which its sender keeps no record. */
+export function isRequest({ kind, to, expectsReply }: Message): boolean {
+  return to.type === "agent" && (kind === "question" || (kind === "message" && expectsReply === true));
 }
 
 /** The ids that a message counts as an answer to. */

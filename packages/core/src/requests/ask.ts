@@ -5,12 +5,14 @@ import { idKey, presenceOf, type Wait } from "../identity/presence.ts";
 import type { Batch, Batches } from "../mail/batch.ts";
 import { fitting } from "../mail/frame.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
-import type { Outbox, Sent } from "../mail/outbox.ts";
+import { bridgeId } from "../mail/notice.ts";
+import type { Sent } from "../mail/outbox.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
-import type { Message, StopWaiting } from "../protocol/message.ts";
+import type { Message } from "../protocol/message.ts";
 import { parseAddress } from "../protocol/names.ts";
 import { Signal } from "../signal.ts";
+import type { Requests } from "./requests.ts";
 
 export interface AskOptions {
   /** Default: two minutes. */
@@ -19,13 +21,15 @@ export interface AskOptions {
   readonly data?: unknown;
 }
 
-/** Whatever the outcome, the question stays sent, and an answer that comes later is ordinary mail. */
-export type AskOutcome = "answered" | "offline" | "timeout" | "deadlock" | "cancelled";
+/** `failed` ends the question. After the others it stays open, and an answer that comes later is ordinary mail. */
+export type AskOutcome = "answered" | "failed" | "offline" | "timeout" | "deadlock" | "cancelled";
 
 export interface Asked extends Sent {
   readonly outcome: AskOutcome;
   /** After a timeout: why the recipient could not be woken, if it could not. */
   readonly obstacle?: string;
+  /** After `failed`: why no answer is coming. */
+  readonly failure?: string;
 }
 
 interface Question extends Wait {
@@ -34,7 +38,8 @@ interface Question extends Wait {
   /** The mail that was here before the question. A reconnect makes it arrive again. */
   readonly earlier: ReadonlySet<string>;
   batch?: Batch;
-  inRing?: boolean;
+  /** Why the wait is over without a batch. */
+  outcome?: "deadlock" | "offline";
 }
 
 /** One agent's wait, as another sees it. */
@@ -52,32 +57,37 @@ export class Questions {
   readonly #member: Member;
   readonly #batches: Batches;
   readonly #mailbox: Mailbox;
-  readonly #outbox: Outbox;
+  readonly #requests: Requests;
   readonly #open = new Set<Question>();
   readonly #changed = new Signal();
 
-  constructor(member: Member, mailbox: Mailbox, batches: Batches, outbox: Outbox) {
+  constructor(member: Member, mailbox: Mailbox, batches: Batches, requests: Requests) {
     this.#member = member;
     this.#batches = batches;
     this.#mailbox = mailbox;
-    this.#outbox = outbox;
-    mailbox.arrived.on((envelope) => this.#arrived(envelope));
+    this.#requests = requests;
+    mailbox.arrived.on((message) => this.#arrived(message));
+    mailbox.orders.on((order) => {
+      for (const open of this.#open)
+        if (order.kind === "release" && order.question === open.question) this.#end(open, "deadlock");
+    });
     member.link.changed.on(() => this.#changed.emit());
   }
 
   /** Checks an answer out before a wake or a `read` can take it. */
-  #arrived(envelope: Message | StopWaiting): void {
-    for (const open of this.#open) {
-      if (envelope.kind === "release") open.inRing ||= envelope.question === open.question;
-      else if (!open.batch && !open.earlier.has(envelope.id) && answers(envelope, open)) {
-        open.batch = this.#batches.checkOut(this.#leadingUpTo(envelope, open), {
-          fit: Infinity,
-          characters: open.characters,
-        });
-        break;
-      }
-    }
-    if (this.#open.size > 0) this.#changed.emit();
+  #arrived(message: Message): void {
+    const open = [...this.#open].find((each) => !each.batch && !each.earlier.has(message.id) && answers(message, each));
+    if (!open) return;
+    open.batch = this.#batches.checkOut(this.#leadingUpTo(message, open), {
+      fit: Infinity,
+      characters: open.characters,
+    });
+    this.#changed.emit();
+  }
+
+  #end(open: Question, outcome: Question["outcome"]): void {
+    open.outcome ??= outcome;
+    this.#changed.emit();
   }
 
   async ask(
@@ -91,7 +101,8 @@ export class Questions {
     // Mail that is already stored is not the answer.
     await this.#mailbox.catchUp();
     let open: Question | undefined;
-    const onAddressed = ({ id, to }: Message): void => {
+    const prepare = (message: Message): Message => {
+      const { id, to } = message;
       if (to.type !== "agent" || to.id === this.#member.identity.profile.id) {
         throw new BridgeError("INVALID_INPUT", "an agent cannot ask itself.");
       }
@@ -99,17 +110,20 @@ export class Questions {
       open = { agent: to.id, question: id, characters, earlier };
       this.#open.add(open);
       this.#publish();
+      return message;
     };
     try {
-      const sent = await this.#outbox.send(to, content, { data }, { kind: "question", onAddressed });
+      const sent = await this.#requests.send(to, content, { data }, { kind: "question", prepare });
       const ending = open && sent.recipients[0]?.online ? await this.#wait(open, deadline, signal) : undefined;
       if (signal?.aborted) open?.batch?.release();
-      else if (open?.batch) return { ...sent, outcome: "answered", batch: open.batch };
+      else if (open?.batch) return { ...sent, ...outcomeOf(open.batch), batch: open.batch };
       return { ...sent, outcome: "offline", ...ending, ...(signal?.aborted && { outcome: "cancelled" }) };
     } catch (error) {
       open?.batch?.release();
       throw error;
     } finally {
+      const pending = open && this.#requests.awaited.get(open.question);
+      if (pending) pending.onOffline = undefined;
       if (open) this.#open.delete(open);
       this.#publish();
     }
@@ -122,20 +136,19 @@ export class Questions {
   }
 
   #publish(): void {
-    this.#member.presence.update({ asking: [...this.#open].map(({ agent, question }) => ({ agent, question })) });
+    void this.#member.presence.update({ asking: [...this.#open].map(({ agent, question }) => ({ agent, question })) });
   }
 
   async #wait(open: Question, deadline: number, signal?: AbortSignal): Promise<Pick<Asked, "outcome" | "obstacle">> {
     // With our wait published first, the last agent to join a ring is sure to see it.
     await this.#member.presence.announce();
     const me = this.#member.identity.profile.id;
-    for (let lastRing = "", misses = 0; !open.batch && !open.inRing && !signal?.aborted; ) {
+    const pending = this.#requests.awaited.get(open.question);
+    if (pending) pending.onOffline = () => this.#end(open, "offline");
+    for (let lastRing = ""; !open.batch && !open.outcome && !signal?.aborted; ) {
       const [presence, ring] = await this.#member.link.call((broker) =>
         Promise.all([presenceOf(broker, idKey(open.agent)), findRing(broker, me, open.agent, new Set())]),
       );
-      // Every agent is offline for a moment when the broker restarts.
-      misses = presence ? 0 : misses + 1;
-      if (misses > 2) return { outcome: "offline" };
       if (ring && JSON.stringify(ring) === lastRing) {
         await this.#member.link.call((broker) => stopWaiting(broker, ring));
         break;
@@ -144,18 +157,24 @@ export class Questions {
       const left = deadline - performance.now();
       if (left <= 0) return { outcome: "timeout", obstacle: presence?.obstacle };
       const until = performance.now() + Math.min(left, ring ? recheckRingMs : checkEveryMs);
-      while (!open.batch && !open.inRing && (await this.#changed.next(until - performance.now(), signal))) {
+      while (!open.batch && !open.outcome && (await this.#changed.next(until - performance.now(), signal))) {
         if (this.#member.link.closed) break;
       }
     }
-    return { outcome: "deadlock" };
+    return { outcome: open.outcome ?? "deadlock" };
   }
 }
 
-/** A reply to the question, or else the asked agent's next direct message that is no reply to something else. */
-function answers({ kind, from, to, replyTo }: Message, { agent, question }: Wait): boolean {
-  if (replyTo) return replyTo === question;
-  return kind === "message" && from.id === agent && to.type === "agent";
+/** The question's ending, or the asked agent's reply. One that names nothing counts, unless turns are reported. */
+function answers(message: Message, { agent, question }: Wait): boolean {
+  const { kind, from, to, replyTo, ending } = message;
+  if (replyTo) return replyTo === question && (from.id === agent || (from.id === bridgeId && ending !== undefined));
+  return kind === "message" && from.id === agent && to.type === "agent" && message.answers?.length !== 0;
+}
+
+function outcomeOf({ messages }: Batch): Pick<Asked, "outcome" | "failure"> {
+  const last = messages.at(-1);
+  return last?.kind === "notice" ? { outcome: "failed", failure: last.content } : { outcome: "answered" };
 }
 
 /** The waits that lead from `waiter` back to `me`, if some do. */

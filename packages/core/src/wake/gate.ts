@@ -3,74 +3,101 @@ import { noRouteReason } from "../identity/announcer.ts";
 import type { Member } from "../identity/member.ts";
 import type { Status } from "../identity/presence.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
-import { sendNotice } from "../mail/notice.ts";
-import { loopReason } from "../mail/outbox.ts";
-import { derivedId } from "../protocol/ids.ts";
 import type { Message } from "../protocol/message.ts";
-import { quote } from "../text.ts";
-import { Hops } from "./hops.ts";
+import { Signal } from "../signal.ts";
+import { Lineage } from "./lineage.ts";
+import { LoopLimit, loopReason } from "./loop-limit.ts";
+import { announceLoop } from "./loop-notices.ts";
 import { PauseWatch, pausedReason } from "./pause.ts";
+
+/** A listener runs for every message. A host is woken only by those that ask for it. */
+type Reader = "listener" | "host";
 
 /** What stands between mail and anything that it would set going, model or program: pause and the loop limit. */
 export class WakeGate {
   readonly member: Member;
   readonly mailbox: Mailbox;
-  readonly hops: Hops;
+  readonly lineage: Lineage;
+  readonly loopLimit: LoopLimit;
+  /** Fires when mail reaches the model or the program, which can be before it is confirmed. */
+  readonly entered: Signal<[readonly Message[]]> = new Signal();
   readonly #pause: PauseWatch;
   readonly #overseer: string | undefined;
-  #mostHops = 0;
-  #attached = false;
+  readonly #hasEntered = new WeakSet<Message>();
+  #reader: Reader | undefined;
   #looping = false;
 
   constructor(member: Member, mailbox: Mailbox, overseer: string | undefined) {
     const { link, identity } = member;
     this.member = member;
     this.mailbox = mailbox;
-    this.hops = new Hops(
+    this.loopLimit = new LoopLimit(
       () => link.limits.hops,
       () => this.#pause.resumedAt,
     );
+    this.lineage = new Lineage(this.loopLimit);
     this.#pause = new PauseWatch(link, () => identity.profile.id);
     this.#overseer = overseer;
-    mailbox.arrived.on((mail) => {
-      if ("hops" in mail) this.#mostHops = Math.max(this.#mostHops, mail.hops);
-    });
+    mailbox.arrived.on((message) => this.loopLimit.arrived(message));
+    mailbox.confirmed.on((messages) => this.enter(messages.filter((message) => !this.#hasEntered.has(message))));
   }
 
-  get attached(): boolean {
-    return this.#attached;
+  get paused(): boolean {
+    return this.#pause.paused;
   }
 
   /** Returns the function that detaches. */
-  attach(onChange: () => void, onResume?: () => void): () => void {
-    if (this.#attached || this.member.identity.sendOnly) {
-      const cause = this.#attached ? "already has a listener or a wake route" : "joined with sendOnly, and has no mail";
+  attach(reader: Reader, onChange: () => void, onResume?: () => void): () => void {
+    if (this.#reader || this.member.identity.sendOnly) {
+      const cause = this.#reader ? "already has a listener or a wake route" : "joined with sendOnly, and has no mail";
       throw new BridgeError("INVALID_INPUT", `this agent ${cause}.`);
     }
-    this.#attached = true;
+    this.#reader = reader;
+    this.lineage.hasPrompts = reader === "host";
     const stops = [this.mailbox, this.#pause, this.member.link].map(({ changed }) => changed.on(onChange));
     stops.push(
       this.#pause.resumed.on(() => {
-        this.hops.forgive(this.mailbox.all());
+        this.loopLimit.forgive(this.mailbox.all());
         onResume?.();
+        onChange();
       }),
     );
     return () => {
       if (stops.length === 0) return;
       for (const stop of stops.splice(0)) stop();
-      this.#attached = false;
-      this.member.presence.update({ status: "idle", obstacle: noRouteReason });
+      this.#reader = undefined;
+      this.lineage.hasPrompts = false;
+      this.lineage.reset();
+      void this.member.presence.update({ status: "idle", obstacle: noRouteReason, cause: undefined });
     };
   }
 
-  /** Whether some unread message that is `wanted` gets through. */
-  passes(wanted: (message: Message) => boolean): boolean {
-    if (this.#pause.paused) return false;
-    for (const message of this.mailbox.available()) if (wanted(message) && !this.hops.holdsBack(message)) return true;
-    return false;
+  /** Whether the loop limit keeps this message from setting anything going. */
+  holds(message: Message): boolean {
+    return this.#starts(message) && this.loopLimit.holds(message);
   }
 
-  /** Await before a hand-over: afterwards the id is known to be ours, and `passes` is up to date. */
+  /** These messages have reached the model or the program. Again, if an earlier try at them failed. */
+  enter(messages: readonly Message[]): void {
+    if (messages.length === 0) return;
+    // Without a reader nothing reports a human prompt, and a count would never start again.
+    if (this.#reader) {
+      const causes = this.#causesAmong(messages);
+      this.lineage.heard(causes);
+      this.loopLimit.count(causes.filter((message) => !this.#hasEntered.has(message)));
+    }
+    for (const message of messages) this.#hasEntered.add(message);
+    if (this.#reader === "host") void this.publishCause();
+    this.entered.emit(messages);
+  }
+
+  /** Lets a command that speaks for this agent, as one in its shell does, carry on its count. Never rejects. */
+  publishCause(): Promise<void> {
+    const { cause } = this.lineage;
+    return this.member.presence.update({ cause: cause.chain === undefined ? undefined : cause });
+  }
+
+  /** Await before a hand-over: afterwards the id is known to be ours, and `paused` is up to date. */
   async check(): Promise<void> {
     if (!this.member.presence.verified) await this.member.presence.verify();
     await this.#pause.refreshing;
@@ -78,10 +105,7 @@ export class WakeGate {
 
   /** Puts the status on the roster, with the first reason why mail would not get through. */
   report(status: Status, hostObstacle: string | undefined): void {
-    const held =
-      this.#mostHops > this.member.link.limits.hops
-        ? [...this.mailbox.all()].filter((mail) => this.hops.holdsBack(mail))
-        : [];
+    const held = this.loopLimit.mayHold ? [...this.mailbox.all()].filter((message) => this.holds(message)) : [];
     const obstacle = [
       this.#pause.paused && pausedReason,
       held.length > 0 && loopReason(this.member.link.limits.hops),
@@ -89,21 +113,19 @@ export class WakeGate {
       status === "waiting" && "it is waiting for its human",
     ].find((reason) => typeof reason === "string");
     const first = this.#looping ? undefined : held[0];
-    this.#looping = held.length > 0;
-    this.member.presence.update({ status, obstacle, held: held.length });
-    if (first) this.#announceLoop(first);
+    this.#looping = this.loopLimit.mayHold = held.length > 0;
+    void this.member.presence.update({ status, obstacle, held: held.length });
+    if (first) announceLoop(this.member, first, this.#overseer);
   }
 
-  #announceLoop({ id, from }: Message): void {
-    const { limits } = this.member.link;
-    const me = this.member.identity.profile;
-    const text = `Mail from ${quote(from.name)} is kept but does not wake ${quote(me.name)}: ${loopReason(limits.hops)}.`;
-    this.member.notices.add(text);
-    const overseer = this.#overseer;
-    if (!overseer || overseer === me.id) return;
-    const to = { id: overseer, name: overseer, project: me.project };
-    const notice = { id: derivedId("loop", me.id, id), to, content: text };
-    const told = this.member.link.call((broker) => sendNotice(broker, this.member.link, notice));
-    this.member.notices.inBackground("tell the person of a loop", told);
+  #starts({ wake }: Message): boolean {
+    return wake || this.#reader === "listener";
+  }
+
+  /** Mail that only rides along with a wake has not caused the turn. An answer that `ask` or `read` fetched has. */
+  #causesAmong(messages: readonly Message[]): readonly Message[] {
+    const waking = messages.filter((message) => this.#starts(message) && !this.loopLimit.holds(message));
+    if (waking.length > 0) return waking;
+    return messages.filter((message) => this.#starts(message) || message.thread !== undefined);
   }
 }

@@ -4,6 +4,7 @@ import { messageOf } from "../errors.ts";
 import type { Message } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
 import type { WakeGate } from "./gate.ts";
+import { chainOf } from "./loop-limit.ts";
 
 /** Answers and acknowledgements go out between turns of the event loop, so a backlog has to leave it some. */
 const messagesPerTurn = 16;
@@ -11,38 +12,60 @@ const messagesPerTurn = 16;
 const gatherMs = 20;
 /** A handler that is done sooner never shows as busy: reporting that would cost more than the message did. */
 const busyAfterMs = 200;
+/** The hop count is published for commands that a handler runs. None of those is done in less than this. */
+const publishEveryMs = 50;
+/** The published count is kept this long, for a command that the handler started and did not wait for. */
+const keepPublishedMs = 2000;
 
 /** Gives a program its mail, one message at a time. Returns the function that stops it. */
 export function listen(gate: WakeGate, handler: (message: Message) => unknown): () => void {
-  const { mailbox, hops } = gate;
+  const { mailbox, lineage } = gate;
   const { link, notices } = gate.member;
   const stopped = new AbortController();
   setMaxListeners(0, stopped.signal);
   const changed = new Signal();
-  const detach = gate.attach(() => changed.emit());
-  const hasMail = (): boolean => !stopped.signal.aborted && link.broker !== undefined && gate.passes(() => true);
+  const detach = gate.attach("listener", () => changed.emit());
   /** By message id. A message that failed stays checked out while it waits, so only its sender's mail waits with it. */
   const failing = new Map<string, { readonly tries: number; readonly cause: string }>();
   const obstacle = (): string | undefined => [...failing.values()][0]?.cause;
   let handling = false;
+  let publishedAt = Number.NEGATIVE_INFINITY;
   const showBusy = setTimeout(() => handling && gate.report("busy", obstacle()), busyAfterMs);
+  const unpublish = setTimeout(() => handling || gate.publishCause(), keepPublishedMs).unref();
+
+  /** Held mail keeps its sender's later mail waiting, unless that comes of another prompt: then it goes first. */
+  function next(): Message | undefined {
+    if (stopped.signal.aborted || !link.broker || gate.paused) return undefined;
+    const firstHeld = new Map<string, Message>();
+    for (const message of mailbox.available()) {
+      const ahead = firstHeld.get(message.from.id);
+      if (gate.holds(message)) firstHeld.set(message.from.id, ahead ?? message);
+      else if (!ahead || chainOf(ahead) !== chainOf(message)) return ahead ?? message;
+    }
+    return undefined;
+  }
 
   async function handle(message: Message): Promise<void> {
-    const batch = mailbox.checkOut([message], gatherMs);
-    hops.heard([message]);
+    const checkout = mailbox.checkOut([message], gatherMs);
+    gate.enter([message]);
     handling = true;
     showBusy.refresh();
     try {
+      if (performance.now() - publishedAt > publishEveryMs) {
+        publishedAt = performance.now();
+        await gate.publishCause();
+      }
       await handler(message);
       failing.delete(message.id);
-      notices.inBackground("acknowledge mail", batch.confirm());
+      notices.inBackground("acknowledge mail", checkout.confirm());
     } catch (error) {
       const tries = (failing.get(message.id)?.tries ?? 0) + 1;
       failing.set(message.id, { tries, cause: `its handler failed: ${messageOf(error).slice(0, 200)}` });
-      void new Signal().next(Math.min(125 * 2 ** tries, 30_000), stopped.signal).then(batch.putBack);
+      void new Signal().next(Math.min(125 * 2 ** tries, 30_000), stopped.signal).then(checkout.putBack);
     } finally {
       handling = false;
-      hops.reset();
+      lineage.reset();
+      unpublish.refresh();
     }
   }
 
@@ -51,12 +74,12 @@ export function listen(gate: WakeGate, handler: (message: Message) => unknown): 
       if (mailbox.unread === 0) failing.clear();
       gate.report("idle", obstacle());
       // The check fails only with the connection, which the link is already mending.
-      const isReady = hasMail() && (await gate.check().then(hasMail, () => false));
+      const isReady = next() && (await gate.check().then(next, () => undefined));
       if (isReady) {
         mailbox.dropExpired();
-        const [message] = mailbox.available();
+        const message = next();
         if (message) await handle(message);
-      } else if (!stopped.signal.aborted) await changed.next(hasMail() ? 100 : Infinity);
+      } else if (!stopped.signal.aborted) await changed.next(next() ? 100 : Infinity);
       if (handled % messagesPerTurn === 0) await nextTurn();
     }
   }
@@ -66,6 +89,7 @@ export function listen(gate: WakeGate, handler: (message: Message) => unknown): 
     stopped.abort();
     changed.emit();
     clearTimeout(showBusy);
+    clearTimeout(unpublish);
     detach();
   };
 }

@@ -2,8 +2,10 @@ import { messageOf } from "../errors.ts";
 import type { Status } from "../identity/presence.ts";
 import type { Batch, Batches } from "../mail/batch.ts";
 import type { Message } from "../protocol/message.ts";
+import type { Requests } from "../requests/requests.ts";
 import type { WakeGate } from "./gate.ts";
-import type { WakeRoute, Waker } from "./route.ts";
+import type { TurnEnd, WakeRoute, Waker } from "./route.ts";
+import { Turns } from "./turns.ts";
 
 /** How long a lone message waits for a second one. Every wake pays this, so it is short. */
 const loneGapMs = 2;
@@ -19,6 +21,7 @@ const answerInTurn = "Your final answer is sent to the sender of the last one.";
 export class WakePolicy implements Waker {
   readonly #gate: WakeGate;
   readonly #batches: Batches;
+  readonly #turns: Turns;
   readonly #route: WakeRoute;
   readonly #detach: (() => void)[];
   /** Mail that waits for the person's next prompt, or rides with newer mail. */
@@ -26,7 +29,8 @@ export class WakePolicy implements Waker {
   /** Batches that were put back, and whose receipt may still come. */
   #overdue: Batch[] = [];
   #outstanding: Batch | "rung" | undefined;
-  #status: Status = "idle";
+  /** The outstanding batch, once it is in a turn that may still drop it. */
+  #shown: Batch | undefined;
   #obstacle: string | undefined;
   #failure: string | undefined;
   #failures = 0;
@@ -37,12 +41,13 @@ export class WakePolicy implements Waker {
   #wakeTimer: NodeJS.Timeout | undefined;
   #receiptTimer: NodeJS.Timeout | undefined;
 
-  constructor(gate: WakeGate, batches: Batches, route: WakeRoute) {
+  constructor(gate: WakeGate, batches: Batches, requests: Requests, route: WakeRoute) {
     this.#gate = gate;
     this.#batches = batches;
     this.#route = route;
     this.#detach = [
       gate.attach(
+        "host",
         () => this.#review(),
         () => this.#startAfresh(),
       ),
@@ -52,13 +57,13 @@ export class WakePolicy implements Waker {
         this.#clearFailures();
       }),
     ];
+    this.#turns = new Turns(gate, requests, route, (stopped) => (stopped ? this.interrupted() : this.#review()));
     // An adapter states its status and obstacle right after attaching.
     queueMicrotask(() => this.#review());
   }
 
   status(status: Status): void {
-    if (status === "idle") this.#gate.hops.endTurn();
-    this.#status = status;
+    this.#turns.status = status;
     this.#review();
   }
 
@@ -75,6 +80,25 @@ export class WakePolicy implements Waker {
     return confirmed.length > 0;
   }
 
+  shown(text: string): boolean {
+    const batch = this.#outstanding;
+    if (typeof batch !== "object" || !text.includes(batch.id)) return false;
+    this.#shown = batch;
+    this.#gate.enter(batch.messages);
+    return true;
+  }
+
+  turnEnded(end: TurnEnd): void {
+    const shown = this.#shown === this.#outstanding ? this.#shown : undefined;
+    if (shown && end.failure === undefined) this.confirm(shown.id);
+    else if (shown) {
+      // Waking the host again would only repeat the failure.
+      for (const { id } of shown.messages) this.#muted.add(id);
+      this.#putBack();
+    }
+    this.#turns.ended(end);
+  }
+
   async take({ all = false }: { readonly all?: boolean } = {}): Promise<Batch | undefined> {
     await this.#gate.mailbox.catchUp();
     await this.#gate.check();
@@ -85,11 +109,12 @@ export class WakePolicy implements Waker {
   }
 
   prompted(): void {
-    this.#gate.hops.reset();
+    this.#turns.prompted();
     this.#startAfresh();
   }
 
   interrupted(): void {
+    this.#turns.interrupted();
     this.#mute();
     this.#putBack();
     this.status("idle");
@@ -98,12 +123,13 @@ export class WakePolicy implements Waker {
   stop(): void {
     this.#stopped = true;
     for (const detach of this.#detach) detach();
+    this.#turns.stop();
     clearTimeout(this.#wakeTimer);
     this.#putBack();
   }
 
   #startAfresh(): void {
-    this.#gate.hops.forgive(this.#gate.mailbox.all());
+    this.#gate.loopLimit.forgive(this.#gate.mailbox.all());
     this.#muted.clear();
     this.#clearFailures();
     this.#review();
@@ -120,11 +146,13 @@ export class WakePolicy implements Waker {
   }
 
   #wantsWake(): boolean {
-    return this.#gate.passes((message) => this.#wakes(message));
+    if (this.#gate.paused || this.#turns.interrupting) return false;
+    for (const message of this.#gate.mailbox.available()) if (this.#wakes(message)) return true;
+    return false;
   }
 
   #wakes(message: Message): boolean {
-    return message.wake && !this.#muted.has(message.id) && !this.#gate.hops.holdsBack(message);
+    return message.wake && !this.#muted.has(message.id) && !this.#gate.holds(message);
   }
 
   *#throughFirstWake(): Generator<Message> {
@@ -135,15 +163,15 @@ export class WakePolicy implements Waker {
   }
 
   #mayWake(): boolean {
-    const hostReady = this.#status === "idle" || (this.#status === "busy" && this.#route.midTurn === true);
+    const hostReady = this.#turns.status === "idle" || (this.#turns.status === "busy" && this.#route.midTurn === true);
     return hostReady && !this.#stopped && !this.#outstanding && !this.#obstacle && this.#wantsWake();
   }
 
   /** Brings presence and the timers in line with the state. Called after every change. */
   #review(): void {
     if (this.#stopped) return;
-    this.#gate.report(this.#status, this.#obstacle ?? this.#failure);
-    if (this.#outstanding && this.#status === "idle" && !this.#waking) {
+    this.#gate.report(this.#turns.status, this.#obstacle ?? this.#failure);
+    if (this.#outstanding && this.#turns.status === "idle" && !this.#waking) {
       this.#receiptTimer ??= setTimeout(() => this.#missed(), this.#route.receiptMs ?? 5000);
     } else {
       clearTimeout(this.#receiptTimer);
@@ -177,6 +205,7 @@ export class WakePolicy implements Waker {
         await route.ring();
       } else {
         attempt = this.#checkOut();
+        if (attempt && route.answersInTurn) this.shown(attempt.id);
         if (attempt) await route.deliver(attempt);
       }
     } catch (error) {

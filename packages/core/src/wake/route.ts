@@ -9,6 +9,10 @@ export type WakeRoute = {
   readonly receiptMs?: number;
   /** For a host whose final answer is sent as the reply. A batch then ends at the first message that wakes, uncut. */
   readonly answersInTurn?: boolean;
+  /** The adapter calls {@link Waker.turnEnded} for every turn. A request then ends with the turn that served it. */
+  readonly reportsTurns?: boolean;
+  /** Stops the running turn and its command, as Esc would. The core then waits for the status to be `idle`. */
+  interrupt?(): void | Promise<void>;
 } & (
   | {
       /** Hands `batch.text` to the host. Returning is no receipt: that is {@link Waker.confirm} or `batch.confirm`. */
@@ -20,14 +24,29 @@ export type WakeRoute = {
     }
 );
 
+/** How a turn ended. */
+export interface TurnEnd {
+  /** The model's last message, if the host gives it. */
+  readonly words?: string;
+  /** Why the turn failed, in the provider's or the host's words, once the host has stopped retrying. */
+  readonly failure?: string;
+}
+
 /** What an adapter tells the core about its host. Only `take` can fail. */
 export interface Waker {
   /** It starts as `idle`. */
   status(status: Status): void;
-  /** Holds wakes, and shows the reason on the roster ("a prompt is half typed"), until called with `undefined`. */
+  /** Stops wakes, and shows the reason on the roster ("a prompt is half typed"), until called with `undefined`. */
   obstacle(reason: string | undefined): void;
   /** The host's receipt: some text that entered the conversation. True if it holds the id of a batch of ours. */
   confirm(text: string): boolean;
+  /**
+   * In place of `confirm`, for a host that drops a prompt whose request fails: this text went into the running turn.
+   * Its mail is confirmed by a later `confirm`, or when the turn ends well. Otherwise it stays unread for the next turn.
+   */
+  shown(text: string): boolean;
+  /** A turn is over, other than by Esc. Call it after the receipts of that turn's mail, and before the status `idle`. */
+  turnEnded(end: TurnEnd): void;
   /**
    * For a hook that attaches mail to a turn. Gives a batch if there is mail that would wake, or with `all` (for a
    * person's prompt) any mail; nothing while a batch is outstanding. Confirm it once the host has it.
@@ -35,7 +54,7 @@ export interface Waker {
   take(options?: { readonly all?: boolean }): Promise<Batch | undefined>;
   /** A person sent a prompt: the hop count starts again, and held mail may follow. */
   prompted(): void;
-  /** The person pressed Esc. The host is idle, and mail that is already here wakes it no more. */
+  /** The person pressed Esc. The host is idle, the requests in hand fail, and unread mail wakes it no more. */
   interrupted(): void;
   /** Detaches the route. An outstanding batch is unread again. */
   stop(): void;

@@ -10,16 +10,27 @@ const optionalText = (description: string): z.ZodMiniOptional<z.ZodMiniString> =
 export const send: Tool = defineTool({
   name: "send",
   description:
-    "Message another agent or a room. An idle recipient wakes by itself, and its answer wakes you: do not poll.",
+    "Message another agent or a room. An idle recipient wakes by itself, and its answer, or why there is none, wakes you: do not poll.",
   input: {
-    to: described(z.string(), "An agent's name, room:NAME, or * for everyone in your project"),
+    to: described(z.string(), "An agent's name, user, room:NAME, or * for everyone in your project"),
     message: z.string(),
     reply_to: optionalText("The id of the message that this answers"),
-    wake: described(z.optional(z.boolean()), "false: leave it for their next turn"),
+    wake: described(
+      z.optional(z.union([z.boolean(), z.array(z.string())])),
+      "false: leave it for their next turn. In a room: whom to wake",
+    ),
+    expect_reply: described(z.optional(z.boolean()), "false: no answer is needed"),
     data: described(z.optional(z.unknown()), "JSON for programs"),
   },
-  async run({ to, message, reply_to, wake, data }, { agent }) {
-    return describeSent(await agent.send(to, message, { replyTo: reply_to || undefined, wake, data }));
+  async run({ to, message, reply_to, wake, expect_reply, data }, { agent }) {
+    return describeSent(
+      await agent.send(to, message, {
+        replyTo: reply_to || undefined,
+        wake,
+        expectReply: expect_reply ?? "auto",
+        data,
+      }),
+    );
   },
 });
 

@@ -1,0 +1,34 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Link } from "../connection/link.ts";
+import { BridgeError } from "../errors.ts";
+import { idKey, presenceOf } from "../identity/presence.ts";
+import type { Peer } from "../identity/roster.ts";
+import { appender, toEntry } from "../protocol/entries.ts";
+import { entryId } from "../protocol/ids.ts";
+import { printable, quote } from "../text.ts";
+
+/** How long a host may take to stop its turn. */
+export const stopPatienceMs = 10_000;
+
+/** Asks an agent to stop its turn, and waits until its presence says how that went. False if it was idle. */
+export async function interrupt(link: Link, { id: agent, name, presence, understands }: Peer): Promise<boolean> {
+  const refusal = (cause: string): BridgeError =>
+    new BridgeError("CANNOT_INTERRUPT", `${quote(name)} was not interrupted: ${cause}.`);
+  if (!presence) throw refusal("it is offline");
+  if (!presence.interruptible) {
+    if (presence.status === "idle" && presence.reportsTurns) return false;
+    const cause = understands ? "its host offers no way to stop a turn" : "its bridge-harness is too old for that";
+    throw refusal(`${cause}. Stop it where it runs`);
+  }
+  const id = entryId();
+  const { full } = await link.call(appender(toEntry({ kind: "interrupt", id, run: presence.run }), [agent]));
+  if (full.length > 0) throw refusal("its mailbox is full");
+  for (const deadline = performance.now() + 2 * stopPatienceMs; performance.now() < deadline; await sleep(100)) {
+    const outcome = (await link.call((broker) => presenceOf(broker, idKey(agent))))?.interrupts?.find(
+      (each) => each.id === id,
+    );
+    if (outcome?.problem) throw refusal(printable(outcome.problem));
+    if (outcome) return outcome.wasRunning;
+  }
+  throw refusal("it did not answer");
+}

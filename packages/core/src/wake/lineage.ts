@@ -1,0 +1,62 @@
+import type { Cause, Message } from "../protocol/message.ts";
+import type { LoopLimit } from "./loop-limit.ts";
+
+/** Remembers what set the agent's present turn going, and so what to write on the mail that it sends. */
+export class Lineage {
+  /** Set for a host, all of whose mail after a prompt is one chain. Each message of a program starts its own. */
+  hasPrompts = false;
+  readonly #limit: LoopLimit;
+  #depth = 0;
+  #chain: string | undefined;
+  #givesJobs = true;
+  #turnOver = true;
+
+  constructor(limit: LoopLimit) {
+    this.#limit = limit;
+  }
+
+  /** For mail that is sent in this turn. Without a chain, the message starts one. */
+  get cause(): Cause {
+    return { hops: this.#depth + 1, chain: this.#chain, job: this.#givesJobs || undefined };
+  }
+
+  /** The cause of the message with this id, which is being sent now. */
+  next(id: string): Cause {
+    const { cause } = this;
+    if (this.hasPrompts) this.#chain ??= id;
+    return cause;
+  }
+
+  /** For an answer, which carries on from its message even if that turn is over. */
+  answering(message: Message): Cause | undefined {
+    const { hops, chain } = this.#limit.standingOf(message);
+    return hops > this.#depth || (hops === this.#depth && chain !== this.#chain)
+      ? { hops: hops + 1, chain }
+      : undefined;
+  }
+
+  heard(messages: readonly Message[]): void {
+    if (messages.length === 0) return;
+    // A prompt's first message passes on the right to hand out jobs, so that a person can prompt a lead by mail.
+    this.#givesJobs =
+      this.#turnOver && messages.some(({ hops, chain, to }) => hops === 1 && !chain && to.type === "agent");
+    if (this.#turnOver) this.#depth = 0;
+    this.#turnOver = false;
+    for (const message of messages) {
+      const { hops, chain } = this.#limit.standingOf(message);
+      if (hops >= this.#depth) [this.#depth, this.#chain] = [hops, chain];
+    }
+  }
+
+  /** The count stands until the next turn starts, so a status that is reported out of order cannot clear it. */
+  endTurn(): void {
+    this.#turnOver = true;
+  }
+
+  /** Nothing that came before has caused what is sent next. */
+  reset(): void {
+    this.#depth = 0;
+    this.#chain = undefined;
+    this.#givesJobs = this.#turnOver = true;
+  }
+}

@@ -1,0 +1,89 @@
+import QuickLRU from "quick-lru";
+import { derivedId } from "../protocol/ids.ts";
+import type { Message } from "../protocol/message.ts";
+
+/** A job is a turn, perhaps a question and its answer, and a result. */
+const turnsPerJob = 4;
+/** Agents from before chains carry only the hop count, so all their deep mail has to count as one chain. */
+const unknownChain = "unknown";
+
+export function loopReason(limit: number): string {
+  return `the exchange passed the loop limit of ${limit} hops or turns without a human; a person can run \`bridge-harness resume\``;
+}
+
+export function chainOf({ id, chain, hops }: Message): string {
+  return chain ?? (hops > 2 ? unknownChain : id);
+}
+
+/**
+ * Decides which mail has gone too far from a human prompt. The hop count ends a loop's depth. Its breadth is ended by
+ * the turns that one chain may cause in each agent: the limit again, and a few more for each job that the agent gave or
+ * got. So one prompt's turns grow with the agents plus the jobs, and never with their product.
+ */
+export class LoopLimit {
+  /** False only while no unread message can be held, which saves looking through them. */
+  mayHold = false;
+  readonly #limit: () => number;
+  readonly #resumedAt: () => number;
+  /** By chain: the turns that it has caused here, less what its jobs allow. */
+  readonly #turns = new QuickLRU<string, number>({ maxSize: 1000 });
+  readonly #forgiven = new Set<string>();
+
+  constructor(limit: () => number, resumedAt: () => number) {
+    this.#limit = limit;
+    this.#resumedAt = resumedAt;
+  }
+
+  holds(message: Message): boolean {
+    return this.#isPast(message) && !this.#isForgiven(message);
+  }
+
+  arrived(message: Message): void {
+    this.mayHold ||= this.#isPast(message);
+  }
+
+  /** Where the turn that a message starts stands. One that a person let through starts afresh. */
+  standingOf(message: Message): { readonly hops: number; readonly chain: string } {
+    const chain = chainOf(message);
+    return this.#isForgiven(message) ? { hops: 0, chain: derivedId("resumed", chain) } : { hops: message.hops, chain };
+  }
+
+  /** One turn, or one step of a turn, was started by these messages. */
+  count(messages: readonly Message[]): void {
+    for (const { chain, job, hops } of messages) {
+      if (job && chain) this.#add(chain, -turnsPerJob);
+      // Its sender has had a prompt, as near as can be told.
+      else if (!chain && !job && hops <= 2) this.#turns.delete(unknownChain);
+    }
+    for (const chain of new Set(messages.map((message) => this.standingOf(message).chain))) this.#add(chain, 1);
+  }
+
+  /** Each recipient of a job may answer. */
+  sent(message: Message): void {
+    const { job, to } = message;
+    if (job) this.#add(chainOf(message), -Math.max(turnsPerJob, to.type === "room" ? to.recipients : 0));
+  }
+
+  /** A person has spoken: what is held gets through, and every count starts again. */
+  forgive(unread: Iterable<Message>): void {
+    const past = [...unread].filter((message) => this.#isPast(message) || this.#forgiven.has(message.id));
+    this.#forgiven.clear();
+    for (const { id } of past) this.#forgiven.add(id);
+    for (const [chain, turns] of [...this.#turns]) this.#turns.set(chain, Math.min(turns, 0));
+  }
+
+  #isPast(message: Message): boolean {
+    if (message.hops > this.#limit()) return true;
+    return !message.job && (this.#turns.get(chainOf(message)) ?? 0) >= this.#limit();
+  }
+
+  #isForgiven({ id, hops, timestamp }: Message): boolean {
+    return this.#forgiven.has(id) || (hops > this.#limit() && timestamp <= this.#resumedAt());
+  }
+
+  #add(chain: string, turns: number): void {
+    const total = (this.#turns.get(chain) ?? 0) + turns;
+    this.#turns.set(chain, total);
+    this.mayHold ||= total >= this.#limit();
+  }
+}

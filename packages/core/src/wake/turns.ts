@@ -1,0 +1,119 @@
+import pLimit from "p-limit";
+import { messageOf } from "../errors.ts";
+import type { InterruptOutcome, Status } from "../identity/presence.ts";
+import type { Requests } from "../requests/requests.ts";
+import { Signal } from "../signal.ts";
+import { printable } from "../text.ts";
+import type { WakeGate } from "./gate.ts";
+import { stopPatienceMs } from "./interrupt.ts";
+import type { TurnEnd, WakeRoute } from "./route.ts";
+
+/** A host that has been idle this long will not report the end of its last turn. */
+const unreportedMs = 10_000;
+
+/** Follows a host's turns, so that the requests that they serve end with them. */
+export class Turns {
+  /** While true, no wake may start another turn. */
+  interrupting = false;
+  readonly #gate: WakeGate;
+  readonly #requests: Requests;
+  readonly #route: WakeRoute;
+  readonly #statusChanged = new Signal();
+  readonly #stops: (() => void)[];
+  #status: Status = "idle";
+  #unreported: NodeJS.Timeout | undefined;
+
+  /** `onInterrupt` is called when an interrupt is over, with whether it stopped a turn. */
+  constructor(gate: WakeGate, requests: Requests, route: WakeRoute, onInterrupt: (stopped: boolean) => void) {
+    const { presence } = gate.member;
+    const oneAtATime = pLimit(1);
+    this.#gate = gate;
+    this.#requests = requests;
+    this.#route = route;
+    this.#stops = [
+      gate.entered.on(() => this.#watchForEnd()),
+      gate.mailbox.orders.on((order) => {
+        if (order.kind !== "interrupt" || order.run !== presence.run) return;
+        void oneAtATime(async () => {
+          const outcome = await this.#interrupt(order.id);
+          onInterrupt(outcome.wasRunning && !outcome.problem);
+          await presence.update({ interrupts: [...(presence.condition.interrupts?.slice(-3) ?? []), outcome] });
+        });
+      }),
+    ];
+    void presence.update({ reportsTurns: route.reportsTurns, interruptible: route.interrupt && true });
+  }
+
+  get status(): Status {
+    return this.#status;
+  }
+
+  set status(status: Status) {
+    if (status === "idle") this.#gate.lineage.endTurn();
+    if (status === this.#status) return;
+    this.#status = status;
+    this.#statusChanged.emit();
+    this.#watchForEnd();
+  }
+
+  prompted(): void {
+    this.#gate.lineage.reset();
+    void this.#gate.publishCause();
+    this.#requests.inHand.prompted();
+    this.#watchForEnd();
+  }
+
+  ended({ words, failure }: TurnEnd): void {
+    const { identity, link, notices } = this.#gate.member;
+    const cause = failure === undefined ? undefined : presentable(failure);
+    clearTimeout(this.#unreported);
+    if (cause) this.#requests.inHand.failAll(`failed in its turn: ${cause}`);
+    else if (!this.interrupting) this.#requests.inHand.turnEnded(words);
+    this.#gate.lineage.endTurn();
+    if (!cause && !identity.profile.failure) return;
+    const noted = identity.edit(() => ({ failure: cause ? { cause, at: link.clock.shared } : undefined }));
+    notices.inBackground("note how its turn ended", noted);
+  }
+
+  interrupted(): void {
+    this.#requests.inHand.failAll("was interrupted by its person");
+  }
+
+  stop(): void {
+    for (const stop of this.#stops) stop();
+    void this.#gate.member.presence.update({ reportsTurns: undefined, interruptible: undefined });
+  }
+
+  #watchForEnd(): void {
+    clearTimeout(this.#unreported);
+    if (this.#status !== "idle" || !this.#route.reportsTurns) return;
+    this.#unreported = setTimeout(() => this.#requests.inHand.turnWentUnreported(), unreportedMs).unref();
+  }
+
+  async #interrupt(id: string): Promise<InterruptOutcome> {
+    const isIdle = (): boolean => this.#status === "idle";
+    if (isIdle()) return { id, wasRunning: false };
+    const deadline = performance.now() + stopPatienceMs;
+    let problem: string | undefined;
+    this.interrupting = true;
+    try {
+      await this.#route.interrupt?.();
+      while (!isIdle() && (await this.#statusChanged.next(deadline - performance.now())));
+      if (!isIdle()) problem = "its turn is still running";
+    } catch (error) {
+      problem = presentable(messageOf(error));
+    } finally {
+      this.interrupting = false;
+    }
+    return { id, wasRunning: true, problem };
+  }
+}
+
+/** A provider's error, fit for a roster and for other agents: short, on one line, and without a key that it echoed. */
+function presentable(error: string): string {
+  const text = error
+    .replace(/\b(sk-|AIza|Bearer )[\w.-]{12,}/g, "$1…")
+    .replace(/\s+/g, " ")
+    .trim();
+  return printable(text.length > 400 ? `${text.slice(0, 400).replace(/\p{Cs}$/u, "")}…` : text) || "no cause was given";
+}
