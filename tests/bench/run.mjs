@@ -7,6 +7,7 @@ const parts = [
   "scale",
   "cluster",
   "presence",
+  "leftovers",
   "mqtt-growth",
   "reservations",
   "recovery",

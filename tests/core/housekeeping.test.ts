@@ -100,6 +100,21 @@ describe.each(brokers)("on $name", ({ name: brokerName, start }) => {
     expect(Date.now()).toBeGreaterThanOrEqual(message.expiresAt);
   });
 
+  test("a sweep does not download the same mail again until some of it is due", async () => {
+    const world = await open();
+    await world.ended("bob");
+    await (await world.join("ann")).send("bob", "for a week");
+    const opened = [];
+    const broker = world.altered((real) => ({
+      mail: { consume: (mailbox, signal) => opened.push(mailbox) && real.mail.consume(mailbox, signal) },
+    }));
+    await world.sweep();
+    const since = Date.now();
+    await world.join("cat", { ...lasting(1), broker });
+    await until("two seconds of sweeps", async () => (await world.sweptAt()) > since + 2000);
+    expect(opened).toEqual(["cat"]);
+  });
+
   test.each([
     ["ahead", 30],
     ["behind", -30],

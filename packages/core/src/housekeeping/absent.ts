@@ -13,8 +13,11 @@ import { storedMail } from "./stored-mail.ts";
 /** The `host` of the person at the terminal. */
 const personHost = "human";
 
-/** The sweep's work on offline agents, and on mailboxes that have no agent. */
-export async function choresForAbsent(broker: Broker, link: Link, now: number): Promise<Chore[]> {
+/**
+ * The sweep's work on offline agents, and on mailboxes that have no agent. Opening a mailbox downloads all of it, so
+ * new mail alone leads to that only every `reopenMs`.
+ */
+export async function choresForAbsent(broker: Broker, link: Link, now: number, reopenMs: number): Promise<Chore[]> {
   const [known, noted] = await Promise.all([profiles.list(broker), unattended.list(broker)]);
   const profileOf = new Map(known.map((profile) => [profile.id, profile]));
   const noteOf = new Map(noted.map((note) => [note.id, note]));
@@ -28,16 +31,19 @@ export async function choresForAbsent(broker: Broker, link: Link, now: number): 
   return absent.map((id, index) => async () => {
     const profile = profileOf.get(id);
     const count = counts[index] ?? 0;
+    const isOverdue = profile !== undefined && overdue.has(profile);
     let contents = noteOf.get(id)?.contents;
+    const isSame = contents?.count === count && contents.seenAt === profile?.seenAt;
+    const canWait = contents !== undefined && !isOverdue && now - contents.openedAt < reopenMs;
     if (count === 0) {
       contents = undefined;
       if (noteOf.has(id)) await dropNote(broker, id);
-    } else if (contents?.count !== count || contents.seenAt !== profile?.seenAt || contents.dueAt <= now) {
+    } else if (!contents || contents.dueAt <= now || !(isSame || canWait)) {
       contents = await expireMail(broker, link, { id, profile, count }, now);
       await unattended.put(broker, [id], { id, contents });
       if (!contents) return;
     }
-    if (profile && overdue.has(profile) && !isAwaited(profile, contents)) {
+    if (isOverdue && !isAwaited(profile, contents)) {
       await retire(broker, profile, namesOf.get(id) ?? []);
     }
   });
@@ -64,7 +70,7 @@ async function expireMail(
   { id, profile, count }: { readonly id: string; readonly profile?: Profile; readonly count: number },
   now: number,
 ): Promise<Contents | undefined> {
-  const left = { count: 0, dueAt: Number.MAX_SAFE_INTEGER, hasDirect: false, seenAt: profile?.seenAt };
+  const left = { openedAt: now, count: 0, dueAt: Number.MAX_SAFE_INTEGER, hasDirect: false, seenAt: profile?.seenAt };
   // An agent sets noise aside itself, and one of a newer version may be able to read it.
   const hasOwner = profile !== undefined || (await profiles.look(broker, [id])) !== undefined;
   let shown = 0;

@@ -36,7 +36,10 @@ export async function sweep(broker: Broker, link: Link, closing: AbortSignal): P
   if ((await sweeps.look(broker, fence)) === "newer" || !(await broker.claims.claim(lock, "held"))) return;
   try {
     await sweeps.put(broker, fence, { at: link.clock.shared + 0.9 * heartbeatMs });
-    const searches = [choresForAbsent(broker, link, now), ...expiringTables.map((find) => find(broker, now))];
+    const searches = [
+      choresForAbsent(broker, link, now, 6 * upkeepMs(link.limits)),
+      ...expiringTables.map((find) => find(broker, now)),
+    ];
     const lists = await Promise.allSettled(searches);
     const chores = lists.flatMap((list) =>
       list.status === "fulfilled" ? list.value : () => Promise.reject(list.reason),

@@ -5,6 +5,7 @@ import { Table } from "../protocol/table.ts";
 
 /** What the sweep found in a mailbox, so that it need not download the same mail again. */
 export interface Contents {
+  readonly openedAt: number;
   readonly count: number;
   /** When the first of it expires. */
   readonly dueAt: number;
@@ -26,7 +27,13 @@ export const unattended: Table<Unattended> = new Table(
   z.object({
     id: z.string().check(z.minLength(1)),
     contents: z.optional(
-      z.object({ count: z.number(), dueAt: z.number(), hasDirect: z.boolean(), seenAt: z.optional(z.number()) }),
+      z.object({
+        openedAt: z.number(),
+        count: z.number(),
+        dueAt: z.number(),
+        hasDirect: z.boolean(),
+        seenAt: z.optional(z.number()),
+      }),
     ),
   }),
 );
