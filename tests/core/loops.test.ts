@@ -170,6 +170,19 @@ describe("real work runs untouched", () => {
     await expect.poll(() => results).toEqual(names(200).map((job) => `${job} done`));
   });
 
+  test("200 jobs whose results come back in the middle of the turn that hands them out", async () => {
+    const world = await createWorld();
+    const [lead, worker] = [await world.join("lead"), await world.join("worker")];
+    scriptedHost(worker, async ({ messages }) => `${messages[0].content} done`);
+    const { waker, woken } = manualHost(lead, { midTurn: true });
+    waker.prompted();
+    waker.status("busy");
+    for (const job of names(200)) {
+      await callTool("send", { to: "worker", message: job }, { agent: lead });
+      expect(contents((await woken()).messages)).toEqual([`${job} done`]);
+    }
+  });
+
   test("a 20-round exchange of requests and closing words", async () => {
     const world = await createWorld();
     const [writer, reviewer] = [await world.join("writer"), await world.join("reviewer")];

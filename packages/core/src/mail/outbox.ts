@@ -138,6 +138,7 @@ export class Outbox {
     this.#checkSize(entry.body);
     this.threads.sent(message);
     this.#gate.loopLimit.sent(message);
+    this.#gate.lineage.sent(message);
     const { full } = await this.#postbox.post(message, entry, peers).catch(inDoubt);
     if (full.length > 0 && full.length === peers.length) {
       const names = peers.map((peer) => quote(peer.name)).join(", ");

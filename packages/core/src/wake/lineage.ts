@@ -1,11 +1,17 @@
-import type { Cause, Message } from "../protocol/message.ts";
+import { type Cause, isRequest, type Message } from "../protocol/message.ts";
 import type { LoopLimit } from "./loop-limit.ts";
+
+/** So many results may come back to the turn that gave their jobs before they count as hops after all. */
+const mostFreeResults = 500;
 
 /** Remembers what set the agent's present turn going, and so what to write on the mail that it sends. */
 export class Lineage {
   /** Set for a host, all of whose mail after a prompt is one chain. Each message of a program starts its own. */
   hasPrompts = false;
   readonly #limit: LoopLimit;
+  /** The requests that this turn has handed out as jobs. */
+  readonly #jobs = new Set<string>();
+  #freeResults = 0;
   #depth = 0;
   #chain: string | undefined;
   #givesJobs = true;
@@ -35,7 +41,14 @@ export class Lineage {
       : undefined;
   }
 
-  heard(messages: readonly Message[]): void {
+  sent({ id, kind, job, expectsReply, replyTo }: Message): void {
+    // Answering a result is a conversation, and no longer handing out work.
+    if (replyTo) this.#jobs.clear();
+    else if (this.hasPrompts && job && expectsReply && kind === "message") this.#jobs.add(id);
+  }
+
+  heard(all: readonly Message[]): void {
+    const messages = all.filter((message) => !this.#isFreeResult(message));
     if (messages.length === 0) return;
     // A prompt's first message passes on the right to hand out jobs, so that a person can prompt a lead by mail.
     this.#givesJobs =
@@ -50,6 +63,8 @@ export class Lineage {
 
   /** The count stands until the next turn starts, so a status that is reported out of order cannot clear it. */
   endTurn(): void {
+    this.#jobs.clear();
+    this.#freeResults = 0;
     this.#turnOver = true;
   }
 
@@ -57,6 +72,12 @@ export class Lineage {
   reset(): void {
     this.#depth = 0;
     this.#chain = undefined;
-    this.#givesJobs = this.#turnOver = true;
+    this.#givesJobs = true;
+    this.endTurn();
+  }
+
+  #isFreeResult(message: Message): boolean {
+    const isResult = message.thread !== undefined && this.#jobs.has(message.thread) && !isRequest(message);
+    return isResult && this.#freeResults++ < mostFreeResults;
   }
 }
