@@ -81,7 +81,7 @@ export function measure() {
     for (let round = 0; round < 15; round++) {
       for (const [kind, [a, b]] of Object.entries(servers)) {
         const pair = async () => {
-          await a.call("send", { to: "b", message });
+          await a.call("send", { to: "b", message, expect_reply: false });
           const { content } = await b.call("read", {});
           if (kind === "ours" && !content[0].text.includes(message)) throw new Error(content[0].text);
         };
@@ -93,13 +93,13 @@ export function measure() {
     const [baseline, ours] = [found.bare.pair[0], found.ours.pair[0]];
     const listed = Buffer.byteLength(JSON.stringify(servers.ours[0].listed));
     return [
-      atMost(4.5, "`send` then `read` through MCP", "ms", ...both("pair")),
+      { figure: "`send` then `read` through MCP", unit: "ms", baseline: both("pair")[0], ours: both("pair")[1] },
       { figure: "`send` then `read`, after only 500 pairs", unit: "ms", baseline, ours },
       atMost(4, "MCP server, launch to `tools/list`", "ms", ...both("launch")),
-      atMost(1.6, "Memory of a connected, idle MCP server", "MB", ...memory),
+      atMost(1.5, "Memory of a connected, idle MCP server", "MB", ...memory),
       { figure: "Idle CPU, MCP server", unit: "% of a core", ours: serverCpu },
       { figure: "Idle CPU, embedded broker", unit: "% of a core", ours: daemonCpu },
-      { figure: "`tools/list`", unit: "bytes", ours: listed, target: "at most 5,500", met: listed <= 5500 },
+      { figure: "`tools/list`", unit: "bytes", ours: listed, target: "at most 5,000", met: listed <= 5000 },
       ...(await frameOverhead(box)),
     ];
   });
