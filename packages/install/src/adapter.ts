@@ -80,6 +80,24 @@ export interface SpawnHooks {
   afterSpawn(context: SpawnContext): void | Promise<void>;
 }
 
+/** What a host cannot do, each with the reason as a sentence for the person. */
+export interface Gaps {
+  /** It does not give a turn's last message. The sender is told only that the turn ended. */
+  readonly closingWords?: string;
+  /** It does not say why a turn failed. The request ends, but the roster shows no failure. */
+  readonly failures?: string;
+  /** It does not say that a turn was stopped by Esc. The request ends as if the turn had. */
+  readonly escape?: string;
+  /** It has no dialogs, or does not say when one is open. The sender gets no interim notice. */
+  readonly dialogs?: string;
+  /** It has no route for stopping a turn, so `interrupt` refuses. */
+  readonly interrupt?: string;
+  /** `interrupt` stops its turn, but a shell command runs on. */
+  readonly stopCommand?: string;
+  /** A command in its shell cannot speak as the agent, and refuses. */
+  readonly shell?: string;
+}
+
 /** Connects one host. A package offers its adapters as `export const adapters`. */
 export interface Adapter extends Host {
   /** `import.meta.url`, which tells setup what package to copy. */
@@ -92,6 +110,8 @@ export interface Adapter extends Host {
   readonly spawnHooks?: string;
   /** Shown after setup: what the person must still do or know. */
   readonly advice?: string;
+  /** Set by an adapter that reports its turns: `{}` if the host can do everything. The adapter suite checks it. */
+  readonly gaps?: Gaps;
   /** Says what must be in the host's files, and writes nothing. Dry runs, upgrades and uninstalling follow from it. */
   install(context: SetupContext): readonly Change[] | Promise<readonly Change[]>;
   /** For `doctor`, which has seen that the changes are in place: does the host really take them up? */

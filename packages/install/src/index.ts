@@ -2,6 +2,7 @@ export type {
   Adapter,
   CheckContext,
   Finding,
+  Gaps,
   Host,
   HostFiles,
   McpServer,

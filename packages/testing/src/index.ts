@@ -1,6 +1,7 @@
 export type { Child, Outcome } from "./child.ts";
 export {
   callBridge,
+  type HostControls,
   prepareHost,
   type RunningHost,
   type StartOptions,

@@ -13,12 +13,18 @@ import { type ScriptedModel, startModel } from "../model/server.ts";
 import { createSandbox, type Sandbox } from "../sandbox.ts";
 import { until } from "../until.ts";
 
+type Gap = "closingWords" | "failures" | "escape" | "dialogs" | "interrupt" | "stopCommand" | "shell";
+
 export interface AdapterUnderTest {
   host: TestHost;
   /** Runs the adapter's setup command in the sandbox, where the host is already installed. It must exit with 0. */
   setup(box: Sandbox): Promise<Outcome>;
   /** `connect` from `@bridge-harness/kit`. */
-  connect(options: { env: Record<string, string>; cwd: string; name: string }): Promise<Agent>;
+  connect(options: { env: Record<string, string>; cwd: string; name: string; patienceMs?: number }): Promise<Agent>;
+  /** The `Adapter`. If it declares its `gaps`, the suite also shows how requests end on its host. */
+  adapter?: { readonly gaps?: Partial<Record<Gap, string>> };
+  /** The command line that runs `bridge-harness`, for the host's shell. */
+  cli?: readonly string[];
   /** Applied to every launch. */
   start?: StartOptions | ((box: Sandbox) => StartOptions);
   /** For a route that wakes the model without the mail: text in its notice, which the model answers with `read`. */
@@ -79,7 +85,7 @@ async function furnish(box: Sandbox, subject: AdapterUnderTest): Promise<Bench> 
       return reply(request);
     }
     const word = /ping-(\w+)/.exec(request.fresh)?.[1];
-    if (word) return callBridge(request, "send", { to: "tester", message: `pong-${word}` });
+    if (word) return callBridge(request, "send", { to: "tester", message: `pong-${word}`, expect_reply: false });
     return subject.doorbell && request.fresh.includes(subject.doorbell) ? callBridge(request, "read") : "Done.";
   });
   box.defer(() => model.close());

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest"
 import { callBridge } from "../hosts/host.ts";
 import { until } from "../until.ts";
 import { type AdapterUnderTest, type Bench, type HostedAgent, openBench } from "./bench.ts";
+import { describeRequests } from "./requests.ts";
 
 const timeout = 300_000;
 /** There is no event for a wake that does not come, so that is watched for this long. */
@@ -158,5 +159,7 @@ export function describeAdapter(title: string, subject: AdapterUnderTest): void 
       await sleep(quietMs);
       expect(bench.turns().length - before).toBe(subject.doorbell ? 3 : 2);
     });
+
+    if (subject.adapter?.gaps) describeRequests(subject, () => ({ bench, agent }));
   });
 }

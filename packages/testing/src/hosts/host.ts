@@ -18,6 +18,30 @@ export interface TestHost {
   ready: string | RegExp;
   /** The line that ends it. */
   quit: string;
+  /** Needed for an adapter that declares its `gaps`. */
+  controls?: HostControls;
+}
+
+/** A dialog: what it shows, and the keys, by their tmux names, that close it and let the turn go on. */
+export interface HostDialog {
+  shows: string | RegExp;
+  keys: string[];
+}
+
+/** How a test makes a host do things in a turn. */
+export interface HostControls {
+  /** The reply that runs `command` with the host's shell tool, and waits for it. */
+  shell(command: string, request: ModelRequest): ModelReply;
+  /** Set if the host asks before it runs that command. */
+  approval?: HostDialog;
+  /** `open` is the reply that brings it up. Left out if the host has no dialogs. */
+  dialog?: HostDialog & { open(request: ModelRequest): ModelReply };
+  /** Set if a request that the provider refuses can leave a dialog open. */
+  afterFailure?: HostDialog;
+  /** The keys that stop a turn. */
+  escape: string[];
+  /** The arguments that answer one prompt with no terminal. */
+  oneOff(prompt: string): string[];
 }
 
 export interface StartOptions extends CommandOptions {

@@ -1,5 +1,20 @@
 import { provideBun, provideNode22, provideNpmCommand } from "../programs.ts";
-import type { TestHost } from "./host.ts";
+import { callBridge, type HostControls, type TestHost } from "./host.ts";
+
+const retry = { maxRetries: 1, baseDelayMs: 10 };
+
+function controls(tool: string): HostControls {
+  return {
+    shell: (command) => ({ call: { name: "bash", input: { command } } }),
+    dialog: {
+      open: (request) => callBridge(request, "spawn_agent", { tool, name: "declined", task: "Wait." }),
+      shows: /as "declined", with the task.*\bYes\b.*\bNo\b/s,
+      keys: ["Down", "Enter"],
+    },
+    escape: ["Escape"],
+    oneOff: (prompt) => ["-p", prompt],
+  };
+}
 
 function models(modelUrl: string): object {
   const mock = {
@@ -18,10 +33,11 @@ export const pi: TestHost = {
   resume: ["--continue"],
   ready: /scripted/,
   quit: "/quit",
+  controls: controls("pi"),
   async configure(box, modelUrl) {
     box.env.PI_OFFLINE = "1";
     await box.write(".pi/agent/models.json", models(modelUrl));
-    await box.write(".pi/agent/settings.json", { defaultProvider: "mock", defaultModel: "scripted" });
+    await box.write(".pi/agent/settings.json", { defaultProvider: "mock", defaultModel: "scripted", retry });
   },
 };
 
@@ -32,12 +48,14 @@ export const omp: TestHost = {
   resume: ["--continue"],
   ready: /scripted/,
   quit: "/exit",
+  controls: controls("omp"),
   async configure(box, modelUrl) {
     await box.addCommand("bun", [await provideBun()]);
     // JSON is YAML.
     await box.write(".omp/agent/models.yml", models(modelUrl));
     await box.write(".omp/agent/config.yml", {
       modelRoles: { default: "mock/scripted" },
+      retry,
       startup: { setupWizard: false, checkUpdate: false },
       // It would otherwise look for model servers on this machine's usual ports.
       disabledProviders: ["ollama", "llama.cpp", "lm-studio"],
