@@ -80,7 +80,7 @@ async function furnish(box: Sandbox, subject: AdapterUnderTest): Promise<Bench> 
   const model = await startModel((request) => {
     if (request.tools.length === 0) return "A side request";
     const [cue, reply] = [...cues].find(([text]) => request.fresh.includes(text)) ?? [];
-    if (cue && reply) {
+    if (cue !== undefined && reply) {
       cues.delete(cue);
       return reply(request);
     }

@@ -127,7 +127,11 @@ export function describeRequests(subject: AdapterUnderTest, running: () => { ben
     test("Esc ends the request", async () => {
       const { message } = await request("Think until Esc.", hold);
       await agent.becomes(({ status }) => status === "busy");
-      await agent.keys(...controls.escape);
+      for (const [index, key] of controls.escape.entries()) {
+        // A terminal program takes a key that follows Esc at once for Alt and that key.
+        if (index > 0) await sleep(500);
+        await agent.keys(key);
+      }
       expect(await endingOf(message)).toMatchObject(
         gaps.escape ? { ending: "no-answer" } : { ending: "failed", content: expect.stringContaining("interrupted") },
       );
