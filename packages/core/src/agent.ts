@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Bridge, type BridgeOptions } from "./bridge.ts";
 import { closedError } from "./connection/link.ts";
 import { BridgeError } from "./errors.ts";
@@ -8,7 +9,7 @@ import { Identity, type IdentityOptions } from "./identity/identity.ts";
 import type { Member } from "./identity/member.ts";
 import { Notices } from "./identity/notices.ts";
 import { personHost } from "./identity/person.ts";
-import type { Status } from "./identity/presence.ts";
+import { presenceLeaseMs, type Status } from "./identity/presence.ts";
 import type { Profile } from "./identity/profiles.ts";
 import { seatsIn } from "./identity/rooms.ts";
 import { type RosterEntry, readRoster } from "./identity/roster.ts";
@@ -287,6 +288,7 @@ export class Agent extends Bridge {
     await saved.next(closePatienceMs);
     await this.link.close();
     this.#mailbox.changed.emit();
+    if (!this.#member.identity.sendOnly) await sleep(presenceLeaseMs + 1);
   }
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
@@ -8,7 +9,7 @@ import { Signal } from "../signal.ts";
 import { quote } from "../text.ts";
 import type { Announcer } from "./announcer.ts";
 import type { Notices } from "./notices.ts";
-import { idKey, nameKey, presenceOf } from "./presence.ts";
+import { idKey, nameKey, presenceLeaseMs, presenceOf } from "./presence.ts";
 import { nameHolders, type Profile, profiles } from "./profiles.ts";
 import { projectOf } from "./project.ts";
 import { changeSeats, moveSeats, withAllRooms } from "./rooms.ts";
@@ -208,6 +209,7 @@ export class Identity {
       ? ((await presenceOf(broker, nameKey(name)))?.id ?? id) === id
       : await broker.claims.claim(nameKey(name), this.#presence.note({ ...this.#profile, id, name }));
     if (won && holder !== "newer") await nameHolders.put(broker, [name], { name, id });
+    if (won && isOthers) await sleep(presenceLeaseMs + 1);
     return won;
   }
 

@@ -78,6 +78,12 @@ const format = new Format<Presence>(
   }),
 );
 
+/**
+ * A sender may go on using a presence for this long. So an agent that takes a name, or leaves, waits this long before
+ * it says that it has: no send that starts after that is misdirected or told that it is online.
+ */
+export const presenceLeaseMs = 20;
+
 export function encodePresence(presence: Presence): string {
   return format.encode(presence);
 }

@@ -12,6 +12,7 @@ import type { Cause, Message } from "../protocol/message.ts";
 import { type Address, parseAddress, projectName } from "../protocol/names.ts";
 import { quote } from "../text.ts";
 import type { WakeGate } from "../wake/gate.ts";
+import { RecentRoutes } from "./recent-routes.ts";
 import { type Recipient, recipientOf, wakeFields } from "./recipients.ts";
 import { findRoute, type Route } from "./routes.ts";
 import { Postbox } from "./shared-bodies.ts";
@@ -56,6 +57,7 @@ export class Outbox {
   readonly #postbox: Postbox;
   readonly #gate: WakeGate;
   readonly #person: string | undefined;
+  readonly #routes = new RecentRoutes();
   readonly #inOrder = pLimit(1);
 
   constructor(gate: WakeGate, person: string | undefined) {
@@ -82,7 +84,7 @@ export class Outbox {
     const roomsProject = options.project && projectName(options.project);
     const replyTo = options.replyTo?.trim().toLowerCase() || undefined;
     const lookups = Promise.all([
-      link.call((broker) => this.#route(broker, address, roomsProject)),
+      this.#routes.find(address, () => link.call((broker) => this.#route(broker, address, roomsProject))),
       replyTo && this.threads.rootOf(replyTo),
       given ?? this.#cause(id),
     ]);
