@@ -586,9 +586,15 @@ importers:
         specifier: workspace:^
         version: link:../core
     devDependencies:
+      '@types/split2':
+        specifier: 'catalog:'
+        version: 4.2.3
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      split2:
+        specifier: 'catalog:'
+        version: 4.2.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -18,7 +18,13 @@ const inbox = inboxOf(env, ppid, activity.record?.messagingSocketPath);
 const settings = settingsFiles(configFolder(env), env.CLAUDE_PROJECT_DIR ?? process.cwd());
 // The variable is stale in a server that was restarted after /clear.
 const conversation = activity.record?.sessionId ?? env.CLAUDE_CODE_SESSION_ID;
-const membership = new Membership({ env, host, conversation, sendTool: `${toolPrefix}send` });
+const membership = new Membership({
+  shell: { hostPid: process.ppid },
+  env,
+  host,
+  conversation,
+  sendTool: `${toolPrefix}send`,
+});
 let member: Member | undefined;
 
 function joined(): Member {

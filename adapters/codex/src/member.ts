@@ -26,7 +26,12 @@ export class Member {
 
   constructor(env: NodeJS.ProcessEnv) {
     this.#env = env;
-    this.#membership = new Membership({ env, host, sendTool: `send in ${namespace}` });
+    this.#membership = new Membership({
+      shell: { hostPid: process.ppid, shared: true },
+      env,
+      host,
+      sendTool: `send in ${namespace}`,
+    });
     this.#started = this.#start().catch((error: unknown) => this.#doWithoutWakes(messageOf(error), randomUUID()));
   }
 

@@ -4,7 +4,7 @@ import { serveMcp } from "@bridge-harness/mcp";
 import { missedStart, serveHooks } from "./hook-server.ts";
 import { Turns } from "./turns.ts";
 
-const membership = new Membership({ host: "gemini" });
+const membership = new Membership({ host: "gemini", shell: { hostPid: process.ppid } });
 /** At start-up, the first hook and this server come within this time of each other. */
 const startUpMs = 30_000;
 

@@ -12,15 +12,17 @@ import { addReserveCommands } from "./commands/reserve.ts";
 import { addSetupCommands } from "./commands/setup.ts";
 import { addSpawnCommands } from "./commands/spawn.ts";
 import { addTeamCommands } from "./commands/team.ts";
+import { addWhoamiCommands } from "./commands/whoami.ts";
 import { addWorkerCommands } from "./commands/workers.ts";
 import { addWrapCommands } from "./commands/wrap.ts";
 import { exitCodeFor, exitCodes } from "./exit-codes.ts";
 import { refuseRepeatedFlags } from "./input.ts";
 import { outputFailed } from "./output.ts";
+import { refuseInAgentShell } from "./session.ts";
 
 const groups: readonly (readonly [heading: string, ...add: ((program: Command) => void)[]])[] = [
   ["Getting started:", addSetupCommands, addDoctorCommands, addDemoCommands],
-  ["Messages:", addMailCommands, addLogCommands],
+  ["Messages:", addMailCommands, addLogCommands, addWhoamiCommands],
   [
     "Agents:",
     addAgentCommands,
@@ -46,6 +48,7 @@ export async function run(argv: readonly string[]): Promise<void> {
     .description("Coding agents of any vendor message each other, and an idle one wakes by itself.")
     .version(manifest.version)
     .enablePositionalOptions()
+    .hook("preAction", (_, command) => refuseInAgentShell(command.name()))
     .exitOverride();
   for (const [heading, ...adders] of groups) {
     program.commandsGroup(heading);

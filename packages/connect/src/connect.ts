@@ -1,8 +1,22 @@
-import { Agent, type AgentOptions, Bridge, type BrokerConnector, join, type Limits } from "@bridge-harness/core";
+import {
+  Agent,
+  type AgentOptions,
+  agentName,
+  Bridge,
+  BridgeError,
+  type BrokerConnector,
+  join,
+  type Limits,
+} from "@bridge-harness/core";
 import { originOf } from "./conversations.ts";
 import { personOf } from "./person.ts";
 import { cleaned, selectBroker } from "./select-broker.ts";
 import { loadSettings } from "./settings.ts";
+import { findShell } from "./shell/find.ts";
+import type { Resident } from "./shell/residents.ts";
+import { callAgent, present, ShellAgent } from "./shell/shell-agent.ts";
+
+const whoPatienceMs = 30_000;
 
 /** What is given here outranks `BRIDGE_AGENT_ID`, `BRIDGE_DISPLAY_NAME`, `BRIDGE_PROJECT` and `BRIDGE_ROLE`. */
 export interface ConnectOptions extends Partial<AgentOptions> {
@@ -30,13 +44,46 @@ export function createAgent(options: ConnectOptions = {}): Agent {
   }
 }
 
-/** Joins as the person at the terminal, unless `BRIDGE_AGENT_ID` names someone else. */
-export function connectPerson(options: ConnectOptions = {}): Promise<Agent> {
+/**
+ * Joins as the person at the terminal, unless `BRIDGE_AGENT_ID` names someone else. In an agent's shell it acts as
+ * that agent, and rejects if the host gives no way to know which that is.
+ */
+export async function connectPerson(options: ConnectOptions = {}): Promise<Agent> {
   const env = cleaned(options.env ?? process.env);
+  const shell = await findShell(env);
+  if (shell) {
+    const id = options.id ?? env.BRIDGE_AGENT_ID;
+    if (id && agentName(id) === personOf(env).id) {
+      throw new BridgeError("NOT_ALLOWED", "an agent's shell cannot speak as the person. Leave BRIDGE_AGENT_ID out.");
+    }
+    if (shell instanceof BridgeError && !id) throw shell;
+    const agent = shell instanceof BridgeError ? undefined : await connectShell(shell, id, options);
+    return agent ?? connect({ host: "cli", ...options });
+  }
   if (env.BRIDGE_AGENT_ID) return connect({ host: "cli", ...options });
   // Without an id, a name in the environment is that of the agent whose shell this is, or a second persona.
   if (env.BRIDGE_DISPLAY_NAME) return connect({ host: "cli", conversation: env.BRIDGE_DISPLAY_NAME, ...options });
   return connect({ host: "human", ...personOf(env), ...options });
+}
+
+/** Undefined if `id` was chosen for this command, and is another's. */
+async function connectShell(
+  shell: Resident,
+  id: string | undefined,
+  options: ConnectOptions,
+): Promise<Agent | undefined> {
+  const who = await callAgent(shell, { method: "who" }, AbortSignal.timeout(whoPatienceMs));
+  const self = present(who.self);
+  // A shared host has the variables of whichever terminal started it, which may be a spawned agent's.
+  const isOfSpawn = shell.shared && (options.env ?? process.env).BRIDGE_SPAWN_DEPTH && id?.startsWith(`${self.host}-`);
+  if (id && id !== self.id && id !== who.inheritedId && !isOfSpawn) return undefined;
+  const own = { project: options.project ?? self.project, id: self.id, name: self.name, host: self.host };
+  const agent = new ShellAgent(shell, { ...agentOptions({ ...options, ...own }), limits: limitsOf(options) });
+  await agent.ready().catch(async (error: unknown) => {
+    await agent.close();
+    throw error;
+  });
+  return agent;
 }
 
 /** Sees and steers the bridge without being on the roster. It connects on first use. */

@@ -8,4 +8,6 @@ export { leaveTicket, removeTicket, spawnVariables } from "./legacy-tickets.ts";
 export { checkNesting, nestedTooDeeply, nestingLimit } from "./nesting.ts";
 export { chooseBroker, selectBroker } from "./select-broker.ts";
 export { loadSettings, type Settings, settingsPath, settingsVersion } from "./settings.ts";
+export { inAgentShell } from "./shell/find.ts";
+export { type ShellOptions, ShellServer } from "./shell/server.ts";
 export { parseTypedJson, typedKey } from "./typed-json.ts";

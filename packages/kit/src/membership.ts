@@ -1,9 +1,17 @@
-import { type ConnectOptions, continueConversation, createAgent } from "@bridge-harness/connect";
+import {
+  type ConnectOptions,
+  continueConversation,
+  createAgent,
+  type ShellOptions,
+  ShellServer,
+} from "@bridge-harness/connect";
 import type { Agent } from "@bridge-harness/core";
 
 /** As for `createAgent`. `conversation` is the one that the host has open at the start, if that is known by then. */
 export interface MembershipOptions extends ConnectOptions {
   readonly host: string;
+  /** How `bridge-harness`, run in the agent's shell, finds the agent to act as. */
+  readonly shell?: ShellOptions;
 }
 
 /**
@@ -16,6 +24,7 @@ export class Membership {
   readonly #conversations = new Set<string>();
   #open: string | undefined;
   #agent: Agent | undefined;
+  #shells: ShellServer | undefined;
 
   constructor(options: MembershipOptions) {
     this.#options = options;
@@ -37,6 +46,8 @@ export class Membership {
     if (this.#agent) return this.#agent;
     this.#enter(options.conversation);
     this.#agent = createAgent({ ...this.#options, ...options, conversation: this.#open });
+    const { env = process.env, shell } = this.#options;
+    this.#shells = new ShellServer(this.#agent, this.#conversations, { ...shell, env });
     return this.#agent;
   }
 
@@ -59,9 +70,9 @@ export class Membership {
   /** Resolves once the agent is offline and its id is free. */
   async leave(): Promise<void> {
     const agent = this.#agent;
-    await agent?.close();
+    await Promise.all([agent?.close(), this.#shells?.close()]);
     if (this.#agent !== agent) return;
-    this.#agent = undefined;
+    this.#agent = this.#shells = undefined;
     this.#open = undefined;
     this.#conversations.clear();
   }
@@ -70,5 +81,6 @@ export class Membership {
     if (!conversation) return;
     this.#open = conversation;
     this.#conversations.add(conversation);
+    void this.#shells?.add(conversation);
   }
 }

@@ -1,9 +1,10 @@
-import { type Bridge, type HistoryQuery, type Message, projectOf } from "@bridge-harness/core";
+import { inAgentShell } from "@bridge-harness/connect";
+import { type Bridge, frameHistory, type HistoryQuery, type Message, projectOf } from "@bridge-harness/core";
 import { type Command, Option } from "commander";
 import { pushable } from "it-pushable";
 import { interruption, positiveNumber } from "../input.ts";
 import { bodyLines, heading, messageJson, messageText, print, printJson, warn } from "../output.ts";
-import { observing } from "../session.ts";
+import { observing, peersTextWarning } from "../session.ts";
 
 interface LogFlags
   extends Pick<HistoryQuery, "room" | "project" | "thread" | "from" | "search" | "before" | "temporary"> {
@@ -45,14 +46,19 @@ async function log(bridge: Bridge, flags: LogFlags): Promise<void> {
   const { room, thread, from, search, before, temporary } = flags;
   const project = flags.project ?? (room && (process.env.BRIDGE_PROJECT?.trim() || projectOf(process.cwd())));
   const query = { room, project, thread, from, search, before, temporary, agents: flags.agent };
-  const show = formats[flags.json ? "jsonl" : flags.format];
+  const format = flags.json ? "jsonl" : flags.format;
+  const forModel = await inAgentShell(process.env);
+  const framed = (message: Message): Promise<void> => print(frameHistory([message], Infinity));
+  const show = forModel && format !== "jsonl" ? framed : formats[format];
+  if (forModel && format === "jsonl") warn(peersTextWarning);
   // Following starts first, so that nothing falls between the past and what comes next.
   const live = pushable<Message>({ objectMode: true });
   if (flags.follow) await bridge.followHistory(query, (message) => void live.push(message));
 
   const past = await collect(bridge, query, flags.all ? Infinity : Math.ceil(flags.limit));
   if (flags.json && !flags.follow) return printJson(past.map(messageJson));
-  for (const message of past) await show(message);
+  if (show === framed && past.length > 0) await print(frameHistory(past, Infinity));
+  else for (const message of past) await show(message);
   if (!flags.follow) return;
   const shown = new Set(past.map(({ id }) => id));
   interruption().addEventListener("abort", () => live.end());

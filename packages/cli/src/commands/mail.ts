@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { inAgentShell } from "@bridge-harness/connect";
 import { type Agent, addressOf, BridgeError, hasCode, type Message, messageOf } from "@bridge-harness/core";
 import { describeSent, describeUnanswered, loadSettings } from "@bridge-harness/kit";
 import { type Command, Option } from "commander";
 import { exitCodes } from "../exit-codes.ts";
 import { interruption, jsonValue, positiveNumber, textOf } from "../input.ts";
 import { messageJson, messageText, print, printJson, warn } from "../output.ts";
-import { asPerson } from "../session.ts";
+import { asPerson, peersTextWarning } from "../session.ts";
 
 interface SendFlags {
   to?: string;
   room?: string;
   replyTo?: string;
-  wake: boolean;
+  wake?: false | string[];
+  expectReply?: boolean;
   data?: unknown;
   json?: boolean;
 }
@@ -30,6 +32,8 @@ export function addMailCommands(program: Command): void {
     .option("--to <address>", "an agent's name, room:NAME, or * for everyone in this project")
     .addOption(new Option("--room <name>", "a room of this project").conflicts("to"))
     .option("--reply-to <id>", "the message that this answers")
+    .option("--expect-reply", "make it a request: you get the reply, or the reason why there is none")
+    .option("--wake <names...>", "in a room, wake only these members; put it after the text")
     .option("--no-wake", "leave it for the recipient's next turn")
     .option("--data <json>", "a JSON value, for programs", jsonValue)
     .option("--json", "print JSON")
@@ -67,16 +71,21 @@ async function send(words: string[], { to, room, json, ...options }: SendFlags):
 }
 
 async function read(agent: Agent, { wait = 0, json }: ReadFlags): Promise<void> {
-  const batch = await agent.take({ waitMs: wait * 1000, characters: Infinity });
+  const forModel = await inAgentShell(process.env);
+  const batch = await agent.take({ waitMs: wait * 1000, characters: forModel && !json ? undefined : Infinity });
   const messages = batch?.messages ?? [];
-  await (json
-    ? printJson(messages.map(messageJson))
-    : print(messages.map(messageText).join("\n") || "No new messages."));
+  if (json && forModel && batch) warn(peersTextWarning);
+  if (json) await printJson(messages.map(messageJson));
+  else await print((forModel ? batch?.text : messages.map(messageText).join("\n")) || "No new messages.");
   await batch?.confirm();
   if (batch && (await agent.oldestUnread(`id:${agent.self.id}`))) warn("More mail is waiting. Read again.");
 }
 
 async function watch(agent: Agent, { json }: ReadFlags): Promise<void> {
+  if (await inAgentShell(process.env)) {
+    const cause = "in an agent's shell, --watch would take mail that its model might never see";
+    throw new BridgeError("NOT_ALLOWED", `${cause}. Mail wakes the agent by itself; to wait for some, use --wait.`);
+  }
   const signal = interruption();
   const show = (message: Message): Promise<void> =>
     json ? printJson(messageJson(message)) : print(messageText(message));
@@ -100,8 +109,10 @@ async function ask(words: string[], flags: { to: string; timeout: number; json?:
     const asked = await agent.takeAnswer(flags.to, text, options);
     const { outcome, message, failure, batch } = asked;
     const answer = outcome === "answered" ? batch?.messages[0] : undefined;
+    const forModel = await inAgentShell(process.env);
+    if (flags.json && forModel && answer) warn(peersTextWarning);
     if (flags.json) await printJson({ outcome, id: message.id, failure, answer: answer && messageJson(answer) });
-    else if (answer) await print(answer.content);
+    else if (answer && batch) await print(forModel ? batch.text : answer.content);
     if (!answer) {
       warn(describeUnanswered(asked));
       process.exitCode = exitCodes.noAnswer;
