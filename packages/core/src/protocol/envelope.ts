@@ -69,7 +69,11 @@ const receipt = z.object({
 const stopWaiting = z.object({ kind: z.literal("release"), id, question: id });
 const interrupt = z.object({ kind: z.literal("interrupt"), id, run: label });
 
-const format = new Format<Envelope>(1, z.discriminatedUnion("kind", [message, receipt, stopWaiting, interrupt]));
+// Every message passes this schema, so it is compiled. That takes milliseconds, which start-up should not pay.
+const format = new Format<Envelope>(
+  1,
+  z.lazy(() => z.compile(z.discriminatedUnion("kind", [message, receipt, stopWaiting, interrupt]))),
+);
 
 /** Turning `data` back into text overflows the stack some thousands of levels down. Earlier senders had no limit. */
 const deepestShown = 1000;
