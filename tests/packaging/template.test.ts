@@ -16,9 +16,7 @@ beforeAll(async () => {
   const { packageManager } = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
   const filters = [
     "--filter-prod",
-    "@bridge-harness/kit...",
-    "--filter",
-    "@bridge-harness/skills",
+    "@bridge-harness/cli...",
     "--filter",
     "@bridge-harness/testing",
   ];
@@ -39,7 +37,7 @@ test("the template, built outside the repository against the tarballs, passes th
     cwd: copy,
   });
   const { numPassedTests, numTotalTests } = JSON.parse(readFileSync(report, "utf8"));
-  expect(numTotalTests).toBeGreaterThanOrEqual(9);
+  expect(numTotalTests).toBeGreaterThanOrEqual(17);
   expect(numPassedTests).toBe(numTotalTests);
 });
 

@@ -1,29 +1,39 @@
-// Tiny, a stand-in for a real agent program: a prompt, a model behind an OpenAI-style URL, and plugins.
+// Tiny, a stand-in for a real agent program: a prompt, a model behind an OpenAI-style URL, a shell and plugins.
 // Delete this folder once the adapter speaks to your own host.
+import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
-import { stripVTControlCharacters } from "node:util";
+import { parseArgs, stripVTControlCharacters } from "node:util";
 
+const { values: flags } = parseArgs({ options: { continue: { type: "boolean" }, print: { type: "string" } } });
 const folder = join(homedir(), ".tiny");
 const saved = join(folder, "last-session.json");
-const session = process.argv.includes("--continue")
-  ? JSON.parse(readFileSync(saved, "utf8"))
-  : { id: randomUUID(), messages: [] };
-const tools = new Map();
+const session = flags.continue ? JSON.parse(readFileSync(saved, "utf8")) : { id: randomUUID(), messages: [] };
+const parameters = { type: "object", properties: { command: { type: "string" } } };
+const tools = new Map([["shell", { name: "shell", description: "Runs a command.", parameters, run: shell }]]);
 const listeners = [];
 const queued = [];
 let turn;
 
-const terminal = createInterface({ input: process.stdin, output: process.stdout, prompt: "tiny> " });
+const interactive = flags.print === undefined;
+const terminal = interactive && createInterface({ input: process.stdin, output: process.stdout, prompt: "tiny> " });
 const emit = (event, value) => Promise.all(listeners.map(([name, listener]) => name === event && listener(value)));
 
-function print(text) {
-  process.stdout.write(`\r\u001b[K${stripVTControlCharacters(text)}\n`);
-  terminal.prompt(true);
+function print(line) {
+  process.stdout.write(`\r\u001b[K${stripVTControlCharacters(line)}\n`);
+  if (terminal) terminal.prompt(true);
+}
+
+async function shell({ command }, signal) {
+  const child = spawn(`exec 2>&1; ${command}`, { shell: true, detached: true, stdio: ["ignore", "pipe", "ignore"] });
+  const stop = () => process.kill(-child.pid);
+  signal.addEventListener("abort", stop);
+  return text(child.stdout).finally(() => signal.removeEventListener("abort", stop));
 }
 
 function record(message) {
@@ -54,17 +64,18 @@ async function step(signal) {
   return message.tool_calls?.length > 0;
 }
 
-async function queue(text) {
-  queued.push(text);
+async function queue(content) {
+  queued.push(content);
   if (turn) return;
   turn = new AbortController();
   emit("status", "busy");
   try {
     while ((await step(turn.signal)) || queued.length > 0);
+    emit("answer", session.messages.at(-1).content);
   } catch (error) {
     queued.length = 0;
     print(error.message);
-    if (turn.signal.aborted) emit("interrupt");
+    emit(turn.signal.aborted ? "interrupt" : "error", error.message);
   }
   turn = undefined;
   emit("status", "idle");
@@ -76,20 +87,25 @@ for (const file of readdirSync(plugins)) {
   const { default: plugin } = await import(pathToFileURL(join(plugins, file)).href);
   plugin({
     sessionId: session.id,
+    interactive,
     addTool: (tool) => tools.set(tool.name, tool),
     queue,
+    abort: () => turn?.abort(),
     on: (event, listener) => listeners.push([event, listener]),
   });
 }
 
+async function exit() {
+  await emit("exit");
+  process.exit();
+}
+
+if (!terminal) await queue(flags.print).then(exit);
 process.stdin.on("keypress", (_, key) => key.name === "escape" && turn?.abort());
 terminal.on("line", async (line) => {
   if (line === "/exit") return terminal.close();
   await emit("prompt");
   await queue(line);
 });
-terminal.on("close", async () => {
-  await emit("exit");
-  process.exit();
-});
+terminal.on("close", exit);
 terminal.prompt();

@@ -9,6 +9,8 @@ const tiny: Adapter = {
   launch: ["tiny"],
   module: import.meta.url,
   userOnly: true,
+  // What the host cannot do. The suite shows that it does all the rest.
+  gaps: { dialogs: "Tiny never asks the person anything." },
   files: ({ root }) => ({ folder: join(root, ".tiny"), skills: join(root, ".tiny", "skills") }),
   // This only describes. The installer writes, and derives dry runs, upgrades and uninstalling from it.
   install({ files, node, packageFolder }) {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { connect } from "@bridge-harness/kit";
 import type { TestHost } from "@bridge-harness/testing";
 import { describeAdapter } from "@bridge-harness/testing/adapter";
+import { adapters } from "../src/index.ts";
 
 const root = join(import.meta.dirname, "..");
 
@@ -16,6 +17,17 @@ const host: TestHost = {
   resume: ["--continue"],
   ready: "tiny>",
   quit: "/exit",
+  controls: {
+    shell: (command) => ({ call: { name: "shell", input: { command } } }),
+    escape: ["Escape"],
+    oneOff: (prompt) => ["--print", prompt],
+  },
 };
 
-describeAdapter("Tiny", { host, setup: (box) => box.run(["node", join(root, "dist", "bin.js"), "setup"]), connect });
+describeAdapter("Tiny", {
+  host,
+  adapter: adapters[0],
+  cli: ["node", join(root, "node_modules", ".bin", "bridge-harness")],
+  setup: (box) => box.run(["node", join(root, "dist", "bin.js"), "setup"]),
+  connect,
+});
