@@ -18,7 +18,8 @@ const quietMs = 1500;
 /** One extension serves Pi and omp, so one list of cases runs on both. */
 export function describePiAdapter(name: "pi" | "omp") {
   const host = hosts[name];
-  const subject = { host, connect, setup: (box) => box.run([...command, "setup", name]) };
+  const adapter = adapters.find((each) => each.name === name);
+  const subject = { host, adapter, connect, setup: (box) => box.run([...command, "setup", name]) };
 
   describeAdapter(name, subject);
 
@@ -139,6 +140,7 @@ export function describePiAdapter(name: "pi" | "omp") {
     test("spawning is not covered by the tool's approval: the person is asked, and can refuse", async () => {
       const result = use("spawn_agent", { tool: name, name: "unwanted", task: "Wait." });
       await agent.shown(/as "unwanted", with the task.*\bYes\b.*\bNo\b/s);
+      await agent.becomes(({ status }) => status === "waiting");
       await agent.keys("Down", "Enter");
       expect(await result).toContain("SPAWN_REFUSED: the person declined");
       expect(await agent.tmux("list-panes", "-a")).toMatch(/^[^\n]+\n$/);
@@ -251,7 +253,7 @@ export function describePiAdapter(name: "pi" | "omp") {
       await expect.poll(online).toHaveLength(1);
       const [{ id }] = await online();
       expect(id).not.toBe(agent.id);
-      expect((await peer.ask(`id:${id}`, "ping-rpc.", { timeoutMs: 60_000 })).answer.content).toBe("pong-rpc");
+      expect((await peer.ask(`id:${id}`, "Are you there?", { timeoutMs: 60_000 })).answer.content).toBe("Done.");
       await expect.poll(online).toMatchObject([{ status: "idle" }]);
 
       const { stdout } = await box.run([
@@ -263,7 +265,7 @@ export function describePiAdapter(name: "pi" | "omp") {
       ]);
       rpc.process.stdin.write(`${JSON.stringify({ type: "switch_session", sessionPath: stdout.trim() })}\n`);
       await expect.poll(online).toMatchObject([{ id: agent.id }]);
-      expect((await peer.ask(`id:${agent.id}`, "ping-back.", { timeoutMs: 60_000 })).answer.content).toBe("pong-back");
+      expect((await peer.ask(`id:${agent.id}`, "Are you back?", { timeoutMs: 60_000 })).answer.content).toBe("Done.");
       expect(conversation()).toContain("ping-resumed");
       rpc.process.stdin.end();
       await rpc.exited;
@@ -281,7 +283,6 @@ export function describePiAdapter(name: "pi" | "omp") {
 
     test("doctor asks the host whether it loads the extension, and adds nobody to the roster", async () => {
       const { box, peer } = bench;
-      const adapter = adapters.find((each) => each.name === name);
       const verdict = async () => (await checkHost(adapter, { scope: "user", root: box.home, env: box.env })).at(-1);
       const before = await peer.agents();
       expect(await verdict()).toEqual({ status: "ok", message: "it loads the extension" });

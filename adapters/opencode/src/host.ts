@@ -20,6 +20,7 @@ type Prompt = At & { body: Choice & { noReply?: boolean; parts: { type: "text"; 
 
 export interface Client {
   readonly session: {
+    readonly abort: Call<At, unknown>;
     readonly create: Call<{ body: object }, Session>;
     readonly get: Call<At, Session>;
     readonly prompt: Call<Prompt, unknown>;
@@ -27,10 +28,34 @@ export interface Client {
   };
 }
 
+export interface HostError {
+  readonly name: string;
+  readonly data?: { readonly message?: string; readonly statusCode?: number };
+}
+
+export interface MessageInfo {
+  readonly id: string;
+  readonly sessionID: string;
+  readonly role: string;
+  readonly time: { readonly completed?: number };
+  readonly summary?: unknown;
+  readonly error?: HostError;
+}
+
+export interface Part {
+  readonly id: string;
+  readonly sessionID: string;
+  readonly messageID: string;
+  readonly type: string;
+  readonly text?: string;
+}
+
 export type HostEvent =
+  | { type: "message.updated"; properties: { info: MessageInfo } }
+  | { type: "message.part.updated"; properties: { part: Part } }
   | { type: "session.created" | "session.updated"; properties: { info: Session } }
   | { type: "session.status"; properties: { sessionID: string; status: { type: string } } }
-  | { type: "session.error"; properties: { sessionID?: string; error?: { name: string } } }
+  | { type: "session.error"; properties: { sessionID?: string; error?: HostError } }
   | { type: "permission.asked" | "question.asked"; properties: { id: string; sessionID: string } }
   | { type: "permission.replied" | "question.replied" | "question.rejected"; properties: { requestID: string } };
 

@@ -10,6 +10,7 @@ export const opencode: Adapter = {
   program: "opencode",
   launch: ["opencode"],
   module: import.meta.url,
+  gaps: {},
   advice: "An OpenCode that is already running joins once it is restarted.",
   files({ scope, root, env }) {
     const user = scope === "user";

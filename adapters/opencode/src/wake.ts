@@ -1,6 +1,7 @@
 import type { Agent, Batch, Waker } from "@bridge-harness/kit";
 import { takePromptly } from "@bridge-harness/kit";
 import type { Choice, Client, HostEvent, Session } from "./host.ts";
+import { Turn } from "./turn.ts";
 
 /** OpenCode sets up its providers on the first prompt, before it announces the message. */
 const receiptMs = 30_000;
@@ -10,7 +11,8 @@ export class Waking {
   readonly #client: Client;
   /** Makes a session for mail that finds the home screen. */
   readonly #open: () => Promise<{ session: string; choice: Choice }>;
-  readonly #busy = new Set<string>();
+  /** By session. */
+  readonly #turns = new Map<string, Turn>();
   /** Open approvals and questions, each with its session. A subagent's hold up its parent too. */
   readonly #dialogs = new Map<string, string>();
   #attached: { agent: Agent; waker: Waker } | undefined;
@@ -32,21 +34,38 @@ export class Waking {
     this.#session = session;
     if (this.#attached?.agent !== agent) {
       this.#attached?.waker.stop();
-      this.#attached = { agent, waker: agent.wakeWith({ receiptMs, deliver: (batch) => this.#wake(batch) }) };
+      const waker = agent.wakeWith({
+        receiptMs,
+        reportsTurns: true,
+        deliver: (batch) => this.#wake(batch),
+        interrupt: () => this.#abort(),
+      });
+      this.#attached = { agent, waker };
     }
     this.#report();
   }
 
   hear({ type, properties }: HostEvent): void {
+    if (type === "message.updated") {
+      this.#turns.get(properties.info.sessionID)?.updated(properties.info);
+      return;
+    }
+    if (type === "message.part.updated") {
+      this.#turns.get(properties.part.sessionID)?.wrote(properties.part);
+      return;
+    }
     if (type === "session.updated") {
       if (properties.info.id === this.#session) this.#announced = properties.info;
     } else if (type === "session.status") {
       const { sessionID, status } = properties;
-      if (status.type === "idle") this.#ended(sessionID);
-      else this.#busy.add(sessionID);
+      if (status.type !== "idle") this.#turnIn(sessionID).isRunning = true;
+      else if (this.#isRunning(sessionID) && this.#turnIn(sessionID).endsNow()) this.#ended(sessionID);
     } else if (type === "session.error") {
-      if (properties.sessionID !== this.#session || properties.error?.name !== "MessageAbortedError") return;
-      this.#attached?.waker.interrupted();
+      const { sessionID = "", error } = properties;
+      if (!error || !this.#turns.has(sessionID)) return;
+      this.#turnIn(sessionID).failed(error);
+      // A prompt can fail before its session is ever busy.
+      if (!this.#isRunning(sessionID)) this.#ended(sessionID);
     } else if (type === "permission.asked" || type === "question.asked") {
       this.#dialogs.set(properties.id, properties.sessionID);
     } else if (type === "permission.replied" || type === "question.replied" || type === "question.rejected") {
@@ -59,6 +78,7 @@ export class Waking {
 
   /** A message is entering a session. If it is not ours it is the person's, and mail that was waiting goes with it. */
   async entered(session: string, text: string): Promise<void> {
+    this.#turnIn(session);
     const waker = this.#attached?.waker;
     if (!waker || waker.confirm(text) || session !== this.#session) return;
     await this.#attach(waker, session, { all: true });
@@ -70,13 +90,31 @@ export class Waking {
     if (this.#attached && session === this.#session) await this.#attach(this.#attached.waker, session, {});
   }
 
+  #turnIn(session: string): Turn {
+    const turn = this.#turns.get(session) ?? new Turn();
+    this.#turns.set(session, turn);
+    return turn;
+  }
+
+  #isRunning(session: string | undefined): boolean {
+    return session !== undefined && this.#turns.get(session)?.isRunning === true;
+  }
+
   #ended(session: string): void {
-    this.#busy.delete(session);
+    const { ending } = this.#turnIn(session);
+    this.#turns.delete(session);
     for (const [id, owner] of this.#dialogs) if (owner === session) this.#dialogs.delete(id);
+    if (session !== this.#session) return;
+    if (ending === "interrupted") this.#attached?.waker.interrupted();
+    else this.#attached?.waker.turnEnded(ending);
+  }
+
+  async #abort(): Promise<void> {
+    if (this.#session) await this.#client.session.abort({ path: { id: this.#session }, throwOnError: true });
   }
 
   #report(): void {
-    const busy = this.#session !== undefined && this.#busy.has(this.#session);
+    const busy = this.#isRunning(this.#session);
     this.#attached?.waker.status(!busy ? "idle" : this.#dialogs.size > 0 ? "waiting" : "busy");
   }
 

@@ -46,7 +46,7 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
       membership.continueIn(session.conversation);
     }
 
-    registerBridgeTool(api, (context) => {
+    registerBridgeTool(api, waking, (context) => {
       if (isOff())
         throw new BridgeError("BRIDGE_OFF", `the user started this session with --${offFlag}. Ask them to restart it.`);
       return membership.join(sessionOf(context));

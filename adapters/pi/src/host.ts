@@ -11,6 +11,8 @@ export interface Context {
     confirm(title: string, message: string, options?: { signal?: AbortSignal }): Promise<boolean>;
   };
   isIdle(): boolean;
+  /** As Esc does. */
+  abort(): void | Promise<void>;
 }
 
 export interface CustomMessage {
@@ -20,12 +22,13 @@ export interface CustomMessage {
   readonly details: object;
 }
 
-interface SessionMessage {
+export interface SessionMessage {
   readonly role: string;
   readonly customType?: string;
-  readonly content?: unknown;
+  readonly content?: string | readonly { readonly type: string; readonly text?: string }[];
   readonly details?: unknown;
   readonly stopReason?: string;
+  readonly errorMessage?: string;
 }
 
 interface Events {
@@ -37,6 +40,8 @@ interface Events {
   agent_end: { messages: readonly SessionMessage[]; willContinue?: boolean };
   message_end: { message: SessionMessage };
   tool_call: { toolName: string; input: Record<string, unknown> };
+  tool_execution_start: { toolName: string };
+  tool_execution_end: { toolName: string };
   session_compact: object;
   // Pi only.
   agent_settled: { aborted?: boolean };

@@ -54,6 +54,7 @@ export const pi: Adapter = {
   launch: ["pi"],
   module: import.meta.url,
   headless: piHeadless,
+  gaps: {},
   advice: "A Pi that is already running joins after /reload.",
   files(place) {
     const own = join(place.root, ".pi");
@@ -71,6 +72,7 @@ export const omp: Adapter = {
   launch: ["omp"],
   module: import.meta.url,
   headless: ompHeadless,
+  gaps: {},
   files(place) {
     const { scope, root, env } = place;
     if (scope === "project") return filesIn(join(root, ".omp"), place);

@@ -1,6 +1,7 @@
 import type { Agent, Batch } from "@bridge-harness/core";
 import { callTool, promptly, tools } from "@bridge-harness/kit";
 import type { Context, ExtensionApi } from "./host.ts";
+import type { Waking } from "./wake.ts";
 
 /** Neither host gives a tool a deadline. */
 const longestWaitSeconds = 3600;
@@ -24,7 +25,7 @@ function definition(): { description: string; parameters: object } {
   return { description: lines.join("\n"), parameters: { type: "object", properties, required: ["action"] } };
 }
 
-export function registerBridgeTool(api: ExtensionApi, join: (context: Context) => Agent): void {
+export function registerBridgeTool(api: ExtensionApi, waking: Waking, join: (context: Context) => Agent): void {
   /** Mail in results that have not entered the conversation yet. */
   const returned = new Set<Batch>();
 
@@ -36,11 +37,12 @@ export function registerBridgeTool(api: ExtensionApi, join: (context: Context) =
     // That covers every action, so the kit asks through `confirm` before one that is more than messaging.
     approval: "read",
     async execute(_callId, { action, ...input }, signal, _onUpdate, context) {
+      const confirm = (question: string) => waking.during(context.ui.confirm("bridge-harness", question, { signal }));
       const { text, notices, isError, batch } = await callTool(String(action), input, {
         agent: join(context),
         signal,
         longestWaitSeconds,
-        confirm: context.hasUI ? (question) => context.ui.confirm("bridge-harness", question, { signal }) : undefined,
+        confirm: context.hasUI ? confirm : undefined,
       });
       const result = [text, ...notices].join("\n");
       if (isError) throw new Error(result);

@@ -1,12 +1,15 @@
 import type { Agent, Batch, Waker } from "@bridge-harness/core";
 import { takePromptly } from "@bridge-harness/kit";
 import { type Context, type CustomMessage, type ExtensionApi, hostOf, tag } from "./host.ts";
+import { followTurns } from "./turn.ts";
 
 export interface Waking {
   /** Starts to wake this conversation with the agent's mail. */
   attach(agent: Agent, context: Context): void;
   /** Must be called before the host invalidates the context. */
   detach(): void;
+  /** Counts a dialog of our own as open until it is answered. omp does not announce one. */
+  during<T>(answer: Promise<T>): Promise<T>;
 }
 
 /** Neither host announces every way of becoming idle, so one that is not is looked at this often. */
@@ -30,11 +33,17 @@ export function wakeThrough(api: ExtensionApi): Waking {
   /** The person has entered something, and no turn has started since. */
   let typed = false;
 
+  const turn = followTurns(api, (ending) => {
+    if (ending === "interrupted") attached?.waker.interrupted();
+    else attached?.waker.turnEnded(ending);
+  });
+
   function report(): void {
     clearTimeout(timer);
     if (!attached) return;
     const { waker, context } = attached;
-    const status = dialogs > 0 ? "waiting" : context.isIdle() ? "idle" : "busy";
+    const isBusy = turn.isOpen(context.isIdle()) || !context.isIdle();
+    const status = dialogs > 0 ? "waiting" : isBusy ? "busy" : "idle";
     if (host === "pi" && status === "idle") compactingUntil = 0;
     const compaction = Date.now() < compactingUntil ? "it is compacting its conversation" : undefined;
     const obstacle = context.model ? compaction : "it has no model selected";
@@ -74,15 +83,8 @@ export function wakeThrough(api: ExtensionApi): Waking {
     typed = false;
     report();
   });
-  api.on("agent_end", ({ messages, willContinue }) => {
-    const last = messages.findLast(({ role }) => role === "assistant");
-    if (last?.stopReason === "aborted" && !willContinue) attached?.waker.interrupted();
-    report();
-  });
-  api.on("agent_settled", ({ aborted }) => {
-    if (aborted) attached?.waker.interrupted();
-    report();
-  });
+  api.on("agent_end", report);
+  api.on("agent_settled", report);
 
   const dialog = (change: number) => () => {
     dialogs = Math.max(0, dialogs + change);
@@ -92,6 +94,10 @@ export function wakeThrough(api: ExtensionApi): Waking {
   api.on("ui_prompt_end", dialog(-1));
   api.on("tool_approval_requested", dialog(1));
   api.on("tool_approval_resolved", dialog(-1));
+  if (host === "omp") {
+    api.on("tool_execution_start", ({ toolName }) => (toolName === "ask" ? dialog(1)() : undefined));
+    api.on("tool_execution_end", ({ toolName }) => (toolName === "ask" ? dialog(-1)() : undefined));
+  }
 
   // Mail during a compaction would start a turn beside it in Pi, and be lost in omp.
   const compacting = () => {
@@ -114,13 +120,20 @@ export function wakeThrough(api: ExtensionApi): Waking {
 
   return {
     attach(agent, context) {
-      attached = { waker: agent.wakeWith({ midTurn: true, deliver }), context };
+      const interrupt = () => context.abort();
+      attached = { waker: agent.wakeWith({ midTurn: true, reportsTurns: true, deliver, interrupt }), context };
       report();
     },
     detach() {
       clearTimeout(timer);
+      // Leaving a conversation stops its turn, and the host may say so too late.
+      if (turn.abandon()) attached?.waker.interrupted();
       attached?.waker.stop();
       attached = undefined;
+    },
+    during(answer) {
+      dialog(1)();
+      return answer.finally(dialog(-1));
     },
   };
 }

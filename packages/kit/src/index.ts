@@ -15,7 +15,7 @@ export {
   selectBroker,
   spawnVariables,
 } from "@bridge-harness/connect";
-export type { Agent, Batch, Message, Status, WakeRoute, Waker } from "@bridge-harness/core";
+export type { Agent, Batch, Message, Status, TurnEnd, WakeRoute, Waker } from "@bridge-harness/core";
 export { BridgeError, messageOf } from "@bridge-harness/core";
 export { saveBrokerChoice } from "./broker-choice.ts";
 export { Membership, type MembershipOptions } from "./membership.ts";

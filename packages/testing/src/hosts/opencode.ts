@@ -1,6 +1,8 @@
 import { provideNpmCommand } from "../programs.ts";
 import type { TestHost } from "./host.ts";
 
+const question = { header: "Colour", question: "Which colour?", options: [{ label: "Red", description: "Warm" }] };
+
 export const opencode: TestHost = {
   command: "opencode",
   provide: async () => [await provideNpmCommand("opencode", "opencode-ai", "1.19.5")],
@@ -8,6 +10,16 @@ export const opencode: TestHost = {
   resume: ["--continue"],
   ready: /Build.*scripted/,
   quit: "/exit",
+  controls: {
+    shell: (command) => ({ call: { name: "bash", input: { command, description: "Runs a script" } } }),
+    dialog: {
+      open: () => ({ call: { name: "question", input: { questions: [question] } } }),
+      shows: "Type your own answer",
+      keys: ["Enter"],
+    },
+    escape: ["Escape", "Escape"],
+    oneOff: (prompt) => ["run", prompt],
+  },
   async configure(box, modelUrl) {
     Object.assign(box.env, {
       OPENCODE_DISABLE_MODELS_FETCH: "1",

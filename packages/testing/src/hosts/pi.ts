@@ -3,18 +3,13 @@ import { callBridge, type HostControls, type TestHost } from "./host.ts";
 
 const retry = { maxRetries: 1, baseDelayMs: 10 };
 
-function controls(tool: string): HostControls {
-  return {
-    shell: (command) => ({ call: { name: "bash", input: { command } } }),
-    dialog: {
-      open: (request) => callBridge(request, "spawn_agent", { tool, name: "declined", task: "Wait." }),
-      shows: /as "declined", with the task.*\bYes\b.*\bNo\b/s,
-      keys: ["Down", "Enter"],
-    },
-    escape: ["Escape"],
-    oneOff: (prompt) => ["-p", prompt],
-  };
-}
+const controls: HostControls = {
+  shell: (command) => ({ call: { name: "bash", input: { command } } }),
+  escape: ["Escape"],
+  oneOff: (prompt) => ["-p", prompt],
+};
+
+const question = { id: "colour", question: "Which colour?", options: [{ label: "Red" }, { label: "Blue" }] };
 
 function models(modelUrl: string): object {
   const mock = {
@@ -33,7 +28,15 @@ export const pi: TestHost = {
   resume: ["--continue"],
   ready: /scripted/,
   quit: "/quit",
-  controls: controls("pi"),
+  controls: {
+    ...controls,
+    // Pi's only dialogs are those of its extensions.
+    dialog: {
+      open: (request) => callBridge(request, "spawn_agent", { tool: "pi", name: "declined", task: "Wait." }),
+      shows: /as "declined", with the task.*\bYes\b.*\bNo\b/s,
+      keys: ["Down", "Enter"],
+    },
+  },
   async configure(box, modelUrl) {
     box.env.PI_OFFLINE = "1";
     await box.write(".pi/agent/models.json", models(modelUrl));
@@ -48,7 +51,14 @@ export const omp: TestHost = {
   resume: ["--continue"],
   ready: /scripted/,
   quit: "/exit",
-  controls: controls("omp"),
+  controls: {
+    ...controls,
+    dialog: {
+      open: () => ({ call: { name: "ask", input: { questions: [question] } } }),
+      shows: /type your own/,
+      keys: ["Enter"],
+    },
+  },
   async configure(box, modelUrl) {
     await box.addCommand("bun", [await provideBun()]);
     // JSON is YAML.
