@@ -27,7 +27,9 @@ export async function passBaton(box: Sandbox, route: (keyof typeof rows)[]): Pro
   const model = await startModel((request) => {
     const next = Number(batonOf(request)) + 1;
     const host = route[next];
-    return host ? callBridge(request, "send", { to: `agent:${host}`, message: `baton-${next}` }) : "Done.";
+    return host
+      ? callBridge(request, "send", { to: `agent:${host}`, message: `baton-${next}`, expect_reply: false })
+      : "Done.";
   });
   box.defer(() => model.close());
 

@@ -64,6 +64,24 @@ test("after Esc, mail that was already there waits for the person's next prompt"
   await agent.settled();
 });
 
+test("mail that waits behind a turn that fails gets a turn of its own", async () => {
+  const { reply } = await bench.occupy(agent);
+  await send("ping-behind.");
+  await agent.becomes(({ unread }) => unread === 1);
+  reply.release({ status: 400 });
+  await bench.answered(agent, "behind");
+});
+
+test("it is busy while it waits to retry, and interrupt ends that wait and the request", async () => {
+  const limited = bench.on("Hit the limit.", () => ({ status: 429, headers: { "retry-after": "600" } }));
+  const asked = bench.peer.ask(`id:${agent.id}`, "Hit the limit.");
+  await limited;
+  await agent.shown(/retrying/);
+  expect(await bench.peer.interrupt(`id:${agent.id}`)).toBe(true);
+  expect((await asked).failure).toContain("interrupted");
+  await bench.ping(agent, "limit");
+});
+
 test("a subagent gets none of its parent's mail, and speaks under its own id", async () => {
   const task = { description: "Look", prompt: "Look around.", subagent_type: "general" };
   const inside = bench.on("Look around.", async (request) => {

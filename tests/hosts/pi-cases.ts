@@ -9,6 +9,7 @@ import { adapters } from "@bridge-harness/pi";
 import { callBridge, hold, hosts, startHost } from "@bridge-harness/testing";
 import { type Bench, describeAdapter, type HostedAgent, openBench } from "@bridge-harness/testing/adapter";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { cli } from "./chain.ts";
 
 const built = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const command = ["node", built("adapters/pi/dist/bin.js")];
@@ -19,7 +20,7 @@ const quietMs = 1500;
 export function describePiAdapter(name: "pi" | "omp") {
   const host = hosts[name];
   const adapter = adapters.find((each) => each.name === name);
-  const subject = { host, adapter, connect, setup: (box) => box.run([...command, "setup", name]) };
+  const subject = { host, adapter, cli, connect, setup: (box) => box.run([...command, "setup", name]) };
 
   describeAdapter(name, subject);
 
@@ -116,6 +117,15 @@ export function describePiAdapter(name: "pi" | "omp") {
       await agent.keys("Escape");
       await agent.settled();
       await bench.ping(agent, "again");
+    });
+
+    test("an error that a retry mends is no failure", async () => {
+      void bench.on("Try twice.", () => {
+        void bench.on("", () => "It worked.");
+        return { status: 503 };
+      });
+      expect((await bench.peer.ask(`id:${agent.id}`, "Try twice.")).answer.content).toBe("It worked.");
+      await agent.settled();
     });
 
     test("mail waits for a running command, and for its approval where the host asks", async () => {

@@ -18,7 +18,7 @@ test("Claude Code spawns Pi and Codex with its person's consent, asks each, and 
     if (request.tools.length === 0) return "A title";
     if (request.api !== "anthropic") {
       const isAsked = request.fresh.includes("Which API are you?");
-      return isAsked ? callBridge(request, "send", { to: "boss", message: `I speak ${request.api}.` }) : "Ready.";
+      return isAsked ? callBridge(request, "send", { to: "boss", message: `I speak ${request.api}.` }) : "NO_REPLY";
     }
     const step = plan[results.push(request.fresh) - 1];
     return step ? callBridge(request, ...step) : "All finished.";

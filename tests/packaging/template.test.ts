@@ -14,12 +14,7 @@ beforeAll(async () => {
   await machine.addCommand("tmux", [await provideProgram("tmux")]);
   const packed = join(machine.root, "packed");
   const { packageManager } = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
-  const filters = [
-    "--filter-prod",
-    "@bridge-harness/cli...",
-    "--filter",
-    "@bridge-harness/testing",
-  ];
+  const filters = ["--filter-prod", "@bridge-harness/cli...", "--filter", "@bridge-harness/testing"];
   await must(machine, ["npx", "--yes", packageManager, ...filters, "pack", "--pack-destination", packed], {
     cwd: checkout,
   });

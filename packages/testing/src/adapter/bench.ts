@@ -23,7 +23,7 @@ export interface AdapterUnderTest {
   connect(options: { env: Record<string, string>; cwd: string; name: string; patienceMs?: number }): Promise<Agent>;
   /** The `Adapter`. If it declares its `gaps`, the suite also shows how requests end on its host. */
   adapter?: { readonly gaps?: Partial<Record<Gap, string>> };
-  /** The command line that runs `bridge-harness`, for the host's shell. */
+  /** The command line that runs `bridge-harness`, for the host's shell. Needed with `gaps`. */
   cli?: readonly string[];
   /** Applied to every launch. */
   start?: StartOptions | ((box: Sandbox) => StartOptions);

@@ -17,6 +17,8 @@ const noNoticeMs = 3500;
 export function describeRequests(subject: AdapterUnderTest, running: () => { bench: Bench; agent: HostedAgent }): void {
   const { controls, command } = subject.host;
   if (!controls) throw new Error(`The adapter declares its gaps, so the row for ${command} needs "controls".`);
+  const { cli } = subject;
+  if (!cli) throw new Error(`The adapter declares its gaps, so the suite needs "cli" for the shell of ${command}.`);
   const gaps = subject.adapter?.gaps ?? {};
 
   describe("requests", () => {
@@ -174,21 +176,18 @@ export function describeRequests(subject: AdapterUnderTest, running: () => { ben
       await bench.ping(agent, "interrupt");
     });
 
-    const { cli } = subject;
-    if (cli) {
-      test("a send from its shell comes from the agent, with its hop count", async () => {
-        await bench.box.addCommand("bridge-harness", cli);
-        const script = "bridge-harness send --to asker 'From the shell.' > sent.txt 2>&1\necho \"exit $?\" >> sent.txt";
-        const { message } = await runInShell("report", script);
-        await endingOf(message, asker, controls.approval);
-        const printed = await readFile(join(bench.box.cwd, "sent.txt"), "utf8");
-        expect(printed).toMatch(gaps.shell ? /exit [1-9]\d*\n$/ : /exit 0\n$/);
-        expect((await asker.history({ search: "From the shell." })).messages).toMatchObject(
-          gaps.shell ? [] : [{ from: { id: agent.id }, hops: message.hops + 1 }],
-        );
-        await agent.settled();
-      });
-    }
+    test("a send from its shell comes from the agent, with its hop count", async () => {
+      await bench.box.addCommand("bridge-harness", cli);
+      const script = "bridge-harness send --to asker 'From the shell.' > sent.txt 2>&1\necho \"exit $?\" >> sent.txt";
+      const { message } = await runInShell("report", script);
+      await endingOf(message, asker, controls.approval);
+      const printed = await readFile(join(bench.box.cwd, "sent.txt"), "utf8");
+      expect(printed).toMatch(gaps.shell ? /exit [1-9]\d*\n$/ : /exit 0\n$/);
+      expect((await asker.history({ search: "From the shell." })).messages).toMatchObject(
+        gaps.shell ? [] : [{ from: { id: agent.id }, hops: message.hops + 1 }],
+      );
+      await agent.settled();
+    });
 
     test("a kill in mid-turn ends the request", async () => {
       const { message } = await request("Think until killed.", hold);
