@@ -27,7 +27,7 @@ async function verdictAfter(changes) {
 const inside = (name: string) => new RegExp(`(?:interface|class) ${name} [^{]*\\{`);
 
 const breaks = [
-  ["a method is removed", /^ {2}send\(to: .*?Promise<Sent>;/ms, "", "Agent.send is gone"],
+  ["a method is removed", /^ {2}send\(to: .* SendOptions\): Promise<Sent>;/m, "", "Agent.send is gone"],
   ["a method becomes private", /^ {2}(?=setName\()/m, "private ", "Agent.setName is gone"],
   ["an export is removed", /(?<=^export \{.*) projectOf,/m, "", "@bridge-harness/core: projectOf is gone"],
   [
