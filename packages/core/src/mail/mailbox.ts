@@ -46,6 +46,7 @@ export class Mailbox {
   readonly #acknowledging = new Set<Promise<unknown>>();
   #view = new View();
   #leaving: Leaving | undefined;
+  #beforeAcknowledging: Promise<unknown> | undefined;
   #acknowledgedAt = Number.NEGATIVE_INFINITY;
 
   constructor(member: Member) {
@@ -97,6 +98,11 @@ export class Mailbox {
     await Promise.allSettled(this.#acknowledging);
   }
 
+  /** No acknowledgement leaves until `write` is done, or has failed. It must finish after those given before it. */
+  acknowledgeAfter(write: Promise<unknown>): void {
+    this.#beforeAcknowledging = Promise.allSettled([write]);
+  }
+
   /** With `gatherMs`, the acknowledgement waits that long after the one before, so that one serves many. */
   checkOut(messages: readonly Message[], gatherMs = 0): Checkout {
     for (const { id } of messages) this.#checkedOut.set(id, messages);
@@ -139,7 +145,7 @@ export class Mailbox {
     return leaving.done;
   }
 
-  #acknowledge(leaving: Leaving): Promise<void> {
+  async #acknowledge(leaving: Leaving): Promise<void> {
     const { view, ids: messages, shown } = leaving;
     const agent = this.#member.identity.profile.id;
     const timestamp = Date.now();
@@ -147,6 +153,7 @@ export class Mailbox {
     const logReceipt = appender(receipt, []);
     this.#acknowledgedAt = performance.now();
     if (this.#leaving === leaving) this.#leaving = undefined;
+    await this.#beforeAcknowledging;
     return this.#member.link.call(async (broker) => {
       // A connection can acknowledge only what it has been shown.
       if (view !== this.#view || shown < messages.length) await this.#awaitStored(broker);

@@ -55,6 +55,8 @@ export class InHand {
           if (record) await openRequests.put(broker, keyOf(message), { ...record, takenBy: presence.run });
         }),
       );
+      // After a crash, a request must be either unread or known to have been in hand.
+      this.#mailbox.acknowledgeAfter(noted);
       notices.inBackground("note that it has a request", noted);
     }
   }

@@ -52,8 +52,9 @@ export function listen(gate: WakeGate, handler: (message: Message) => unknown): 
     showBusy.refresh();
     try {
       if (performance.now() - publishedAt > publishEveryMs) {
-        publishedAt = performance.now();
         await gate.publishCause();
+        // Counted from the answer, or on a slow link every message would wait for a round trip.
+        publishedAt = performance.now();
       }
       await handler(message);
       failing.delete(message.id);
