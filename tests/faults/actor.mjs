@@ -1,14 +1,10 @@
 // One life of a sender or a reader. It records all that it does, and takes orders on standard input.
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError } from "@bridge-harness/core";
-import { connect, selectBroker } from "@bridge-harness/kit";
-import { now, recorder } from "./history.mjs";
-import { seeded } from "./random.mjs";
+import { selectBroker } from "@bridge-harness/kit";
+import { now } from "./history.mjs";
+import { attempt, forever, obey, random, record, recordAccepted, script, takeId } from "./life.mjs";
 
-const { id, life, role, seed, readers, perSecond, flaw, history } = JSON.parse(process.argv[2]);
-const record = recorder(history, { agent: id, life });
-const random = seeded(`${seed} ${id} ${life}`);
+const { id, life, role, readers, perSecond, flaw } = script;
 const mostInFlight = 128;
 const inFlight = new Set();
 let connectedAt;
@@ -26,25 +22,6 @@ async function broker(options) {
     return Promise.resolve({ full: [] });
   }
   return { ...real, mail: { ...real.mail, append } };
-}
-
-/** Resolves with undefined if the bridge refused. Any other failure ends the process, and so fails the run. */
-function attempt(work) {
-  return work.catch(async (error) => {
-    if (!(error instanceof BridgeError)) throw error;
-    record("refused", { code: error.code, detail: error.detail });
-    await sleep(50);
-  });
-}
-
-/** An earlier life that is frozen or cut off keeps the id for a while. */
-async function takeId() {
-  for (;;) {
-    const joined = await attempt(connect({ id, broker }));
-    if (joined?.self.id === id) return joined;
-    await joined?.close();
-    await sleep(joined ? 1000 : 100);
-  }
 }
 
 function crashIfDoomed() {
@@ -65,9 +42,8 @@ function send(count) {
     const padding = "x".repeat(random.between(0, 200) === 0 ? 5000 : 40);
     record("sending", { key, to });
     const sending = agent.send(to, `${key} ${padding}`).then(
-      ({ message, recipients }) => {
-        const named = (stored) => recipients.filter((each) => each.stored === stored).map((each) => each.id);
-        record("accepted", { key, id: message.id, stored: named(true), full: named(false) });
+      (result) => {
+        recordAccepted(key, result);
         process.stdout.write(".");
         crashIfDoomed();
       },
@@ -148,10 +124,6 @@ async function watchId() {
   process.exit(0);
 }
 
-async function forever(step) {
-  for (;;) await attempt(step());
-}
-
 const orders = {
   start() {
     if (role === "sender") void forever(keepSending);
@@ -175,8 +147,6 @@ const orders = {
   },
 };
 
-const agent = await takeId();
+const agent = await takeId({ broker });
 while (role !== "sender" && !agent.self.rooms.includes("all")) await attempt(agent.joinRoom("all"));
-console.log("ready");
-for await (const order of createInterface(process.stdin)) void orders[order]();
-process.exit(0);
+await obey(orders);

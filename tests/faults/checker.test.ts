@@ -67,3 +67,60 @@ test("lets a broker that may forget lose only what came between its last save an
   expect(broken([crashed(-1), sent("later")], false)).toEqual(["lost"]);
   expect(broken([crashed(-1), held("ann", -1, 9), held("bob", 5, 6)], false)).toEqual(["two holders"]);
 });
+
+test("lets mail expire only if its own sender gave it a short life", () => {
+  expect(broken([{ ...sending("a"), mayExpire: true }, accepted("a"), sent("b")])).toEqual(["lost"]);
+});
+
+const requested = (request = "r", isQuestion = false) => [
+  { type: "requesting", agent: "ann", request, isQuestion },
+  { type: "wrote", requestId: request, from: 0 },
+  { type: "requested", request, requestId: request },
+];
+const took = (life = 0) => ({ type: "took", request: "r", requestId: "r", life });
+const turn = (way, unanswered = ["r"]) => ({ type: "turn", way, unanswered });
+const heard = (id, more = {}) => ({ type: "heard", requestId: "r", id, life: 0, ...more });
+const reply = heard("reply");
+const words = heard("words", { ending: "closing-words" });
+const failure = heard("failure", { ending: "failed" });
+const lateWords = heard("late", { ending: "closing-words", late: true });
+
+test.for([
+  ["nothing", "no ending", []],
+  ["nothing after closing words", "no ending", [took(), turn("words")]],
+  ["nothing after Esc", "no ending", [took(), turn("esc")]],
+  ["only late words", "no ending", [lateWords]],
+  ["NO_REPLY, and stays open", "no ending", [turn("silence"), { type: "open", requestId: "r" }]],
+  ["a reply and closing words", "two endings", [reply, words]],
+  ["a reply and then a failure", "two endings", [reply, failure]],
+  ["closing words and then a reply", "two endings", [took(), words, reply]],
+  ["a failure and words that are not marked late", "two endings", [failure, words]],
+  ["one ending twice in one process", "repeat", [words, words]],
+])("rejects a request that gets %s", ([, rule, events]) => {
+  expect(broken([requested(), ...events])).toEqual([rule]);
+});
+
+test.for([
+  ["a reply", [reply]],
+  ["a failure and then a reply", [failure, reply]],
+  ["a failure and late words", [failure, lateWords]],
+  ["one ending again after a crash", [words, { ...words, life: 1 }]],
+  ["a reply from each life of a host that was handed it twice", [took(0), reply, took(1), heard("again")]],
+  ["NO_REPLY", [turn("silence")]],
+  [
+    "the ending of its sender's next request in the same turn",
+    [requested("next"), turn("words", ["r", "next"]), { ...words, requestId: "next" }],
+  ],
+])("accepts a request that gets %s", ([, events]) => {
+  expect(broken([requested(), ...events])).toEqual([]);
+});
+
+test("a question never ends in silence", () => {
+  expect(broken([requested("r", true), turn("silence")])).toEqual(["no ending"]);
+});
+
+test("lets a broker that may forget lose an ending only with a write that it had not saved", () => {
+  expect(broken([requested(), crashed(0)], false)).toEqual([]);
+  expect(broken([requested(), crashed(1.5)], false)).toEqual(["no ending"]);
+  expect(broken([requested(), crashed(0)])).toEqual(["no ending"]);
+});

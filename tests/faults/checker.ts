@@ -1,4 +1,5 @@
 // Holds a run's history to the promises. It knows nothing of how a broker works, only what that broker declares.
+import { checkEndings } from "./endings.ts";
 
 export interface Verdict {
   /** Each starts with the name of the rule. */
@@ -11,7 +12,9 @@ const inDoubt = "BROKER_UNREACHABLE";
 const expectedRefusals = [inDoubt, "MAILBOX_FULL", "UNKNOWN_ROOM", "NAME_TAKEN", "RESERVED"];
 
 export function check(history, { readers, guarantees }): Verdict {
-  const of = (type: string) => history.filter((event) => event.type === type);
+  const byType = new Map();
+  for (const event of history) (byType.get(event.type) ?? byType.set(event.type, []).get(event.type)).push(event);
+  const of = (type: string) => byType.get(type) ?? [];
   const crashes = of("crashed");
   /** The one excuse: a broker that says it may forget was killed, and this happened after its last save. */
   const forgettable = (from: number, to: number) =>
@@ -19,17 +22,22 @@ export function check(history, { readers, guarantees }): Verdict {
 
   const messages = messagesOf(history);
   const accepted = [...messages.values()].filter((message) => message.accepted);
-  const missing = accepted.flatMap((message) =>
-    message.accepted.stored
-      .filter((reader) => readers.includes(reader) && !message.arrivals.has(reader))
-      .map((reader) => ({ ...message, reader })),
-  );
+  // Mail that its own sender gave a second to live may expire.
+  const missing = accepted
+    .filter(({ mayExpire }) => !mayExpire)
+    .flatMap((message) =>
+      message.accepted.stored
+        .filter((reader) => readers.includes(reader) && !message.arrivals.has(reader))
+        .map((reader) => ({ ...message, reader })),
+    );
   const lost = missing.filter(({ at, accepted }) => !forgettable(at, accepted.at));
   const holds = of("held");
   const arrivals = [...messages.values()].flatMap((message) => [...message.arrivals.values()]);
+  const endings = checkEndings(history, forgettable);
 
   return {
     violations: [
+      ...endings.violations,
       ...lost.map(({ key, reader }) => `lost: ${key} was accepted, and never reached ${reader}`),
       ...accepted.flatMap((message) => misaddressed(message, readers)),
       ...unsent(of("got"), messages),
@@ -53,6 +61,10 @@ export function check(history, { readers, guarantees }): Verdict {
       lostUnsaved: missing.length - lost.length,
       namesHeld: holds.filter(({ kind }) => kind === "name").length,
       reservationsHeld: holds.filter(({ kind }) => kind === "reservation").length,
+      visits: of("visit").length,
+      visitorsSweeps: of("swept").length,
+      oddMessages: of("odd").length,
+      ...endings.figures,
     },
   };
 }

@@ -23,5 +23,7 @@ for (const name of brokers ?? []) {
 }
 
 process.env.BRIDGE_TEST_FAULTS = JSON.stringify(asked);
+// The checker holds the whole history: about 2 GB for a million messages.
+process.env.NODE_OPTIONS = `--max-old-space-size=8192 ${process.env.NODE_OPTIONS ?? ""}`;
 bootstrap();
 pnpm(["exec", "vitest", "run", "--project", "slow", "--reporter", "verbose", "tests/faults/run.test.ts"]);

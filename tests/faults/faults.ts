@@ -7,6 +7,8 @@ export interface Scene {
   readonly server: Target;
   readonly senders: Member[];
   readonly readers: Member[];
+  readonly askers: Member[];
+  readonly hosts: Member[];
   /** Longer than the broker waits for a silent client. */
   readonly tooLongMs: number;
   record(type: string, fields?: object): void;
@@ -19,6 +21,9 @@ export interface Fault {
   /** Resolves once the fault is over. */
   strike(): Promise<void>;
 }
+
+/** Longer than an asker gives an offline host to come back. */
+const askersPatienceMs = 7000;
 
 async function freeze(pid: number, during: () => Promise<unknown>): Promise<void> {
   process.kill(pid, "SIGSTOP");
@@ -37,7 +42,10 @@ const ofClients: Record<string, (member: Member, ms: number, scene: Scene) => Pr
     await member.child.kill("SIGKILL");
     await member.revive();
   },
-  /** A reader dies between hand-over and acknowledgement, a sender on hearing that a message is stored. */
+  /**
+   * A reader or an asker dies between hand-over and acknowledgement, a sender on hearing that a message is stored, and
+   * a host with a request in hand.
+   */
   async "kill at the worst moment"(member) {
     member.order("crash");
     const { process: doomed } = member.child;
@@ -46,6 +54,15 @@ const ofClients: Record<string, (member: Member, ms: number, scene: Scene) => Pr
   },
   freeze: (member, ms) => freeze(member.child.process.pid, () => sleep(ms)),
   "freeze until offline": (member, _, { tooLongMs }) => freeze(member.child.process.pid, () => sleep(tooLongMs)),
+  async "freeze with a request in hand"(member, _, { tooLongMs }) {
+    const { child } = member;
+    const stops = () => child.stdout.split("stopping").length;
+    const before = stops();
+    member.order("freeze");
+    await until(`${member.id} to freeze`, () => stops() > before);
+    await sleep(tooLongMs + askersPatienceMs);
+    child.process.kill("SIGCONT");
+  },
   async "freeze until replaced"(member, _, { record }) {
     const old = member.child;
     const life = member.lives.length - 1;
@@ -81,20 +98,29 @@ const ofBroker: Record<string, (scene: Scene, ms: number) => Promise<void>> = {
   },
   freeze: async ({ server }, ms) => freeze(await server.pid(), () => sleep(ms)),
   "freeze until given up": async ({ server, tooLongMs }) => freeze(await server.pid(), () => sleep(tooLongMs)),
-  cut: ({ senders, readers }, ms) => cut([...senders, ...readers], ms / 4),
+  cut: ({ senders, readers, askers, hosts }, ms) => cut([...senders, ...readers, ...askers, ...hosts], ms / 4),
 };
 
-const long = ["reader: freeze until replaced", "anyone: freeze until offline", "anyone: stall until given up"];
+const long = [
+  "host: freeze with a request in hand",
+  "reader: freeze until replaced",
+  "anyone: freeze until offline",
+  "anyone: stall until given up",
+];
 const brief = [
   ...["kill", "kill at the worst moment", "freeze", "cut", "cut", "stall"].flatMap((kind) => [
     `sender: ${kind}`,
     `reader: ${kind}`,
   ]),
   "reader: kill",
+  "host: kill at the worst moment",
+  "host: kill",
+  "asker: kill at the worst moment",
+  "asker: kill",
   ...["kill", "kill", "freeze", "cut"].map((kind) => `broker: ${kind}`),
 ];
 
-/** Dealt twenty at a time, so that a short run has every kind but the broker's long freeze, and ends soon. */
+/** Dealt 25 at a time, so that a short run has every kind but the broker's long freeze, and ends soon. */
 export function dealKinds(random, count: number): string[] {
   const kinds = [];
   for (let round = 0; kinds.length < count; round++) {
@@ -107,7 +133,7 @@ export function planFault(kind: string, random, scene: Scene): Fault {
   const [who, what] = kind.split(": ");
   const ms = random.between(20, 1200);
   if (who === "broker") return { kind, strike: () => ofBroker[what](scene, ms) };
-  const members = [...(who === "reader" ? [] : scene.senders), ...(who === "sender" ? [] : scene.readers)];
-  const victim = random.pick(members.filter(({ network }) => network || !/cut|stall/.test(what)));
+  const members = who === "anyone" ? [...scene.senders, ...scene.readers] : scene[`${who}s`];
+  const victim: Member = random.pick(members.filter(({ network }) => network || !/cut|stall/.test(what)));
   return { kind, victim, strike: () => ofClients[what](victim, ms, scene) };
 }

@@ -1,5 +1,6 @@
 // What happened in a run: one file that every process appends to, so its lines are in the order of the events.
-import { openSync, readFileSync, writeSync } from "node:fs";
+import { createReadStream, openSync, writeSync } from "node:fs";
+import { createInterface } from "node:readline";
 
 /** Milliseconds on a clock that all processes of a machine share. */
 export const now = () => Number(process.hrtime.bigint() / 1000n) / 1000;
@@ -11,7 +12,9 @@ export function recorder(path, common = {}) {
 }
 
 /** A line that a kill cut short is an event that did not happen. */
-export function readHistory(path) {
-  const lines = readFileSync(path, "utf8").split("\n");
-  return lines.filter((line) => line.endsWith("}")).map((line) => JSON.parse(line));
+export async function readHistory(path) {
+  const events = [];
+  for await (const line of createInterface(createReadStream(path)))
+    if (line.endsWith("}")) events.push(JSON.parse(line));
+  return events;
 }

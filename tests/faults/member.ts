@@ -2,19 +2,20 @@ import { fileURLToPath } from "node:url";
 import type { Child, Sandbox } from "@bridge-harness/testing";
 import type { Network } from "../network/proxy.ts";
 
-const actor = fileURLToPath(new URL("actor.mjs", import.meta.url));
-
-/** A sender or a reader, through all the processes that it lives in. */
+/** An actor, through all the processes that it lives in. */
 export class Member {
   readonly id: string;
   /** Absent for a client of the embedded broker's local socket. */
   readonly network?: Network;
   readonly lives: Child[] = [];
+  /** How many of its sends have been accepted. */
+  accepted = 0;
   readonly #spawn: (life: number) => Child;
   readonly #record;
   #started = false;
 
   constructor(sandbox: Sandbox, record, script, { network, env }) {
+    const actor = fileURLToPath(new URL(script.program, import.meta.url));
     this.id = script.id;
     this.network = network;
     this.#record = record;
@@ -25,16 +26,14 @@ export class Member {
     return this.lives.at(-1);
   }
 
-  /** How many of its sends have been accepted. */
-  get accepted(): number {
-    return this.lives.reduce((sum, { stdout }) => sum + stdout.replace(/[^.]/g, "").length, 0);
-  }
-
   /** Starts its next life, and resolves once that has the id. */
   async revive(): Promise<void> {
     const life = this.lives.length;
     const child = this.#spawn(life);
     this.lives.push(child);
+    child.process.stdout.on("data", (text) => {
+      this.accepted += text.split(".").length - 1;
+    });
     void child.exited.then(({ code, signal, stderr }) => {
       if (code !== 0 && signal !== "SIGKILL") this.#record("failed", { agent: this.id, life, detail: stderr });
     });
@@ -47,7 +46,7 @@ export class Member {
     if (this.child.process.exitCode !== null) await this.revive();
   }
 
-  order(order: "start" | "burst" | "crash" | "finish"): void {
+  order(order: "start" | "burst" | "crash" | "freeze" | "finish"): void {
     this.#started ||= order === "start";
     if (this.child.process.stdin.writable) this.child.process.stdin.write(`${order}\n`);
   }

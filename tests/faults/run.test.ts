@@ -3,7 +3,7 @@ import { runWithFaults } from "./run.ts";
 import { targets } from "./targets.ts";
 
 const asked = JSON.parse(process.env.BRIDGE_TEST_FAULTS ?? "{}");
-const { seed = 1, messages = 3000, faults = 20, brokers = Object.keys(targets) } = asked;
+const { seed = 1, messages = 3000, faults = 25, brokers = Object.keys(targets) } = asked;
 
 test.for(brokers)(
   `%s keeps its promises through ${faults} faults and ${messages} messages, with seed ${seed}`,
@@ -16,7 +16,15 @@ test.for(brokers)(
     expect(violations.slice(0, 20), `${violations.length} violations; see .cache/faults/`).toEqual([]);
     expect(figures.accepted).toBeGreaterThanOrEqual(messages);
     expect(figures.faults).toBe(faults);
-    expect(figures.namesHeld).toBeGreaterThan(0);
-    expect(figures.reservationsHeld).toBeGreaterThan(0);
+    const exercised = [
+      "namesHeld",
+      "reservationsHeld",
+      "visitorsSweeps",
+      "oddMessages",
+      "replies",
+      "closingWords",
+      "failures",
+    ];
+    expect(exercised.filter((figure) => !(figures[figure] > 0))).toEqual([]);
   },
 );

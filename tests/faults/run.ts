@@ -4,13 +4,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { observe } from "@bridge-harness/kit";
 import { createSandbox, type Sandbox, until } from "@bridge-harness/testing";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { startNetwork } from "../network/proxy.ts";
 import { check, type Verdict } from "./checker.ts";
 import { dealKinds, type Fault, planFault, type Scene } from "./faults.ts";
 import { now, readHistory, recorder } from "./history.mjs";
 import { Member } from "./member.ts";
 import { seeded } from "./random.mjs";
+import { settle } from "./settle.ts";
 import { type Target, targets } from "./targets.ts";
 
 export interface Run {
@@ -28,6 +29,8 @@ export interface Run {
 const betweenFaultsMs = 600;
 const senders = ["sender-1", "sender-2", "sender-3", "sender-4"];
 const readers = ["reader-1", "reader-2", "reader-3", "reader-4"];
+const askers = ["asker-1", "asker-2"];
+const hosts = ["host-1", "host-2"];
 
 /** Runs inside a test. If that fails, the history is kept in `.cache/faults/`. */
 export async function runWithFaults(run: Run): Promise<Verdict> {
@@ -46,23 +49,34 @@ export async function runWithFaults(run: Run): Promise<Verdict> {
   const random = seeded(run.seed);
   const kinds = Array.isArray(run.faults) ? run.faults : dealKinds(random, run.faults);
   const server = await targets[run.broker](sandbox);
-  const bridge = observe({ env: { ...sandbox.env, ...server.env } });
+  const env = { ...sandbox.env, ...server.env };
+  const bridge = observe({ env });
   sandbox.defer(() => bridge.close());
   await bridge.ready();
   const { guarantees } = bridge.connection;
+  const retention = await bridge.retention();
 
   const perSecond = (1000 * run.messages) / kinds.length / betweenFaultsMs / senders.length;
-  const script = { seed: run.seed, flaw: run.flaw, readers, perSecond, history };
-  const enlist = async (id: string, index: number, role: string) =>
-    new Member(sandbox, record, { ...script, id, role }, await routeTo(server, sandbox, index >= 2));
+  const script = { seed: run.seed, flaw: run.flaw, readers, askers, hosts, perSecond, history };
+  /** The second half of each group is on the broker's machine. */
+  const enlist = (ids: string[], program: string, roles = []) =>
+    Promise.all(
+      ids.map(async (id, index) => {
+        const route = await routeTo(server, sandbox, index >= ids.length / 2);
+        return new Member(sandbox, record, { ...script, program, id, role: roles[index % roles.length] }, route);
+      }),
+    );
   const scene: Scene = {
     server,
     record,
-    senders: await Promise.all(senders.map((id, index) => enlist(id, index, "sender"))),
-    readers: await Promise.all(readers.map((id, index) => enlist(id, index, index % 2 ? "taker" : "listener"))),
+    senders: await enlist(senders, "actor.mjs", ["sender"]),
+    readers: await enlist(readers, "actor.mjs", ["listener", "taker"]),
+    askers: await enlist(run.flaw ? [] : askers, "asker.mjs"),
+    hosts: await enlist(run.flaw ? [] : hosts, "host.mjs"),
     tooLongMs: guarantees.offlineWithinSeconds * 1000 + 1000,
   };
-  const members = [...scene.readers, ...scene.senders];
+  const writers = [...scene.senders, ...scene.askers, ...(await enlist(run.flaw ? [] : ["visitor"], "visitor.mjs"))];
+  const members = [...scene.readers, ...scene.hosts, ...writers];
   await Promise.all(members.map((member) => member.revive()));
   const joinedAt = now();
   await until("the broker to save who has joined", () => (server.savedAt?.() ?? Infinity) > joinedAt);
@@ -72,13 +86,13 @@ export async function runWithFaults(run: Run): Promise<Verdict> {
   await inflict(faults, run.messages, scene, random);
 
   for (const member of members) await member.ensureAlive();
-  for (const sender of scene.senders) sender.order("finish");
-  for (const sender of scene.senders) await sender.child.printed("finished");
-  await until("the readers' mailboxes to empty", async () => {
-    const roster = await bridge.agents().catch(() => []);
-    return readers.every((id) => roster.find((entry) => entry.id === id)?.unread === 0);
-  });
-  return check(readHistory(history), { readers, guarantees });
+  for (const writer of writers) writer.order("finish");
+  for (const writer of writers) await writer.child.printed("finished");
+  for (const requestId of await settle(env, script)) record("open", { requestId });
+  expect(await bridge.retention(), "the bridge's retention after the visits").toEqual(retention);
+  // The checker may take a while, and the history is whole.
+  for (const member of members) await member.child.kill("SIGKILL");
+  return check(await readHistory(history), { readers, guarantees });
 }
 
 async function routeTo(server: Target, sandbox: Sandbox, onItsMachine: boolean) {
