@@ -616,6 +616,9 @@ importers:
 
   packages/dashboard:
     dependencies:
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../connect
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core

@@ -93,9 +93,9 @@ test("agents that wait on their human, are held by the loop limit or have stuck 
   await expect
     .poll(items)
     .toEqual([
-      "askerWaiting for its human",
-      expect.stringMatching(/^deafMail stuck for \d min: it only gets mail when it reads$/),
-      "pingThe loop limit holds 1 messageResume wakes",
+      expect.stringMatching(/^Mail is stuck for deaf, .* unread\d min · it only gets mail when it reads$/),
+      expect.stringMatching(/^The loop limit holds 1 message for ping.*Resume wakes$/),
+      expect.stringMatching(/^asker is waiting at a dialog/),
     ]);
   await expect.poll(() => page.title()).toBe("(3) bridge-harness");
   await panel("Needs you").getByRole("button").click();

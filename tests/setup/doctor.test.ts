@@ -61,7 +61,7 @@ test("shows who can be woken, proves it with --wake, and finds mail that is stuc
   expect(lines).toMatch(/agents ok: awake \(program\) is idle and can be woken/);
   expect(lines).toMatch(/agents ok: awake took a test message/);
   expect(lines).toMatch(/agents warning: deaf \(program\) cannot be woken: it only gets mail when it reads/);
-  expect(lines).toMatch(/mail warning: deaf has 1 unread, the oldest for \d+ minutes/);
+  expect(lines).toMatch(/mail warning: Mail is stuck for deaf, which is idle with 1 unread \(\d+m\)/);
   expect(await examine(box, "--wake", "deaf")).toEqual({
     code: 1,
     lines: expect.stringContaining("deaf was not woken"),

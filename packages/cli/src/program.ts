@@ -11,6 +11,7 @@ import { addMailCommands } from "./commands/mail.ts";
 import { addReserveCommands } from "./commands/reserve.ts";
 import { addSetupCommands } from "./commands/setup.ts";
 import { addSpawnCommands } from "./commands/spawn.ts";
+import { addStatusCommands } from "./commands/status.ts";
 import { addTeamCommands } from "./commands/team.ts";
 import { addWhoamiCommands } from "./commands/whoami.ts";
 import { addWorkerCommands } from "./commands/workers.ts";
@@ -25,6 +26,7 @@ const groups: readonly (readonly [heading: string, ...add: ((program: Command) =
   ["Messages:", addMailCommands, addLogCommands, addWhoamiCommands],
   [
     "Agents:",
+    addStatusCommands,
     addAgentCommands,
     addReserveCommands,
     addDashboardCommands,

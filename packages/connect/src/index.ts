@@ -6,6 +6,7 @@ export { bridgeHome } from "./home.ts";
 export { describeIssue } from "./issue.ts";
 export { leaveTicket, removeTicket, spawnVariables } from "./legacy-tickets.ts";
 export { checkNesting, nestedTooDeeply, nestingLimit } from "./nesting.ts";
+export { personOf } from "./person.ts";
 export { chooseBroker, selectBroker } from "./select-broker.ts";
 export { loadSettings, type Settings, settingsPath, settingsVersion } from "./settings.ts";
 export { inAgentShell } from "./shell/find.ts";

@@ -1,3 +1,6 @@
+import { Ledger } from "./attention/ledger.ts";
+import type { Attention } from "./attention/need.ts";
+import { Survey } from "./attention/survey.ts";
 import type { BrokerConnector, Guarantees, HistoryLimits } from "./broker.ts";
 import { Link } from "./connection/link.ts";
 import { BridgeError, hasCode } from "./errors.ts";
@@ -58,6 +61,7 @@ export type Connection =
 export class Bridge {
   protected readonly link: Link;
   readonly #traffic: Traffic;
+  #survey: Survey | undefined;
 
   constructor({ broker, limits = {} }: BridgeOptions) {
     this.link = new Link(broker, limits);
@@ -87,6 +91,17 @@ export class Bridge {
   /** Agents that have been offline for an hour are listed only with `all`. */
   agents({ all = false }: { readonly all?: boolean } = {}): Promise<RosterEntry[]> {
     return this.link.call((broker) => readRoster(broker, all ? {} : { now: this.link.clock.shared }));
+  }
+
+  /** What needs the person who has this id, and what is going on without them. It takes no mail. */
+  attention(person: string): Promise<Attention> {
+    this.#survey ??= new Survey(this.link, this.#traffic);
+    return this.#survey.take(person);
+  }
+
+  /** @internal For the notifier. */
+  get ledger(): Ledger {
+    return new Ledger(this.link);
   }
 
   /** Retires an offline agent now, and tells the senders of its unread mail. Rejects with `AGENT_ONLINE` otherwise. */

@@ -1,4 +1,5 @@
 export { Agent, type AgentOptions, join, type ReadOptions, type Self } from "./agent.ts";
+export type { Attention, Need } from "./attention/need.ts";
 export { Bridge, type BridgeOptions, type Connection, type HistoryQuery } from "./bridge.ts";
 export type * from "./broker.ts";
 export { BridgeError, type ErrorCode, hasCode, messageOf } from "./errors.ts";
@@ -18,5 +19,5 @@ export { agentName } from "./protocol/names.ts";
 export type { Asked, AskOptions, AskOutcome } from "./requests/ask.ts";
 export type { ReserveOptions } from "./reservations/own-reservations.ts";
 export { describeReservation, type Reservation } from "./reservations/reservations.ts";
-export { printable, quote } from "./text.ts";
+export { duration, printable, quote } from "./text.ts";
 export type { TurnEnd, WakeRoute, Waker } from "./wake/route.ts";

@@ -21,3 +21,13 @@ export function quote(text: string): string {
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/**
+ * A length of time in its largest whole unit, such as `5m`.
+ * @internal
+ */
+export function duration(ms: number): string {
+  const units = Object.entries({ d: 86_400_000, h: 3_600_000, m: 60_000 });
+  const [unit, size] = units.find(([, each]) => ms >= each) ?? ["s", 1000];
+  return `${Math.max(0, Math.floor(ms / size))}${unit}`;
+}

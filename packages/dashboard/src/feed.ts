@@ -1,8 +1,8 @@
+import { personOf } from "@bridge-harness/connect";
 import { type Bridge, messageOf } from "@bridge-harness/core";
 import type { Calls, Overview, ServerEvent, TrafficPage } from "./protocol.ts";
 import { Repeater } from "./repeater.ts";
 import { listSpawned } from "./spawned.ts";
-import { StuckMail } from "./stuck-mail.ts";
 import { Traffic } from "./traffic.ts";
 
 /**
@@ -13,23 +13,19 @@ export class Feed {
   readonly #bridge: Bridge;
   readonly #env: NodeJS.ProcessEnv;
   readonly #traffic: Traffic;
-  readonly #stuck: StuckMail;
+  readonly #person: string;
   /** With the last event of each type that describes a state, so that an unchanged one is not sent again. */
   readonly #pages = new Map<(json: string) => void, Map<string, string>>();
   readonly #overviews = new Repeater(1000, () => this.#survey());
   readonly #deliveries = new Repeater(200, () => this.#reportDeliveries());
-  #overview: Overview = { agents: [], pausedForAll: false, reservations: [], spawned: [], exchanges: [] };
+  #overview: Overview = { agents: [], needs: [], pausedForAll: false, reservations: [], spawned: [], exchanges: [] };
   #deliveryProblem: string | undefined;
 
   constructor(bridge: Bridge, env: NodeJS.ProcessEnv) {
     this.#bridge = bridge;
     this.#env = env;
-    this.#stuck = new StuckMail(bridge);
-    this.#traffic = new Traffic(
-      bridge,
-      (message) => this.#tell({ type: "message", message }),
-      ({ agent }) => this.#stuck.sawReceipt(agent),
-    );
+    this.#person = personOf(env).id;
+    this.#traffic = new Traffic(bridge, (message) => this.#tell({ type: "message", message }));
     bridge.onChange(() => {
       this.#tell({ type: "connection", connection: bridge.connection });
       if (bridge.connection.connected) this.refresh();
@@ -66,21 +62,20 @@ export class Feed {
     const bridge = this.#bridge;
     let problem = this.#deliveryProblem;
     // A part that fails keeps its last value, and does not take the others with it.
-    const read = <Part extends keyof Overview>(part: Part, reading: Promise<Overview[Part]>) =>
+    const last = this.#overview;
+    const read = <Part>(reading: Promise<Part>, fallback: Part): Promise<Part> =>
       reading.catch((error: unknown) => {
         problem = messageOf(error);
-        return this.#overview[part];
+        return fallback;
       });
-    const roster = bridge.agents().then((agents) => this.#stuck.mark(agents));
-    const [agents, pausedForAll, reservations, spawned, exchanges] = await Promise.all([
-      read("agents", roster),
-      read("pausedForAll", bridge.pausedForAll()),
-      read("reservations", bridge.reservations()),
-      read("spawned", listSpawned(bridge, this.#env)),
-      read("exchanges", this.#traffic.exchanges()),
+    const [{ agents, needs, pausedForAll }, reservations, spawned, exchanges] = await Promise.all([
+      read<Pick<Overview, "agents" | "needs" | "pausedForAll">>(bridge.attention(this.#person), last),
+      read<Overview["reservations"]>(bridge.reservations(), last.reservations),
+      read<Overview["spawned"]>(listSpawned(bridge, this.#env), last.spawned),
+      read<Overview["exchanges"]>(this.#traffic.exchanges(), last.exchanges),
     ]);
     if (!bridge.connection.connected) return;
-    this.#overview = { agents, pausedForAll, reservations, spawned, exchanges, problem };
+    this.#overview = { agents, needs, pausedForAll, reservations, spawned, exchanges, problem };
     this.#tell({ type: "overview", overview: this.#overview });
   }
 

@@ -1,10 +1,5 @@
 // What the server and the page say to each other. They ship together, so it carries no version.
-import type { Connection, Delivery, Message, Reservation, RosterEntry } from "@bridge-harness/core";
-
-export interface AgentRow extends RosterEntry {
-  /** When its oldest unread message was sent, if that should have been delivered by now. */
-  readonly stuckSince?: number;
-}
+import type { Connection, Delivery, Message, Need, Reservation, RosterEntry } from "@bridge-harness/core";
 
 export type Party =
   | { readonly type: "agent"; readonly id: string; readonly name: string }
@@ -27,7 +22,8 @@ export interface Spawned {
 }
 
 export interface Overview {
-  readonly agents: readonly AgentRow[];
+  readonly agents: readonly RosterEntry[];
+  readonly needs: readonly Need[];
   readonly pausedForAll: boolean;
   readonly reservations: readonly Reservation[];
   readonly spawned: readonly Spawned[];

@@ -11,7 +11,6 @@ const mostTracked = 20_000;
 export class Traffic {
   readonly #bridge: Bridge;
   readonly #onMessage: (message: Message) => void;
-  readonly #onReceipt: (receipt: Receipt) => void;
   /** What a page may be showing, by id and without the text. */
   readonly #tracked = new QuickLRU<string, Message>({
     maxSize: mostTracked,
@@ -22,9 +21,8 @@ export class Traffic {
   #following: Promise<unknown> | undefined;
   #seeded = false;
 
-  constructor(bridge: Bridge, onMessage: (message: Message) => void, onReceipt: (receipt: Receipt) => void) {
+  constructor(bridge: Bridge, onMessage: (message: Message) => void) {
     this.#bridge = bridge;
-    this.#onReceipt = onReceipt;
     this.#onMessage = onMessage;
   }
 
@@ -77,7 +75,6 @@ export class Traffic {
   #saw(event: Message | Receipt): void {
     if (event.kind === "receipt") {
       for (const id of event.messages) this.#mark(id);
-      this.#onReceipt(event);
       return;
     }
     if (event.temporary) return;

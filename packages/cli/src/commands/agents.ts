@@ -1,7 +1,8 @@
-import type { Forgotten, RosterEntry } from "@bridge-harness/core";
+import { type Forgotten, quote, type RosterEntry } from "@bridge-harness/core";
 import type { Command } from "commander";
 import { print, printJson, table } from "../output.ts";
 import { observing } from "../session.ts";
+import { timeInStatus } from "./status.ts";
 
 export function addAgentCommands(program: Command): void {
   program
@@ -60,13 +61,17 @@ function roster(agents: readonly RosterEntry[]): string {
   if (agents.length === 0) return "No agents yet. Connect a host with `bridge-harness setup`, and start it.";
   return table([
     ["NAME", "HOST", "PROJECT", "STATUS", "UNREAD", "WAKES"],
-    ...agents.map(({ name, role, host, project, status, unread, reason }) => [
-      role ? `${name} (${role.slice(0, 40)})` : name,
-      host,
-      project,
-      status,
-      `${unread}`,
-      reason ? `no: ${reason}` : "yes",
+    ...agents.map((agent) => [
+      agent.role ? `${agent.name} (${agent.role.slice(0, 40)})` : agent.name,
+      agent.host,
+      agent.project,
+      timeInStatus(agent),
+      `${agent.unread}`,
+      wakes(agent),
     ]),
   ]);
+}
+
+function wakes({ reason, failure }: RosterEntry): string {
+  return `${reason ? `no: ${reason}` : "yes"}${failure ? `; its last turn failed: ${quote(failure.cause)}` : ""}`;
 }

@@ -1,12 +1,11 @@
-import { setTimeout as delay } from "node:timers/promises";
-import { type Agent, type Guarantees, messageOf, type RosterEntry } from "@bridge-harness/core";
+import { personOf } from "@bridge-harness/connect";
+import { type Agent, duration, type Guarantees, messageOf, type Need, type RosterEntry } from "@bridge-harness/core";
 import type { Finding } from "@bridge-harness/install";
 import { bridgeHome } from "@bridge-harness/kit";
 import { checkRetention } from "../commands/broker-retention.ts";
-import { joinAsDoctor, patienceMs, rehearse } from "./rehearsal.ts";
+import { joinAsDoctor, rehearse } from "./rehearsal.ts";
 import type { Line, Section } from "./section.ts";
-
-const stuckMinutes = 5;
+import { checkWake } from "./wake-check.ts";
 
 export async function* checkBridge(wake: string | undefined): AsyncGenerator<Section> {
   let section = "broker";
@@ -18,15 +17,15 @@ export async function* checkBridge(wake: string | undefined): AsyncGenerator<Sec
     yield [section, [...about, ...(await checkRetention(doctor)), ...(await rehearse(doctor)).map(ok)]];
 
     section = "agents";
-    const roster = (await doctor.agents({ all: true })).filter(({ host }) => host !== "doctor");
+    const roster = (await doctor.agents()).filter(({ host }) => host !== "doctor");
     const online = roster.filter(({ status, host }) => status !== "offline" && host !== "human").map(wakeRoute);
-    const woken = wake === undefined ? [] : [await realWake(doctor, wake)];
+    // Before the test message, which may add failures of its own.
+    const { needs } = await doctor.attention(personOf(process.env).id);
+    const woken = wake === undefined ? [] : [await checkWake(doctor, wake)];
     yield [section, [...(online.length > 0 ? online : [ok("none is online")]), ...woken]];
 
     section = "mail";
-    const stuck: Finding[] = [];
-    for (const agent of roster.filter(({ unread }) => unread > 0)) stuck.push(...(await stuckMail(doctor, agent)));
-    yield [section, stuck.length > 0 ? stuck : [ok("none is stuck")]];
+    yield [section, needs.length > 0 ? needs.map(warning) : [ok("none is stuck, and nothing needs you")]];
   } catch (error) {
     const remedy = `Check the broker that BRIDGE_URL or \`bridge-harness broker use\` chose. Settings and the embedded broker's log are in ${bridgeHome(process.env)}.`;
     yield [section, [{ status: "failure", message: messageOf(error), remedy }]];
@@ -56,40 +55,7 @@ function wakeRoute({ name, host, status, wakeable, reason, paused }: RosterEntry
   return { status: "warning", message: `${name} (${host}) cannot be woken: ${reason}`, remedy };
 }
 
-async function realWake(doctor: Agent, name: string): Promise<Finding> {
-  const remedy = "Look at its window, and at its host's section below. Restart a host that was running during setup.";
-  try {
-    const { message, recipients } = await doctor.send(
-      name,
-      "`bridge-harness doctor` is testing your wake. Do not answer.",
-    );
-    const obstacle = recipients[0]?.obstacle;
-    for (; Date.now() - message.timestamp < patienceMs && !obstacle; await delay(200)) {
-      const [delivery] = await doctor.deliveries([message]);
-      if (delivery?.state !== "stored") return ok(`${name} took a test message into its conversation`);
-    }
-    const cause = obstacle ?? `no receipt came in ${patienceMs / 1000} s`;
-    return { status: "failure", message: `${name} was not woken by a test message: ${cause}`, remedy };
-  } catch (error) {
-    return { status: "failure", message: messageOf(error), remedy: "`bridge-harness agents` lists the names." };
-  }
-}
-
-async function stuckMail(doctor: Agent, agent: RosterEntry): Promise<Finding[]> {
-  const { id, name, host, status, unread, held, reason } = agent;
-  if (held > 0) {
-    const message = `the loop limit holds ${held} of ${name}'s messages`;
-    return [{ status: "warning", message, remedy: `Run \`bridge-harness resume ${name}\`.` }];
-  }
-  const oldest = await doctor.oldestUnread(`id:${id}`);
-  const minutes = oldest ? Math.floor((Date.now() - oldest.timestamp) / 60_000) : 0;
-  if (minutes < stuckMinutes) return [];
-  const message = `${name} has ${unread} unread, the oldest for ${minutes} minutes: ${reason ?? `it is ${status}`}`;
-  const remedy =
-    host === "human"
-      ? "Run `bridge-harness read`."
-      : status === "offline"
-        ? "Resume its conversation, and it gets them."
-        : "Prompt it, or have it call `read`.";
-  return [{ status: "warning", message, remedy }];
+function warning({ summary, since, detail, remedy }: Need): Finding {
+  const message = `${summary} (${duration(Date.now() - since)})${detail ? `: ${detail}` : ""}`;
+  return { status: "warning", message, remedy };
 }

@@ -4,7 +4,7 @@ import { heartbeatMs } from "../identity/identity.ts";
 import { idKey, presences } from "../identity/presence.ts";
 import { type NameHolder, nameHolders, type Profile, profiles } from "../identity/profiles.ts";
 import { dayMs, defaultLimits } from "../limits.ts";
-import { type Contents, unattended } from "../mail/unattended.ts";
+import { type Contents, including, nothingYet, unattended } from "../mail/unattended.ts";
 import { discard } from "../mail/undelivered.ts";
 import type { Chore } from "./expiring.ts";
 import { retire } from "./retire.ts";
@@ -70,7 +70,7 @@ async function expireMail(
   { id, profile, count }: { readonly id: string; readonly profile?: Profile; readonly count: number },
   now: number,
 ): Promise<Contents | undefined> {
-  const left = { openedAt: now, count: 0, dueAt: Number.MAX_SAFE_INTEGER, hasDirect: false, seenAt: profile?.seenAt };
+  let left = nothingYet(now, profile?.seenAt);
   // An agent sets noise aside itself, and one of a newer version may be able to read it.
   const hasOwner = profile !== undefined || (await profiles.look(broker, [id])) !== undefined;
   let shown = 0;
@@ -78,14 +78,9 @@ async function expireMail(
     shown += mail.length + noise.length;
     const expired = mail.filter(({ expiresAt }) => expiresAt <= now);
     await discard(broker, link, id, expired);
-    if (hasOwner) left.count += noise.length;
+    if (hasOwner) left = { ...left, count: left.count + noise.length };
     else await broker.mail.ack(id, noise);
-    for (const { kind, to, expiresAt } of mail) {
-      if (expiresAt <= now) continue;
-      left.count++;
-      left.dueAt = Math.min(left.dueAt, expiresAt);
-      left.hasDirect ||= to.type === "agent" && kind !== "notice";
-    }
+    left = mail.filter(({ expiresAt }) => expiresAt > now).reduce(including, left);
   }
   return shown >= count ? left : undefined;
 }

@@ -1,11 +1,13 @@
 import type { Broker } from "../broker.ts";
-import { decodeEnvelope, headerOf } from "../protocol/envelope.ts";
-import type { Header } from "../protocol/message.ts";
+import { decodeEnvelope, headerOf, isMessage } from "../protocol/envelope.ts";
+import type { Header, Message } from "../protocol/message.ts";
 
 const patienceMs = 5000;
 
 export interface StoredMail {
   readonly mail: readonly Header[];
+  /** The part of it that this version can read. */
+  readonly messages: readonly Message[];
   /** The ids of entries that are nobody's mail, and so never expire. */
   readonly noise: readonly string[];
 }
@@ -21,13 +23,16 @@ export async function* storedMail(broker: Broker, mailbox: string, count: number
     for await (const entries of broker.mail.consume(mailbox, stalled.signal)) {
       clearTimeout(timer);
       const mail: Header[] = [];
+      const messages: Message[] = [];
       const noise: string[] = [];
       for (const { id, body } of entries) {
-        const header = headerOf(decodeEnvelope(body));
+        const envelope = decodeEnvelope(body);
+        const header = headerOf(envelope);
+        if (header?.id === id && isMessage(envelope)) messages.push(envelope);
         if (header?.id === id) mail.push(header);
         else noise.push(id);
       }
-      yield { mail, noise };
+      yield { mail, messages, noise };
       left -= entries.length;
       if (left <= 0) return;
       timer = watch();

@@ -37,6 +37,11 @@ export function peerOf(known: Omit<Peer, "presence">, presence: Presence | undef
 
 const listedForMs = 60 * 60 * 1000;
 
+/** Whether an offline agent is on the default roster. */
+export function isListed({ seenAt }: Profile, now: number): boolean {
+  return now - seenAt < listedForMs;
+}
+
 export interface RosterQuery {
   /** The bridge's time. Without it, agents that have been offline for an hour are listed too. */
   readonly now?: number;
@@ -53,7 +58,7 @@ export async function readRoster(broker: Broker, { now, ids }: RosterQuery): Pro
   ]);
   const holderOf = new Map(holders.map(({ name, id }) => [name, id]));
   // Mail is counted first. The other way round, an agent that is just being woken could show as idle with none.
-  const isRecent = ({ seenAt }: Profile): boolean => now === undefined || now - seenAt < listedForMs;
+  const isRecent = (profile: Profile): boolean => now === undefined || isListed(profile, now);
   const unread = await countMail(broker, known.filter(isRecent));
   const live = await presences(
     broker,

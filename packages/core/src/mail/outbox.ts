@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import QuickLRU from "quick-lru";
 import type { Broker } from "../broker.ts";
 import { BridgeError, hasCode } from "../errors.ts";
 import type { Member } from "../identity/member.ts";
@@ -17,7 +18,7 @@ import { type Recipient, recipientOf, wakeFields } from "./recipients.ts";
 import { findRoute, type Route } from "./routes.ts";
 import { Postbox } from "./shared-bodies.ts";
 import { Threads } from "./threads.ts";
-import { noteIfOwnerless } from "./unattended.ts";
+import { noteDirectMail, noteIfOwnerless } from "./unattended.ts";
 
 export interface SendOptions {
   /** The id of the message that this answers. */
@@ -59,6 +60,8 @@ export class Outbox {
   readonly #person: string | undefined;
   readonly #routes = new RecentRoutes();
   readonly #inOrder = pLimit(1);
+  /** The offline agents that were written to just now. A burst corrects the note on a mailbox once. */
+  readonly #noted = new QuickLRU<string, true>({ maxSize: 100, maxAge: 1000 });
 
   constructor(gate: WakeGate, person: string | undefined) {
     this.#member = gate.member;
@@ -147,7 +150,16 @@ export class Outbox {
       const cause = `${names} already has ${link.limits.unreadMessages} unread messages (limits.unreadMessages)`;
       throw new BridgeError("MAILBOX_FULL", `${cause}. Nothing was sent; try again once some are read.`);
     }
+    if (message.to.type === "agent" && !peers[0]?.presence) await this.#noteDirectMail(message.to.id);
     return { message, recipients: peers.map((peer) => recipientOf(peer, message, !full.includes(peer.id))) };
+  }
+
+  /** Never rejects: the message is stored, and the sweep corrects the note in time. */
+  async #noteDirectMail(id: string): Promise<void> {
+    const { broker } = this.#member.link;
+    if (!broker || this.#noted.has(id)) return;
+    this.#noted.set(id, true);
+    await Promise.allSettled([noteDirectMail(broker, id)]);
   }
 
   #checkSize(text: string): void {

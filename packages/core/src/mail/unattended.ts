@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { Broker } from "../broker.ts";
 import { profiles } from "../identity/profiles.ts";
+import type { Header } from "../protocol/message.ts";
 import { Table } from "../protocol/table.ts";
 
 /** What the sweep found in a mailbox, so that it need not download the same mail again. */
@@ -41,4 +42,24 @@ export const unattended: Table<Unattended> = new Table(
 /** Call it after storing mail for an id that was not looked up: it may be retired, or may never have joined. */
 export async function noteIfOwnerless(broker: Broker, id: string): Promise<void> {
   if (!(await profiles.look(broker, [id]))) await unattended.put(broker, [id], { id });
+}
+
+/** Call it after storing direct mail for an offline agent. Its mailbox is not opened while the note denies any. */
+export async function noteDirectMail(broker: Broker, id: string): Promise<void> {
+  const contents = (await unattended.find(broker, [id]))?.contents;
+  if (contents?.hasDirect === false)
+    await unattended.put(broker, [id], { id, contents: { ...contents, hasDirect: true } });
+}
+
+export function nothingYet(openedAt: number, seenAt: number | undefined): Contents {
+  return { openedAt, count: 0, dueAt: Number.MAX_SAFE_INTEGER, hasDirect: false, seenAt };
+}
+
+export function including(contents: Contents, { kind, to, expiresAt }: Header): Contents {
+  return {
+    ...contents,
+    count: contents.count + 1,
+    dueAt: Math.min(contents.dueAt, expiresAt),
+    hasDirect: contents.hasDirect || (to.type === "agent" && kind !== "notice"),
+  };
 }

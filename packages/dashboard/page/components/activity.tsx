@@ -1,25 +1,25 @@
+import type { Need } from "@bridge-harness/core";
 import type { ComponentChildren } from "preact";
 import { duration, labelOf } from "../format.ts";
-import { now, overview, troubled, troubleOf } from "../state/live.ts";
+import { agentsById, needs, now, overview } from "../state/live.ts";
 import { act } from "../state/server.ts";
 import { linkTo, viewOf } from "../state/view.ts";
 import { StopButton, WakeSwitch } from "./controls.tsx";
 import { Graph } from "./graph.tsx";
+
+const mostNeeds = 20;
 
 export function Activity() {
   const { exchanges = [], reservations = [], spawned = [] } = overview.value ?? {};
   const direct = exchanges.filter(({ between }) => between.every(({ type }) => type === "agent")).slice(0, 5);
   return (
     <aside class="activity" aria-label="Activity">
-      {troubled.value.length > 0 && (
+      {needs.value.length > 0 && (
         <Panel title="Needs you">
-          {troubled.value.map((agent) => (
-            <div key={agent.id} class="item troubled">
-              <a href={linkTo({ agents: [agent.id] })}>{agent.name}</a>
-              <small>{troubleOf(agent)}</small>
-              {agent.held > 0 && <WakeSwitch agent={agent} />}
-            </div>
+          {needs.value.slice(0, mostNeeds).map((need) => (
+            <NeedItem key={need.id} need={need} />
           ))}
+          {needs.value.length > mostNeeds && <p class="hint">And {needs.value.length - mostNeeds} more.</p>}
         </Panel>
       )}
       <Panel title="Who talks to whom" empty={exchanges.length === 0 && "Nobody has written yet."}>
@@ -61,6 +61,17 @@ export function Activity() {
         ))}
       </Panel>
     </aside>
+  );
+}
+
+function NeedItem({ need: { kind, agent, summary, since, detail, remedy } }: { need: Need }) {
+  const entry = agentsById.value.get(agent.id);
+  return (
+    <div class="item troubled" title={remedy}>
+      <a href={linkTo({ agents: [agent.id] })}>{summary}</a>
+      <small>{[duration(Math.max(60_000, now.value - since)), detail].filter(Boolean).join(" · ")}</small>
+      {kind === "loop-limit" && entry && <WakeSwitch agent={entry} />}
+    </div>
   );
 }
 

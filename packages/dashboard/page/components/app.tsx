@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
-import { agents, connection, overview, stream, troubled } from "../state/live.ts";
+import { agents, connection, needs, overview, stream } from "../state/live.ts";
 import { act, failure, serverGone } from "../state/server.ts";
 import { pane, place, search, view } from "../state/view.ts";
 import { Activity } from "./activity.tsx";
@@ -21,7 +21,7 @@ export function App() {
         {(["agents", "messages", "activity"] as const).map((name) => (
           <button key={name} type="button" aria-pressed={pane.value === name} onClick={() => (pane.value = name)}>
             {name}
-            {name === "activity" && troubled.value.length > 0 && <b class="badge alarm">{troubled.value.length}</b>}
+            {name === "activity" && needs.value.length > 0 && <b class="badge alarm">{needs.value.length}</b>}
           </button>
         ))}
       </nav>

@@ -1,9 +1,10 @@
+import type { RosterEntry } from "@bridge-harness/core";
 import { useSignal } from "@preact/signals";
-import type { AgentRow, Spawned } from "../../src/protocol.ts";
+import type { Spawned } from "../../src/protocol.ts";
 import { act } from "../state/server.ts";
 
 /** Resuming also lets through what the loop limit holds. */
-export function WakeSwitch({ agent }: { agent: AgentRow }) {
+export function WakeSwitch({ agent }: { agent: RosterEntry }) {
   const stopped = agent.paused || agent.held > 0;
   const verb = stopped ? "Resume" : "Pause";
   return (

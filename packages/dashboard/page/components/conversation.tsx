@@ -1,6 +1,6 @@
-import type { Message } from "@bridge-harness/core";
+import type { Message, RosterEntry } from "@bridge-harness/core";
 import { useSignal } from "@preact/signals";
-import type { AgentRow, Party, View } from "../../src/protocol.ts";
+import type { Party, View } from "../../src/protocol.ts";
 import { count } from "../format.ts";
 import { agents, agentsById, overview, timeline } from "../state/live.ts";
 import { place, projectKey, view } from "../state/view.ts";
@@ -42,7 +42,7 @@ function titleOf({ project, room, agents: ids, thread }: View): string {
   return room ? `#${room}` : (project ?? (ids.map(nameOf).join(" ↔ ") || "All messages"));
 }
 
-function describe({ host, status, role, project, cwd, paused, reason }: AgentRow): string {
+function describe({ host, status, role, project, cwd, paused, reason }: RosterEntry): string {
   if (host === "human") return "A person. Their mail waits for bridge-harness read.";
   const wakes = paused ? "paused" : reason ? `no wakes: ${reason}` : "wakeable";
   return [host, status, role, wakes, cwd || project].filter(Boolean).join(" · ");

@@ -1,6 +1,7 @@
+import type { RosterEntry } from "@bridge-harness/core";
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import type { AgentRow, View } from "../../src/protocol.ts";
+import type { View } from "../../src/protocol.ts";
 import { agents, overview, troubleOf } from "../state/live.ts";
 import { linkTo, pane, place, projectKey } from "../state/view.ts";
 
@@ -9,7 +10,7 @@ const filterFrom = 12;
 export function Roster() {
   const filter = useSignal("");
   const typed = filter.value.trim().toLowerCase();
-  const projects = new Map<string, AgentRow[]>();
+  const projects = new Map<string, RosterEntry[]>();
   for (const agent of agents.value) {
     const { name, host, project, role = "", status } = agent;
     if (!`${name} ${host} ${project} ${role} ${status}`.toLowerCase().includes(typed)) continue;
@@ -37,7 +38,7 @@ export function Roster() {
   );
 }
 
-function Project({ members }: { members: readonly AgentRow[] }) {
+function Project({ members }: { members: readonly RosterEntry[] }) {
   const project = members[0]?.project;
   const rooms = [...new Set(members.flatMap((agent) => agent.rooms))].sort();
   return (
@@ -58,7 +59,7 @@ function Project({ members }: { members: readonly AgentRow[] }) {
   );
 }
 
-function Member({ agent }: { agent: AgentRow }) {
+function Member({ agent }: { agent: RosterEntry }) {
   const { id, name, host, role, status, unread, paused, reason } = agent;
   const trouble = troubleOf(agent);
   const isPerson = host === "human";

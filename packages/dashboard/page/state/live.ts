@@ -1,7 +1,6 @@
-import type { Connection } from "@bridge-harness/core";
+import type { Connection, RosterEntry } from "@bridge-harness/core";
 import { computed, effect, signal, untracked } from "@preact/signals";
-import type { AgentRow, Overview, ServerEvent } from "../../src/protocol.ts";
-import { count, duration } from "../format.ts";
+import type { Overview, ServerEvent } from "../../src/protocol.ts";
 import { Timeline } from "./timeline.ts";
 import { view } from "./view.ts";
 
@@ -14,14 +13,11 @@ export const now = signal(Date.now());
 
 export const agents = computed(() => overview.value?.agents ?? []);
 export const agentsById = computed(() => new Map(agents.value.map((agent) => [agent.id, agent])));
-export const troubled = computed(() => agents.value.filter(troubleOf));
+export const needs = computed(() => overview.value?.needs ?? []);
 
-/** What a person should step in for. */
-export function troubleOf({ status, held, stuckSince, reason }: AgentRow): string | undefined {
-  if (status === "waiting") return "Waiting for its human";
-  if (held > 0) return `The loop limit holds ${count(held, "message")}`;
-  if (stuckSince === undefined) return undefined;
-  return `Mail stuck for ${duration(Math.max(60_000, now.value - stuckSince))}${reason ? `: ${reason}` : ""}`;
+/** What is wrong with an agent. Having written to the person is nothing wrong. */
+export function troubleOf({ id }: RosterEntry): string | undefined {
+  return needs.value.find(({ kind, agent }) => agent.id === id && kind !== "mail" && kind !== "request")?.summary;
 }
 
 /** Starts again from the newest messages. */
@@ -44,7 +40,7 @@ export function listen(): void {
     if (view.value && stream.value === "open") untracked(reload);
   });
   effect(() => {
-    document.title = `${troubled.value.length > 0 ? `(${troubled.value.length}) ` : ""}bridge-harness`;
+    document.title = `${needs.value.length > 0 ? `(${needs.value.length}) ` : ""}bridge-harness`;
   });
   setInterval(() => {
     now.value = Date.now();

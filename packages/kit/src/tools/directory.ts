@@ -1,10 +1,11 @@
-import type { Agent, RosterEntry } from "@bridge-harness/core";
+import { type Agent, duration, type RosterEntry } from "@bridge-harness/core";
 import * as z from "zod/mini";
 import { firstFew, offset, pageOf } from "./page.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 /** Of a peer's role, or its reason for not waking. One peer must not fill the list. */
 const longestNote = 1000;
+const longestFailure = 160;
 
 export const listAgents: Tool = defineTool({
   name: "list_agents",
@@ -91,11 +92,13 @@ function roster(entries: readonly RosterEntry[], agent: Agent, offset: number | 
     id === self.id ? 0 : project.toLowerCase() === self.project.toLowerCase() ? 1 : 2;
   const lines = entries
     .toSorted((a, b) => rank(a) - rank(b))
-    .map(({ id, name, host, project, role, status, unread, wakeable, reason }) => {
+    .map(({ id, name, host, project, role, status, since, unread, wakeable, reason, failure }) => {
       const you = id === self.id || undefined;
       const why = status === "offline" ? undefined : reason?.slice(0, longestNote);
       const about = { name, you, id, host, project, role: role?.slice(0, longestNote) };
-      return JSON.stringify({ ...about, status, unread, wakeable, reason: why });
+      const time = since === undefined ? undefined : duration(Date.now() - since);
+      const lastTurnFailed = failure?.cause.slice(0, longestFailure);
+      return JSON.stringify({ ...about, status, for: time, unread, wakeable, reason: why, lastTurnFailed });
     });
   const { items, rest } = pageOf(lines, agent, offset);
   return `[${items.join(",\n")}]${rest}`;

@@ -1,4 +1,12 @@
-import { type Agent, addressOf, fitting, frameHistory, type HistoryQuery, quote } from "@bridge-harness/core";
+import {
+  type Agent,
+  addressOf,
+  fitting,
+  frameHistory,
+  type HistoryQuery,
+  printable,
+  quote,
+} from "@bridge-harness/core";
 import * as z from "zod/mini";
 import { describeSent, describeUnanswered } from "../wording.ts";
 import { refuseIgnored } from "./arguments.ts";
@@ -93,9 +101,11 @@ async function readSent(agent: Agent): Promise<string> {
   const { messages } = await agent.history({ from: `id:${agent.self.id}`, limit: 20 });
   const deliveries = await agent.deliveries(messages);
   const lines = messages.map(({ id, to, content }, index) => {
-    const { state, deliveredTo = [] } = deliveries[index] ?? {};
+    const { state, deliveredTo = [], failure } = deliveries[index] ?? {};
     const reach = to.type === "room" ? ` (${deliveredTo.length} of ${to.recipients} have it)` : "";
-    return `${id} to ${addressOf(to)}: ${state}${reach}. ${quote(content)}`;
+    const cause = state === "answered" ? undefined : failure?.replace(/ That ends your request .*/s, "");
+    const ending = cause ? ` No answer: ${printable(JSON.stringify(cause))}` : "";
+    return `${id} to ${addressOf(to)}: ${state}${reach}. ${quote(content)}${ending}`;
   });
   return lines.join("\n") || "You have sent nothing.";
 }

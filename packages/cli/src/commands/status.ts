@@ -1,0 +1,85 @@
+import { personOf } from "@bridge-harness/connect";
+import { type Attention, duration, type Need, quote, type RosterEntry } from "@bridge-harness/core";
+import type { Command } from "commander";
+import { print, printJson, table } from "../output.ts";
+import { observing } from "../session.ts";
+
+const mostShown = 20;
+
+const headings: Record<Need["kind"], string> = {
+  mail: "Waiting for you",
+  request: "Waiting for you",
+  dialog: "Waiting for you",
+  "failed-turn": "Failed",
+  "failed-request": "Failed",
+  "stuck-mail": "Stuck",
+  "loop-limit": "Stuck",
+};
+
+export function addStatusCommands(program: Command): void {
+  program
+    .command("status")
+    .description("show what waits for you, what failed or is stuck, and who is doing what; it takes no mail")
+    .option("--json", "print one JSON object")
+    .action(({ json }: { json?: boolean }) =>
+      observing(async (bridge) => {
+        const { active, ...attention } = await bridge.attention(personOf(process.env).id);
+        await (json ? printJson(attention) : print(report(attention)));
+      }),
+    );
+}
+
+function report({ needs, requests, agents, pausedForAll }: Omit<Attention, "active">): string {
+  const workers = agents.filter(({ host }) => host !== "human");
+  const paused = pausedForAll ? ["every agent"] : workers.filter((agent) => agent.paused).map(({ name }) => name);
+  const pause = `Wakes are paused for ${paused.join(", ")}. Mail is kept until \`bridge-harness resume\`.`;
+  const open = requests.map(({ id, from, to, excerpt, timestamp }) => [
+    `${from.name} → ${to.name}`,
+    age(timestamp),
+    id,
+    quote(excerpt),
+  ]);
+  return [
+    ...(needs.length === 0 ? ["Nothing needs you."] : []),
+    ...[...new Set(Object.values(headings))].flatMap((heading) =>
+      section(heading, needs.filter(({ kind }) => headings[kind] === heading).map(describe)),
+    ),
+    ...section("Paused", paused.length > 0 ? [pause.replace(/\s+/g, " ")] : []),
+    ...section("Open requests", rows(open)),
+    ...section("Agents", rows(workers.map((agent) => [agent.name, agent.host, timeInStatus(agent), doing(agent)]))),
+  ].join("\n\n");
+
+  function doing({ id, unread }: RosterEntry): string {
+    const askers = new Set(requests.filter(({ to }) => to.id === id).map(({ from }) => from.name));
+    const asked = new Set(requests.filter(({ from }) => from.id === id).map(({ to }) => to.name));
+    return [
+      askers.size > 0 && `owes ${[...askers].join(", ")} an answer`,
+      asked.size > 0 && `waits for ${[...asked].join(", ")}`,
+      unread > 0 && `${unread} unread`,
+    ]
+      .filter(Boolean)
+      .join("; ");
+  }
+}
+
+export function timeInStatus({ status, since }: RosterEntry): string {
+  return since === undefined ? status : `${status} ${age(since)}`;
+}
+
+function age(since: number): string {
+  return duration(Date.now() - since);
+}
+
+function describe({ summary, since, detail, remedy }: Need): string {
+  return `${summary} (${age(since)})${detail ? `: ${detail}` : ""}\n  ${remedy}`;
+}
+
+function rows(cells: readonly (readonly string[])[]): string[] {
+  return cells.length > 0 ? table(cells).split("\n") : [];
+}
+
+function section(heading: string, items: readonly string[]): string[] {
+  if (items.length === 0) return [];
+  const rest = items.length > mostShown ? [`and ${items.length - mostShown} more, which --json lists`] : [];
+  return [[heading, ...items.slice(0, mostShown), ...rest].join("\n").replaceAll("\n", "\n  ")];
+}

@@ -1,0 +1,51 @@
+import type { Link } from "../connection/link.ts";
+import { dayMs } from "../limits.ts";
+import { told } from "../mail/notice.ts";
+import { derivedId } from "../protocol/ids.ts";
+import type { Need } from "./need.ts";
+
+/** Longer than unread mail is kept by default. A need that outlasts this is told once more. */
+const rememberedMs = 8 * dayMs;
+
+/** What notifiers on any number of machines share, so that each target hears of each need once. */
+export class Ledger {
+  readonly #link: Link;
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  /** Takes a duty that has no other live holder, until it is released or this connection ends. */
+  claim(duty: string): Promise<boolean> {
+    return this.#link.call((broker) => broker.claims.claim(["notifying", duty], "held"));
+  }
+
+  release(duty: string): Promise<void> {
+    return this.#link.call((broker) => broker.claims.release(["notifying", duty]));
+  }
+
+  async isClaimed(duty: string): Promise<boolean> {
+    const [note] = await this.#link.call((broker) => broker.claims.notes([["notifying", duty]]));
+    return note !== undefined;
+  }
+
+  /**
+   * Calls `tell` with those of `needs` that nobody has told `target`, if there are any. If it rejects, they stay untold.
+   * False if another is telling that target just now.
+   */
+  async tellOnce(target: string, needs: readonly Need[], tell: (needs: Need[]) => Promise<void>): Promise<boolean> {
+    const link = this.#link;
+    const idOf = (need: Need): string => derivedId("notified", target, need.id);
+    if (!(await this.claim(target))) return false;
+    try {
+      const known = await link.call((broker) => Promise.all(needs.map((need) => told.look(broker, [idOf(need)]))));
+      const untold = needs.filter((_, index) => !known[index]);
+      if (untold.length > 0) await tell(untold);
+      const expiresAt = link.clock.latest + rememberedMs;
+      await link.call((broker) => Promise.all(untold.map(idOf).map((id) => told.put(broker, [id], { id, expiresAt }))));
+      return true;
+    } finally {
+      await this.release(target);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import type { RosterEntry } from "../identity/roster.ts";
+import type { OpenRequest } from "../requests/records.ts";
+
+/** One thing that the person should see to. */
+export interface Need {
+  /** More kinds may be added. `request` is one to the person that they have not answered, read or not. */
+  readonly kind: "mail" | "request" | "dialog" | "failed-turn" | "failed-request" | "stuck-mail" | "loop-limit";
+  /** The same wherever and whenever this event is seen. */
+  readonly id: string;
+  /** The agent that wrote, or that is in trouble. */
+  readonly agent: { readonly id: string; readonly name: string };
+  readonly since: number;
+  /** One line. It holds names, and no other text of a peer's or a provider's. */
+  readonly summary: string;
+  /** How the message begins, or the cause. It may be private. */
+  readonly detail?: string;
+  readonly remedy: string;
+}
+
+/** What needs the person, and what is going on without them. */
+export interface Attention {
+  /** Oldest first. */
+  readonly needs: readonly Need[];
+  /** The open requests that wait for someone else, oldest first. */
+  readonly requests: readonly Pick<OpenRequest, "id" | "from" | "to" | "excerpt" | "timestamp">[];
+  /** The default roster, and any longer absent agent that a need is about. */
+  readonly agents: readonly RosterEntry[];
+  readonly pausedForAll: boolean;
+  /** Whether a need can still arise if nobody joins: an agent is online, or mail may yet become stuck. */
+  readonly active: boolean;
+}

@@ -1,0 +1,159 @@
+import { personHost } from "../identity/person.ts";
+import { isListed, type RosterEntry } from "../identity/roster.ts";
+import { dayMs } from "../limits.ts";
+import { derivedId } from "../protocol/ids.ts";
+import type { FailedRequest, OpenRequest } from "../requests/records.ts";
+import { plural, printable } from "../text.ts";
+import type { Attention, Need } from "./need.ts";
+import type { Unread } from "./unread.ts";
+
+const patienceMs = 60_000;
+/** Some hosts take mail only between turns. */
+const patienceWhileBusyMs = 10 * 60_000;
+/** How long a failure is shown that nothing will come to clear. */
+const failureShownMs = dayMs;
+
+export interface Facts {
+  readonly now: number;
+  readonly person: string;
+  /** Every agent, however long it has been offline. */
+  readonly roster: readonly RosterEntry[];
+  /** By mailbox, oldest first: the person's direct mail, and the first message that each agent should have had. */
+  readonly unread: ReadonlyMap<string, readonly Unread[]>;
+  readonly open: readonly OpenRequest[];
+  readonly failed: readonly FailedRequest[];
+  readonly pausedForAll: boolean;
+}
+
+/** The one rule for what needs the person. */
+export function judge(facts: Facts): Attention {
+  const { now, person, roster, unread, pausedForAll } = facts;
+  const byId = new Map(roster.map((agent) => [agent.id, agent]));
+  const agents = roster.filter(({ host }) => host !== personHost);
+  // Nobody waits for the request of a sender that has been retired.
+  const open = facts.open.filter(({ from, dueAt }) => byId.has(from.id) && dueAt > now);
+  // A sender that is away cannot notice that its recipient has died.
+  const dropped = open.filter(({ to, takenBy }) => takenBy && byId.get(to.id)?.status === "offline");
+  const failed = facts.failed.filter(({ from, failedAt }) => byId.has(from.id) && now - failedAt < failureShownMs);
+  const all = [
+    ...(unread.get(person) ?? []).map(mail),
+    ...open.filter(({ to }) => to.id === person).map(unanswered),
+    ...dropped.map((request) => failure(request, "its recipient went offline with it in hand", request.timestamp)),
+    ...failed.map((request) => failure(request, request.cause, request.failedAt)),
+    ...agents.flatMap((agent) => troubles(agent, unread.get(agent.id)?.[0], now)),
+  ];
+  // One event is one need. The later in the list says more.
+  const needs = [...new Map(all.map((need) => [need.id, need])).values()];
+  const concerned = new Set(needs.map(({ agent }) => agent.id));
+  return {
+    needs: needs.map(fitToShow).sort((a, b) => a.since - b.since),
+    requests: open
+      .filter((request) => request.to.id !== person && !dropped.includes(request))
+      .map(({ id, from, to, excerpt, timestamp }) => ({ id, from, to, excerpt, timestamp }))
+      .sort((a, b) => a.timestamp - b.timestamp),
+    agents: roster.filter((agent) => agent.status !== "offline" || isListed(agent, now) || concerned.has(agent.id)),
+    pausedForAll,
+    active: agents.some(
+      ({ id, status }) =>
+        status !== "offline" || unread.get(id)?.some(({ timestamp }) => now - timestamp <= patienceMs),
+    ),
+  };
+}
+
+function mail({ id, from, timestamp, excerpt, failedRequest }: Unread): Need {
+  return {
+    kind: "mail",
+    id: failedRequest ? derivedId("failed", failedRequest) : id,
+    agent: from,
+    since: timestamp,
+    summary: `${from.name} wrote to you`,
+    detail: excerpt,
+    remedy: "Run `bridge-harness read`.",
+  };
+}
+
+function unanswered({ id, from, timestamp, excerpt }: OpenRequest): Need {
+  return {
+    kind: "request",
+    id,
+    agent: from,
+    since: timestamp,
+    summary: `${from.name} is waiting for your answer`,
+    detail: excerpt,
+    remedy: `Answer with \`bridge-harness send --to ${word(from.name)} --reply-to ${word(id)} TEXT\`.`,
+  };
+}
+
+function failure({ id, from, to }: OpenRequest, cause: string, since: number): Need {
+  return {
+    kind: "failed-request",
+    id: derivedId("failed", id),
+    agent: to,
+    since,
+    summary: `A request from ${from.name} to ${to.name} failed`,
+    detail: cause,
+    remedy: `See \`bridge-harness log --thread ${word(id)}\`, and send it again if it is still wanted.`,
+  };
+}
+
+/** Mail that waits behind a dialog, a failed turn, the loop limit or a pause is not also called stuck. */
+function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): Need[] {
+  const { id, name, status, since = entry.seenAt, failure, held, paused, unread, reason } = entry;
+  const isOffline = status === "offline";
+  const needs: Need[] = [];
+  const add = (kind: Need["kind"], event: unknown, need: Omit<Need, "kind" | "id" | "agent">): void => {
+    needs.push({ kind, id: derivedId(kind, id, `${event}`), agent: entry, ...need });
+  };
+  if (status === "waiting") {
+    add("dialog", since, { since, summary: `${name} is waiting at a dialog`, remedy: "Answer it in its window." });
+  }
+  if (failure && (!isOffline || now - failure.at < failureShownMs)) {
+    add("failed-turn", failure.at, {
+      since: failure.at,
+      summary: `The last turn of ${name} failed`,
+      detail: failure.cause,
+      remedy: "Mend the cause, then prompt it or write to it again.",
+    });
+  }
+  if (held > 0 && oldest) {
+    add("loop-limit", oldest.id, {
+      since: oldest.timestamp,
+      summary: `The loop limit holds ${plural(held, "message")} for ${name}`,
+      remedy: `Read \`bridge-harness log\`. If the work is real, run \`bridge-harness resume ${word(name)}\`.`,
+    });
+  }
+  const isExplained = paused || (!isOffline && needs.length > 0);
+  if (oldest && !isExplained && now - oldest.timestamp > (status === "busy" ? patienceWhileBusyMs : patienceMs)) {
+    add("stuck-mail", oldest.id, {
+      since: oldest.timestamp,
+      summary: `Mail is stuck for ${name}, which is ${status} with ${unread} unread`,
+      detail: isOffline ? undefined : reason,
+      remedy: stuckRemedy(entry),
+    });
+  }
+  return needs;
+}
+
+function stuckRemedy({ name, status }: RosterEntry): string {
+  if (status === "offline") return `Resume its conversation, or run \`bridge-harness forget ${word(name)}\`.`;
+  if (status === "busy") return `Wait for its turn to end, or run \`bridge-harness interrupt ${word(name)}\`.`;
+  return "Prompt it, or have it call `read`.";
+}
+
+/** A remedy is pasted into a shell, and a foreign client can give itself any name. */
+function word(text: string): string {
+  return text.replace(/[^\p{L}\p{M}\p{N}_.@-]/gu, "_");
+}
+
+function fitToShow({ agent, summary, detail, ...need }: Need): Need {
+  const line = (text: string): string =>
+    printable(text.replace(/\s+/g, " "))
+      .slice(0, 500)
+      .replace(/\p{Cs}$/u, "");
+  return {
+    ...need,
+    agent: { id: agent.id, name: line(agent.name) },
+    summary: line(summary),
+    detail: detail && line(detail),
+  };
+}

@@ -1,0 +1,42 @@
+import pLimit from "p-limit";
+import type { Link } from "../connection/link.ts";
+import type { Traffic } from "../history/traffic.ts";
+import { readRoster } from "../identity/roster.ts";
+import { failedRequests, openRequests } from "../requests/records.ts";
+import { everyone, readSwitches } from "../wake/pause.ts";
+import type { Attention } from "./need.ts";
+import { judge } from "./rule.ts";
+import { UnreadMail } from "./unread.ts";
+
+/** Gathers the facts that the rule goes by. It remembers enough to be asked every second. */
+export class Survey {
+  readonly #link: Link;
+  readonly #traffic: Traffic;
+  readonly #mail = new UnreadMail();
+  readonly #oneAtATime = pLimit(1);
+  #isFollowing = false;
+
+  constructor(link: Link, traffic: Traffic) {
+    this.#link = link;
+    this.#traffic = traffic;
+  }
+
+  take(person: string): Promise<Attention> {
+    return this.#oneAtATime(async () => {
+      if (!this.#isFollowing) await this.#traffic.add((event) => this.#mail.saw(event));
+      this.#isFollowing = true;
+      const news = this.#mail.takeNews();
+      return this.#link.call(async (broker) => {
+        const [roster, open, failed, switchOf] = await Promise.all([
+          readRoster(broker, {}),
+          openRequests.list(broker),
+          failedRequests.list(broker),
+          readSwitches(broker),
+        ]);
+        const unread = await this.#mail.find(broker, { roster, person, news });
+        const pausedForAll = switchOf(everyone)?.paused ?? false;
+        return judge({ now: this.#link.clock.shared, person, roster, unread, open, failed, pausedForAll });
+      });
+    });
+  }
+}
