@@ -4,7 +4,7 @@ import { licenceNotices } from "./scripts/licence-notices.mjs";
 /**
  * How every package is built. Its `dependencies` stay imports. Its `devDependencies` are bundled:
  * each agent pays for our start-up, and a bundle loads in half the time.
- * @param {string[]} entry
+ * @param {string[] | Record<string, string>} entry
  */
 export function bundle(entry = ["src/index.ts"]) {
   return defineConfig({

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Adapter, Json } from "@bridge-harness/install";
-import { brokerVariables, tools } from "@bridge-harness/kit";
+import { brokerVariables, notifyVariables, tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
 import { codexHeadless } from "./headless.ts";
 import { codexHome, host, server } from "./names.ts";
@@ -46,7 +46,7 @@ export const codex: Adapter = {
     const entry: Json = {
       command: node,
       args: [join(packageFolder, "dist", "server.js")],
-      env_vars: [...variables, ...Object.keys(await brokerVariables(env))],
+      env_vars: [...variables, ...notifyVariables, ...Object.keys(await brokerVariables(env))],
       // Otherwise it starts only when first used, and a thread that was never prompted could not be woken.
       required: true,
       startup_timeout_sec: 60,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Adapter, type CheckContext, type Finding, folderOf } from "@bridge-harness/install";
-import { bridgeHome, brokerVariables, tools } from "@bridge-harness/kit";
+import { bridgeHome, brokerVariables, notifyVariables, tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
 import { quote } from "shlex";
 import manifest from "../package.json" with { type: "json" };
@@ -58,7 +58,8 @@ export const gemini: Adapter = {
     ];
     const declared = Object.entries(await brokerVariables(env));
     const secrets = declared.filter(([variable, kind]) => kind === "secret" || looksSecret.test(variable));
-    const passed = Object.fromEntries(secrets.map(([variable]) => [variable, `\${${variable}:-}`]));
+    const names = [...secrets.map(([variable]) => variable), ...notifyVariables];
+    const passed = Object.fromEntries(names.map((variable) => [variable, `\${${variable}:-}`]));
     return [
       ...folderOf(extension, {
         "gemini-extension.json": {

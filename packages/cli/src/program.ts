@@ -6,8 +6,10 @@ import { addBrokerCommands } from "./commands/broker.ts";
 import { addDashboardCommands } from "./commands/dashboard.ts";
 import { addDemoCommands } from "./commands/demo.ts";
 import { addDoctorCommands } from "./commands/doctor.ts";
+import { addInterruptCommands } from "./commands/interrupt.ts";
 import { addLogCommands } from "./commands/log.ts";
 import { addMailCommands } from "./commands/mail.ts";
+import { addNotifyCommands } from "./commands/notify.ts";
 import { addReserveCommands } from "./commands/reserve.ts";
 import { addSetupCommands } from "./commands/setup.ts";
 import { addSpawnCommands } from "./commands/spawn.ts";
@@ -28,6 +30,8 @@ const groups: readonly (readonly [heading: string, ...add: ((program: Command) =
     "Agents:",
     addStatusCommands,
     addAgentCommands,
+    addInterruptCommands,
+    addNotifyCommands,
     addReserveCommands,
     addDashboardCommands,
     addSpawnCommands,

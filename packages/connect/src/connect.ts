@@ -9,6 +9,7 @@ import {
   type Limits,
 } from "@bridge-harness/core";
 import { originOf } from "./conversations.ts";
+import { attend } from "./notify/attend.ts";
 import { personOf } from "./person.ts";
 import { cleaned, selectBroker } from "./select-broker.ts";
 import { loadSettings } from "./settings.ts";
@@ -29,7 +30,9 @@ export interface ConnectOptions extends Partial<AgentOptions> {
 /** Joins the bridge that the environment and the settings name. Once this resolves, the agent can be addressed. */
 export async function connect(options: ConnectOptions = {}): Promise<Agent> {
   const limits = limitsOf(options);
-  return join({ ...agentOptions(options), limits });
+  const agent = await join({ ...agentOptions(options), limits });
+  await startNotifying(agent, options);
+  return agent;
 }
 
 /**
@@ -38,7 +41,9 @@ export async function connect(options: ConnectOptions = {}): Promise<Agent> {
  */
 export function createAgent(options: ConnectOptions = {}): Agent {
   try {
-    return new Agent({ ...agentOptions(options), limits: () => limitsOf(options) });
+    const agent = new Agent({ ...agentOptions(options), limits: () => limitsOf(options) });
+    void startNotifying(agent, options);
+    return agent;
   } catch (error) {
     return new Agent({ host: options.host, broker: () => Promise.reject(error) });
   }
@@ -89,6 +94,11 @@ async function connectShell(
 /** Sees and steers the bridge without being on the roster. It connects on first use. */
 export function observe(options: Pick<ConnectOptions, "env"> = {}): Bridge {
   return new Bridge({ broker: brokerOf(options), limits: limitsOf(options) });
+}
+
+/** The notifier finds the bridge by the environment, so it cannot follow a program that brings its own broker. */
+async function startNotifying(agent: Agent, { env = process.env, node, broker }: ConnectOptions): Promise<void> {
+  if (!broker) await attend(agent, { BRIDGE_NODE: node, ...env });
 }
 
 function brokerOf({ env = process.env, node, broker }: ConnectOptions): BrokerConnector {

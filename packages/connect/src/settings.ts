@@ -20,6 +20,19 @@ export interface Settings {
   readonly broker: Readonly<Record<string, string | number | boolean>>;
   readonly limits: Limits;
   readonly spawn: SpawnSettings;
+  readonly notify?: NotifySettings;
+}
+
+export interface NotifySettings {
+  /** Default: on where there is a desktop. */
+  readonly desktop?: boolean;
+  readonly url?: string;
+  /** What the URL expects. Default: what its host suggests, or else `json`. */
+  readonly format?: "ntfy" | "slack" | "discord" | "json";
+  /** A shell command, or a program and its arguments. It gets JSON on its input. */
+  readonly command?: string | readonly string[];
+  /** Includes how messages begin, and providers' errors. */
+  readonly text?: boolean;
 }
 
 export interface SpawnSettings {
@@ -49,11 +62,20 @@ const limits = z.object({
 
 const spawn = z.object({ allow: z.optional(z.boolean()), agents: count(0), depth: count(0) });
 
+const notify = z.object({
+  desktop: z.optional(z.boolean()),
+  url: z.optional(z.string()),
+  format: z.optional(z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(["ntfy", "slack", "discord", "json"]))),
+  command: z.optional(z.union([z.string(), z.array(z.string())])),
+  text: z.optional(z.boolean()),
+});
+
 const file = z.object({
   version: z.optional(z.int()),
   broker: z.optional(z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))),
   limits: z.optional(limits),
   spawn: z.optional(spawn),
+  notify: z.optional(notify),
 });
 
 export function settingsPath(env: NodeJS.ProcessEnv): string {
@@ -75,6 +97,7 @@ export function loadSettings(env: NodeJS.ProcessEnv): Settings {
     broker: saved.broker ?? {},
     limits: { ...defaultLimits, ...saved.limits, ...(hops && { hops: Number(hops) }) },
     spawn: { allow: false, agents: 8, depth: 2, ...saved.spawn },
+    notify: saved.notify,
   };
 }
 
@@ -95,7 +118,7 @@ function readSettings(path: string): string {
 }
 
 function parseSettings(text: string, path: string): z.infer<typeof file> {
-  const keys = [file, limits, spawn].flatMap(({ shape }) => Object.keys(shape));
+  const keys = [file, limits, spawn, notify].flatMap(({ shape }) => Object.keys(shape));
   const json = parseTypedJson(text, path, keys, "INVALID_SETTINGS");
   const version = z.object({ version: z.number() }).safeParse(json).data?.version ?? settingsVersion;
   if (version > settingsVersion) {

@@ -10,6 +10,7 @@ export {
   continueConversation,
   createAgent,
   loadSettings,
+  notifyVariables,
   observe,
   type Settings,
   selectBroker,

@@ -59,6 +59,8 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
   const env: Record<string, string> = {
     HOME: home,
     BRIDGE_HOME: bridgeHome,
+    // A Mac has a desktop whatever the environment says.
+    ...(process.platform === "darwin" && { BRIDGE_NOTIFY_DESKTOP: "off" }),
     XDG_RUNTIME_DIR: join(root, "run"),
     TMPDIR: join(root, "tmp"),
     TMUX_TMPDIR: join(root, "tmp"),

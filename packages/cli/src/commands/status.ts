@@ -1,4 +1,4 @@
-import { personOf } from "@bridge-harness/connect";
+import { inAgentShell, personOf } from "@bridge-harness/connect";
 import { type Attention, duration, type Need, quote, type RosterEntry } from "@bridge-harness/core";
 import type { Command } from "commander";
 import { print, printJson, table } from "../output.ts";
@@ -23,10 +23,20 @@ export function addStatusCommands(program: Command): void {
     .option("--json", "print one JSON object")
     .action(({ json }: { json?: boolean }) =>
       observing(async (bridge) => {
-        const { active, ...attention } = await bridge.attention(personOf(process.env).id);
+        const found = await bridge.attention(personOf(process.env).id);
+        const { active, ...attention } = (await inAgentShell(process.env)) ? withoutText(found) : found;
         await (json ? printJson(attention) : print(report(attention)));
       }),
     );
+}
+
+/** A model gets a peer's text only in a frame, and none that was written to the person. */
+function withoutText(attention: Attention): Attention {
+  return {
+    ...attention,
+    needs: attention.needs.map((need) => ({ ...need, detail: undefined })),
+    requests: attention.requests.map((request) => ({ ...request, excerpt: "" })),
+  };
 }
 
 function report({ needs, requests, agents, pausedForAll }: Omit<Attention, "active">): string {
@@ -37,7 +47,7 @@ function report({ needs, requests, agents, pausedForAll }: Omit<Attention, "acti
     `${from.name} → ${to.name}`,
     age(timestamp),
     id,
-    quote(excerpt),
+    excerpt && quote(excerpt),
   ]);
   return [
     ...(needs.length === 0 ? ["Nothing needs you."] : []),

@@ -55,7 +55,9 @@ function wakeRoute({ name, host, status, wakeable, reason, paused }: RosterEntry
   return { status: "warning", message: `${name} (${host}) cannot be woken: ${reason}`, remedy };
 }
 
-function warning({ summary, since, detail, remedy }: Need): Finding {
-  const message = `${summary} (${duration(Date.now() - since)})${detail ? `: ${detail}` : ""}`;
+/** People paste this report in public, so it holds none of their mail. */
+function warning({ kind, summary, since, detail, remedy }: Need): Finding {
+  const cause = kind === "mail" || kind === "request" ? undefined : detail;
+  const message = `${summary} (${duration(Date.now() - since)})${cause ? `: ${cause}` : ""}`;
   return { status: "warning", message, remedy };
 }

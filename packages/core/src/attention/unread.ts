@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import type { Broker } from "../broker.ts";
-import { storedMail } from "../housekeeping/stored-mail.ts";
+import { type StoredMail, storedMail } from "../housekeeping/stored-mail.ts";
 import { personHost } from "../identity/person.ts";
 import type { RosterEntry } from "../identity/roster.ts";
 import { type Contents, including, nothingYet, unattended } from "../mail/unattended.ts";
@@ -26,28 +26,41 @@ interface Box {
 
 interface Look extends Box {
   readonly found: readonly Unread[];
+  /** False if the broker stopped short of showing enough. */
+  readonly isSure: boolean;
 }
 
-/** What the log has shown of a mailbox since the last survey began. */
-type News = Map<string, "written" | "read">;
+/** What the log has shown since the last survey began. The sets hold mailboxes. */
+class News {
+  readonly read: Set<string> = new Set();
+  readonly written: Set<string> = new Set();
+  readonly woken: Set<string> = new Set();
+  wokeRoom = false;
+}
 
+const recountMs = 300;
 const looksAtOnce = 4;
 
 /** Finds the unread mail that matters, and takes none. A look can download a whole mailbox, so looks are few. */
 export class UnreadMail {
   #looks = new Map<string, Look>();
-  #news: News = new Map();
+  #news = new News();
 
   /** Call it with all traffic. A count alone does not show that one message has left and another has come. */
   saw(event: Message | Receipt): void {
-    if (event.kind === "receipt") this.#news.set(event.agent, "read");
-    else if (event.to.type === "agent" && !this.#news.has(event.to.id)) this.#news.set(event.to.id, "written");
+    const news = this.#news;
+    if (event.kind === "receipt") news.read.add(event.agent);
+    else if (event.to.type === "room") news.wokeRoom ||= event.wake || event.wakes !== undefined;
+    else {
+      news.written.add(event.to.id);
+      if (event.wake) news.woken.add(event.to.id);
+    }
   }
 
   /** Call it before the roster is read, so that the counts include all of this news. */
   takeNews(): News {
     const news = this.#news;
-    this.#news = new Map();
+    this.#news = new News();
     return news;
   }
 
@@ -68,10 +81,10 @@ export class UnreadMail {
     await pLimit(looksAtOnce).map(due, async (box) => {
       const noted = contentsOf.get(box.id);
       const isNoted = box.reader === "offline" && noted !== undefined && noted.seenAt === box.seenAt;
-      const onlyRoomMail = isNoted && !noted.hasDirect && !news.has(box.id);
-      earlier.set(box.id, { ...box, found: onlyRoomMail ? [] : await look(broker, box, isNoted) });
+      const onlyRoomMail = isNoted && !noted.hasDirect && !news.woken.has(box.id);
+      earlier.set(box.id, onlyRoomMail ? { ...box, found: [], isSure: true } : await look(broker, box, isNoted));
     });
-    this.#looks = new Map(boxes.map((box) => [box.id, { ...box, found: earlier.get(box.id)?.found ?? [] }]));
+    for (const box of boxes) this.#looks.set(box.id, { found: [], isSure: false, ...earlier.get(box.id), ...box });
     return new Map([...this.#looks].map(([id, { found }]) => [id, found]));
   }
 }
@@ -83,10 +96,11 @@ function boxOf({ id, host, status, held, paused, unread, seenAt }: RosterEntry):
 }
 
 function stillHolds(last: Look | undefined, { id, reader, count, seenAt }: Box, news: News): boolean {
-  if (last?.reader !== reader || last.seenAt !== seenAt || count < last.count || news.get(id) === "read") return false;
-  if (reader === "person") return !news.has(id);
+  if (!last?.isSure || last.reader !== reader || last.seenAt !== seenAt) return false;
+  if (count < last.count || news.read.has(id)) return false;
+  if (reader === "person") return !news.written.has(id);
   // Newer mail cannot change which is the oldest.
-  return last.found.length > 0 || (reader === "offline" ? !news.has(id) : count === last.count);
+  return last.found.length > 0 || !(news.woken.has(id) || (reader !== "offline" && news.wokeRoom));
 }
 
 function matters({ kind, to, wake, wakes, ending }: Message, { id, reader }: Box): boolean {
@@ -98,12 +112,14 @@ function matters({ kind, to, wake, wakes, ending }: Message, { id, reader }: Box
 }
 
 /** The first look into an offline agent's mailbox leaves the note that the sweep would, which spares all others theirs. */
-async function look(broker: Broker, box: Box, isNoted: boolean): Promise<Unread[]> {
+async function look(broker: Broker, box: Box, isNoted: boolean): Promise<Look> {
   const { id, reader, count, seenAt } = box;
   const leavesNote = reader === "offline" && !isNoted;
   const found: Unread[] = [];
   let contents: Contents = nothingYet(Date.now(), seenAt);
-  for await (const { mail, messages } of storedMail(broker, id, count)) {
+  let shown = 0;
+  for await (const { mail, messages, noise } of untilRead(broker, box)) {
+    shown += mail.length + noise.length;
     contents = mail.reduce(including, contents);
     found.push(...messages.filter((message) => matters(message, box)).map(withoutBody));
     if (found.length > 0 && reader !== "person" && !leavesNote) break;
@@ -113,7 +129,23 @@ async function look(broker: Broker, box: Box, isNoted: boolean): Promise<Unread[
     // A sender that came meanwhile found no note to correct.
     if ((await broker.mail.count([id]))[0] !== count) await unattended.put(broker, [id], { id });
   }
-  return reader === "person" ? found : found.slice(0, 1);
+  if (reader === "person") return { ...box, found, isSure: shown >= count };
+  return { ...box, found: found.slice(0, 1), isSure: shown >= count || found.length > 0 };
+}
+
+/** Stops waiting for mail that its agent has taken since it was counted. */
+async function* untilRead(broker: Broker, { id, count }: Box): AsyncGenerator<StoredMail> {
+  const taken = new AbortController();
+  const recount = async (): Promise<void> => {
+    const [left = 0] = await broker.mail.count([id]);
+    if (left < count) taken.abort();
+  };
+  const timer = setInterval(() => recount().catch((error: unknown) => taken.abort(error)), recountMs);
+  try {
+    yield* storedMail(broker, id, count, taken);
+  } finally {
+    clearInterval(timer);
+  }
 }
 
 function withoutBody({ id, from, timestamp, content, ending, replyTo }: Message): Unread {

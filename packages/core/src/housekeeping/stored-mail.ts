@@ -12,15 +12,19 @@ export interface StoredMail {
   readonly noise: readonly string[];
 }
 
-/** The first `count` entries of a mailbox, a batch at a time. It ends early if the broker stops sending. */
-export async function* storedMail(broker: Broker, mailbox: string, count: number): AsyncGenerator<StoredMail> {
+/** The first `count` entries of a mailbox, a batch at a time. It ends early at `stop`, or if the broker stalls. */
+export async function* storedMail(
+  broker: Broker,
+  mailbox: string,
+  count: number,
+  stop: AbortController = new AbortController(),
+): AsyncGenerator<StoredMail> {
   if (count === 0) return;
-  const stalled = new AbortController();
-  const watch = (): NodeJS.Timeout => setTimeout(() => stalled.abort(), patienceMs).unref();
+  const watch = (): NodeJS.Timeout => setTimeout(() => stop.abort(), patienceMs).unref();
   let timer = watch();
   let left = count;
   try {
-    for await (const entries of broker.mail.consume(mailbox, stalled.signal)) {
+    for await (const entries of broker.mail.consume(mailbox, stop.signal)) {
       clearTimeout(timer);
       const mail: Header[] = [];
       const messages: Message[] = [];

@@ -1,0 +1,40 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdir, open } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { bridgeHome } from "../home.ts";
+import { chooseBroker } from "../select-broker.ts";
+import { notifyVariables } from "./targets.ts";
+
+const longestLog = 1024 * 1024;
+
+const inherited = /^(HOME|PATH|USER|LOGNAME|LANG|TMPDIR|XDG_RUNTIME_DIR|XAUTHORITY|NODE_EXTRA_CA_CERTS|BRIDGE_.*)$/;
+const identity = /^BRIDGE_(AGENT_ID|DISPLAY_NAME|PROJECT|ROLE)$/;
+
+/** The notifier outlives its starter, so it gets neither that one's API keys nor its identity. */
+export function notifierEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const kept = Object.entries(env).filter(
+    ([name]) => (inherited.test(name) && !identity.test(name)) || notifyVariables.includes(name),
+  );
+  return { ...Object.fromEntries(kept), BRIDGE_HOME: bridgeHome(env) };
+}
+
+export async function launchNotifier(env: NodeJS.ProcessEnv): Promise<void> {
+  const home = bridgeHome(env);
+  await mkdir(home, { recursive: true, mode: 0o700 });
+  const log = await open(join(home, "notify.log"), "a", 0o600);
+  try {
+    if ((await log.stat()).size > longestLog) await log.truncate();
+    const node = chooseBroker(env).env.BRIDGE_NODE ?? (process.versions.bun ? "node" : process.execPath);
+    const child = spawn(node, [fileURLToPath(new URL("notifier.js", import.meta.url))], {
+      env: notifierEnvironment(env),
+      detached: true,
+      stdio: ["ignore", "ignore", log.fd],
+    });
+    await once(child, "spawn");
+    child.unref();
+  } finally {
+    await log.close();
+  }
+}

@@ -1,0 +1,63 @@
+import { unescape as percentDecoded } from "node:querystring";
+import type { NotifySettings } from "../settings.ts";
+import type { Notification } from "./notification.ts";
+
+type Format = NonNullable<NotifySettings["format"]>;
+
+interface Payload {
+  readonly headers: Record<string, string>;
+  readonly body: string;
+}
+
+const json = (value: object): Payload => ({
+  headers: { "content-type": "application/json" },
+  body: JSON.stringify(value),
+});
+
+/** Peers choose their own names, so each format is told, or made, to take the text as plain. */
+const payloads: Record<Format, (notification: Notification) => Payload> = {
+  json,
+  ntfy: ({ title, text }) => ({ headers: { "content-type": "text/plain; charset=utf-8", title }, body: text }),
+  slack: ({ title, text }) =>
+    json({ text: withoutMarkup(`${title}\n${text}`), mrkdwn: false, parse: "none", unfurl_links: false }),
+  discord: ({ title, text }) =>
+    json({
+      content: `${title}\n${text.replace(/[\\*_~`|<>[\]#@:-]/g, "\\$&")}`,
+      allowed_mentions: { parse: [] },
+    }),
+};
+
+/** Slack and Linux's notification servers read these three as markup. */
+export function withoutMarkup(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+/** Any part of a webhook's URL but its host may be the secret, so no error here holds more than that. */
+export async function post(
+  { url: address, format }: { readonly url: string; readonly format: Format | undefined },
+  notification: Notification,
+  signal: AbortSignal,
+): Promise<void> {
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) throw new Error("it is no http:// or https:// URL");
+  const url = new URL(address);
+  const { headers, body } = payloads[format ?? formatAt(url)](notification);
+  if (url.username || url.password) {
+    headers.authorization = `Basic ${Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString("base64")}`;
+    url.username = url.password = "";
+  }
+  const response = await fetch(url, { method: "POST", headers, body, signal, redirect: "manual" }).catch(unreachable);
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`it answered HTTP ${response.status}`);
+}
+
+function formatAt({ hostname, pathname }: URL): Format {
+  if (/^hooks\.slack(-gov)?\.com$/.test(hostname) || pathname.endsWith("/slack")) return "slack";
+  if (/(^|\.)discord(app)?\.com$/.test(hostname)) return "discord";
+  return /(^|\.)ntfy\./.test(hostname) ? "ntfy" : "json";
+}
+
+function unreachable(error: unknown): never {
+  const cause = error instanceof Error ? error.cause : undefined;
+  const code = cause instanceof Error && "code" in cause ? ` (${cause.code})` : "";
+  throw new Error(`it could not be reached${code}`);
+}

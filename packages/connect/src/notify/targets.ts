@@ -1,0 +1,55 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { personOf } from "../person.ts";
+import { cleaned } from "../select-broker.ts";
+import { loadSettings, type NotifySettings } from "../settings.ts";
+
+/** Where notifications go. */
+export type Target = {
+  /** The same for all who would reach the same place, and no secret. */
+  readonly key: string;
+  /** The person has asked for the text of messages and errors. */
+  readonly text: boolean;
+} & (
+  | { readonly type: "desktop" }
+  | { readonly type: "url"; readonly url: string; readonly format: NotifySettings["format"] }
+  | { readonly type: "command"; readonly command: string | readonly string[] }
+);
+
+/** What a host that filters the environment must pass on. */
+export const notifyVariables: readonly string[] = [
+  "BRIDGE_NOTIFY_URL",
+  "BRIDGE_NOTIFY_DESKTOP",
+  "DISPLAY",
+  "WAYLAND_DISPLAY",
+  "DBUS_SESSION_BUS_ADDRESS",
+];
+
+export function targetsOf(given: NodeJS.ProcessEnv): Target[] {
+  const env = cleaned(given);
+  const { format, command, text = false, ...saved } = loadSettings(env).notify ?? {};
+  const url = env.BRIDGE_NOTIFY_URL ?? saved.url?.trim();
+  const asked = env.BRIDGE_NOTIFY_DESKTOP;
+  const desktop = asked ? !/^(false|off|no|0)$/i.test(asked) : (saved.desktop ?? hasDesktop(env));
+  const targets: Target[] = [];
+  if (desktop) targets.push({ type: "desktop", key: digest("desktop", personOf(env).id), text });
+  if (url) targets.push({ type: "url", key: digest("url", url), text, url, format });
+  if (command?.length) targets.push({ type: "command", key: digest("command", command), text, command });
+  return targets;
+}
+
+/** One notifier runs for each person and set of targets. */
+export function dutyOf(env: NodeJS.ProcessEnv, targets: readonly Target[]): string {
+  return digest(personOf(env).id, targets);
+}
+
+function hasDesktop({ DISPLAY, WAYLAND_DISPLAY, SSH_CONNECTION, PATH = "" }: NodeJS.ProcessEnv): boolean {
+  if (process.platform === "darwin") return !SSH_CONNECTION;
+  if (!DISPLAY && !WAYLAND_DISPLAY) return false;
+  return PATH.split(delimiter).some((folder) => existsSync(join(folder, "notify-send")));
+}
+
+function digest(...parts: readonly unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
+}
