@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { selectBroker } from "@bridge-harness/kit";
 import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
+import { manualHost } from "./turns.ts";
 import { createWorld } from "./world.ts";
 
 test("a request is noted as in hand before it is acknowledged, so that no crash hides it from its sender", async () => {
@@ -44,4 +45,31 @@ test("a listener on a slow link does not wait for a round trip before each messa
   bob.listen(() => handled++);
   await until("the backlog to be handled", () => handled === 100);
   expect(claims).toBeLessThan(100);
+});
+
+test("one request's ending does not wait for another's", async () => {
+  const world = await createWorld();
+  let stuck: string;
+  let unstick: () => void;
+  const unstuck = new Promise<void>((resolve) => {
+    unstick = resolve;
+  });
+  async function broker(options) {
+    const real = await selectBroker(world.box.env)(options);
+    async function put(key, value) {
+      if (key.includes(stuck)) await unstuck;
+      return real.records.put(key, value);
+    }
+    return { ...real, records: { ...real.records, put } };
+  }
+  const [ann, bob] = [await world.join("ann"), await world.join("bob", { broker })];
+  stuck = (await ann.send("bob", "first", { expectReply: true })).message.id;
+  const { message } = await ann.send("bob", "second", { expectReply: true });
+  await until("both requests", () => bob.self.unread === 2);
+  const host = manualHost(bob);
+  await host.woken();
+  host.end({ failure: "HTTP 429" });
+  expect(await ann.read({ waitMs: 30_000 })).toMatchObject([{ replyTo: message.id, ending: "failed" }]);
+  unstick();
+  expect(await ann.read({ waitMs: 30_000 })).toMatchObject([{ replyTo: stuck, ending: "failed" }]);
 });

@@ -98,9 +98,9 @@ export class Mailbox {
     await Promise.allSettled(this.#acknowledging);
   }
 
-  /** No acknowledgement leaves until `write` is done, or has failed. It must finish after those given before it. */
+  /** No acknowledgement leaves until `write` is done, or has failed. */
   acknowledgeAfter(write: Promise<unknown>): void {
-    this.#beforeAcknowledging = Promise.allSettled([write]);
+    this.#beforeAcknowledging = Promise.allSettled([this.#beforeAcknowledging, write]).then(() => undefined);
   }
 
   /** With `gatherMs`, the acknowledgement waits that long after the one before, so that one serves many. */

@@ -1,4 +1,3 @@
-import type { LimitFunction } from "p-limit";
 import type { Broker } from "../broker.ts";
 import { hasCode, messageOf } from "../errors.ts";
 import type { Member } from "../identity/member.ts";
@@ -9,6 +8,7 @@ import { derivedId } from "../protocol/ids.ts";
 import type { Cause, Message } from "../protocol/message.ts";
 import { quote } from "../text.ts";
 import type { Lineage } from "../wake/lineage.ts";
+import type { InOrder } from "./record-queues.ts";
 import {
   about,
   describeEnding,
@@ -59,14 +59,14 @@ export class Endings {
     if (this.#member.presence.condition.reportsTurns) this.#outbox.threads.endTurn();
   }
 
-  fail(request: Message, cause: string, inOrder: LimitFunction): void {
+  fail(request: Message, cause: string, inOrder: InOrder): void {
     this.#persist(inOrder, async () => {
       const record = await this.#recordFor(request);
       if (record) await this.#unanswered(request, record, "failed", cause);
     });
   }
 
-  close(request: Message, ending: Ending, inOrder: LimitFunction): void {
+  close(request: Message, ending: Ending, inOrder: InOrder): void {
     const cause = this.#lineage.answering(request) ?? this.#lineage.cause;
     this.#persist(inOrder, () => this.#close(request, ending, { ...cause, job: undefined }));
   }
@@ -138,7 +138,7 @@ export class Endings {
   }
 
   /** An outage or a full mailbox only delays an ending. Should this process end first, the sender sees that. */
-  #persist(inOrder: LimitFunction, work: () => Promise<void>): void {
+  #persist(inOrder: InOrder, work: () => Promise<void>): void {
     inOrder(work).catch((error: unknown) => {
       if (hasCode(error, "BROKER_UNREACHABLE") || hasCode(error, "MAILBOX_FULL")) {
         setTimeout(() => this.#persist(inOrder, work), retryMs).unref();

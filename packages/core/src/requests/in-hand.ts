@@ -1,4 +1,3 @@
-import pLimit from "p-limit";
 import QuickLRU from "quick-lru";
 import type { Member } from "../identity/member.ts";
 import { isOccasional } from "../identity/person.ts";
@@ -6,6 +5,7 @@ import type { Mailbox } from "../mail/mailbox.ts";
 import { answered, isRequest, type Message } from "../protocol/message.ts";
 import type { Awaited } from "./awaited.ts";
 import type { Closing, Endings } from "./endings.ts";
+import { RecordQueues } from "./record-queues.ts";
 import { keyOf, openRequests } from "./records.ts";
 
 interface Taken {
@@ -23,8 +23,7 @@ export class InHand {
   readonly #mailbox: Mailbox;
   readonly #awaited: Awaited;
   readonly #endings: Endings;
-  /** Keeps the writes to one record in order. */
-  readonly #inOrder = pLimit(1);
+  readonly #queues = new RecordQueues();
   /** A program may never answer. What falls out of here is ended by its sender. */
   readonly #taken = new QuickLRU<string, Taken>({ maxSize: 10_000 });
   /** The present turn: whose mail it serves, and whether its person had a part in it. */
@@ -49,7 +48,7 @@ export class InHand {
       if (message.wake && !this.#awaited.isResponse(message)) turn?.senders.add(message.from.id);
       if (!isRequest(message) || isOccasional(identity.profile.host) || this.#taken.has(message.id)) continue;
       this.#taken.set(message.id, { message, takenAt: Date.now() });
-      const noted = this.#inOrder(() =>
+      const noted = this.#queues.of(message.id)(() =>
         link.call(async (broker) => {
           const record = await openRequests.find(broker, keyOf(message));
           if (record) await openRequests.put(broker, keyOf(message), { ...record, takenBy: presence.run });
@@ -78,7 +77,7 @@ export class InHand {
     });
     const closing = ids.map((id) => {
       this.#taken.delete(id);
-      return this.#inOrder(() =>
+      return this.#queues.of(id)(() =>
         link.call(async (broker) => {
           const record = await openRequests.find(broker, [to.id, id]);
           if (record?.to.id === identity.profile.id) await openRequests.put(broker, [to.id, id], undefined);
@@ -120,12 +119,12 @@ export class InHand {
     this.#endings.turnEnded();
     const all = [...this.#taken.values()];
     this.#taken.clear();
-    for (const { message } of all) this.#endings.fail(message, cause, this.#inOrder);
+    for (const { message } of all) this.#endings.fail(message, cause, this.#queues.of(message.id));
   }
 
   /** Resolves once all that was begun is written, or has failed once. */
   async settled(): Promise<void> {
-    await this.#inOrder(() => {});
+    await this.#queues.settled();
   }
 
   #presentTurn(): { readonly senders: Set<string>; prompted: boolean } {
@@ -144,7 +143,7 @@ export class InHand {
       if (!closing) continue;
       this.#taken.delete(message.id);
       const isLast = !ready.slice(index + 1).some((later) => later.message.from.id === message.from.id);
-      this.#endings.close(message, { ...closing, lastSent, isLast }, this.#inOrder);
+      this.#endings.close(message, { ...closing, lastSent, isLast }, this.#queues.of(message.id));
     }
   }
 }
