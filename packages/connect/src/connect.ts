@@ -5,6 +5,7 @@ import {
   Bridge,
   BridgeError,
   type BrokerConnector,
+  hasCode,
   join,
   type Limits,
 } from "@bridge-harness/core";
@@ -77,7 +78,12 @@ async function connectShell(
   id: string | undefined,
   options: ConnectOptions,
 ): Promise<Agent | undefined> {
-  const who = await callAgent(shell, { method: "who" }, AbortSignal.timeout(whoPatienceMs));
+  const who = await callAgent(shell, { method: "who" }, AbortSignal.timeout(whoPatienceMs)).catch((error: unknown) => {
+    // A sandbox that blocks the socket may still let a command with an id reach a broker on the network.
+    if (id && hasCode(error, "AGENT_UNREACHABLE")) return undefined;
+    throw error;
+  });
+  if (!who) return undefined;
   const self = present(who.self);
   // A shared host has the variables of whichever terminal started it, which may be a spawned agent's.
   const isOfSpawn = shell.shared && (options.env ?? process.env).BRIDGE_SPAWN_DEPTH && id?.startsWith(`${self.host}-`);
