@@ -32,7 +32,7 @@ test("the person stops a spawned Pi and a spawned worker, and a worker that they
   page.on("dialog", (dialog) => dialog.accept());
   for (const name of ["helper", "temp"]) {
     await button(`Stop ${name}`).click();
-    await shows(member(name), "offline");
+    await expect.poll(() => member(name).count()).toBe(0);
   }
   await expect.poll(items).toEqual([standing]);
   expect(await spawnedAgents(box.env)).toEqual([]);

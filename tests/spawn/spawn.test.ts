@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { callTool, spawnVariables } from "@bridge-harness/kit";
-import { readTeam, spawnedAgents } from "@bridge-harness/kit/spawn";
+import { readTeam, spawnAgent, spawnedAgents, stopSpawned } from "@bridge-harness/kit/spawn";
 import { openTerminal } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
@@ -96,6 +96,23 @@ describe("spawn", () => {
     ]);
   });
 
+  test("tells the senders when a name is spawned again or stopped, and spares an agent that can be resumed", async () => {
+    const { box, join: joinAs } = await machine();
+    const ann = await joinAs("ann");
+    await (await joinAs("resumable", { name: "kim" })).close();
+    await ann.send("kim", "kept");
+    const start = (env, task) => spawnAgent(ann, env, { host: "slow", name: "kim", task, timeoutMs: 0 });
+    const neverRead = (task) => ({ ending: "failed", content: expect.stringMatching(`never be read.*${task}`) });
+
+    await start({ ...box.env, TMUX: undefined }, "first task");
+    expect((await ann.history({ search: "first" })).messages).toMatchObject([{ spawnTask: true, expectsReply: true }]);
+    await start(box.env, "second task");
+    expect(await next(ann)).toMatchObject(neverRead("first task"));
+    await stopSpawned(ann, box.env, "kim");
+    expect(await next(ann)).toMatchObject(neverRead("second task"));
+    expect(await (await joinAs("resumable")).read()).toMatchObject([{ content: "kept" }]);
+  });
+
   test("needs the person's consent, or the setting", async () => {
     const world = await machine();
     const ann = await world.join("ann");
@@ -121,7 +138,7 @@ describe("spawn", () => {
     expect((await callTool("stop_agent", { name: "one" }, { agent: bob, env })).text).toMatch(/NOT_SPAWNED/);
     expect((await world.run(["stop", "bob"])).stderr).toMatch(/NOT_SPAWNED/);
     expect((await callTool("stop_agent", { name: "one" }, { agent: ann, env })).isError).toBe(false);
-    await expect.poll(async () => (await entryOf(ann, "one")).status).toBe("offline");
+    expect(await entryOf(ann, "one")).toBeUndefined();
     expect((await entryOf(ann, "two")).status).toBe("idle");
   });
 

@@ -4,7 +4,7 @@ import type { InstalledHost } from "@bridge-harness/install";
 import { join as shellWords } from "shlex";
 
 /** What says who an agent is. A new one gets its own, and none of its spawner's. */
-const identityVariables = ["AGENT_ID", "DISPLAY_NAME", "PROJECT", "ROLE", "SPAWN_DEPTH", "JOINED_CLIENT"].map(
+const identityVariables = ["AGENT_ID", "DISPLAY_NAME", "PROJECT", "ROLE", "SPAWN_DEPTH", "JOINED_CLIENT", "WORKER"].map(
   (name) => `BRIDGE_${name}`,
 );
 

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { brokerVariables, connect, loadSettings } from "@bridge-harness/connect";
 import { type Agent, agentName, BridgeError, quote } from "@bridge-harness/core";
+import { forgetEnded, forgetPredecessor, noteSingleUse } from "./ended.ts";
 import { launchOf, paneVariables, pasteCommand } from "./launch.ts";
 import { addRecord, removeRecord, type Spawned, spawnedAgents, updateRecord } from "./records.ts";
 import { spawnHooksOf } from "./spawn-hooks.ts";
@@ -13,7 +14,7 @@ export interface SpawnRequest {
   /** A host that has been set up, by name or alias. */
   readonly host: string;
   readonly name: string;
-  /** Sent as mail from the spawner. */
+  /** Sent as a request from the spawner. */
   readonly task?: string;
   readonly role?: string;
   /** Default: the spawner's folder. */
@@ -38,6 +39,9 @@ export interface SpawnResult {
   readonly command?: string;
 }
 
+/** How long a host whose pane has closed may take to go offline. */
+const leavingMs = 5000;
+
 /** Starts another agent in the spawner's project. Its task waits in its mailbox, however late it comes online. */
 export async function spawnAgent(spawner: Agent, env: NodeJS.ProcessEnv, request: SpawnRequest): Promise<SpawnResult> {
   const name = agentName(request.name);
@@ -59,12 +63,16 @@ export async function spawnAgent(spawner: Agent, env: NodeJS.ProcessEnv, request
       `spawned agents may be at most ${limit} deep (spawn.depth). Do the task yourself.`,
     );
   }
+  await forgetPredecessor(spawner, env, name);
   const result = await (request.worker ? startWorker : startInPane)(spawner, env, { ...request, name }, own + 1);
-  if (task?.trim()) await spawner.send(`id:${result.id}`, task);
+  if (task?.trim()) await spawner.send(`id:${result.id}`, task, { spawnTask: true, expectReply: true });
   return result;
 }
 
-/** Ends a spawned agent and closes its pane, or removes a worker that was spawned. Its worktree stays. */
+/**
+ * Ends a spawned agent and closes its pane, or removes a worker that was spawned. Its worktree stays. Unless it can be
+ * resumed, the senders of its unread mail are told.
+ */
 export async function stopSpawned(
   stopper: Agent,
   env: NodeJS.ProcessEnv,
@@ -80,7 +88,10 @@ export async function stopSpawned(
     await removeRecord(env, spawned.name);
     const { installedHosts } = await import("@bridge-harness/install");
     const installed = (await installedHosts(env)).find((host) => host.name === spawned.host);
-    return (installed && (await spawnHooksOf(installed)))?.afterSpawn({ env, cwd: spawned.cwd, id: spawned.id });
+    const hooks = installed && (await spawnHooksOf(installed));
+    return hooks
+      ? hooks.afterSpawn({ env, cwd: spawned.cwd, id: spawned.id })
+      : forgetEnded(stopper, spawned.id, leavingMs);
   }
   const { listWorkers, stopWorker } = await import("@bridge-harness/headless");
   const worker = (await listWorkers(stopper, env)).find(isIt);
@@ -135,6 +146,8 @@ async function startInPane(
     const cwd = request.worktree ? await worktreeFor(name, folder, env) : folder;
     // This makes its mailbox, so that it can be sent its task before it has started.
     await (await connect({ env: { ...env, ...variables }, host, cwd, sendOnly: true })).close();
+    // A host with hooks keeps the id with its conversation, and is the same agent when that is resumed.
+    if (!hooks) await noteSingleUse(env, name, id);
     const { detectMultiplexer, openPane } = await import("@bridge-harness/terminal");
     const inPane = Boolean(detectMultiplexer(env));
     const command = inPane ? undefined : pasteCommand(cwd, argv, variables, await brokerVariables(env));

@@ -39,8 +39,10 @@ export async function teamUp(lead: Agent, env: NodeJS.ProcessEnv, team: Team): P
     started.set(member, result.id);
     return describeSpawned(result);
   });
-  for (const [member, id] of started)
-    await lead.send(`id:${id}`, briefing(team, member), { wake: member.tasks.length > 0 });
+  for (const [member, id] of started) {
+    const options = member.tasks.length > 0 ? { spawnTask: true, expectReply: true } : { wake: false };
+    await lead.send(`id:${id}`, briefing(team, member), options);
+  }
   return outcomes;
 }
 

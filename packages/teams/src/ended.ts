@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { bridgeHome } from "@bridge-harness/connect";
+import { type Bridge, hasCode } from "@bridge-harness/core";
+
+/** Notes that this agent cannot be resumed: its id is only in the environment that it is started with. */
+export async function noteSingleUse(env: NodeJS.ProcessEnv, name: string, id: string): Promise<void> {
+  await mkdir(dirname(pathOf(env, name)), { recursive: true, mode: 0o700 });
+  await writeFile(pathOf(env, name), id);
+}
+
+/** Forgets the single-use agent that was last spawned under this name, unless it is online. */
+export async function forgetPredecessor(bridge: Bridge, env: NodeJS.ProcessEnv, name: string): Promise<void> {
+  const path = pathOf(env, name);
+  if (!existsSync(path)) return;
+  await forgetEnded(bridge, (await readFile(path, "utf8")).trim(), 0);
+  await rm(path, { force: true });
+}
+
+/** Tells the senders of its unread mail. An agent that is still online after `patienceMs` is left as it is. */
+export async function forgetEnded(bridge: Bridge, id: string, patienceMs: number): Promise<void> {
+  for (const deadline = performance.now() + patienceMs; ; await sleep(100)) {
+    try {
+      await bridge.forget(`id:${id}`);
+      return;
+    } catch (error) {
+      if (hasCode(error, "UNKNOWN_RECIPIENT")) return;
+      if (!hasCode(error, "AGENT_ONLINE")) throw error;
+      if (performance.now() >= deadline) return;
+    }
+  }
+}
+
+function pathOf(env: NodeJS.ProcessEnv, name: string): string {
+  return join(bridgeHome(env), "spawned-ids", createHash("sha256").update(name).digest("hex").slice(0, 32));
+}
