@@ -43,9 +43,10 @@ test("a worker answers one message at a time, in order, and acknowledges each on
 });
 
 test("a message that keeps failing goes back with the cause, and the next is served", async () => {
-  const { model, ask } = await withWorker();
+  const { model, peer, ask } = await withWorker();
   model.script = ({ fresh }) => (fresh.includes("poison") ? { status: 400, message: "Cannot digest." } : "Fine.");
-  expect(await ask("poison")).toMatchObject({
+  await peer.send("rev", "poison");
+  expect((await peer.read({ waitMs: 60_000 }))[0]).toMatchObject({
     content: expect.stringMatching(/3 attempts.*Cannot digest\./),
     data: { returned: expect.any(String) },
   });
@@ -78,7 +79,9 @@ test("two workers that answer each other stop at the loop limit, and the mail is
   const { box, model, peer, entry } = await withWorker();
   await requestWorker(peer, box.env, { name: "echo", host: "model", role: "parrot", hopLimit: 6 });
   model.script = ({ fresh }) =>
-    fresh.includes("Start.") ? { call: { name: "send", input: { to: "echo", message: "Ping." } } } : "Again.";
+    fresh.includes("Start.")
+      ? { call: { name: "send", input: { to: "echo", message: "Ping.", expect_reply: false } } }
+      : "Again.";
   await peer.send("rev", "Start.");
   await expect.poll(() => entry("echo")).toMatchObject({ role: "parrot", status: "idle", held: 1, unread: 1 });
   expect(model.requests.length).toBeLessThanOrEqual(8);
@@ -133,7 +136,7 @@ test("there is one supervisor, a damaged definition stops no other worker, and r
   expect((await ask("Still there?")).content).toBe("OK");
 
   for (const name of ["bad", "@REV"]) await ok(["worker", "remove", name]);
-  expect(await entry()).toMatchObject({ status: "offline" });
+  expect(await entry()).toBeUndefined();
   expect(await readdir(join(box.bridgeHome, "workers"), { recursive: true })).toEqual(["data"]);
   await ok(["supervisor", "stop"]);
   expect(await run(["supervisor", "status"])).toMatchObject({

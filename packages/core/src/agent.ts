@@ -125,6 +125,14 @@ export class Agent extends Bridge {
     };
   }
 
+  /** @internal For a worker, which must know whom a turn's final answer is for. */
+  get awaited(): {
+    waitsSince(time: number, known?: Message): boolean;
+    comesOfRequest(message: Message): boolean;
+  } {
+    return this.#requests.awaited;
+  }
+
   /** Calls `listener` when `self` or `connection` may have changed, or there is a new notice. */
   override onChange(listener: () => void): () => void {
     const stops = [...Object.values(this.#member), this.#mailbox].map(({ changed }) => changed.on(listener));
@@ -188,6 +196,11 @@ export class Agent extends Bridge {
   listen(handler: (message: Message) => unknown): () => void {
     this.#stopWakes = listen(this.#gate, handler);
     return this.#stopWakes;
+  }
+
+  /** @internal Like `listen`, for a program that runs no model: neither a pause nor the loop limit stops its mail. */
+  serve(handler: (message: Message) => unknown): void {
+    this.#stopWakes = listen(this.#gate, handler, "service");
   }
 
   /** Lets mail wake a host. Batching, retry, framing, pause and the loop limit are taken care of. */

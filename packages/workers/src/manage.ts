@@ -66,13 +66,32 @@ export async function updateWorker(
   await definitions.save({ ...before, ...given, conversation: reset ? randomUUID() : before.conversation });
 }
 
-/** Resolves once it is offline, and its conversation and log are deleted. */
-export async function removeWorker(bridge: Roster, env: Environment, typed: string): Promise<void> {
+/** Resolves once it is offline, and its conversation and log are deleted. The senders of its unread mail are told. */
+export async function removeWorker(
+  bridge: Roster & Partial<Pick<Bridge, "forget">>,
+  env: Environment,
+  typed: string,
+): Promise<void> {
   const definitions = new Definitions(env);
   const name = workerName(typed);
+  const id = (await listWorkers(bridge, env)).find((worker) => worker.name === name)?.id;
   await definitions.remove(name);
   await waitFor(`${name} did not stop`, async () => !(await isRunning(bridge, env, name)));
   await definitions.removeData(name);
+  if (id) await forgetWorker(bridge, id);
+}
+
+/** A removed worker's id is never used again. The broker may take a moment to see that it has left. */
+export async function forgetWorker(bridge: Partial<Pick<Bridge, "forget">>, id: string): Promise<void> {
+  await waitFor("the worker did not go offline", async () => {
+    try {
+      await bridge.forget?.(`id:${id}`);
+    } catch (error) {
+      if (hasCode(error, "AGENT_ONLINE")) return false;
+      if (!hasCode(error, "UNKNOWN_RECIPIENT")) throw error;
+    }
+    return true;
+  });
 }
 
 /** Every worker, running or not. One whose files cannot be read is listed with the cause. */

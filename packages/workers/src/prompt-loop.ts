@@ -45,9 +45,11 @@ export async function runPromptLoop(
     return inOrder(async () => {
       const cancel = new AbortController();
       turn = cancel;
+      if (mail) waker.shown(mail.text);
+      else waker.prompted();
       waker.status("busy");
       try {
-        await conversation.prompt(prompt, {
+        const { content } = await conversation.prompt(prompt, {
           ...options,
           signal: AbortSignal.any([cancel.signal, ...(options.signal ? [options.signal] : [])]),
           onUpdate(update) {
@@ -57,10 +59,12 @@ export async function runPromptLoop(
         });
         stdout.write("\n");
         await mail?.confirm();
+        waker.turnEnded({ words: content });
       } catch (error) {
         stderr.write(cancel.signal.aborted ? "\nCancelled.\n" : `${printable(messageOf(error))}\n`);
-        if (!cancel.signal.aborted) throw error;
-        waker.interrupted();
+        if (cancel.signal.aborted) return waker.interrupted();
+        waker.turnEnded({ failure: messageOf(error) });
+        if (!mail) answered = false;
       } finally {
         turn = undefined;
         waker.status("idle");
@@ -70,6 +74,8 @@ export async function runPromptLoop(
   }
 
   const waker = agent.wakeWith({
+    reportsTurns: true,
+    interrupt: () => turn?.abort(),
     deliver(batch) {
       const senders = new Set(batch.messages.map(({ from }) => from.name));
       stderr.write(`\n[mail from ${printable([...senders].join(", "))}]\n`);
@@ -94,10 +100,7 @@ export async function runPromptLoop(
       if (open) lines.prompt();
       continue;
     }
-    waker.prompted();
-    await take(line).catch(() => {
-      answered = false;
-    });
+    await take(line);
   }
   waker.obstacle("it is closing");
   return inOrder(() => answered);

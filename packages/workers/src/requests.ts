@@ -4,7 +4,7 @@ import { type Environment, type Headless, type SupervisorRequest, supervisorFile
 import * as z from "zod/mini";
 import type { Definitions } from "./definitions.ts";
 import type { Log } from "./log.ts";
-import { defineWorker } from "./manage.ts";
+import { defineWorker, forgetWorker } from "./manage.ts";
 import { readStored } from "./stored.ts";
 
 interface Supervisor {
@@ -62,11 +62,12 @@ async function carryOut(
   if (asked.action === "stop") {
     const { name, requestedBy } = await definitions.get(asked.name);
     if (!requestedBy) throw new BridgeError("NOT_ALLOWED", `a person added ${name}, so only a person can remove it.`);
-    const id = idOf(name) ?? name;
+    const running = idOf(name);
     await definitions.remove(name);
     await refresh();
     await definitions.removeData(name);
-    return id;
+    if (running) await forgetWorker(agent, running);
+    return running ?? name;
   }
 
   const existing = await Promise.allSettled((await definitions.names()).map((name) => definitions.get(name)));

@@ -104,7 +104,7 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
   try {
     await refresh();
     const idOf = (name: string) => workers.get(name)?.id;
-    agent.listen((message) => answerRequest(message, { agent, env, definitions, backend, refresh, idOf, log }));
+    agent.serve((message) => answerRequest(message, { agent, env, definitions, backend, refresh, idOf, log }));
     log(`supervising ${definitions.folder}`);
     if (!signal.aborted) await once(signal, "abort");
   } finally {

@@ -20,6 +20,8 @@ export async function runTurn(backend: Headless, options: TurnOptions): Promise<
     throw new BridgeError("INVALID_INPUT", `the timeout must be above 0 and at most ${mostSeconds} seconds.`);
   }
   const env = Object.fromEntries(Object.entries(options.env).filter(([name]) => !notInherited.test(name)));
+  // Tells `bridge-harness` that a model runs it, even one that has not joined.
+  env.BRIDGE_WORKER ??= "unnamed";
   const deadline = new AbortController();
   const late = new BridgeError("TIMEOUT", `${backend.name} gave no answer in ${timeoutSeconds} s. Raise --timeout.`);
   const timer = setTimeout(() => deadline.abort(late), timeoutSeconds * 1000);

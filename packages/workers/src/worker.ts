@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Agent, type Batch, hasCode, type Message, messageOf, type Waker } from "@bridge-harness/core";
+import { ShellServer } from "@bridge-harness/connect";
+import { type Agent, type Batch, type Message, messageOf, type TurnEnd, type Waker } from "@bridge-harness/core";
 import type { Environment, Usage } from "@bridge-harness/headless";
-import * as z from "zod/mini";
 import { bridgeTools } from "./bridge-tools.ts";
 import type { Conversation } from "./conversation.ts";
 import type { WorkerDefinition } from "./definitions.ts";
 import type { Log } from "./log.ts";
+import { Replies, silence } from "./replies.ts";
 
 export interface WorkerParts {
   readonly definition: WorkerDefinition;
@@ -19,17 +20,19 @@ export interface WorkerParts {
 
 /** The waits between the attempts at one message. */
 const backoffMs = [2000, 8000];
-const silence = "NO_REPLY";
-const returned = z.object({ returned: z.string() });
 /** A worker's name and project are its definition's, and its mail is acknowledged only after a turn. */
 const withheldTools = ["read", "set_name", "use_bridge"];
+const keepsMail = "a worker is handed its mail one message at a time. End this turn to get the next.";
 
 /** An agent whose every message is one turn of a conversation, and whose final answer is the reply. */
 export class Worker {
   readonly definition: WorkerDefinition;
   readonly #parts: WorkerParts;
   readonly #waker: Waker;
+  readonly #replies: Replies;
+  readonly #shells: ShellServer;
   readonly #stopped = new AbortController();
+  #interrupted = new AbortController();
   #conversation: Conversation | undefined;
   #handling: Promise<unknown> = Promise.resolve();
 
@@ -37,8 +40,12 @@ export class Worker {
     this.definition = parts.definition;
     this.#parts = parts;
     this.#conversation = conversation;
+    this.#replies = new Replies(parts.agent, parts.log, this.#stopped.signal);
+    this.#shells = new ShellServer(parts.agent, [parts.definition.key], { env: parts.env, shared: true, keepsMail });
     this.#waker = parts.agent.wakeWith({
       answersInTurn: true,
+      reportsTurns: true,
+      interrupt: () => this.#interrupted.abort(),
       deliver: (batch) => {
         const handled = this.#handle(batch);
         this.#handling = Promise.allSettled([handled]);
@@ -56,63 +63,70 @@ export class Worker {
     return this.#conversation?.usage ?? { inputTokens: 0, outputTokens: 0 };
   }
 
-  /** A turn in progress is ended, and its message stays in the mailbox. */
+  /** A turn in progress is ended, and its message stays in the mailbox. The requests in hand fail. */
   async stop(): Promise<void> {
     this.#stopped.abort();
     await this.#handling;
-    await this.#parts.agent.close();
+    await Promise.all([this.#parts.agent.close(), this.#shells.close()]);
   }
 
   async #handle(batch: Batch): Promise<void> {
     const message = batch.messages.at(-1);
     if (!message) return;
+    const served = this.#replies.begin(message);
+    this.#interrupted = new AbortController();
     this.#waker.status("busy");
     try {
-      await this.#answer(batch, message);
+      const end = await this.#attempts(batch.text, message);
+      if (end?.words !== undefined) await this.#replies.answer(served, end.words);
+      else await this.#replies.return(served, `The worker ${end?.failure ?? "was interrupted by its person."}`);
+      // Also after a failure: left unread, the message would spoil every later turn.
       await batch.confirm();
+      if (end) this.#waker.turnEnded(end);
     } finally {
       this.#holdIfSpent();
       this.#waker.status("idle");
     }
   }
 
-  async #answer(batch: Batch, message: Message): Promise<void> {
+  /** Undefined if it was interrupted. Rejects if the worker was stopped. */
+  async #attempts(prompt: string, message: Message): Promise<TurnEnd | undefined> {
     const { log } = this.#parts;
-    const { signal } = this.#stopped;
-    for (let attempt = 0; ; attempt++) {
-      signal.throwIfAborted();
+    const signal = AbortSignal.any([this.#stopped.signal, this.#interrupted.signal]);
+    for (let attempt = 0; !signal.aborted; attempt++) {
       log(`turn for message ${message.id} from ${message.from.name}`);
-      const outcome = await this.#turn(batch.text).catch((error: unknown) => ({ cause: messageOf(error) }));
-      if (typeof outcome === "string") {
-        const silent = outcome.trim() === silence || outcome.trim() === "";
-        if (!silent) return this.#reply(message, outcome);
-        // Someone is waiting for the answer to a question.
-        return message.kind === "question" ? this.#reply(message, "The worker had nothing to say.") : undefined;
+      try {
+        return { words: await this.#turn(prompt, signal) };
+      } catch (error) {
+        if (signal.aborted) break;
+        log(`failed: ${messageOf(error)}`);
+        const waitMs = backoffMs[attempt];
+        if (waitMs === undefined) return { failure: `gave up after ${attempt + 1} attempts: ${messageOf(error)}` };
+        await Promise.allSettled([sleep(waitMs, undefined, { signal })]);
       }
-      signal.throwIfAborted();
-      log(`failed: ${outcome.cause}`);
-      const waitMs = backoffMs[attempt];
-      if (waitMs === undefined) return this.#return(message, outcome.cause);
-      await sleep(waitMs, undefined, { signal });
     }
+    this.#stopped.signal.throwIfAborted();
+    log("interrupted");
+    return undefined;
   }
 
-  async #turn(prompt: string): Promise<string> {
+  async #turn(prompt: string, signal: AbortSignal): Promise<string> {
     const { agent, env, log, open, onUsage } = this.#parts;
-    const { name, cwd, model, permissions, system, timeoutSeconds } = this.definition;
+    const { name, key, cwd, model, permissions, system, timeoutSeconds } = this.definition;
     this.#conversation ??= await open();
     const role =
       `You are "${name}", a worker that other agents send messages to. No person is watching. Your final answer is ` +
-      `sent as the reply, so do not send it yourself. If a message needs no reply, answer exactly ${silence}.`;
+      `sent as the reply, so do not send it yourself. If a message needs no reply, answer exactly ${silence}. ` +
+      "If you send another agent a request, end your turn: its answer starts another, which answers whoever asked you.";
     const result = await this.#conversation.prompt(prompt, {
       cwd,
-      env,
+      env: { ...env, BRIDGE_WORKER: key },
       model,
       permissions,
       timeoutSeconds,
       system: system ? `${role}\n\n${system}` : role,
       tools: bridgeTools(() => agent, { env, permissions }).filter((tool) => !withheldTools.includes(tool.name)),
-      signal: this.#stopped.signal,
+      signal,
       onUpdate(update) {
         if (update.type === "tool-start") log(`tool ${update.name}`);
       },
@@ -120,32 +134,6 @@ export class Worker {
     log(`answered with ${result.model}: ${result.usage.inputTokens} tokens in, ${result.usage.outputTokens} out`);
     onUsage();
     return result.content;
-  }
-
-  async #return(message: Message, cause: string): Promise<void> {
-    // Two failing workers would otherwise return each other's returns.
-    if (returned.safeParse(message.data).success) return;
-    this.#parts.log(`returned message ${message.id}`);
-    const text = `Your message was not answered. The worker gave up after ${backoffMs.length + 1} attempts: ${cause}`;
-    await this.#reply(message, text, { returned: message.id });
-  }
-
-  /** The turn is paid for, so only a reply that can never be sent is given up. */
-  async #reply(message: Message, text: string, data?: unknown): Promise<void> {
-    const { agent, log } = this.#parts;
-    for (let content = text; ; ) {
-      try {
-        await agent.reply(message, content, { data });
-        return;
-      } catch (error) {
-        log(`cannot reply to ${message.from.name}: ${messageOf(error)}`);
-        if (hasCode(error, "BROKER_UNREACHABLE")) await sleep(1000, undefined, { signal: this.#stopped.signal });
-        else if (hasCode(error, "MESSAGE_TOO_LARGE") && content.length > 200) {
-          content = `${content.slice(0, content.length / 2)}\n[Cut: the whole answer passed limits.messageBytes.]`;
-        } else if (hasCode(error, "UNKNOWN_RECIPIENT") || hasCode(error, "MAILBOX_FULL")) return;
-        else throw error;
-      }
-    }
   }
 
   #holdIfSpent(): void {

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { type Agent, BridgeError, defaultLimits } from "@bridge-harness/core";
+import { BridgeError, defaultLimits } from "@bridge-harness/core";
 import type { Permissions } from "@bridge-harness/headless";
-import { createAgent, loadSettings } from "@bridge-harness/kit";
+import { loadSettings, Membership } from "@bridge-harness/kit";
 import { modelHeadless } from "@bridge-harness/model";
 import { bridgeTools, Conversation, conversationIn, invoke, runPromptLoop } from "@bridge-harness/workers";
 import { findBackend, warnOfCaveats } from "../backends.ts";
@@ -54,11 +54,13 @@ export async function agent(flags: AgentFlags): Promise<void> {
   const cwd = process.cwd();
   const file = await conversationIn(cwd, process.env, flags.continue ? "latest" : "new");
   const conversation = await Conversation.open(modelHeadless, file);
-  let joined: Agent | undefined;
-  const join = () => {
-    joined ??= createAgent({ host: modelHeadless.name, conversation: basename(file), name, sendTool: "the send tool" });
-    return joined;
-  };
+  const membership = new Membership({
+    host: modelHeadless.name,
+    conversation: basename(file),
+    name,
+    sendTool: "the send tool",
+  });
+  const join = () => membership.join();
   const options = {
     ...turnOptions(flags),
     cwd,
@@ -73,6 +75,6 @@ export async function agent(flags: AgentFlags): Promise<void> {
       await (json ? printJson(result) : print(result.content));
     }
   } finally {
-    await joined?.close();
+    await membership.leave();
   }
 }

@@ -4,7 +4,7 @@ import { isOccasional } from "../identity/person.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
 import { bridgeId } from "../mail/notice.ts";
 import { offlineReason } from "../mail/recipients.ts";
-import { answered, type Message } from "../protocol/message.ts";
+import { answered, isRequest, type Message } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
 import { endingId, keyOf, type OpenRequest, openRequests } from "./records.ts";
 
@@ -70,14 +70,13 @@ export class Awaited {
     if (this.#open.delete(id)) this.ended.emit();
   }
 
-  /** Whether the agent has yet to learn how a request ended that it sent at or after `time`. */
-  waitsSince(time: number): boolean {
+  /** Whether the agent has yet to learn how a request ended that it sent at or after `time`, other than from `known`. */
+  waitsSince(time: number, known?: Message): boolean {
     const waited = this.open.filter(({ request, toldOffline }) => !toldOffline || isOccasional(request.to.host));
     const unread = new Set(Array.from(this.#mailbox.all(), ({ id }) => id));
     for (const id of this.#unread.keys()) if (!unread.has(id)) this.#unread.delete(id);
-    return [...waited.map(({ request }) => request), ...this.#unread.values()].some(
-      ({ timestamp }) => timestamp >= time,
-    );
+    const ended = [...this.#unread].flatMap(([id, request]) => (id === known?.id ? [] : request));
+    return [...waited.map(({ request }) => request), ...ended].some(({ timestamp }) => timestamp >= time);
   }
 
   /** Whether a message comes of something that this agent sent, and asks for nothing itself. */
@@ -85,6 +84,12 @@ export class Awaited {
     if (message.kind === "question" || message.expectsReply) return false;
     if (message.kind === "notice" || answered(message).length > 0) return true;
     return this.open.some(({ request }) => request.to.id === message.from.id);
+  }
+
+  /** Whether unread mail ended one of this agent's requests, or is news from an agent that is working on one. */
+  comesOfRequest(message: Message): boolean {
+    if (isRequest(message) || message.to.type !== "agent") return false;
+    return this.#unread.has(message.id) || this.open.some(({ request }) => request.to.id === message.from.id);
   }
 
   /** Has the records read again soon. */

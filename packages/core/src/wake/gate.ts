@@ -10,8 +10,8 @@ import { LoopLimit, loopReason } from "./loop-limit.ts";
 import { announceLoop } from "./loop-notices.ts";
 import { PauseWatch, pausedReason } from "./pause.ts";
 
-/** A listener runs for every message. A host is woken only by those that ask for it. */
-type Reader = "listener" | "host";
+/** A listener runs for every message, and so does a service, which nothing holds up. A host is woken only by those that ask for it. */
+type Reader = "listener" | "service" | "host";
 
 /** What stands between mail and anything that it would set going, model or program: pause and the loop limit. */
 export class WakeGate {
@@ -43,7 +43,7 @@ export class WakeGate {
   }
 
   get paused(): boolean {
-    return this.#pause.paused;
+    return this.#reader !== "service" && this.#pause.paused;
   }
 
   /** Returns the function that detaches. */
@@ -74,7 +74,7 @@ export class WakeGate {
 
   /** Whether the loop limit keeps this message from setting anything going. */
   holds(message: Message): boolean {
-    return this.#starts(message) && this.loopLimit.holds(message);
+    return this.#reader !== "service" && this.#starts(message) && this.loopLimit.holds(message);
   }
 
   /** These messages have reached the model or the program. Again, if an earlier try at them failed. */
@@ -107,7 +107,7 @@ export class WakeGate {
   report(status: Status, hostObstacle: string | undefined): void {
     const held = this.loopLimit.mayHold ? [...this.mailbox.all()].filter((message) => this.holds(message)) : [];
     const obstacle = [
-      this.#pause.paused && pausedReason,
+      this.paused && pausedReason,
       held.length > 0 && loopReason(this.member.link.limits.hops),
       hostObstacle,
       status === "waiting" && "it is waiting for its human",

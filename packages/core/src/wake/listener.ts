@@ -18,13 +18,17 @@ const publishEveryMs = 50;
 const keepPublishedMs = 2000;
 
 /** Gives a program its mail, one message at a time. Returns the function that stops it. */
-export function listen(gate: WakeGate, handler: (message: Message) => unknown): () => void {
+export function listen(
+  gate: WakeGate,
+  handler: (message: Message) => unknown,
+  reader: "listener" | "service" = "listener",
+): () => void {
   const { mailbox, lineage } = gate;
   const { link, notices } = gate.member;
   const stopped = new AbortController();
   setMaxListeners(0, stopped.signal);
   const changed = new Signal();
-  const detach = gate.attach("listener", () => changed.emit());
+  const detach = gate.attach(reader, () => changed.emit());
   /** By message id. A message that failed stays checked out while it waits, so only its sender's mail waits with it. */
   const failing = new Map<string, { readonly tries: number; readonly cause: string }>();
   const obstacle = (): string | undefined => [...failing.values()][0]?.cause;

@@ -15,7 +15,8 @@ const longestBurstMs = 100;
 /** A host whose receipts are broken may be running a turn for each attempt, so the attempts are few. */
 const mostUnconfirmed = 4;
 
-const answerInTurn = "Your final answer is sent to the sender of the last one.";
+const answerInTurn =
+  "Your final answer is sent to the sender of the last one, or if that answers you, to whoever asked you.";
 
 /** Decides when a host is woken: at most one wake outstanding, one for a burst, and none that a person has ruled out. */
 export class WakePolicy implements Waker {
@@ -115,7 +116,8 @@ export class WakePolicy implements Waker {
 
   interrupted(): void {
     this.#turns.interrupted();
-    this.#mute();
+    // Such a host has no person whose next prompt would bring the rest of its mail.
+    if (!this.#route.answersInTurn) this.#mute();
     this.#putBack();
     this.status("idle");
   }
