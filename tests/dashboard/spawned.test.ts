@@ -3,7 +3,7 @@ import { spawnedAgents } from "@bridge-harness/kit/spawn";
 import { hosts, openTerminal, prepareHost, startModel } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { serveDashboard } from "./stage.mjs";
-import { shows, stage, useBrowser } from "./visit.ts";
+import { stage, useBrowser } from "./visit.ts";
 
 const visit = useBrowser();
 const piCommand = fileURLToPath(new URL("../../adapters/pi/dist/bin.js", import.meta.url));

@@ -37,6 +37,8 @@ async function machine({ tmux = true, settings = {} } = {}) {
       packageName: name,
       packageVersion: "1.0.0",
       packageFolder: box.home,
+      // Only our own adapters are known to take their identity from the environment alone.
+      ...(name === "slow" && { packageName: "@bridge-harness/slow", spawnHooks: false }),
     };
     await box.write(join(box.bridgeHome, "installs", `${name}.json`), {
       version: 1,
@@ -138,7 +140,7 @@ describe("spawn", () => {
     expect((await callTool("stop_agent", { name: "one" }, { agent: bob, env })).text).toMatch(/NOT_SPAWNED/);
     expect((await world.run(["stop", "bob"])).stderr).toMatch(/NOT_SPAWNED/);
     expect((await callTool("stop_agent", { name: "one" }, { agent: ann, env })).isError).toBe(false);
-    expect(await entryOf(ann, "one")).toBeUndefined();
+    await expect.poll(async () => (await entryOf(ann, "one")).status).toBe("offline");
     expect((await entryOf(ann, "two")).status).toBe("idle");
   });
 

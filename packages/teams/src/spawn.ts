@@ -146,7 +146,7 @@ async function startInPane(
     const cwd = request.worktree ? await worktreeFor(name, folder, env) : folder;
     // This makes its mailbox, so that it can be sent its task before it has started.
     await (await connect({ env: { ...env, ...variables }, host, cwd, sendOnly: true })).close();
-    // A host with hooks keeps the id with its conversation, and is the same agent when that is resumed.
+    // A host with hooks may keep the id with its conversation, and be the same agent when that is resumed.
     if (!hooks) await noteSingleUse(env, name, id);
     const { detectMultiplexer, openPane } = await import("@bridge-harness/terminal");
     const inPane = Boolean(detectMultiplexer(env));
