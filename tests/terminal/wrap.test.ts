@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import type { Agent } from "@bridge-harness/core";
-import { connect } from "@bridge-harness/kit";
+import { callTool, connect } from "@bridge-harness/kit";
 import { createSandbox, openTerminal, type Sandbox, until } from "@bridge-harness/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 
@@ -107,4 +107,30 @@ test.each([
   const { code, stderr } = await box.run([...wrap, ...argv]);
   expect(stderr).toContain(cause);
   expect(code).not.toBe(0);
+});
+
+test("a sender is told that a wrapped program's turns cannot be followed or stopped, and its exit fails the request", async () => {
+  const terminal = await openTerminal(box, lineProgram("opaque", 'if (line === "bye") process.exit();'));
+  await becomes("opaque", ({ wakeable }) => wakeable);
+  const { text } = await callTool("send", { to: "opaque", message: "Review it." }, { agent: peer });
+  expect(text).toContain("opaque cannot report a failed turn or its closing words");
+  await terminal.shown("your text");
+  await becomes("opaque", ({ status, unread }) => status === "idle" && unread === 0);
+  await expect(peer.interrupt("opaque")).rejects.toThrow(/CANNOT_INTERRUPT.*no way to stop a turn/);
+  expect(await peer.read()).toEqual([]);
+
+  await terminal.submit("bye");
+  expect(await peer.read({ waitMs: 60_000 })).toMatchObject([
+    { ending: "failed", content: expect.stringContaining("opaque") },
+  ]);
+});
+
+test("a relay line answers a request, so that the program's exit fails nothing", async () => {
+  const onLine = 'if (line.includes("your text")) { console.log("@relay:tester Reviewed."); process.exit(); }';
+  await openTerminal(box, lineProgram("brief", onLine));
+  await becomes("brief", ({ wakeable }) => wakeable);
+  await peer.send("brief", "Review it.", { expectReply: true });
+  expect(await received()).toEqual(["Reviewed."]);
+  await becomes("brief", ({ status }) => status === "offline");
+  expect(await peer.read({ waitMs: 3500 })).toEqual([]);
 });

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { isInForeground, ttyOf } from "./programs.ts";
 import { remoteTerminal, socketVariable } from "./remote-terminal.ts";
-import type { Screen, Terminal } from "./terminal.ts";
+import type { HostTerminal, Screen } from "./terminal.ts";
 import { tmuxTerminal } from "./tmux-terminal.ts";
 
-export interface AttachedTerminal extends Terminal {
+export interface AttachedTerminal extends HostTerminal {
   /** A quicker look, for waiting on the screen. It does not notice that the program is suspended: never type on it. */
   glance(): Promise<Screen>;
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { json, text } from "node:stream/consumers";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import * as z from "zod/mini";
-import type { Terminal } from "./terminal.ts";
+import type { HostTerminal } from "./terminal.ts";
 
 /** Names the socket on which `wrap` offers its PTY to the adapter inside. */
 export const socketVariable = "BRIDGE_TERMINAL";
@@ -16,7 +16,7 @@ const screenSchema = z.object({ title: z.string(), lines: z.array(z.string()), a
 export interface TerminalSocket {
   readonly path: string;
   /** Starts answering for a terminal whose program has this pid. */
-  serve(terminal: Terminal, pid: number): void;
+  serve(terminal: HostTerminal, pid: number): void;
   close(): Promise<void>;
 }
 
@@ -34,6 +34,7 @@ export async function openTerminalSocket(): Promise<TerminalSocket> {
         if (call.url === "/v1/look") return terminal.look();
         if (call.url === "/v1/paste") return terminal.paste(await text(call));
         if (call.url === "/v1/enter") return terminal.pressEnter();
+        if (call.url === "/v1/escape") return terminal.pressEscape();
         if (call.url === "/v1/backspace") return terminal.pressBackspace(Number(await text(call)));
         throw new Error("it is older than this adapter");
       }
@@ -52,7 +53,7 @@ export async function openTerminalSocket(): Promise<TerminalSocket> {
 }
 
 /** The PTY behind a socket, and the pid of the program in it. */
-export async function remoteTerminal(socketPath: string): Promise<{ terminal: Terminal; pid: number }> {
+export async function remoteTerminal(socketPath: string): Promise<{ terminal: HostTerminal; pid: number }> {
   async function call(name: string, body?: string): Promise<unknown> {
     try {
       const options = { socketPath, path: `/v1/${name}`, method: "POST", agent: false };
@@ -66,10 +67,11 @@ export async function remoteTerminal(socketPath: string): Promise<{ terminal: Te
       throw new BridgeError("TERMINAL_FAILED", detail, { cause });
     }
   }
-  const terminal: Terminal = {
+  const terminal: HostTerminal = {
     look: async () => screenSchema.parse(await call("look")),
     paste: async (pasted) => void (await call("paste", pasted)),
     pressEnter: async () => void (await call("enter")),
+    pressEscape: async () => void (await call("escape")),
     pressBackspace: async (times) => void (await call("backspace", String(times))),
   };
   return { terminal, pid: z.number().parse(await call("pid")) };

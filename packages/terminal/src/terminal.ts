@@ -16,6 +16,11 @@ export interface Terminal {
   pressBackspace(times: number): Promise<void>;
 }
 
+/** A terminal in which a host's turn can be stopped. */
+export interface HostTerminal extends Terminal {
+  pressEscape(): Promise<void>;
+}
+
 /** Text that cannot act as a key, end a bracketed paste or submit a line. */
 export function withoutControls(text: string): string {
   return text.replace(/\p{Cc}/gu, (control) => (/\s/.test(control) ? " " : "\uFFFD"));

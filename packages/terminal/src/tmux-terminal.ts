@@ -1,13 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { run } from "./programs.ts";
-import { type Terminal, withoutControls } from "./terminal.ts";
+import { type HostTerminal, withoutControls } from "./terminal.ts";
 
 /** A tmux pane, and the pid of the program that it was opened with. */
-export async function tmuxTerminal(pane: string, env: NodeJS.ProcessEnv): Promise<{ terminal: Terminal; pid: number }> {
+export async function tmuxTerminal(
+  pane: string,
+  env: NodeJS.ProcessEnv,
+): Promise<{ terminal: HostTerminal; pid: number }> {
   // Without -u, tmux prints `_` for each non-ASCII character unless the locale says UTF-8.
   const tmux = (args: string[], input?: string) => run("tmux", ["-u", ...args], env, input);
   const show = (format: string) => ["display-message", "-p", "-t", pane, format];
-  const terminal: Terminal = {
+  const terminal: HostTerminal = {
     async look() {
       const state = show("#{pane_in_mode}#{pane_input_off}#{pane_synchronized}\n#{pane_title}");
       const answer = await tmux([...state, ";", "capture-pane", "-p", "-t", pane]);
@@ -21,6 +24,9 @@ export async function tmuxTerminal(pane: string, env: NodeJS.ProcessEnv): Promis
     },
     async pressEnter() {
       await tmux(["send-keys", "-t", pane, "Enter"]);
+    },
+    async pressEscape() {
+      await tmux(["send-keys", "-t", pane, "Escape"]);
     },
     async pressBackspace(times) {
       await tmux(["send-keys", "-t", pane, "-N", String(times), "BSpace"]);

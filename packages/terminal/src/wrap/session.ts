@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { openTerminalSocket, socketVariable } from "../remote-terminal.ts";
-import { type Terminal, withoutControls } from "../terminal.ts";
+import { type HostTerminal, withoutControls } from "../terminal.ts";
 import { Emulator, type EmulatorEvents } from "./emulator.ts";
 import { startPty } from "./pty.ts";
 
@@ -15,7 +15,7 @@ export interface SessionEvents extends Omit<EmulatorEvents, "answered"> {
 export interface Session {
   readonly pid: number;
   readonly emulator: Emulator;
-  readonly terminal: Terminal;
+  readonly terminal: HostTerminal;
   /** The program's exit code, once the person's terminal is as it was. */
   readonly exited: Promise<number>;
   isRunning(): boolean;
@@ -79,13 +79,14 @@ export async function startSession(
     stdin.destroy();
   });
 
-  const terminal: Terminal = {
+  const terminal: HostTerminal = {
     look: async () => ({ title: emulator.title, lines: emulator.rows(), acceptsKeys: true }),
     paste(text) {
       const plain = withoutControls(text);
       return pty.write(Buffer.from(emulator.bracketsPastes ? `\x1b[200~${plain}\x1b[201~` : plain));
     },
     pressEnter: () => pty.write(Buffer.from("\r")),
+    pressEscape: () => pty.write(Buffer.from("\x1b")),
     pressBackspace: (times) => pty.write(Buffer.from("\x7f".repeat(times))),
   };
   return {
