@@ -32,6 +32,10 @@ export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSecond
   readonly beforeCall?: (name: string, meta: Record<string, unknown>) => void | Promise<void>;
   /** The host asks its person about each tool that `setup` did not pre-approve, so we need not. */
   readonly hostConfirms?: boolean;
+  /** For a host that can drop a result: gets the mail in each one that was written, and confirms or releases it. */
+  readonly handOver?: (batch: Batch) => void;
+  /** For a host that abandons calls without cancelling them: a call ends when the signal that this gave it aborts. */
+  readonly abandoned?: () => AbortSignal | undefined;
 }
 
 /** Any `Transport` of the MCP SDK. It is spelled out, so that our types need no SDK installed. */
@@ -87,7 +91,9 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
   }
 
   function written(request: RequestId): void {
-    calls.get(request)?.batch?.confirm().catch(report);
+    const batch = calls.get(request)?.batch;
+    if (batch && options.handOver) options.handOver(batch);
+    else batch?.confirm().catch(report);
     calls.delete(request);
   }
 
@@ -110,6 +116,9 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
     const { name, arguments: input = {}, _meta: meta = {} } = params;
     const call: OpenCall = { ended: new AbortController() };
     const { signal } = call.ended;
+    const abandon = (): void => lost(requestId);
+    const abandoned = options.abandoned?.();
+    abandoned?.addEventListener("abort", abandon);
     calls.set(requestId, call);
     if (cancelled.aborted) lost(requestId);
     else cancelled.addEventListener("abort", () => lost(requestId));
@@ -125,6 +134,8 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
       return result([text, ...notices], isError);
     } catch (error) {
       return result([messageOf(error)], true);
+    } finally {
+      abandoned?.removeEventListener("abort", abandon);
     }
   });
 

@@ -114,10 +114,10 @@ export class WakePolicy implements Waker {
     this.#startAfresh();
   }
 
-  interrupted(): void {
+  interrupted({ newer = 0 }: { readonly newer?: number } = {}): void {
     this.#turns.interrupted();
     // Such a host has no person whose next prompt would bring the rest of its mail.
-    if (!this.#route.answersInTurn) this.#mute();
+    if (!this.#route.answersInTurn) this.#mute(newer);
     this.#putBack();
     this.status("idle");
   }
@@ -142,9 +142,9 @@ export class WakePolicy implements Waker {
     this.#failure = undefined;
   }
 
-  #mute(): void {
+  #mute(newer = 0): void {
     this.#muted.clear();
-    for (const { id } of this.#gate.mailbox.all()) this.#muted.add(id);
+    for (const { id } of [...this.#gate.mailbox.all()].slice(0, -newer || undefined)) this.#muted.add(id);
   }
 
   #wantsWake(): boolean {

@@ -54,8 +54,11 @@ export interface Waker {
   take(options?: { readonly all?: boolean }): Promise<Batch | undefined>;
   /** A person sent a prompt: the hop count starts again, and held mail may follow. */
   prompted(): void;
-  /** The person pressed Esc. The host is idle, the requests in hand fail, and unread mail wakes it no more. */
-  interrupted(): void;
+  /**
+   * The person pressed Esc. The host is idle, the requests in hand fail, and unread mail wakes it no more.
+   * Where Esc is noticed late, `newer` is how many messages may have come since. They still wake it.
+   */
+  interrupted(options?: { readonly newer?: number }): void;
   /** Detaches the route. An outstanding batch is unread again. */
   stop(): void;
 }
