@@ -24,6 +24,7 @@ const doorbells = async () => (await agent.screen()).split("# bridge").length;
 /** Sends mail, and sees it held for `reason` with nothing typed and no model call. */
 async function expectHeld(word, reason) {
   const before = { turns: bench.turns().length, doorbells: await doorbells() };
+  await agent.becomes(({ unread }) => unread === 0);
   await send(`ping-${word}.`);
   await agent.becomes((entry) => entry.unread === 1 && !entry.wakeable && entry.reason.includes(reason));
   // There is no event for typing that does not happen.
@@ -71,7 +72,7 @@ test("an approval dialog is not answered, and mail follows once the person has",
 test("after Esc, earlier mail waits for the next prompt", async () => {
   await bench.occupy(agent);
   await send("ping-escaped.");
-  await agent.becomes(({ unread }) => unread === 1);
+  await agent.becomes(({ unread }) => unread === 2);
   await sleep(1500);
   const before = bench.turns().length;
   await agent.keys("Escape");

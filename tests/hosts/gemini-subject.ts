@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { adapters } from "@bridge-harness/gemini";
 import { connect } from "@bridge-harness/kit";
 import { hosts } from "@bridge-harness/testing";
 
@@ -10,4 +11,6 @@ export const gemini = {
   host: hosts.gemini,
   setup: (box) => box.run([...built("adapters/gemini/dist/bin.js"), "setup"]),
   connect,
+  adapter: adapters[0],
+  cli,
 };

@@ -14,6 +14,10 @@ const mostEnters = 4;
 const mostLeadMs = 30;
 const enterTimeoutMs = 1000;
 const echoTimeoutMs = 10_000;
+/** Esc can go to a list of suggestions, shell mode or vim's insert mode first. */
+const mostEscapes = 3;
+/** Two in quick succession would erase the draft. */
+const betweenEscapesMs = 2000;
 
 /**
  * Starts a turn by typing into Gemini CLI's terminal. Unguarded, Enter would approve an open dialog,
@@ -24,6 +28,11 @@ export class Doorbell {
   #hasTerminal = false;
   /** A doorbell of ours may be in the input line. It is stray if a turn began without it. */
   #pasted: "wanted" | "stray" | undefined;
+
+  /** A one-off run is never typed to: the keys would go to the shell that started it. */
+  constructor(isOneOff: boolean) {
+    if (isOneOff) this.#terminal = Promise.resolve(undefined);
+  }
 
   /** Known after the first look. */
   get hasTerminal(): boolean {
@@ -70,6 +79,21 @@ export class Doorbell {
       if (this.#pasted !== "wanted" || !(await this.look()).holdsDoorbell) break;
     }
     return true;
+  }
+
+  /** Presses Esc, only while a turn runs. That declines an open dialog, and leaves a draft as it is. */
+  async stopTurn(): Promise<void> {
+    const terminal = await this.#terminal;
+    if (!terminal) throw new Error("it runs outside tmux and `bridge-harness wrap`. Stop it where it runs");
+    for (let escapes = 0; escapes < mostEscapes; escapes++) {
+      const { status, obstacle } = await this.look();
+      if (status === "idle") return;
+      if (obstacle) throw new Error(obstacle);
+      await terminal.pressEscape();
+      for (const deadline = Date.now() + betweenEscapesMs; Date.now() < deadline; await sleep(100)) {
+        if (readScreen(await terminal.glance()).status === "idle") return;
+      }
+    }
   }
 
   /** The doorbell has been submitted. */

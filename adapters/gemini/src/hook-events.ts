@@ -12,6 +12,7 @@ export interface HookEvent {
   readonly cwd: string;
   readonly source?: string;
   readonly prompt?: string;
+  readonly prompt_response?: string;
   readonly tool_name?: string;
   readonly tool_input?: { readonly file_path?: unknown };
 }
@@ -31,6 +32,7 @@ const schema = z.object({
   cwd: z.string(),
   source: z.optional(z.string()),
   prompt: z.optional(z.string()),
+  prompt_response: z.optional(z.string()),
   tool_name: z.optional(z.string()),
   tool_input: z.optional(z.object({ file_path: z.optional(z.unknown()) })),
 });

@@ -23,6 +23,7 @@ export const gemini: Adapter = {
   userOnly: true,
   advice: "Mail wakes Gemini CLI in tmux, or in any terminal when it is started as `bridge-harness wrap gemini`.",
   headless: geminiHeadless,
+  gaps: {},
 
   files({ root, scope, env }) {
     const isUser = scope === "user";

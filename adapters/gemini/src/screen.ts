@@ -11,13 +11,18 @@ export interface Reading {
   readonly obstacle?: string;
   /** The input line holds the doorbell and nothing else. */
   readonly holdsDoorbell?: boolean;
+  /** Why the last turn failed, for the one failure after which no hook runs. */
+  readonly failure?: string;
 }
+
+const loginExpired = "Session expired or is unauthorized.";
 
 const statusByTitle: Record<string, Status> = { "◇": "idle", "✦": "busy", "⏲": "busy", "✋": "waiting" };
 
 /** The second is vim's insert mode. In its normal mode, letters are commands. */
 const emptyInput = /^ {2}(Type your message|Press 'Esc' for NORMAL)/;
 const promptLine = /^ ?([>*!]|\(r:\))(?: (.*))?$/;
+const focusedShell = /^\s*│.*(\(PID: \d+\) \(Focused\)|Tab to unfocus\))/;
 const blankOrBorder = /^[\s─▀▄]*$/;
 
 export function readScreen({ title, lines, acceptsKeys }: Screen): Reading {
@@ -25,6 +30,9 @@ export function readScreen({ title, lines, acceptsKeys }: Screen): Reading {
   if (!acceptsKeys) return { status, obstacle: "it is suspended, or its tmux pane is in copy mode or synchronized" };
   if (!status) {
     return { status, obstacle: "its window title shows no status (see ui.dynamicWindowTitle and ui.hideWindowTitle)" };
+  }
+  if (status !== "idle" && lines.some((line) => focusedShell.test(line))) {
+    return { status, obstacle: "a command's shell has the keyboard" };
   }
   const input = readInput(lines);
   return status === "idle" ? { status, ...input } : { status, holdsDoorbell: input.holdsDoorbell };
@@ -35,8 +43,12 @@ function readInput(lines: readonly string[]): Omit<Reading, "status"> {
   const row = lines.findLastIndex((line) => promptLine.test(line));
   const [, sign, input = ""] = promptLine.exec(lines[row] ?? "") ?? [];
   const below = lines.slice(row + 1);
-  if (!sign || below.some((line) => /[╭╰]/.test(line))) return { obstacle: "a menu or dialog is open" };
-  if (lines.some((line) => /^\s*│.*\(PID: \d+\) \(Focused\)/.test(line))) {
+  if (!sign || below.some((line) => /[╭╰]/.test(line))) {
+    if (below.some((line) => line.includes(loginExpired)))
+      return { obstacle: "it asks for a new login", failure: loginExpired };
+    return { obstacle: "a menu or dialog is open" };
+  }
+  if (lines.some((line) => focusedShell.test(line))) {
     return { obstacle: "a background shell has the keyboard" };
   }
   if (sign === "!") return { obstacle: "it is in shell mode" };

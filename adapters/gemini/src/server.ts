@@ -1,27 +1,36 @@
 // The MCP server that Gemini CLI starts. It holds the agent, and answers the hooks.
-import { BridgeError, Membership } from "@bridge-harness/kit";
+import { type Agent, BridgeError, Membership } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
+import { Doorbell } from "./doorbell.ts";
 import { missedStart, serveHooks } from "./hook-server.ts";
+import { isOneOff } from "./one-off.ts";
 import { Turns } from "./turns.ts";
 
 const membership = new Membership({ host: "gemini", shell: { hostPid: process.ppid } });
 /** At start-up, the first hook and this server come within this time of each other. */
 const startUpMs = 30_000;
 
+const oneOff = await isOneOff(process.ppid);
+let turns: Turns | undefined;
+
 // Only hooks are told the session. By the time of the first, a resumed conversation has been loaded too.
 let begin: (session: string | undefined) => void = () => {};
-const joined = new Promise<string | undefined>((resolve) => {
+const session = new Promise<string | undefined>((resolve) => {
   begin = resolve;
-}).then((conversation) => {
-  const agent = membership.join({ conversation });
-  return { agent, turns: new Turns(agent, conversation !== undefined) };
 });
+
+async function join(): Promise<Agent> {
+  const conversation = await session;
+  const agent = membership.join({ conversation });
+  turns ??= new Turns(agent, new Doorbell(oneOff), conversation !== undefined);
+  return agent;
+}
 
 const stopHooks = await serveHooks(async (event, gone) => {
   begin(event.session_id);
-  const { turns } = await joined;
+  if (!oneOff) await join();
   if (event.source === "clear") membership.continueIn(event.session_id);
-  return turns.hook(event, gone);
+  return turns?.hook(event, gone) ?? {};
 });
 
 // With no hook in time, either this server was restarted or hooks are switched off.
@@ -30,11 +39,17 @@ const beginWithoutHook = () => begin(missed?.event.session_id);
 setTimeout(beginWithoutHook, missed && missed.ageMs < startUpMs ? 0 : startUpMs).unref();
 
 await serveMcp({
-  agent: joined.then(({ agent }) => agent),
+  // A one-off run joins only if it uses a tool.
+  agent: oneOff ? join : join(),
+  lazy: oneOff,
   hostConfirms: true,
+  handOver: (batch) => turns?.handOver(batch),
+  // On Esc, Gemini CLI stops waiting for a call and does not cancel it.
+  abandoned: () => turns?.turnOver,
   async beforeCall(tool) {
     beginWithoutHook();
-    if (tool === "read" && (await joined).turns.inSubagent) {
+    await turns?.catchUp();
+    if (tool === "read" && turns?.inSubagent) {
       throw new BridgeError("SUBAGENT", "the mail is for the main conversation. Leave it unread.");
     }
   },

@@ -34,3 +34,14 @@ test("forbids typing when the title shows no status, or keys would go elsewhere"
   expect(read([empty], { title: "Gemini CLI (project)" }).obstacle).toContain("ui.dynamicWindowTitle");
   expect(read([empty], { acceptsKeys: false }).obstacle).toContain("suspended");
 });
+
+test("forbids Esc while a command's own shell would get it", () => {
+  const tool = ["│ ⊶  Shell vim notes (Shift+Tab to unfocus) │", "╰──╯", empty, ...footer];
+  expect(read(tool, { title: "✦  Working… (project)" }).obstacle).toContain("shell has the keyboard");
+});
+
+test("knows an expired login in its dialog, and not in an earlier answer", () => {
+  const expired = "│ Session expired or is unauthorized. │";
+  expect(read([` > ${doorbell}`, "╭──╮", expired, "╰──╯"]).failure).toContain("expired");
+  expect(read([expired, empty, ...footer])).toEqual({ status: "idle" });
+});

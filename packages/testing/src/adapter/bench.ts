@@ -132,7 +132,9 @@ async function furnish(box: Sandbox, subject: AdapterUnderTest): Promise<Bench> 
       const reply = hold();
       const cue = `Think about problem ${model.requests.length}.`;
       const [request] = await Promise.all([bench.on(cue, () => reply), peer.send(`id:${agent.id}`, cue)]);
-      await agent.becomes(({ status, unread }) => status === "busy" && unread === 0);
+      await agent.becomes(
+        ({ status, unread }) => status === "busy" && (unread === 0 || subject.host.dropsFailedPrompts === true),
+      );
       return { request, reply };
     },
     async answered(agent, word) {

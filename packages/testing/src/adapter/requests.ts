@@ -101,7 +101,8 @@ export function describeRequests(subject: AdapterUnderTest, running: () => { ben
       const { script } = model;
       const statuses = [400, 401, 429];
       for (const status of statuses) {
-        const refusal = { status, message: `Refused with ${status}.`, headers: { "retry-after-ms": "10" } };
+        const words = `Refused with ${status}. ${controls.giveUpOn ?? ""}`.trim();
+        const refusal = { status, message: words, headers: { "retry-after-ms": "10" } };
         // Behind a doorbell, the turn that fails is the one that has read the mail.
         model.script = (turn) => (turn.text.includes(`job-${status}.`) ? refusal : script(turn));
         const { message } = await asker.send(`id:${agent.id}`, `job-${status}.`, { expectReply: true });

@@ -1,6 +1,9 @@
 import { provideNpmCommand } from "../programs.ts";
 import type { TestHost } from "./host.ts";
 
+const shell = (command: string) => ({ call: { name: "run_shell_command", input: { command } } });
+const approval = { shows: "Allow once", keys: ["Enter"] };
+
 export const gemini: TestHost = {
   command: "gemini",
   provide: async () => [await provideNpmCommand("gemini", "@google/gemini-cli", "0.72.0")],
@@ -8,6 +11,16 @@ export const gemini: TestHost = {
   resume: ["--resume", "latest"],
   ready: "Type your message",
   quit: "/quit",
+  dropsFailedPrompts: true,
+  controls: {
+    shell,
+    approval,
+    dialog: { ...approval, open: () => shell("touch allowed") },
+    afterFailure: { shows: "Keep trying", keys: ["Escape"] },
+    giveUpOn: "Please retry in 60s.",
+    escape: ["Escape"],
+    oneOff: (prompt) => ["-p", prompt],
+  },
   async configure(box, modelUrl) {
     Object.assign(box.env, { GEMINI_API_KEY: "made-up", GOOGLE_GEMINI_BASE_URL: modelUrl });
     await box.write(".gemini/settings.json", {

@@ -18,6 +18,8 @@ export interface TestHost {
   ready: string | RegExp;
   /** The line that ends it. */
   quit: string;
+  /** It takes back a prompt whose request fails, so mail stays unread until the model has answered it. */
+  dropsFailedPrompts?: boolean;
   /** Needed for an adapter that declares its `gaps`. */
   controls?: HostControls;
 }
@@ -38,6 +40,8 @@ export interface HostControls {
   dialog?: HostDialog & { open(request: ModelRequest): ModelReply };
   /** Set if a request that the provider refuses can leave a dialog open. */
   afterFailure?: HostDialog;
+  /** For a host whose retries cannot be turned down: words in a refusal that make it give up. */
+  giveUpOn?: string;
   /** The keys that stop a turn. */
   escape: string[];
   /** The arguments that answer one prompt with no terminal. */
