@@ -111,12 +111,14 @@ test("interrupt leaves a draft as it is, and declines an open dialog", async () 
   expect(existsSync(join(bench.box.cwd, "approved"))).toBe(false);
 });
 
-test("mail that the provider always refuses costs the person one prompt, and blocks no other mail", async () => {
+test("mail that the provider always refuses costs the person one prompt, and blocks no other sender", async () => {
   const { model } = bench;
   const { script } = model;
   model.script = (request) => (request.text.includes("Poison.") ? refusal : script(request));
-  const poison = await send("Poison.");
-  await endingOf(poison);
+  const poisoner = await gemini.connect({ env: bench.box.env, cwd: bench.box.cwd, name: "poisoner" });
+  bench.box.defer(() => poisoner.close());
+  const { message: poison } = await poisoner.send(`id:${agent.id}`, "Poison.");
+  await agent.becomes(({ failure }) => failure !== undefined);
   await endingOf(await send("Innocent."));
   await idleWith(2);
 

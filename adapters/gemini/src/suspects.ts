@@ -8,7 +8,7 @@ interface Suspect {
 
 /**
  * Mail that may itself be what the provider refuses. It stays unread, and is kept checked out between its tries,
- * so that it fails neither the person's prompts nor other mail.
+ * so that it fails neither the person's prompts nor other senders' mail. Its own sender's later mail waits behind it.
  */
 export class Suspects {
   readonly #agent: Agent;
@@ -22,6 +22,7 @@ export class Suspects {
 
   /** Call with a batch that was put back because its request failed just after one without it had worked. */
   async setAside({ messages }: Batch): Promise<void> {
+    const wasAlone = new Set(messages.map(({ from }) => from.id)).size === 1;
     for (const { id } of messages) {
       // The least room gives the oldest message alone.
       const batch = await this.#agent.take({ characters: 1 });
@@ -29,7 +30,7 @@ export class Suspects {
         batch?.release();
         continue;
       }
-      const failures = (this.#failedAlone.get(id) ?? 0) + (messages.length === 1 ? 1 : 0);
+      const failures = (this.#failedAlone.get(id) ?? 0) + (wasAlone ? 1 : 0);
       this.#failedAlone.set(id, failures);
       this.#aside.push({ batch, due: this.#workingPrompts + 4 ** failures });
     }
