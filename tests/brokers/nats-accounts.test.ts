@@ -38,6 +38,18 @@ test("names the limit when storage runs out, drops no mail, and goes on once it 
   await expect.poll(() => ann.send("bob", text(6))).toBeDefined();
 });
 
+test("refuses long broadcasts to offline agents before they take the room that joining needs", async () => {
+  const world = await inAccount("max_file: 64MB, max_bytes_required: true");
+  const ann = await world.join("ann");
+  for (const id of ["bob", "cy"]) await (await world.join(id)).close();
+  const broadcast = () => ann.send("*", "x".repeat(400_000));
+  for (const _ of [1, 2]) await broadcast();
+  await expect(broadcast()).rejects.toThrow(/MESSAGE_TOO_LARGE.*bridge-records is half full.*forget/);
+  await world.join("newcomer");
+  for (const id of ["bob", "cy"]) await ann.forget(id);
+  await broadcast();
+});
+
 test("lets a person in to make room when the whole account is full", async () => {
   const world = await inAccount("max_file: 4MB");
   await world.observe().ready();

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Records } from "@bridge-harness/core";
+import { BridgeError, type Records } from "@bridge-harness/core";
 import { Cells } from "./cells.ts";
 import type { Connection } from "./connection.ts";
 import { follow } from "./feed.ts";
@@ -24,6 +24,15 @@ export function createRecords(
     }
   }
 
+  /** Half of a stream with a size is kept for identities, rooms and requests. */
+  async function checkRoom(value: string): Promise<void> {
+    const { config, state } = await connection.manager.streams.info(stream.name);
+    if (config.max_bytes <= 0 || state.bytes + Buffer.byteLength(value) <= config.max_bytes / 2) return;
+    const cause = `the stream ${stream.name} is half full, and has no room to keep a long message for offline agents`;
+    const remedy = "Shorten it, `bridge-harness forget` those that have ended, or raise the stream's max_bytes";
+    throw new BridgeError("MESSAGE_TOO_LARGE", `${cause}. ${remedy}.`);
+  }
+
   async function readOrSweep(subject: string): Promise<string> {
     const { value, revision, writtenAt } = await cells.read(subject);
     const spent = !value && writtenAt && ((await time()) ?? 0) - writtenAt.getTime() > keepDeletionsMs;
@@ -32,9 +41,14 @@ export function createRecords(
   }
 
   return {
-    put(key, value = "") {
+    put(key, value = "", { bulk } = {}) {
       const subject = stream.subject(key);
-      return turns.take([subject], () => connection.call(() => write(subject, value)));
+      return turns.take([subject], () =>
+        connection.call(async () => {
+          if (bulk) await checkRoom(value);
+          await write(subject, value);
+        }),
+      );
     },
     get: (key) => connection.call(async () => (await cells.read(stream.subject(key))).value || undefined),
     list: (prefix) =>

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { hasCode } from "@bridge-harness/core";
@@ -34,7 +34,7 @@ function personId(home: string): string {
 /** Differs for a copy of the home, which has another inode, and on Linux for a home that two machines mount. */
 function placeOf(home: string): string {
   const machine = existsSync(machineIdFile) ? readFileSync(machineIdFile, "utf8") : "";
-  return digest(machine, home, `${statSync(home, { bigint: true }).ino}`);
+  return digest(machine, realpathSync(home), `${statSync(home, { bigint: true }).ino}`);
 }
 
 function digest(...parts: string[]): string {

@@ -165,6 +165,10 @@ export class Agent extends Bridge {
     return this.#requests.send(`id:${message.from.id}`, content, { ...options, replyTo: message.id }, { cause });
   }
 
+  override async message(id: string): Promise<Message> {
+    return this.#batches.cut.get(id.trim().toLowerCase()) ?? super.message(id);
+  }
+
   /** Takes and acknowledges the unread mail. */
   async read(options: ReadOptions = {}): Promise<readonly Message[]> {
     const batch = await this.take({ ...options, characters: Infinity });

@@ -143,8 +143,11 @@ export type Key = readonly string[];
 
 /** Small lasting values. The last write wins, and a read sees every write confirmed before it, on any connection. */
 export interface Records {
-  /** `undefined` deletes. A value is never empty. One session's writes to a key land in the order of the calls. */
-  put(key: Key, value: string | undefined): Promise<void>;
+  /**
+   * `undefined` deletes. A value is never empty. One session's writes to a key land in the order of the calls.
+   * A broker that is short of room refuses a `bulk` value first, so that agents can still join.
+   */
+  put(key: Key, value: string | undefined, hints?: { readonly bulk?: boolean }): Promise<void>;
   get(key: Key): Promise<string | undefined>;
   /** The values of all keys that are longer than `prefix` and start with it, in no order. */
   list(prefix: Key): Promise<readonly string[]>;

@@ -1,3 +1,5 @@
+import { BridgeError } from "./errors.ts";
+
 /** Passing a limit gets a refusal that names it. */
 export interface Limits {
   /** The size of one encoded message. */
@@ -23,6 +25,18 @@ export const defaultLimits: Limits = {
   historyBytes: 1024 ** 3,
   hops: 50,
 };
+
+/** A later expiry would not be a valid time. */
+const mostUnreadDays = 36_500;
+
+/** Fills in what is absent or `undefined`. */
+export function completeLimits(given: Partial<Limits>): Limits {
+  const chosen = Object.entries(given).filter(([name, value]) => name in defaultLimits && value !== undefined);
+  const [invalid] = chosen.find(([, value]) => !(value >= 0)) ?? [];
+  if (invalid) throw new BridgeError("INVALID_INPUT", `limits.${invalid} must be a number, and not below 0.`);
+  const limits = { ...defaultLimits, ...Object.fromEntries(chosen) };
+  return { ...limits, unreadDays: Math.min(limits.unreadDays, mostUnreadDays) };
+}
 
 /** How many levels of arrays and objects a message's `data` may have. */
 export const deepestData = 100;

@@ -1,6 +1,6 @@
 import type { Broker, BrokerConnector } from "../broker.ts";
 import { BridgeError, hasCode, messageOf } from "../errors.ts";
-import { defaultLimits, type Limits } from "../limits.ts";
+import { completeLimits, defaultLimits, type Limits } from "../limits.ts";
 import { randomId } from "../protocol/ids.ts";
 import { Signal } from "../signal.ts";
 import { Clock } from "./clock.ts";
@@ -39,7 +39,7 @@ export class Link {
   constructor(connector: BrokerConnector, limits: Partial<Limits> | (() => Partial<Limits>)) {
     this.#connector = connector;
     this.#readLimits = typeof limits === "function" ? limits : () => limits;
-    this.#limits = typeof limits === "function" ? defaultLimits : { ...defaultLimits, ...limits };
+    this.#limits = typeof limits === "function" ? defaultLimits : completeLimits(limits);
   }
 
   get limits(): Limits {
@@ -135,7 +135,7 @@ export class Link {
   async #serve(): Promise<Error> {
     let broker: Broker | undefined;
     try {
-      this.#limits = { ...defaultLimits, ...this.#readLimits() };
+      this.#limits = completeLimits(this.#readLimits());
       broker = await this.#connector({ session: this.#session, limits: this.limits });
       if (this.#closed) return closedError();
       this.#opened = broker;

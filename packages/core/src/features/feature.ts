@@ -7,6 +7,7 @@ import type { Schema } from "../protocol/codec.ts";
 import type { Message } from "../protocol/message.ts";
 import { Table } from "../protocol/table.ts";
 import type { Requests } from "../requests/requests.ts";
+import { quote } from "../text.ts";
 
 /** A package that keeps records and sends mail of its own. Pass it in `features`, and reach it with `agent.feature`. */
 export interface Feature<Api = unknown> {
@@ -28,8 +29,8 @@ export interface FeatureContext {
   release(key: Key): Promise<void>;
   /** `content` must say enough by itself for a reader without the feature, unless that is `required`. */
   send(to: string, content: string, options?: FeatureSendOptions): Promise<Sent>;
-  /** Calls `listener` with each message that has this feature's part, once it has entered the conversation. */
-  onDelivered(listener: (part: unknown, message: Message) => void): void;
+  /** Calls `listener` with each message that has this feature's part, once it has entered the conversation. The agent is told if it fails. */
+  onDelivered(listener: (part: unknown, message: Message) => unknown): void;
 }
 
 export interface FeatureSendOptions extends SendOptions {
@@ -57,7 +58,7 @@ interface Parts {
 }
 
 export function startFeature<Api>(feature: Feature<Api>, { member, mailbox, requests, closed }: Parts): Api {
-  const { link, identity } = member;
+  const { link, identity, notices } = member;
   const { name } = feature;
   const claimKey = (key: Key): Key => ["feature", name, ...key];
   return feature.start({
@@ -71,7 +72,10 @@ export function startFeature<Api>(feature: Feature<Api>, { member, mailbox, requ
     onDelivered(listener) {
       mailbox.confirmed.on((messages) => {
         for (const message of messages) {
-          if (message.parts && Object.hasOwn(message.parts, name)) listener(message.parts[name], message);
+          const { parts } = message;
+          if (!parts || !Object.hasOwn(parts, name)) continue;
+          const handling = async (): Promise<unknown> => listener(parts[name], message);
+          notices.inBackground(`pass message ${message.id} to ${quote(name)}`, handling());
         }
       });
     },

@@ -1,5 +1,6 @@
 import type { Broker, HistoryLimits } from "../broker.ts";
 import { BridgeError } from "../errors.ts";
+import { quote } from "../text.ts";
 
 const mostDays = 36_500;
 const fewestBytes = 1024 ** 2;
@@ -13,8 +14,11 @@ export async function applyRetention(broker: Broker, change?: Partial<HistoryLim
   }
   const current = await retention.get();
   if (!change) return current;
+  const unknown = Object.keys(change).find((key) => !(key in current));
+  if (unknown)
+    throw new BridgeError("INVALID_INPUT", `retention has historyDays and historyBytes, not ${quote(unknown)}.`);
   const { historyDays = current.historyDays, historyBytes = current.historyBytes } = change;
-  if (!(historyDays > 0 && historyDays <= mostDays)) {
+  if (!(Number.isFinite(historyDays) && historyDays > 0 && historyDays <= mostDays)) {
     throw new BridgeError("INVALID_INPUT", `history is kept for more than 0 and at most ${mostDays} days.`);
   }
   if (!Number.isSafeInteger(historyBytes) || historyBytes < fewestBytes) {

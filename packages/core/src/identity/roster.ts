@@ -135,7 +135,8 @@ export async function findPeer(
   const nearby = ofHost.filter(({ project }) => asker && fold(project) === fold(asker.project));
   const [only, ...rest] = nearby.length > 0 ? nearby : ofHost;
   if (!only) {
-    const names = others.map(({ name }) => name);
+    // An agent whose name was taken, and then given up, is reached by its id.
+    const names = others.map(({ id, name }) => (name === typed ? id : name));
     throw new BridgeError("UNKNOWN_RECIPIENT", `no agent ${quote(typed)}. ${suggestion(typed, names)}`);
   }
   if (rest.length > 0) {

@@ -1,7 +1,8 @@
+import QuickLRU from "quick-lru";
 import type { Announcer } from "../identity/announcer.ts";
 import { randomId } from "../protocol/ids.ts";
 import { isRequest, type Message } from "../protocol/message.ts";
-import { fitting, frame } from "./frame.ts";
+import { fitting, frame, isCut } from "./frame.ts";
 import type { Mailbox } from "./mailbox.ts";
 
 /** Messages on their way into a conversation. They are out of everyone else's reach until confirmed or released. */
@@ -31,6 +32,8 @@ export class Batches {
   readonly #mailbox: Mailbox;
   readonly #presence: Announcer;
   readonly #sendTool: string;
+  /** The rest of a message that was cut is read by its id, and history may have dropped it by then. */
+  readonly cut: QuickLRU<string, Message> = new QuickLRU({ maxSize: 8 });
 
   constructor(mailbox: Mailbox, presence: Announcer, sendTool: string) {
     this.#mailbox = mailbox;
@@ -44,6 +47,7 @@ export class Batches {
     const messages = fitting(candidates, fit);
     if (messages.length === 0) return undefined;
     const { confirm, putBack } = this.#mailbox.checkOut(messages);
+    for (const message of messages) if (isCut(message, characters)) this.cut.set(message.id, message);
     const advice = shape.advice ?? this.#adviceFor(messages);
     const options = { id: randomId(), characters, advice, more: this.#mailbox.unread - this.#mailbox.checkedOut };
     return {

@@ -35,6 +35,10 @@ function marksAmong(messages: readonly Message[]): string[] {
   return marks.filter(([applies]) => messages.some(applies)).map(([, meaning]) => meaning);
 }
 
+export function isCut(message: Message, characters: number): boolean {
+  return Number.isFinite(characters) && framedLength(message) > characters - reserve;
+}
+
 function framedLength(message: Message): number {
   return bodyOf(message).length + openingTag(message, "").length + 40;
 }

@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
-import { dayMs } from "../limits.ts";
+import { profiles } from "../identity/profiles.ts";
+import { dayMs, defaultLimits } from "../limits.ts";
 import { toEntry } from "../protocol/entries.ts";
 import type { Message, Sender } from "../protocol/message.ts";
 import { Table } from "../protocol/table.ts";
@@ -25,12 +26,15 @@ export const told: Table<Told> = new Table("told", z.object({ id: z.string(), ex
 
 /** It wakes nobody, unless it says so. False if the mailbox is full. */
 export async function sendNotice(broker: Broker, link: Link, { to, ...notice }: Notice): Promise<boolean> {
+  // Another client's short limit must not keep this from an agent that is away.
+  const recipient = await profiles.find(broker, [to.id]);
+  const days = Math.max(link.limits.unreadDays, recipient ? (recipient.unreadDays ?? defaultLimits.unreadDays) : 0);
   const message: Message = {
     kind: "notice",
     from: { id: bridgeId, name: bridgeId, host: "bridge", project: to.project },
     to: { type: "agent", id: to.id, name: to.name },
     timestamp: Date.now(),
-    expiresAt: Math.round(link.clock.latest + link.limits.unreadDays * dayMs),
+    expiresAt: Math.round(link.clock.latest + days * dayMs),
     wake: false,
     hops: 0,
     ...notice,

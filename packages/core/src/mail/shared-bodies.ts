@@ -56,7 +56,7 @@ export class Postbox {
     return this.#link.call(async (broker) => {
       if (!broker.mail.copiesBodies) return undefined;
       await sharedBodies.put(broker, [id], { id, expiresAt });
-      await broker.records.put(bodyKey(message), body);
+      await broker.records.put(bodyKey(message), body, { bulk: true });
       return { body: encodeEnvelope(briefOf(message)), mailboxes: away.map((peer) => peer.id) };
     });
   }

@@ -4,7 +4,7 @@ import { hasCode } from "../errors.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Header } from "../protocol/message.ts";
-import { endUnanswered, keyOf, openRequests } from "../requests/records.ts";
+import { endUnanswered, failedRequests, keyOf, openRequests } from "../requests/records.ts";
 import { quote } from "../text.ts";
 import { sendNotice } from "./notice.ts";
 
@@ -29,6 +29,8 @@ export async function discard(
       const ended = endUnanswered(broker, link, request, "failed", `The message to ${quote(to.name)} ${fate}`);
       return ended.catch((error: unknown) => (hasCode(error, "MAILBOX_FULL") ? undefined : Promise.reject(error)));
     }
+    // Another client that is discarding the same mail has just ended it.
+    if ((await failedRequests.find(broker, keyOf(header)))?.cause.endsWith(fate)) return;
     const text = `Your message ${id} to ${quote(to.name)} ${fate}.${content ? ` It began: ${quote(content)}` : ""}`;
     await sendNotice(broker, link, { id: derivedId("expired", id), to: from, content: text });
   });

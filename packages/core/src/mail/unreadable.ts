@@ -18,7 +18,11 @@ export function lacksReason(features: readonly string[]): string {
 /** Says why mail stays stored: to the agent, and once to the sender of a direct message. */
 export function reportPassedOver(member: Member, header: Header | undefined, lacking: readonly string[]): void {
   const { link, notices } = member;
-  notices.add("Mail from a newer bridge-harness is waiting. Upgrade this one to read it.");
+  notices.add(
+    lacking.length > 0
+      ? `Mail is waiting that this agent cannot read: ${lacksReason(lacking)}.`
+      : "Mail from a newer bridge-harness is waiting. Upgrade this one to read it.",
+  );
   if (header?.to.type !== "agent" || header.kind === "notice") return;
   const { id, from, to, expiresAt } = header;
   const cause = lacking.length > 0 ? lacksReason(lacking) : "its bridge-harness is too old for this kind of message";
