@@ -94,6 +94,23 @@ test("sums up a burst after its sender has gone, tries a failed target again, an
   expect(contentOf(path(box.bridgeHome, "notify.log"))).toMatch(/^\S+ url [\d.:]+: it answered HTTP 500\n$/);
 });
 
+test("tells of a request that was in hand when the last agent died", async () => {
+  const { box, run } = await createWorld();
+  const { posts, host } = await listener(box);
+  await configure(box, { url: `http://${host}/` });
+  const kit = new URL("../../packages/kit/dist/index.js", import.meta.url);
+  const program = `const agent = await (await import("${kit}")).connect({ id: "bob" });
+    agent.listen(() => new Promise(() => console.log("working")));
+    console.log("ready");`;
+  const bob = box.spawn([process.execPath, "--input-type=module", "-e", program]);
+  await bob.printed(/ready/);
+  await run(["send", "--to", "bob", "--expect-reply", "Do it"]);
+  await bob.printed(/working/);
+  await run(["status"]);
+  await bob.kill("SIGKILL");
+  await expect.poll(() => eventsIn(posts.map(({ body }) => body)), { timeout: 60_000 }).toEqual(["failed-request bob"]);
+});
+
 test.each([
   ["slack", { text: expect.stringContaining("&lt;!channel&gt;"), mrkdwn: false, parse: "none" }],
   ["discord", { content: expect.stringContaining("\\@everyone \\*x\\*"), allowed_mentions: { parse: [] } }],

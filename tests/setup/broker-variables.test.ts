@@ -42,6 +42,7 @@ test("Codex and Gemini CLI are told to pass them on, and a command to paste leav
   for (const name of ["ACME_PIN", "URL", "NATS_URL", "NATS_CREDS", "TOKEN", "PASSWORD", "TLS_CERT", "TLS_KEY"]) {
     expect(gemini).toContain(`"BRIDGE_${name}"`);
   }
+  for (const file of [codex, gemini]) expect(file).toMatch(/"BRIDGE_NOTIFY_URL".*"DBUS_SESSION_BUS_ADDRESS"/s);
 
   const { stdout } = await run(["spawn", "codex", "helper"]);
   expect(stdout).toContain("BRIDGE_ACME_S3_ZONE=north");

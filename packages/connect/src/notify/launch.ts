@@ -27,7 +27,9 @@ export async function launchNotifier(env: NodeJS.ProcessEnv): Promise<void> {
   try {
     if ((await log.stat()).size > longestLog) await log.truncate();
     const node = chooseBroker(env).env.BRIDGE_NODE ?? (process.versions.bun ? "node" : process.execPath);
-    const child = spawn(node, [fileURLToPath(new URL("notifier.js", import.meta.url))], {
+    const script = fileURLToPath(new URL("notifier.js", import.meta.url));
+    // The shell ends at once, so the notifier is no descendant of a host: not ended with it, nor taken for its shell.
+    const child = spawn("/bin/sh", ["-c", '"$@" &', "sh", node, script], {
       env: notifierEnvironment(env),
       detached: true,
       stdio: ["ignore", "ignore", log.fd],
