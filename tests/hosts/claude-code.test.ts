@@ -124,6 +124,29 @@ describe("Claude Code", () => {
     expect(bench.turns()[before]?.fresh).toContain("A word in between.");
   });
 
+  test("interrupt cuts off a model request, each time, and starts no turn of its own", async () => {
+    for (const _ of [1, 2]) {
+      const { request } = await bench.occupy(agent);
+      expect(await bench.peer.interrupt(`id:${agent.id}`)).toBe(true);
+      await until("the model call to be cut off", () => request.signal.aborted);
+      await staysAsleep();
+    }
+    await bench.ping(agent, "onwards");
+    expect(conversation()).not.toContain("This turn was interrupted");
+  });
+
+  test("closing words are withheld when the person's prompt was part of the turn", async () => {
+    const reply = hold();
+    const [request] = await Promise.all([bench.on("My own task.", () => reply), agent.submit("My own task.")]);
+    const asked = bench.peer.ask(`id:${agent.id}`, "Is it ready?");
+    const answered = bench.on("Is it ready?", () => "For my person only.");
+    await agent.becomes(({ unread }) => unread === 1);
+    reply.release(callBridge(request, "whoami"));
+    await answered;
+    expect(await asked).toMatchObject({ outcome: "failed", failure: expect.not.stringContaining("my person only") });
+    await agent.settled();
+  });
+
   test("a subagent cannot take its parent's mail", async () => {
     await send("For the parent only.", { wake: false });
     const input = { description: "Look", prompt: "Look in the mailbox.", subagent_type: "general-purpose" };
@@ -216,6 +239,17 @@ describe("Claude Code", () => {
     expect(count("ping-stalled")).toBe(1);
   });
 
+  test("claude -p leaves nothing on the roster, even after it has used a tool", async () => {
+    const ids = async () => (await bench.peer.agents({ all: true })).map(({ id }) => id).sort();
+    const before = await ids();
+    await Promise.all([
+      bench.on("Say who you are.", (request) => callBridge(request, "whoami")),
+      bench.box.run(["claude", "--permission-mode", "manual", "-p", "Say who you are."]),
+    ]);
+    expect(bench.turns().at(-1)?.fresh).toContain("agentId");
+    await until("it to leave the roster", async () => `${await ids()}` === `${before}`);
+  });
+
   test("with its broker down it works as usual, and the tools give the cause", async () => {
     const env = { BRIDGE_URL: `ws://127.0.0.1:${await freePort()}`, BRIDGE_TOKEN: "made-up" };
     const [, outcome] = await Promise.all([
@@ -239,10 +273,25 @@ describe("Claude Code", () => {
     expect(code).toBe(1);
   });
 
+  test("a plugin whose hooks pass no words, as the first release's, still ends every request", async () => {
+    const { box, peer } = bench;
+    await box.run(["claude", "plugin", "enable", "bridge-harness@skills-dir"]);
+    const file = join(box.home, ".claude/skills/bridge-harness/hooks/hooks.json");
+    const hooks = await readFile(file, "utf8");
+    await box.write(
+      file,
+      JSON.parse(hooks, (key, value) => (key === "words" || key === "error" ? undefined : value)),
+    );
+    const older = await bench.launch();
+    expect(await peer.ask(`id:${older.id}`, "Any words?")).toMatchObject({ outcome: "failed" });
+    await bench.ping(older, "older");
+    await older.quit();
+    await box.write(file, hooks);
+  });
+
   test("set up for one project alone, it wakes there", async () => {
     const { box } = bench;
     await agent.quit();
-    await box.run(["claude", "plugin", "enable", "bridge-harness@skills-dir"]);
     expect(await box.run([process.execPath, command, "uninstall"])).toMatchObject({ code: 0 });
     expect(await readdir(join(box.home, ".claude"))).not.toContain("skills");
     expect(await box.run([process.execPath, command, "setup", "--project"])).toMatchObject({ code: 0 });

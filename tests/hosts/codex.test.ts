@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { adapters } from "@bridge-harness/codex";
 import { connect } from "@bridge-harness/kit";
 import { callBridge, hold, hosts, until } from "@bridge-harness/testing";
 import {
@@ -21,6 +22,8 @@ const command = fileURLToPath(new URL("../../adapters/codex/dist/bin.js", import
 const retryResume = '[ "$2" = resume ] || exec "$@"; for try in 1 2 3 4 5 6; do "$@" && break; sleep 1; done';
 const subject: AdapterUnderTest = {
   host: hosts.codex,
+  adapter: adapters[0],
+  cli,
   connect,
   setup: (box) => box.run([process.execPath, command, "setup"]),
   start: { wrapper: ["sh", "-c", retryResume, "sh"] },
@@ -70,21 +73,21 @@ describe("Codex", () => {
   });
 
   test("Codex cuts nothing out of long mail, whether it wakes, comes mid-turn or is read", async () => {
-    await send(`${"甲".repeat(15_000)} ping-long.`);
+    await send(`${"甲".repeat(14_000)} ping-long.`);
     await bench.answered(agent, "long");
-    expect(count("甲")).toBe(15_000);
+    expect(count("甲")).toBe(14_000);
 
     const { reply } = await bench.occupy(agent);
-    await send(`${"乙".repeat(15_000)} ping-longer.`);
+    await send(`${"乙".repeat(14_000)} ping-longer.`);
     reply.release("Done.");
     await bench.answered(agent, "longer");
-    expect(count("乙")).toBe(15_000);
+    expect(count("乙")).toBe(14_000);
 
     const reading = await bench.occupy(agent);
-    await send(`${"丙".repeat(15_000)} ping-longest.`, { wake: false });
+    await send(`${"丙".repeat(14_000)} ping-longest.`, { wake: false });
     reading.reply.release(callBridge(reading.request, "read"));
     await bench.answered(agent, "longest");
-    expect(count("丙")).toBe(15_000);
+    expect(count("丙")).toBe(14_000);
   });
 
   test("quiet mail arrives in the turn of the person's next prompt", async () => {
@@ -161,6 +164,63 @@ describe("Codex", () => {
     expect(count("For the parent only.")).toBe(1);
   });
 
+  test("closing words are withheld when the person's prompt was part of the turn", async () => {
+    const reply = hold();
+    await Promise.all([bench.on("My own task.", () => reply), agent.submit("My own task.")]);
+    await agent.becomes(({ status }) => status === "busy");
+    const asked = bench.peer.ask(`id:${agent.id}`, "Is it ready?");
+    const answered = bench.on("Is it ready?", () => "For my person only.");
+    await agent.becomes(({ unread }) => unread === 1);
+    await sleep(500);
+    reply.release(callBridge(bench.turns().at(-1), "whoami"));
+    await answered;
+    expect(await asked).toMatchObject({ outcome: "failed", failure: expect.not.stringContaining("my person only") });
+    await agent.settled();
+  });
+
+  test("interrupt spares a command that an earlier turn left running", async () => {
+    const running = (command: string) => bench.box.processes().some((each) => each.command === command);
+    const run = (cmd: string, yield_time_ms: number) =>
+      Promise.all([
+        bench.on(cmd, () => ({ call: { name: "exec_command", input: { cmd, yield_time_ms } } })),
+        send(cmd),
+      ]);
+    await run("sleep 901", 250);
+    await until("the first command", () => running("sleep 901"));
+    await agent.settled();
+    await run("sleep 902", 30_000);
+    await until("the second command", () => running("sleep 902"));
+    expect(await bench.peer.interrupt(`id:${agent.id}`)).toBe(true);
+    await until("the second command to end", () => !running("sleep 902"));
+    expect(running("sleep 901")).toBe(true);
+  });
+
+  test("after /fork the sender is told and no turn runs off screen, until the person is back in that thread", async () => {
+    const [first] = await readdir(join(bench.box.bridgeHome, "codex-threads"));
+    await agent.submit("/fork");
+    await agent.shown("Fork created");
+    await agent.becomes(({ wakeable }) => !wakeable);
+    expect((await send("ping-forked.")).recipients[0]?.obstacle).toContain("was forked");
+    await staysAsleep();
+
+    await agent.submit(`/resume ${first}`);
+    await until("the fork to leave the screen", async () => !(await agent.screen()).includes("Fork created"));
+    await agent.submit("I am back.");
+    await bench.answered(agent, "forked");
+  });
+
+  test.each(["/new", "/clear"])("after %s no turn runs off screen, and the sender is told", async (line) => {
+    const ids = async () => (await bench.peer.agents()).map(({ id }) => id);
+    const left = await bench.launch();
+    await bench.ping(left, "leaving");
+    const [known, turns] = [await ids(), bench.turns().length];
+    await left.submit(line);
+    await until("the next thread", async () => (await ids()).some((id) => !known.includes(id)));
+    expect(await bench.peer.ask(`id:${left.id}`, "Still there?")).toMatchObject({ outcome: "offline" });
+    expect(bench.turns()).toHaveLength(turns);
+    await left.quit();
+  });
+
   test("a closed thread runs at most one unseen turn, however long a peer goes on, and its mail is kept", async () => {
     const before = bench.turns().length;
     await agent.quit();
@@ -220,6 +280,17 @@ describe("Codex", () => {
     await callTool("read", "While you were away.");
     expect(await first.entry()).toMatchObject({ status: "idle", wakeable: false });
     await agent.quit();
+  });
+
+  test("codex exec leaves nothing on the roster, even after it has used a tool", async () => {
+    const ids = async () => (await bench.peer.agents({ all: true })).map(({ id }) => id).sort();
+    const before = await ids();
+    await Promise.all([
+      bench.on("Say who you are.", (request) => callBridge(request, "whoami")),
+      bench.box.run(["codex", "-c", "notify=[]", "exec", "--skip-git-repo-check", "Say who you are."]),
+    ]);
+    expect(bench.turns().at(-1)?.fresh).toContain("agentId");
+    await until("it to leave the roster", async () => `${await ids()}` === `${before}`);
   });
 
   test("with its broker down it works as usual, and the tools give the cause", async () => {

@@ -63,6 +63,14 @@ export class Activity {
     this.#review();
   }
 
+  /** The running turn, if there is one, was cut short. */
+  turnStopped(): void {
+    if (this.#turnAt === undefined) return;
+    this.#turnAt = undefined;
+    this.onChange(true);
+    this.#review();
+  }
+
   #review(): void {
     clearTimeout(this.#timer);
     const { status = "busy", statusUpdatedAt = 0 } = this.#record ?? {};

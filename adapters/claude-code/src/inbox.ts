@@ -4,8 +4,11 @@ import { basename } from "node:path";
 
 /** Claude Code's own door for text from peers. */
 export interface Inbox {
-  /** Resolves once the host has read the text. It acknowledges nothing: the receipt is a hook. */
-  post(text: string): Promise<void>;
+  /**
+   * Resolves once the host has read the text. It acknowledges nothing: the receipt is a hook. With `now`, the host
+   * ends its turn to take the text: at once during a model request, otherwise after the running tools.
+   */
+  post(text: string, priority?: "now"): Promise<void>;
 }
 
 const patienceMs = 2000;
@@ -15,10 +18,10 @@ export function inboxOf(env: NodeJS.ProcessEnv, pid: number, recorded: string | 
   const { CLAUDE_CODE_MESSAGING_SOCKET: path, CLAUDE_CODE_MESSAGING_TOKEN: token } = env;
   if (!path || (path !== recorded && Number.parseInt(basename(path), 10) !== pid)) return undefined;
   return {
-    async post(content) {
+    async post(content, priority) {
       const lines = [
         { type: "auth", token },
-        { type: "user", message: { role: "user", content } },
+        { type: "user", priority, message: { role: "user", content } },
       ];
       const socket = connect(path).resume();
       // A host that is stalled still finds the lines in its buffer, so that is no failure.

@@ -15,6 +15,7 @@ export const claudeCode: Adapter = {
   launch: ["claude"],
   module: import.meta.url,
   headless: claudeHeadless,
+  gaps: { stopCommand: "Only Esc stops a running command. The turn stops after it, and `interrupt` says so." },
 
   files({ scope, root, env }) {
     const user = scope === "user";

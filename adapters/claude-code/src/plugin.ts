@@ -30,8 +30,8 @@ export function pluginFiles({ node, packageFolder, env }: SetupContext): Record<
           { matcher: "NotebookEdit", ...served({ file: "tool_input.notebook_path" }) },
         ],
         PostToolBatch: [served()],
-        Stop: [served()],
-        StopFailure: [served()],
+        Stop: [served({ words: "last_assistant_message" })],
+        StopFailure: [served({ words: "last_assistant_message", error: "error" })],
         FileChanged: [
           { matcher: signalFiles.bell, hooks: [rewake] },
           { matcher: signalFiles.notice, ...served() },

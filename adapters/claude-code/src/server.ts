@@ -1,6 +1,6 @@
 // The MCP server that Claude Code starts. It is the agent: it serves the tools, answers the hooks and wakes the host.
 import { join } from "node:path";
-import { Membership, messageOf } from "@bridge-harness/kit";
+import { type Agent, Membership, messageOf } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
 import { Activity } from "./activity.ts";
 import { answerHook, type Member } from "./hooks.ts";
@@ -25,11 +25,15 @@ const membership = new Membership({
   conversation,
   sendTool: `${toolPrefix}send`,
 });
+/** `claude -p`, whose output belongs to a script, or a command such as `claude mcp list`. */
+const isOneOff = env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli";
 let member: Member | undefined;
 
-function joined(): Member {
+function joined(): Agent {
+  // A resumed conversation and a pinned id have mail and a name that must outlast the run.
+  if (isOneOff) return membership.join({ temporary: !signals.resumed && !env.BRIDGE_AGENT_ID });
   const agent = membership.join();
-  if (member?.agent === agent) return member;
+  if (member?.agent === agent) return agent;
   const wakes = new Wakes(agent, { activity, signals, inbox });
   wakes.block(blockingSetting(settings));
   let held = false;
@@ -38,7 +42,11 @@ function joined(): Member {
     held = agent.self.held > 0;
   });
   member = { agent, wakes };
-  return member;
+  return agent;
+}
+
+async function hook(input: unknown): Promise<string> {
+  return JSON.stringify(await answerHook(input, member ?? { agent: membership.agent }));
 }
 
 /** /clear and /branch give the same agent a new conversation. /resume opens one that has an agent of its own. */
@@ -52,15 +60,16 @@ function report(error: unknown): void {
   console.error(`bridge-harness: ${messageOf(error)}`);
 }
 
-signals.onSessionStart((id, source) => void follow(id, source).catch(report));
-onBlockingSetting(settings, (setting) => member?.wakes.block(setting));
-// `claude mcp list` starts this server too, and must not leave an agent on the roster.
-if (inbox || env.CLAUDE_CODE_ENTRYPOINT !== "sdk-cli") joined();
+if (!isOneOff) {
+  signals.onSessionStart((id, source) => void follow(id, source).catch(report));
+  onBlockingSetting(settings, (setting) => member?.wakes?.block(setting));
+  joined();
+}
 
 await serveMcp({
-  agent: () => joined().agent,
+  agent: joined,
   lazy: true,
-  hiddenTools: { [hookTool]: async (input) => JSON.stringify(await answerHook(input, joined(), activity)) },
+  hiddenTools: { [hookTool]: hook },
   toolMeta: { "anthropic/alwaysLoad": true },
   hostConfirms: true,
   longestWaitSeconds: 110,

@@ -29,6 +29,11 @@ export class Signals {
     }).then(() => sleep(watchDelayMs, undefined, { ref: false }));
   }
 
+  /** Whether the host opened an earlier conversation. */
+  get resumed(): boolean {
+    return readJson(join(this.#folder, signalFiles.session), SessionStart)?.source === "resume";
+  }
+
   onSessionStart(listener: (id: string, source: string) => void): void {
     const path = join(this.#folder, signalFiles.session);
     onFileChange(path, () => {

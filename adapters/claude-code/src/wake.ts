@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { TurnEnd } from "@bridge-harness/core";
 import type { Agent, Batch, Waker } from "@bridge-harness/kit";
 import type { Activity } from "./activity.ts";
 import type { Inbox } from "./inbox.ts";
@@ -13,6 +15,9 @@ export interface HostProcess {
 
 /** Prompts that Claude Code writes itself. They fire the same hook as a person's. */
 const machinePrompt = /^\s*<(task-notification|cross-session-message|teammate-message|agent-message|channel)\b/;
+/** Posted to cut a turn short. The hook blocks it, so it starts no turn of its own. */
+const stopLine = "[bridge-harness] This turn was interrupted.";
+const stopMs = 5000;
 const receiptMs = 10_000;
 
 /**
@@ -33,6 +38,8 @@ export class Wakes {
     this.#host = host;
     this.#waker = agent.wakeWith({
       receiptMs,
+      reportsTurns: true,
+      interrupt: host.inbox && (() => this.#interrupt()),
       get midTurn() {
         return !host.activity.inTurn;
       },
@@ -51,7 +58,11 @@ export class Wakes {
   }
 
   /** Takes the receipt if the prompt is mail. A repeat is a second copy, posted while the host was stalled. */
-  prompted(prompt: string): "mail" | "repeat" | "machine" | "person" {
+  prompted(prompt: string): "mail" | "repeat" | "stop" | "machine" | "person" {
+    if (prompt.startsWith(stopLine)) {
+      this.#host.activity.turnStopped();
+      return "stop";
+    }
     const [id, fresh] = [...this.#posted].find(([batch]) => prompt.includes(batch)) ?? [];
     if (id && fresh) {
       this.#posted.delete(id);
@@ -64,6 +75,11 @@ export class Wakes {
     if (machinePrompt.test(prompt) || prompt.includes(doorbell)) return "machine";
     this.#waker.prompted();
     return "person";
+  }
+
+  turnEnded(end: TurnEnd): void {
+    this.#waker.turnEnded(end);
+    this.#host.activity.turnEnded();
   }
 
   /** Just before a turn's next model call. Resolves with what the hook should tell the model, if anything. */
@@ -81,6 +97,18 @@ export class Wakes {
     if (newest === this.#announced) return undefined;
     this.#announced = newest;
     return doorbell;
+  }
+
+  /** The inbox is the only door: SIGINT ends Claude Code, and no hook runs during a model request or a command. */
+  async #interrupt(): Promise<void> {
+    const { inbox, activity } = this.#host;
+    if (this.#blocked) throw new Error("a setting keeps Claude Code from taking messages");
+    // Claude Code drops a line that repeats an earlier one.
+    await inbox?.post(`${stopLine} (${new Date().toISOString()})`, "now");
+    for (const deadline = performance.now() + stopMs; activity.inTurn; await sleep(50)) {
+      if (performance.now() < deadline) continue;
+      throw new Error("Claude Code stops the turn only after its running command or open dialog. Press Esc there");
+    }
   }
 
   async #post({ id, messages, text }: Batch): Promise<void> {

@@ -24,6 +24,7 @@ export const codex: Adapter = {
   spawnHooks: "dist/tickets.js",
   module: import.meta.url,
   headless: codexHeadless,
+  gaps: { shell: "Its sandbox blocks sockets, so the command fails there." },
   // The daemon reads `thread_unload_delay_secs` from the user's settings alone.
   userOnly: true,
   advice: 'If Codex has run since this machine started, close it and run "codex app-server daemon stop" once.',

@@ -1,15 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Agent, bridgeHome, Membership, messageOf } from "@bridge-harness/kit";
 import { Daemon } from "./daemon.ts";
 import { isOurParent, ThreadFinder } from "./find-thread.ts";
 import { codexHome, host, namespace } from "./names.ts";
+import { isOneOff } from "./one-off.ts";
 import { Thread } from "./thread.ts";
 import { takeTicket } from "./tickets.ts";
 import { Wakes } from "./wake.ts";
 
-const noDaemon = "this Codex runs without its daemon, as with --no-daemon, -p, -c or exec, so it must call read";
+const noDaemon = "this Codex runs without its daemon, as with --no-daemon, -p or -c, so it must call read";
 
 /** The agent of the one thread that this server process serves. */
 export class Member {
@@ -21,6 +22,7 @@ export class Member {
   #obstacle: string | undefined;
   /** Set while the agent has joined under a made-up key, because its thread is not known yet. */
   #isProvisional = false;
+  #isOneOff = false;
   #identified: Promise<void> | undefined;
   #closed = false;
 
@@ -46,6 +48,7 @@ export class Member {
     // A message's hop count depends on whether a person prompted this turn.
     await this.#wakes?.look();
     const { threadId } = meta;
+    if (this.#isOneOff && typeof threadId === "string") this.#joinForOneRun(threadId);
     if (this.#isProvisional && typeof threadId === "string") this.#identified ??= this.#identify(threadId);
     await this.#identified;
   }
@@ -59,6 +62,8 @@ export class Member {
     const daemon = await Daemon.connect(codexHome(this.#env)).catch(() => undefined);
     if (!daemon || !(await isOurParent(daemon))) {
       daemon?.close();
+      this.#isOneOff = await isOneOff();
+      if (this.#isOneOff) return;
       const key = randomUUID();
       return this.#doWithoutWakes(noDaemon, key, this.#ticket(key));
     }
@@ -74,6 +79,13 @@ export class Member {
     if (this.#remember(threadId)) return this.#membership.continueIn(threadId);
     const env = { ...this.#env, ...this.#ticket(threadId) };
     this.#showObstacle(await this.#membership.resume(threadId, { env }));
+  }
+
+  /** A resumed thread that has an agent is that agent. Any other leaves nothing behind, and takes no spawn's ticket. */
+  #joinForOneRun(threadId: string): void {
+    if (this.#membership.agent) return;
+    if (existsSync(this.#marker(threadId))) this.#join(threadId, this.#ticket(threadId));
+    else this.#membership.join({ conversation: threadId, temporary: true });
   }
 
   #doWithoutWakes(obstacle: string, key: string, ticket?: NodeJS.ProcessEnv): void {
@@ -104,11 +116,14 @@ export class Member {
 
   /** Notes that a thread has an agent. True if it had none before. */
   #remember(threadId: string): boolean {
-    const folder = join(bridgeHome(this.#env), "codex-threads");
-    const marker = join(folder, encodeURIComponent(threadId));
+    const marker = this.#marker(threadId);
     if (existsSync(marker)) return false;
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    mkdirSync(dirname(marker), { recursive: true, mode: 0o700 });
     writeFileSync(marker, "");
     return true;
+  }
+
+  #marker(threadId: string): string {
+    return join(bridgeHome(this.#env), "codex-threads", encodeURIComponent(threadId));
   }
 }

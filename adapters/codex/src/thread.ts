@@ -1,4 +1,4 @@
-import { hasCode } from "@bridge-harness/core";
+import { hasCode, type TurnEnd } from "@bridge-harness/core";
 import type { Status } from "@bridge-harness/kit";
 import * as z from "zod/mini";
 import type { Daemon } from "./daemon.ts";
@@ -23,6 +23,13 @@ export interface Item {
   readonly type: string;
   readonly clientId?: string | null;
   readonly output?: unknown;
+  readonly turnId?: string;
+}
+
+export interface Turn {
+  readonly id: string;
+  /** `inProgress`, `completed`, `failed` or `interrupted`. */
+  readonly status: string;
 }
 
 const ThreadState: z.ZodMiniType<ThreadState> = z.object({
@@ -40,12 +47,29 @@ const Item = z.object({
   clientId: z.nullish(z.string()),
   output: z.optional(z.unknown()),
 });
-const Items = z.object({ data: z.array(z.object({ item: Item })), nextCursor: z.nullish(z.string()) });
-const Turns = z.object({ data: z.array(z.object({ id: z.string(), status: z.string() })) });
+const Items = z.object({
+  data: z.array(z.object({ item: Item, turnId: z.optional(z.string()) })),
+  nextCursor: z.nullish(z.string()),
+});
+const Turns = z.object({
+  data: z.array(z.object({ id: z.string(), status: z.string(), completedAt: z.nullish(z.number()) })),
+});
+const Summaries = z.object({
+  data: z.array(
+    z.object({
+      id: z.string(),
+      items: z.array(z.object({ type: z.string(), text: z.optional(z.string()) })),
+      error: z.nullish(z.object({ message: z.string() })),
+    }),
+  ),
+});
+const Commands = z.object({ data: z.array(z.object({ processId: z.string() })) });
 const Started = z.object({ turn: z.object({ id: z.string() }) });
 const Config = z.object({ config: z.object({ thread_unload_delay_secs: z.nullish(z.number()) }) });
 
 const defaultUnloadSeconds = 60;
+/** More turns than can end between two looks at a thread. */
+const recentTurns = 8;
 const ownPrompt = "bridge-harness:";
 
 export function readThread(daemon: Daemon, threadId: string): Promise<ThreadState> {
@@ -103,7 +127,7 @@ export class Thread {
     let cursor: string | null | undefined;
     do {
       const page = await this.#list("thread/items/list", { cursor, limit: cursor ? 25 : 1 }, Items);
-      const found = page?.data.map(({ item }) => item) ?? [];
+      const found = page?.data.map(({ item, turnId }) => ({ ...item, turnId })) ?? [];
       const known = found.findIndex(({ id }) => id === this.#newestItem);
       items.push(...(known < 0 ? found : found.slice(0, known)));
       cursor = known < 0 && !skip ? page?.nextCursor : undefined;
@@ -112,8 +136,38 @@ export class Thread {
     return items.reverse();
   }
 
-  async lastTurn(): Promise<{ readonly id: string; readonly status: string } | undefined> {
-    return (await this.#list("thread/turns/list", { limit: 1, itemsView: "notLoaded" }, Turns))?.data[0];
+  /** The latest turns that came after this one, oldest first. */
+  async turnsAfter(id?: string): Promise<Turn[]> {
+    const page = await this.#list("thread/turns/list", { limit: recentTurns, itemsView: "notLoaded" }, Turns);
+    // Around its start and its failure, a running turn is listed as interrupted, but with no time of completion.
+    const turns = (page?.data ?? []).toReversed().map(({ id, status, completedAt }) => ({
+      id,
+      status: status === "interrupted" && completedAt === null ? "inProgress" : status,
+    }));
+    return turns.slice(turns.findIndex((turn) => turn.id === id) + 1);
+  }
+
+  async endOf({ id, status }: Turn): Promise<TurnEnd> {
+    const page = await this.#list("thread/turns/list", { limit: recentTurns, itemsView: "summary" }, Summaries);
+    const turn = page?.data.find((each) => each.id === id);
+    if (status === "failed") return { failure: turn?.error?.message ?? "Codex gave no cause" };
+    return { words: turn?.items.findLast(({ type }) => type === "agentMessage")?.text };
+  }
+
+  /** The ids of the shell commands that are running, for any turn. */
+  async commands(): Promise<string[]> {
+    const page = await this.#list("thread/backgroundTerminals/list", {}, Commands);
+    return page?.data.map(({ processId }) => processId) ?? [];
+  }
+
+  /** Stops the running turn. Codex lets its commands run on, so each that is not in `spared` is ended too. */
+  async interrupt(turnId: string, spared: readonly string[]): Promise<void> {
+    const threadId = this.id;
+    await this.daemon.call("turn/interrupt", { threadId, turnId }, z.unknown());
+    for (const processId of await this.commands()) {
+      if (spared.includes(processId)) continue;
+      await this.daemon.call("thread/backgroundTerminals/terminate", { threadId, processId }, z.unknown());
+    }
   }
 
   /** How long the daemon keeps a thread loaded after its terminal has closed. */

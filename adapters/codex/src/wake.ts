@@ -1,12 +1,25 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { TurnEnd } from "@bridge-harness/core";
 import { type Agent, type Batch, messageOf, type Waker } from "@bridge-harness/kit";
 import pLimit, { type LimitFunction } from "p-limit";
 import * as z from "zod/mini";
 import { isLastPart } from "./parts.ts";
-import { isPersonsPrompt, statusOf, type Thread, type ThreadState } from "./thread.ts";
+import { type Item, isPersonsPrompt, statusOf, type Thread, type ThreadState, type Turn } from "./thread.ts";
 
 const StatusChange = z.object({ threadId: z.string(), status: z.optional(z.unknown()) });
 const Working = z.object({ type: z.literal("active"), activeFlags: z.tuple([]) });
+/** A thread that a person began. Side conversations and subagents leave a terminal's thread where it is. */
+const Begun = z.object({
+  thread: z.object({
+    id: z.string(),
+    forkedFromId: z.nullish(z.string()),
+    ephemeral: z.literal(false),
+    parentThreadId: z.optional(z.null()),
+  }),
+});
+
+/** Codex does not say whether the fork took this thread's terminal, as with /fork, or has one of its own. */
+const forked = "its thread was forked, and may be off screen. The fork is another agent. A prompt here ends the wait";
 
 /**
  * Codex tells only a subscriber of a turn's items. So during a turn we poll the thread, and call each poll a look. The
@@ -28,7 +41,13 @@ export class Wakes {
   readonly #inOrder: LimitFunction = pLimit(1);
   #timer: NodeJS.Timeout | undefined;
   #idleAt = performance.now();
+  /** When another thread began, which may have taken this one's terminal, as with /new. */
+  #replacedAt: number | undefined;
   #endedTurn: string | undefined;
+  /** The commands that earlier turns left running, such as a development server. */
+  #earlierCommands: readonly string[] = [];
+  #interruptions = 0;
+  #obstacle: string | undefined;
   #active = false;
   #openLooks = 0;
   /** The last look found it idle with every turn seen. Only a turn ends that, and each is announced. */
@@ -40,9 +59,19 @@ export class Wakes {
     this.#thread = thread;
     this.#endedTurn = endedTurn;
     this.#listable = state.thread.historyMode === "paginated";
-    this.#waker = agent.wakeWith({ midTurn: this.#listable, deliver: (batch) => this.#deliver(batch) });
+    this.#waker = agent.wakeWith({
+      midTurn: this.#listable,
+      reportsTurns: true,
+      deliver: (batch) => this.#deliver(batch),
+      interrupt: () => this.#interrupt(),
+    });
     this.#waker.status(statusOf(state));
     thread.daemon.onNotification = (method, params) => {
+      const begun = method === "thread/started" ? Begun.safeParse(params).data?.thread : undefined;
+      if (begun?.forkedFromId === thread.id) {
+        this.#obstacle = forked;
+        this.#waker.obstacle(forked);
+      } else if (begun && begun.id !== thread.id && !this.#active) this.#replacedAt = performance.now();
       const change = method === "thread/status/changed" ? StatusChange.safeParse(params).data : undefined;
       if (change?.threadId !== thread.id) return;
       if (this.#starting && Working.safeParse(change.status).success) this.#lookIn(ownTurnLookMs);
@@ -53,8 +82,10 @@ export class Wakes {
   }
 
   static async attach(agent: Agent, thread: Thread): Promise<Wakes> {
-    const [state, turn] = await Promise.all([thread.read(), thread.lastTurn(), thread.newItems({ skip: true })]);
-    return new Wakes(agent, thread, state, turn?.status === "inProgress" ? undefined : turn?.id);
+    const [state, turns] = await Promise.all([thread.read(), thread.turnsAfter(), thread.newItems({ skip: true })]);
+    // In an idle thread, a turn that seems to run is one that died with an earlier daemon.
+    const ended = turns.findLast(({ status }) => status !== "inProgress" || statusOf(state) === "idle");
+    return new Wakes(agent, thread, state, ended?.id);
   }
 
   /** Resolves once the core knows what has happened in the thread so far. Never rejects. */
@@ -65,7 +96,7 @@ export class Wakes {
       this.#atRest = false;
       try {
         await this.#catchUp();
-        this.#waker.obstacle(undefined);
+        this.#waker.obstacle(this.#obstacle);
         // A terminal marks a turn as seen a moment after its end, unannounced.
         if (this.#active || this.#starting || (!this.#atRest && pauseMs < slowestLookMs)) this.#lookIn(pauseMs);
       } catch (error) {
@@ -85,21 +116,24 @@ export class Wakes {
 
   async #catchUp(): Promise<void> {
     const state = await this.#thread.read();
-    const status = statusOf(state);
+    // Turns are listed first, so that the items of each that has ended are complete.
+    const turns = await this.#thread.turnsAfter(this.#endedTurn);
+    const status = statusOf(state) === "idle" && turns.at(-1)?.status === "inProgress" ? "busy" : statusOf(state);
     const started = status !== "idle" && !this.#active;
+    const ended = status === "idle" ? turns : turns.slice(0, -1);
+    const ends = await Promise.all(ended.map(async (turn) => ({ turn, end: await this.#thread.endOf(turn) })));
+    if (ended.length > 0) this.#earlierCommands = await this.#thread.commands();
     const items = this.#listable ? await this.#thread.newItems() : [];
-    const prompted = this.#listable ? items.some(isPersonsPrompt) : started && !this.#starting;
-    const turn = status === "idle" ? await this.#thread.lastTurn() : undefined;
 
-    if (prompted) this.#waker.prompted();
-    for (const { output } of items) if (isLastPart(output)) this.#waker.confirm(output);
-    if (turn && turn.status !== "inProgress" && turn.id !== this.#endedTurn) {
-      this.#endedTurn = turn.id;
-      this.#idleAt = performance.now();
-      if (turn.status === "interrupted") this.#waker.interrupted();
+    for (const { turn, end } of ends) {
+      this.#entered(items.splice(0, items.findLastIndex(({ turnId }) => turnId === turn.id) + 1));
+      this.#ended(turn, end);
     }
+    this.#entered(items);
+    const prompted = this.#listable ? items.some(isPersonsPrompt) : started && !this.#starting;
+    if (prompted && !this.#listable) this.#prompted();
     const starting = this.#starting;
-    if (starting && (status !== "idle" || starting.turn === this.#endedTurn || performance.now() > starting.until)) {
+    if (starting && (status !== "idle" || performance.now() > starting.until)) {
       this.#starting = undefined;
     }
     this.#active = status !== "idle";
@@ -109,13 +143,43 @@ export class Wakes {
     if (prompted && this.#active && this.#listable) void this.#addQuietMail();
   }
 
+  #entered(items: readonly Item[]): void {
+    if (items.some(isPersonsPrompt)) this.#prompted();
+    for (const { output } of items) if (isLastPart(output)) this.#waker.confirm(output);
+  }
+
+  #prompted(): void {
+    this.#obstacle = this.#replacedAt = undefined;
+    this.#waker.prompted();
+  }
+
+  #ended({ id, status }: Turn, end: TurnEnd): void {
+    this.#endedTurn = id;
+    this.#idleAt = performance.now();
+    if (id === this.#starting?.turn) this.#starting = undefined;
+    if (status === "interrupted") {
+      this.#interruptions++;
+      this.#waker.interrupted();
+    } else this.#waker.turnEnded(end);
+  }
+
+  async #interrupt(): Promise<void> {
+    await this.look();
+    const turn = this.#starting?.turn ?? (await this.#thread.turnsAfter(this.#endedTurn)).at(-1)?.id;
+    if (turn) await this.#thread.interrupt(turn, this.#earlierCommands);
+    await this.look();
+  }
+
   async #addQuietMail(): Promise<void> {
     const batch = await this.#waker.take({ all: true }).catch(() => undefined);
     if (batch) await this.#thread.steer(batch.text).catch(() => batch.release());
   }
 
   async #deliver(batch: Batch): Promise<void> {
-    const isIdle = (this.#atRest && this.#openLooks === 0) || statusOf(await this.#whenAttended()) === "idle";
+    const interruptions = this.#interruptions;
+    const isAttended = this.#atRest && this.#openLooks === 0 && this.#replacedAt === undefined;
+    const isIdle = isAttended || statusOf(await this.#whenAttended()) === "idle";
+    if (this.#obstacle || interruptions !== this.#interruptions) return batch.release();
     if ((!isIdle || this.#starting) && this.#listable) {
       await this.#thread.steer(batch.text);
       return void this.look();
@@ -132,16 +196,22 @@ export class Wakes {
 
   /**
    * A closed thread stays loaded for a while, and each turn restarts that clock. So after a turn that nobody has seen,
-   * the next wake waits until that time is up: if the terminal is gone, Codex ends this process first, and the mail stays stored.
+   * or once another thread has begun, the next wake waits until that time is up: if the terminal has left, Codex ends
+   * this process first, and the mail stays stored.
    */
   async #whenAttended(): Promise<ThreadState> {
     let unloadMs: number | undefined;
     for (let pause = 20; ; pause = Math.min(pause * 1.5, 1000)) {
       const state = await this.#thread.read();
-      if (statusOf(state) !== "idle" || !state.readState?.firstUnread) return state;
+      if (statusOf(state) !== "idle") return state;
+      // The last turn's end is reported before new mail enters, or its words would answer that mail.
       await this.look();
+      if (!state.readState?.firstUnread && this.#replacedAt === undefined) return state;
       unloadMs ??= await this.#thread.unloadMs();
-      if (performance.now() > this.#idleAt + unloadMs + unloadMarginMs) return state;
+      if (performance.now() > Math.max(this.#idleAt, this.#replacedAt ?? 0) + unloadMs + unloadMarginMs) {
+        this.#replacedAt = undefined;
+        return state;
+      }
       await sleep(pause, undefined, { ref: false });
     }
   }

@@ -166,6 +166,9 @@ export function describeRequests(subject: AdapterUnderTest, running: () => { ben
 
       const interrupted = bench.peer.interrupt(`id:${agent.id}`);
       if (gaps.interrupt) await expect(interrupted).rejects.toThrow("CANNOT_INTERRUPT");
+      // A host that cannot stop a command may end the turn only after it. The person is then told so.
+      else if (gaps.stopCommand)
+        expect(await interrupted.then(String, String)).toMatch(/^true$|after its running command/);
       else expect(await interrupted).toBe(true);
       if (gaps.interrupt || gaps.stopCommand) {
         expect(sleeper()).toBeDefined();
@@ -191,11 +194,13 @@ export function describeRequests(subject: AdapterUnderTest, running: () => { ben
     });
 
     test("a kill in mid-turn ends the request", async () => {
-      const { message } = await request("Think until killed.", hold);
+      const reply = hold();
+      const { message } = await request("Think until killed.", () => reply);
       await agent.becomes(({ status }) => status === "busy");
       await agent.kill();
+      if (controls.outlivesTerminal) reply.release("Finished unseen.");
       // An adapter that outlives its host has time to say so itself.
-      expect(await endingOf(message)).toMatchObject({ ending: "failed" });
+      expect((await endingOf(message)).ending).toBe(controls.outlivesTerminal ? "closing-words" : "failed");
       await agent.becomes(({ status }) => status === "offline");
     });
 

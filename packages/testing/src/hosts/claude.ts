@@ -2,6 +2,7 @@ import { provideNpmCommand } from "../programs.ts";
 import type { TestHost } from "./host.ts";
 
 const key = "sk-ant-made-up-for-the-scripted-model";
+const approval = { shows: "Do you want to proceed?", keys: ["Enter"] };
 
 export const claude: TestHost = {
   command: "claude",
@@ -10,10 +11,18 @@ export const claude: TestHost = {
   resume: ["--continue"],
   ready: /^❯/m,
   quit: "/exit",
+  controls: {
+    shell: (command) => ({ call: { name: "Bash", input: { command } } }),
+    approval,
+    dialog: { ...approval, open: () => ({ call: { name: "Bash", input: { command: "touch approved" } } }) },
+    escape: ["Escape"],
+    oneOff: (prompt) => ["--permission-mode", "manual", "-p", prompt],
+  },
   async configure(box, modelUrl) {
     Object.assign(box.env, {
       ANTHROPIC_API_KEY: key,
       ANTHROPIC_BASE_URL: modelUrl,
+      CLAUDE_CODE_MAX_RETRIES: "1",
       CLAUDE_CODE_TMPDIR: box.env.TMPDIR,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: "1",

@@ -8,6 +8,20 @@ export const codex: TestHost = {
   resume: ["resume", "--last"],
   ready: /scripted.* · /,
   quit: "/quit",
+  controls: {
+    shell: (cmd) => ({ call: { name: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } } }),
+    dialog: {
+      open() {
+        const input = { cmd: "touch approved", sandbox_permissions: "require_escalated", justification: "May I?" };
+        return { call: { name: "exec_command", input } };
+      },
+      shows: "Would you like to run",
+      keys: ["Enter"],
+    },
+    outlivesTerminal: true,
+    escape: ["Escape"],
+    oneOff: (prompt) => ["exec", "--skip-git-repo-check", prompt],
+  },
   async configure(box, modelUrl) {
     box.env.SCRIPTED_MODEL_KEY = "made-up";
     await box.write(
@@ -19,6 +33,10 @@ check_for_update_on_startup = false
 [analytics]
 enabled = false
 
+# Its sandbox would make a /tmp/.git to protect, which turns every test's folder into one project.
+[sandbox_workspace_write]
+exclude_slash_tmp = true
+
 [features]
 plugins = false
 
@@ -27,6 +45,8 @@ name = "mock"
 base_url = "${modelUrl}/v1"
 wire_api = "responses"
 env_key = "SCRIPTED_MODEL_KEY"
+request_max_retries = 0
+stream_max_retries = 1
 
 [projects.${JSON.stringify(box.cwd)}]
 trust_level = "trusted"

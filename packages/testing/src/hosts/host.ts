@@ -42,6 +42,8 @@ export interface HostControls {
   afterFailure?: HostDialog;
   /** For a host whose retries cannot be turned down: words in a refusal that make it give up. */
   giveUpOn?: string;
+  /** Set if a turn runs in a daemon, and goes on when its terminal is killed. */
+  outlivesTerminal?: boolean;
   /** The keys that stop a turn. */
   escape: string[];
   /** The arguments that answer one prompt with no terminal. */
