@@ -100,7 +100,7 @@ describe("when the turn ends with no reply", () => {
     host.end({ words: "I have told ann." });
     await ann.send("bob", "two", request);
     await host.woken();
-    host.end({ words: "NO_REPLY\n" });
+    host.end({ words: "Nothing to add.\nNO_REPLY\n" });
     await ann.send("bob", "three", request);
     await host.woken();
     host.end({ words: "three done" });
@@ -172,6 +172,36 @@ describe("when the turn ends with no reply", () => {
       host.end({ words: "cy says 42" });
     }
     expect((await asked).answer.content).toBe(expected);
+  });
+
+  test("two senders whose requests are each passed on get their own answers", async () => {
+    const { world, ann, bob, host } = await pair();
+    const [cy, helper] = [await world.join("cy"), await world.join("helper")];
+    for (const sender of [ann, cy]) {
+      await sender.send("bob", "a job", request);
+      await host.woken();
+      await bob.send("helper", `for ${sender.self.name}`, request);
+      host.end({ words: "delegated" });
+    }
+    const jobs = await helper.read();
+    for (const [index, sender] of [ann, cy].entries()) {
+      await helper.reply(jobs[index], "done", { wake: false });
+      await host.woken();
+      host.end({ words: `done for ${sender.self.name}` });
+      expect(contents(await next(sender))).toEqual([`done for ${sender.self.name}`]);
+    }
+  });
+
+  test("words that may answer a person's failed prompt are not passed on", async () => {
+    const { ann, host } = await pair();
+    host.waker.prompted();
+    host.end({ failure: "400" });
+    for (const ending of ["no-answer", "closing-words"]) {
+      await ann.send("bob", "hello", request);
+      await host.woken();
+      host.end({ words: "about your salary" });
+      expect(await next(ann)).toMatchObject([{ ending }]);
+    }
   });
 
   test("two agents that each hold the other's request do not wait for ever", async () => {
@@ -292,6 +322,13 @@ describe("when there will be no answer", () => {
     await resumed.woken();
     resumed.end({ words: "done" });
     expect(contents(await next(ann))).toEqual(["done"]);
+  });
+
+  test("a listener that keeps failing gives one interim notice, with the cause", async () => {
+    const { world, ann } = await pair({ ann: { patienceMs: 1000 } });
+    (await world.join("thrower")).listen(() => Promise.reject(new Error("boom")));
+    await ann.send("thrower", "hello", request);
+    expect(contents(await next(ann))).toEqual([expect.stringMatching(/its handler failed: boom.*stays open/)]);
   });
 
   test("a program that never replies is given up on, and the sender knew that it reports nothing", async () => {

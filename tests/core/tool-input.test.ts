@@ -9,7 +9,11 @@ describe("arguments", () => {
     const { message } = await ann.send("ann", "unread");
     const mail = { to: "ann", message: "hi" };
     for (const [tool, input, cause] of [
-      ["send", { ...mail, files: ["a.ts"] }, /no argument "files".*It takes to, message, reply_to, wake, data/],
+      [
+        "send",
+        { ...mail, files: ["a.ts"] },
+        /no argument "files".*It takes to, message, reply_to, wake, expect_reply, data/,
+      ],
       ["send", { ...mail, replyTo: message.id }, 'Did you mean "reply_to"?'],
       ["send", { ...mail, wakeUp: false }, 'Did you mean "wake"?'],
       ["send", { ...mail, wait: 30 }, 'no argument "wait"'],

@@ -236,6 +236,21 @@ export function describePiAdapter(name: "pi" | "omp") {
       expect(conversation()).toContain("ping-renewed");
     });
 
+    test("mail that is queued behind a command when /new comes reaches the new conversation", async () => {
+      const started = join(bench.box.cwd, "started");
+      await Promise.all([bench.on("Run it.", () => host.controls.shell("touch started; sleep 60")), send("Run it.")]);
+      if (name === "omp") {
+        await agent.becomes(({ status }) => status === "waiting");
+        await agent.keys("Enter");
+      }
+      await expect.poll(() => existsSync(started)).toBe(true);
+      await send("ping-queued.");
+      await agent.becomes(({ unread }) => unread === 1);
+      await agent.submit("/new");
+      await bench.answered(agent, "queued");
+      expect(conversation()).not.toContain("Run it.");
+    });
+
     test("it wakes again after the broker is killed", async () => {
       process.kill(await bench.box.brokerPid(), "SIGKILL");
       await bench.ping(agent, "revived");

@@ -5,6 +5,8 @@ export interface Context {
   readonly cwd: string;
   readonly hasUI: boolean;
   readonly model: unknown;
+  /** The running turn's, in Pi. */
+  readonly signal?: AbortSignal;
   readonly sessionManager: { getSessionId(): string };
   readonly ui: {
     setStatus(key: string, text: string | undefined): void;

@@ -59,8 +59,10 @@ export function wakeThrough(api: ExtensionApi): Waking {
     api.sendMessage(messageFor(batch), { triggerTurn: true, deliverAs: aside ? "aside" : "steer" });
   }
 
-  api.on("message_end", ({ message }) => {
-    if (message.customType === tag) attached?.waker.confirm(JSON.stringify(message.details ?? null));
+  api.on("message_end", ({ message }, { signal }) => {
+    // `/new` aborts the turn, and Pi still moves queued mail into the conversation that it is leaving.
+    if (message.customType === tag && !(host === "pi" && signal?.aborted))
+      attached?.waker.confirm(JSON.stringify(message.details ?? null));
   });
 
   api.on("input", ({ source }, context) => {

@@ -29,8 +29,8 @@ export async function discard(
       const ended = endUnanswered(broker, link, request, "failed", `The message to ${quote(to.name)} ${fate}`);
       return ended.catch((error: unknown) => (hasCode(error, "MAILBOX_FULL") ? undefined : Promise.reject(error)));
     }
-    // Another client that is discarding the same mail has just ended it.
-    if ((await failedRequests.find(broker, keyOf(header)))?.cause.endsWith(fate)) return;
+    // Its sender has had the ending.
+    if (await failedRequests.find(broker, keyOf(header))) return;
     const text = `Your message ${id} to ${quote(to.name)} ${fate}.${content ? ` It began: ${quote(content)}` : ""}`;
     await sendNotice(broker, link, { id: derivedId("expired", id), to: from, content: text });
   });

@@ -72,11 +72,15 @@ export class Awaited {
 
   /** Whether the agent has yet to learn how a request ended that it sent at or after `time`, other than from `known`. */
   waitsSince(time: number, known?: Message): boolean {
+    return this.waitedFor(known).some(({ timestamp }) => timestamp >= time);
+  }
+
+  /** The requests of which the agent has yet to learn the ending, other than from `known`. */
+  waitedFor(known?: Message): OpenRequest[] {
     const waited = this.open.filter(({ request, toldOffline }) => !toldOffline || isOccasional(request.to.host));
-    const unread = new Set(Array.from(this.#mailbox.all(), ({ id }) => id));
-    for (const id of this.#unread.keys()) if (!unread.has(id)) this.#unread.delete(id);
+    for (const id of this.#unread.keys()) if (!this.#mailbox.find(id)) this.#unread.delete(id);
     const ended = [...this.#unread].flatMap(([id, request]) => (id === known?.id ? [] : request));
-    return [...waited.map(({ request }) => request), ...ended].some(({ timestamp }) => timestamp >= time);
+    return [...waited.map(({ request }) => request), ...ended];
   }
 
   /** Whether a message comes of something that this agent sent, and asks for nothing itself. */

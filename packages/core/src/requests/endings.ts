@@ -35,7 +35,7 @@ interface Ending extends Closing {
   readonly isLast: boolean;
 }
 
-const silence = /^[\s*`"']*NO_REPLY[\s*`"'.]*$/;
+const silence = /(?:^|\n)[ \t*`"']*NO_REPLY[\s*`"'.]*$/;
 const retryMs = 5000;
 
 const withheldBecause = {

@@ -11,10 +11,21 @@ import { keyOf, openRequests } from "./records.ts";
 interface Taken {
   readonly message: Message;
   readonly takenAt: number;
+  /** The requests that this agent has made for it, each with its recipient. */
+  readonly waitsOn: Map<string, string>;
   /** What was last sent to the requester without `reply_to`. It stands as the answer if the turn adds nothing. */
   lastSent?: string;
   /** How the latest turn ended, while this agent was still waiting on requests of its own. */
   closing?: Closing;
+}
+
+interface Turn {
+  /** Whose mail it serves. */
+  readonly senders: Set<string>;
+  /** The requests that it took, or heard a result for. */
+  readonly serves: Set<Taken>;
+  /** Its person had a part in it. */
+  prompted: boolean;
 }
 
 /** The requests that have reached this agent's model or program. Each leaves with a reply, or with an ending. */
@@ -26,8 +37,9 @@ export class InHand {
   readonly #queues = new RecordQueues();
   /** A program may never answer. What falls out of here is ended by its sender. */
   readonly #taken = new QuickLRU<string, Taken>({ maxSize: 10_000 });
-  /** The present turn: whose mail it serves, and whether its person had a part in it. */
-  #turn: { readonly senders: Set<string>; prompted: boolean } | undefined;
+  #turn: Turn | undefined;
+  /** A prompt whose turn failed is still unanswered, so the next turn's words may be its answer. */
+  #isPromptUnanswered = false;
 
   constructor(member: Member, mailbox: Mailbox, awaited: Awaited, endings: Endings) {
     this.#member = member;
@@ -41,13 +53,27 @@ export class InHand {
     return [...this.#taken.values()].some(({ message }) => message.from.id === sender);
   }
 
+  /** Whether a message is the reply to a request in hand. */
+  isReply({ to, replyTo }: Message): boolean {
+    return to.type === "agent" && replyTo !== undefined && this.#taken.get(replyTo)?.message.from.id === to.id;
+  }
+
+  /** This agent is making a request, for the sake of those that the present turn serves. */
+  delegated(request: string, recipient: string): void {
+    if (!this.#member.presence.condition.reportsTurns) return;
+    const served = this.#turn?.serves.size ? this.#turn.serves : this.#taken.values();
+    for (const { waitsOn } of served) waitsOn.set(request, recipient);
+  }
+
   take(messages: readonly Message[]): void {
     const { link, identity, presence, notices } = this.#member;
     const turn = presence.condition.reportsTurns ? this.#presentTurn() : undefined;
     for (const message of messages) {
-      if (message.wake && !this.#awaited.isResponse(message)) turn?.senders.add(message.from.id);
+      if (turn) this.#hear(turn, message);
       if (!isRequest(message) || isOccasional(identity.profile.host) || this.#taken.has(message.id)) continue;
-      this.#taken.set(message.id, { message, takenAt: Date.now() });
+      const taken = { message, takenAt: Date.now(), waitsOn: new Map() };
+      this.#taken.set(message.id, taken);
+      turn?.serves.add(taken);
       const noted = this.#queues.of(message.id)(() =>
         link.call(async (broker) => {
           const record = await openRequests.find(broker, keyOf(message));
@@ -93,15 +119,16 @@ export class InHand {
   }
 
   turnEnded(words: string | undefined): void {
-    const { senders, prompted } = this.#presentTurn();
+    const { senders, serves, prompted } = this.#presentTurn();
     this.#turn = undefined;
-    const ready = this.#ready();
-    for (const { message } of ready) senders.add(message.from.id);
+    this.#isPromptUnanswered = false;
+    for (const { message } of serves.size > 0 || senders.size > 0 ? serves : this.#ready())
+      senders.add(message.from.id);
     for (const taken of this.#taken.values()) {
       const isShared = senders.size > 1 || (senders.size === 1 && !senders.has(taken.message.from.id));
       const withheld = prompted ? "prompted" : isShared ? "shared" : undefined;
       // A turn that was about something else takes nothing from the words of the request's own.
-      if (!withheld || !taken.closing || ready.includes(taken)) taken.closing = { words, withheld };
+      if (!withheld || !taken.closing || serves.has(taken)) taken.closing = { words, withheld };
     }
     this.#endings.turnEnded();
     this.#endReady();
@@ -111,6 +138,11 @@ export class InHand {
 
   turnWentUnreported(): void {
     if (this.#turn) this.turnEnded(undefined);
+  }
+
+  turnFailed(cause: string): void {
+    this.#isPromptUnanswered ||= this.#turn?.prompted ?? false;
+    this.failAll(`failed in its turn: ${cause}`);
   }
 
   /** `cause` follows the agent's name. */
@@ -127,17 +159,29 @@ export class InHand {
     await this.#queues.settled();
   }
 
-  #presentTurn(): { readonly senders: Set<string>; prompted: boolean } {
-    this.#turn ??= { senders: new Set(), prompted: false };
+  #presentTurn(): Turn {
+    this.#turn ??= { senders: new Set(), serves: new Set(), prompted: this.#isPromptUnanswered };
     return this.#turn;
+  }
+
+  #hear(turn: Turn, message: Message): void {
+    const { from, replyTo, wake } = message;
+    const served = [...this.#taken.values()].filter(({ waitsOn }) =>
+      replyTo ? waitsOn.has(replyTo) : !isRequest(message) && [...waitsOn.values()].includes(from.id),
+    );
+    for (const taken of served) turn.serves.add(taken);
+    if (served.length === 0 && wake && !this.#awaited.isResponse(message)) turn.senders.add(from.id);
   }
 
   /** Only requests made since it was taken keep one open. So no two agents can each wait for the other. */
   #ready(): Taken[] {
-    return [...this.#taken.values()].filter(({ takenAt }) => !this.#awaited.waitsSince(takenAt));
+    if (this.#taken.size === 0) return [];
+    const waited = this.#awaited.waitedFor();
+    return [...this.#taken.values()].filter(({ waitsOn }) => !waited.some(({ id }) => waitsOn.has(id)));
   }
 
   #endReady(): void {
+    if (!this.#member.presence.condition.reportsTurns) return;
     const ready = this.#ready().sort((a, b) => a.takenAt - b.takenAt);
     for (const [index, { message, closing, lastSent }] of ready.entries()) {
       if (!closing) continue;

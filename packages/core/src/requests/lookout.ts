@@ -173,7 +173,10 @@ export class Lookout {
       if (obstacle !== undefined && obstacle === pending.request.obstacle) return;
       const why = obstacle ?? "its person stopped its last turn, or that failed, and it waits for their next prompt";
       await this.#tell(broker, pending, "blocked", `has not been handed the message: ${why}`);
-    } else if (isOverdue) {
+    } else if (!isOverdue) {
+      const isNews = obstacle !== undefined && obstacle !== pending.request.obstacle;
+      if (isNews) await this.#tell(broker, pending, "blocked", `has the message, but ${obstacle}`);
+    } else {
       await this.#end(broker, pending, "no-answer", "has the message, but has not replied and cannot report its turns");
     }
   }

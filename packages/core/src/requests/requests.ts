@@ -36,9 +36,11 @@ export class Requests {
     const prepare = async (draft: Message, route: Route): Promise<Message> => {
       const [peer] = route.peers;
       const expectsReply = this.#expectsReply(draft, route, options.expectReply) || undefined;
-      const message = { ...draft, expectsReply };
+      // Its sender was told not to poll.
+      const message = { ...draft, expectsReply, wake: draft.wake || this.inHand.isReply(draft) };
       if (expectsReply && peer) {
         opened = message.id;
+        this.inHand.delegated(message.id, peer.id);
         const { obstacle, online } = recipientOf(peer, message, true);
         await this.awaited.add({ ...recordOf(message, peer), obstacle }, online);
       }

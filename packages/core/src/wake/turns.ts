@@ -42,6 +42,8 @@ export class Turns {
       }),
     ];
     void presence.update({ reportsTurns: route.reportsTurns, interruptible: route.interrupt && true });
+    // The route before this one may have left a turn open.
+    this.#watchForEnd();
   }
 
   get status(): Status {
@@ -67,7 +69,7 @@ export class Turns {
     const { identity, link, notices } = this.#gate.member;
     const cause = failure === undefined ? undefined : presentable(failure);
     clearTimeout(this.#unreported);
-    if (cause) this.#requests.inHand.failAll(`failed in its turn: ${cause}`);
+    if (cause) this.#requests.inHand.turnFailed(cause);
     else if (!this.interrupting) this.#requests.inHand.turnEnded(words);
     this.#gate.lineage.endTurn();
     if (!cause && !identity.profile.failure) return;
@@ -80,13 +82,14 @@ export class Turns {
   }
 
   stop(): void {
-    for (const stop of this.#stops) stop();
+    clearTimeout(this.#unreported);
+    for (const stop of this.#stops.splice(0)) stop();
     void this.#gate.member.presence.update({ reportsTurns: undefined, interruptible: undefined });
   }
 
   #watchForEnd(): void {
     clearTimeout(this.#unreported);
-    if (this.#status !== "idle" || !this.#route.reportsTurns) return;
+    if (this.#stops.length === 0 || this.#status !== "idle" || !this.#route.reportsTurns) return;
     this.#unreported = setTimeout(() => this.#requests.inHand.turnWentUnreported(), unreportedMs).unref();
   }
 
