@@ -39,7 +39,8 @@ describe.each(brokers)("on $name", ({ name, start }) => {
     await write("Use main.");
     expect((await model.requested("Use main.")).fresh).toContain("sam");
     await shows(message("Use main."), /sam→ pia.*delivered · [\d.]+ m?s/);
-    await shows(message("Which branch?"), "answered");
+    // Only alice can answer it.
+    await shows(message("Which branch?"), "stored");
 
     await member("pia").click();
     await button("Pause wakes for pia").click();
@@ -60,6 +61,9 @@ describe.each(brokers)("on $name", ({ name, start }) => {
       "the page was loaded once",
     ).toHaveLength(1);
     expect(await alice.read(), "watching took no mail").toMatchObject([{ content: "Which branch?" }]);
+    await alice.send("pia", "main", { wake: false });
+    await page.goBack();
+    await shows(message("Which branch?"), "answered");
   });
 
   test("the page recovers from a broker restart with no gap and no repeat", async () => {

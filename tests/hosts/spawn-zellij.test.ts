@@ -18,8 +18,13 @@ test("spawns Pi in zellij, where it answers its task, and stops it", async () =>
 
   const env = { ZELLIJ: "0", ZELLIJ_SESSION_NAME: "team" };
   expect((await run(["spawn", "pi", "scout", "Report in."], { env })).stdout).toContain("scout is online");
-  const mail = JSON.parse((await run(["read", "--wait", "120", "--json"])).stdout);
-  expect(mail).toMatchObject([{ from: "scout", content: "Here." }]);
+  const mail = [];
+  while (mail.length < 2) mail.push(...JSON.parse((await run(["read", "--wait", "120", "--json"])).stdout));
+  // The task is a request, so the turn's closing words follow.
+  expect(mail).toMatchObject([
+    { from: "scout", content: "Here." },
+    { from: "scout", content: "Done." },
+  ]);
   expect((await run(["stop", "scout"])).code).toBe(0);
   expect(await spawnedAgents(box.env)).toEqual([]);
 });
