@@ -196,7 +196,10 @@ export function describeRequests(subject: AdapterUnderTest, running: () => { ben
     test("a kill in mid-turn ends the request", async () => {
       const reply = hold();
       const { message } = await request("Think until killed.", () => reply);
-      await agent.becomes(({ status }) => status === "busy");
+      // Killed before its receipt is stored, it has only gone offline with mail unread.
+      await agent.becomes(
+        ({ status, unread }) => status === "busy" && (unread === 0 || subject.host.dropsFailedPrompts === true),
+      );
       await agent.kill();
       if (controls.outlivesTerminal) reply.release("Finished unseen.");
       // An adapter that outlives its host has time to say so itself.
