@@ -237,12 +237,8 @@ export function describePiAdapter(name: "pi" | "omp") {
     });
 
     test("mail that is queued behind a command when /new comes reaches the new conversation", async () => {
-      const started = join(bench.box.cwd, "started");
-      await Promise.all([bench.on("Run it.", () => host.controls.shell("touch started; sleep 60")), send("Run it.")]);
-      if (name === "omp") {
-        await agent.becomes(({ status }) => status === "waiting");
-        await agent.keys("Enter");
-      }
+      const started = join(bench.box.cwd, "running");
+      await Promise.all([bench.on("Run it.", () => host.controls.shell("touch running; sleep 60")), send("Run it.")]);
       await expect.poll(() => existsSync(started)).toBe(true);
       await send("ping-queued.");
       await agent.becomes(({ unread }) => unread === 1);
