@@ -14,7 +14,14 @@ export type { Batch } from "./mail/batch.ts";
 export { fitting, frameHistory } from "./mail/frame.ts";
 export type { SendOptions, Sent } from "./mail/outbox.ts";
 export type { Recipient } from "./mail/recipients.ts";
-export { addressOf, type Destination, type Message, type Receipt, type Sender } from "./protocol/message.ts";
+export {
+  addressOf,
+  type Destination,
+  type Message,
+  type Origin,
+  type Receipt,
+  type Sender,
+} from "./protocol/message.ts";
 export { agentName } from "./protocol/names.ts";
 export type { Asked, AskOptions, AskOutcome } from "./requests/ask.ts";
 export type { ReserveOptions } from "./reservations/own-reservations.ts";

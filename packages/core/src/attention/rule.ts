@@ -1,4 +1,5 @@
 import { personHost } from "../identity/person.ts";
+import { elsewhere } from "../identity/presence.ts";
 import { isListed, type RosterEntry } from "../identity/roster.ts";
 import { dayMs } from "../limits.ts";
 import { derivedId } from "../protocol/ids.ts";
@@ -33,7 +34,9 @@ export function judge(facts: Facts): Attention {
   // Nobody waits for the request of a sender that has been retired.
   const open = facts.open.filter(({ from, dueAt }) => byId.has(from.id) && dueAt > now);
   // A sender that is away cannot notice that its recipient has died.
-  const dropped = open.filter(({ to, takenBy }) => takenBy && byId.get(to.id)?.status === "offline");
+  const dropped = open.filter(
+    ({ to, takenBy }) => takenBy && takenBy !== elsewhere && byId.get(to.id)?.status === "offline",
+  );
   const failed = facts.failed.filter(({ from, failedAt }) => byId.has(from.id) && now - failedAt < failureShownMs);
   const all = [
     ...(unread.get(person) ?? []).map(mail),

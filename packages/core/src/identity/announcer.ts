@@ -6,8 +6,8 @@ import { Signal } from "../signal.ts";
 import type { Notices } from "./notices.ts";
 import { encodePresence, idKey, nameKey, type Presence } from "./presence.ts";
 
-type Holder = Pick<Presence, "id" | "name" | "host">;
-type Condition = Omit<Presence, keyof Holder | "run" | "hopLimit" | "understands">;
+export type Holder = Pick<Presence, "id" | "name" | "host">;
+export type Condition = Omit<Presence, keyof Holder | "run" | "hopLimit" | "understands">;
 
 /** Shorter than any broker takes to give up on a holder. */
 const trustClaimMs = 1500;
@@ -41,9 +41,9 @@ export class Announcer {
   }
 
   /** The note for a claim on this id or name. */
-  note({ id, name, host }: Holder): string {
+  note({ id, name, host }: Holder, condition: Condition = this.#condition): string {
     const { run, understands } = this;
-    return encodePresence({ id, name, host, run, understands, hopLimit: this.#link.limits.hops, ...this.#condition });
+    return encodePresence({ id, name, host, run, understands, hopLimit: this.#link.limits.hops, ...condition });
   }
 
   /** From now on it announces on these claims, which were asked for at `claimedAt`. Until then it announces nothing. */

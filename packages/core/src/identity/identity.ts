@@ -33,6 +33,8 @@ export interface IdentityOptions {
   readonly sendOnly?: boolean;
   /** Is retired when it closes. Its messages stay out of history's default view, and its name out of suggestions. */
   readonly temporary?: boolean;
+  /** @internal What a stand-in's profile says, in place of what this process and its folder would. */
+  readonly standIn?: Partial<Profile>;
 }
 
 export const heartbeatMs: number = 10 * 60 * 1000;
@@ -78,6 +80,7 @@ export class Identity {
       understands: presence.understands,
       seenAt: 0,
       temporary: options.temporary || undefined,
+      ...options.standIn,
     };
     link.onConnect((broker) => this.#establish(broker));
   }
@@ -189,6 +192,9 @@ export class Identity {
     const name = this.#pinned.name ?? (await profiles.find(broker, [wanted]))?.name ?? this.#profile.name;
     let id = wanted;
     while (!(await broker.claims.claim(idKey(id), this.#presence.note({ ...this.#profile, id, name })))) {
+      // Its mail is under this id, so it waits for a broker that has yet to notice the last holder's death.
+      if (this.#profile.origin)
+        throw new BridgeError("BROKER_UNREACHABLE", `another process stands in as ${quote(id)}.`);
       id = suffixed(wanted, randomId(4));
     }
     if (id === wanted) return;

@@ -84,6 +84,9 @@ const format = new Format<Presence>(
  */
 export const presenceLeaseMs = 20;
 
+/** The `run` of a stand-in that passes requests on. They end when the far side says so, whatever becomes of it. */
+export const elsewhere = "elsewhere";
+
 export function encodePresence(presence: Presence): string {
   return format.encode(presence);
 }

@@ -1,4 +1,6 @@
 import * as z from "zod/mini";
+import { origin } from "../protocol/envelope.ts";
+import type { Origin } from "../protocol/message.ts";
 import { Table } from "../protocol/table.ts";
 
 /** What lasts of an agent while it is away. Only the holder of the id writes it. */
@@ -20,6 +22,8 @@ export interface Profile {
   readonly unreadDays?: number;
   /** It is retired when it leaves, and is never suggested for a mistyped name. */
   readonly temporary?: boolean;
+  /** Present for a stand-in, which only its name or id addresses. */
+  readonly origin?: Origin;
   /** It is joining many rooms, and may have seats that `rooms` does not list yet. */
   readonly joining?: boolean;
 }
@@ -54,6 +58,7 @@ export const profiles: Table<Profile> = new Table(
     seenAt: z.number(),
     unreadDays: z.optional(z.number()),
     temporary: z.optional(z.boolean()),
+    origin: z.optional(origin),
     joining: z.optional(z.boolean()),
   }),
 );

@@ -3,7 +3,7 @@ import { BridgeError } from "../errors.ts";
 import { type Address, fold, suggestion } from "../protocol/names.ts";
 import { quote } from "../text.ts";
 import { pausedReason, readSwitches } from "../wake/pause.ts";
-import { idKey, nameKey, type Presence, presenceOf, presences, type Status } from "./presence.ts";
+import { elsewhere, idKey, nameKey, type Presence, presenceOf, presences, type Status } from "./presence.ts";
 import { nameHolders, type Profile, profiles } from "./profiles.ts";
 import { withAllRooms } from "./rooms.ts";
 
@@ -72,7 +72,7 @@ export async function readRoster(broker: Broker, { now, ids }: RosterQuery): Pro
     .map((profile, index) => ({ profile, presence: live[index] }))
     .filter(({ profile, presence }) => presence || unread.has(profile.id))
     .map(({ profile, presence }): RosterEntry => {
-      const paused = switchOf(profile.id)?.paused ?? false;
+      const paused = presence?.run !== elsewhere && (switchOf(profile.id)?.paused ?? false);
       const reason = presence ? (paused ? pausedReason : presence.obstacle) : "it is offline";
       return {
         ...profile,
@@ -126,7 +126,7 @@ export async function findPeer(
   const others = (await profiles.list(broker))
     .filter((other) => other.id !== asker?.id && !other.temporary)
     .sort((a, b) => b.seenAt - a.seenAt);
-  const candidates = others.filter(({ host }) => byName && `${host}-`.startsWith(`${typed}-`));
+  const candidates = others.filter(({ host, origin }) => byName && !origin && `${host}-`.startsWith(`${typed}-`));
   const online = await presences(
     broker,
     candidates.map(({ id }) => idKey(id)),

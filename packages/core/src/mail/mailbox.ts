@@ -3,6 +3,7 @@ import QuickLRU from "quick-lru";
 import type { Broker, Entry } from "../broker.ts";
 import { BridgeError } from "../errors.ts";
 import type { Member } from "../identity/member.ts";
+import { elsewhere } from "../identity/presence.ts";
 import { defaultLimits } from "../limits.ts";
 import { appender, toEntry } from "../protocol/entries.ts";
 import { decodeEnvelope, headerOf, isMessage } from "../protocol/envelope.ts";
@@ -158,7 +159,11 @@ export class Mailbox {
       // A connection can acknowledge only what it has been shown.
       if (view !== this.#view || shown < messages.length) await this.#awaitStored(broker);
       view.acknowledged += shown;
-      await Promise.all([logReceipt(broker), broker.mail.ack(agent, messages)]);
+      // Mail that was only passed on gets its receipt when it has arrived.
+      await Promise.all([
+        this.#member.presence.run !== elsewhere && logReceipt(broker),
+        broker.mail.ack(agent, messages),
+      ]);
     });
   }
 

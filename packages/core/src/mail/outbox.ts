@@ -15,7 +15,7 @@ import { quote } from "../text.ts";
 import type { WakeGate } from "../wake/gate.ts";
 import { RecentRoutes } from "./recent-routes.ts";
 import { type Recipient, recipientOf, wakeFields } from "./recipients.ts";
-import { findRoute, type Route } from "./routes.ts";
+import { findRoute, narrowed, type Route } from "./routes.ts";
 import { Postbox } from "./shared-bodies.ts";
 import { Threads } from "./threads.ts";
 import { noteDirectMail, noteIfOwnerless } from "./unattended.ts";
@@ -44,7 +44,9 @@ export interface Sent {
 }
 
 /** What the core adds to a message, beyond what its caller may ask for. */
-export interface Extras extends Partial<Pick<Message, "id" | "kind" | "parts" | "requires" | "ending" | "late">> {
+export interface Extras extends Partial<Omit<Message, "from" | "to" | "content" | keyof Cause>> {
+  /** Of a room, only the members with these ids get it. */
+  readonly among?: readonly string[];
   /** Default: the present turn's. */
   readonly cause?: Cause;
   /** Runs just before the message is stored, and gives it as it should be. Later messages wait for it. */
@@ -76,7 +78,7 @@ export class Outbox {
 
   async send(typed: string, content: string, options: SendOptions, extras: Extras = {}): Promise<Sent> {
     const { link, identity } = this.#member;
-    const { id = entryId(), cause: given, prepare, ...fields } = extras;
+    const { id = entryId(), cause: given, prepare, among, ...fields } = extras;
     const { data, wake = true, spawnTask } = options;
     if (content.trim() === "" && data === undefined) throw new BridgeError("INVALID_INPUT", "the message is empty.");
     if ([data, extras.parts].some((value) => nestsDeeperThan(value, deepestData))) {
@@ -92,7 +94,8 @@ export class Outbox {
       given ?? this.#cause(id),
     ]);
     const queued = this.#inOrder(async () => {
-      const [route, thread, cause] = await lookups;
+      const [found, thread, cause] = await lookups;
+      const route = among ? narrowed(found, among) : found;
       const { to } = route;
       const { id: me, name, host, project, temporary } = identity.profile;
       const draft: Message = {
@@ -139,7 +142,8 @@ export class Outbox {
 
   async #store(message: Message, { peers }: Route): Promise<Sent> {
     const { link } = this.#member;
-    const entry = toEntry(message);
+    // A stand-in may be passing on again what it did before a crash.
+    const entry = { ...toEntry(message), fresh: !message.origin };
     this.#checkSize(entry.body);
     this.threads.sent(message);
     this.#gate.loopLimit.sent(message);

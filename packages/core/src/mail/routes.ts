@@ -35,3 +35,9 @@ export async function findRoute(broker: Broker, me: Profile, address: Address, p
   );
   return { to: { type: "room", project, room: address.room, recipients: peers.length }, peers };
 }
+
+export function narrowed({ to, peers }: Route, ids: readonly string[]): Route {
+  if (to.type === "agent") return { to, peers };
+  const kept = peers.filter(({ id }) => ids.includes(id));
+  return { to: { ...to, recipients: kept.length }, peers: kept };
+}

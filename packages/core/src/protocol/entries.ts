@@ -34,5 +34,5 @@ export function appender(
   mailboxes: readonly string[],
 ): (broker: Broker) => ReturnType<Mail["append"]> {
   let tries = 0;
-  return (broker) => broker.mail.append({ ...entry, fresh: tries++ === 0 }, mailboxes);
+  return (broker) => broker.mail.append({ ...entry, fresh: tries++ === 0 && entry.fresh !== false }, mailboxes);
 }

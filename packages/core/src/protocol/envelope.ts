@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { Format, nestsDeeperThan } from "./codec.ts";
 import { idPattern } from "./ids.ts";
-import type { Header, Message, Order, Receipt } from "./message.ts";
+import type { Header, Message, Order, Origin, Receipt } from "./message.ts";
 
 /** All that mailboxes and the log hold. */
 export type Envelope = Message | Receipt | Order;
@@ -23,6 +23,12 @@ const label = z.string().check(z.minLength(1), z.maxLength(255));
 const flag = z.optional(z.boolean());
 const time = z.number().check(z.gte(0), z.lte(8.64e15));
 
+/** A kind that a later version adds counts as the less trusted one. */
+export const origin: z.ZodMiniType<Origin> = z.object({
+  kind: z.catch(z.enum(["member", "outside"]), "outside"),
+  name: label,
+});
+
 const header = z.object({
   kind: label,
   id,
@@ -37,6 +43,7 @@ const header = z.object({
 
 const message = z.extend(header, {
   kind: z.enum(["message", "question", "notice"]),
+  origin: z.optional(origin),
   content: z.string(),
   data: z.optional(z.unknown()),
   timestamp: time,

@@ -7,6 +7,13 @@ export interface Sender {
   readonly project: string;
 }
 
+/** Where an agent really is, if it is not on this bridge. */
+export interface Origin {
+  /** A `member` is a colleague whose signature was checked. Of an `outside` peer, only what it says is known. */
+  readonly kind: "member" | "outside";
+  readonly name: string;
+}
+
 export type Destination =
   | { readonly type: "agent"; readonly id: string; readonly name: string }
   | { readonly type: "room"; readonly project: string; readonly room: string; readonly recipients: number };
@@ -26,6 +33,8 @@ export interface Message extends Cause {
   readonly kind: "message" | "question" | "notice";
   readonly id: string;
   readonly from: Sender;
+  /** Present if it came through a stand-in. */
+  readonly origin?: Origin;
   readonly to: Destination;
   /** Always says enough by itself: it is all that a reader from before `parts` and `requires` shows. */
   readonly content: string;

@@ -2,7 +2,7 @@ import type { Broker } from "../broker.ts";
 import { readDeliveries } from "../history/history.ts";
 import type { Member } from "../identity/member.ts";
 import { isOccasional } from "../identity/person.ts";
-import { idKey, type Presence, presences } from "../identity/presence.ts";
+import { elsewhere, idKey, type Presence, presences } from "../identity/presence.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
 import { sendNoticeOnce } from "../mail/notice.ts";
 import { derivedId } from "../protocol/ids.ts";
@@ -94,7 +94,7 @@ export class Lookout {
     for (const pending of open) {
       const { to, takenBy } = pending.request;
       await this.#review(pending, online.get(to.id));
-      const isAway = takenBy !== undefined && takenBy !== online.get(to.id)?.run;
+      const isAway = takenBy !== undefined && takenBy !== elsewhere && takenBy !== online.get(to.id)?.run;
       isInDoubt ||= isAway && !this.#sightings.get(pending)?.done.has("gone");
     }
     return isInDoubt;
@@ -113,12 +113,13 @@ export class Lookout {
       sighting.done.add(what);
     };
 
-    if (!takenBy && dueAt <= link.clock.earliest) {
+    const isInHand = takenBy !== undefined && takenBy !== elsewhere;
+    if (!isInHand && dueAt <= link.clock.earliest) {
       return once("due", (broker) => this.#end(broker, pending, "failed", "did not answer before the request expired"));
     }
     if (isOccasional(to.host) && !pending.onOffline) return;
     if (!presence) {
-      if (forMs >= graceMs && (takenBy || !pending.toldOffline))
+      if (forMs >= graceMs && (isInHand || !pending.toldOffline))
         await once("gone", (broker) => this.#gone(broker, pending));
       return;
     }
@@ -160,11 +161,12 @@ export class Lookout {
     const { takenBy, to } = pending.request;
     const [now] = await presences(broker, [idKey(to.id)]);
     if (now && (!run || now.run === takenBy)) return;
-    if (!isOccasional(to.host) && (await this.#hasIt(broker, pending))) {
+    if (takenBy !== elsewhere && !isOccasional(to.host) && (await this.#hasIt(broker, pending))) {
       return this.#end(broker, pending, "failed", "died or lost its connection with the request in hand");
     }
     pending.toldOffline = true;
     if (pending.onOffline) pending.onOffline();
+    else if (takenBy === elsewhere) await this.#tell(broker, pending, "offline", "is offline or out of reach");
     else await this.#tell(broker, pending, "offline", "went offline before it had the message");
   }
 
