@@ -10,6 +10,7 @@ const segmentsAtOnce = { count: 100, bytes: 128 * 1024 };
 export function createLog(connection: Connection): Log {
   return {
     page: (query) => page(connection, query),
+    size: async () => (await readSegments(connection.reader, "+")).reduce((sum, { bytes }) => sum + bytes, 0),
     async follow(onEntry) {
       await connection.feed.listen(topics.logEntry("+", "+", "+"), ({ topic, payload }) => {
         const entry = decodeEntry(topic, payload);

@@ -52,6 +52,7 @@ export function createLog(connection: Connection, stream: Stream): Log {
 
   return {
     page: (query) => connection.call(() => page(query)),
+    size: () => connection.call(async () => (await streams.info(stream.name)).state.bytes),
     follow: (onEntry) =>
       follow(connection, stream, stream.below([]), (message, sequence) =>
         onEntry(entryOf(message, message.headers, sequence)),

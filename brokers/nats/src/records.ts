@@ -28,9 +28,15 @@ export function createRecords(
   async function checkRoom(value: string): Promise<void> {
     const { config, state } = await connection.manager.streams.info(stream.name);
     if (config.max_bytes <= 0 || state.bytes + Buffer.byteLength(value) <= config.max_bytes / 2) return;
-    const cause = `the stream ${stream.name} is half full, and has no room to keep a long message for offline agents`;
-    const remedy = "Shorten it, `bridge-harness forget` those that have ended, or raise the stream's max_bytes";
+    const cause = `the stream ${stream.name} is half full, and has no room for an attachment, or to keep a long message for offline agents`;
+    const remedy = "Send less, `bridge-harness forget` those that have ended, or raise the stream's max_bytes";
     throw new BridgeError("MESSAGE_TOO_LARGE", `${cause}. ${remedy}.`);
+  }
+
+  /** Nobody lists a bulk value, so an empty one in its place would stay for ever. */
+  async function erase(subject: string): Promise<void> {
+    const { revision } = await cells.read(subject);
+    if (revision > 0) await deleteMessage(connection, stream, revision);
   }
 
   async function readOrSweep(subject: string): Promise<string> {
@@ -45,6 +51,7 @@ export function createRecords(
       const subject = stream.subject(key);
       return turns.take([subject], () =>
         connection.call(async () => {
+          if (bulk && !value) return erase(subject);
           if (bulk) await checkRoom(value);
           await write(subject, value);
         }),

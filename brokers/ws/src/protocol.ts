@@ -20,6 +20,7 @@ export type Call =
   | { op: "getRetention" }
   | { op: "setRetention"; limits: HistoryLimits }
   | { op: "time" }
+  | { op: "logSize" }
   | { op: "append"; entry: NewEntry; mailboxes: readonly string[] }
   /** Answered with what the mailbox holds after this position. If that is nothing, new mail first comes as events. */
   | { op: "fetch"; mailbox: string; after: number }
@@ -38,7 +39,7 @@ export type Call =
   | { op: "notes"; keys: readonly Key[] };
 
 /** The ops that a daemon of the first release does not know. */
-export const addedOps: readonly Call["op"][] = ["time", "getRetention", "setRetention"];
+export const addedOps: readonly Call["op"][] = ["time", "getRetention", "setRetention", "logSize"];
 
 export interface Failure {
   readonly code: string;

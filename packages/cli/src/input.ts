@@ -25,7 +25,7 @@ function decoded(bytes: Buffer): string {
   const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
   const text = new TextDecoder(encoding).decode(bytes);
   if ((encoding || isUtf8(bytes)) && !text.includes("\0")) return text;
-  const remedy = "For an image or another binary file, send its path; convert other text with iconv.";
+  const remedy = "For an image or another binary file, use --attach; convert other text with iconv.";
   throw new BridgeError("INVALID_INPUT", `standard input is not UTF-8 text. ${remedy}`);
 }
 

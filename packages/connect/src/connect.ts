@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import {
   Agent,
   type AgentOptions,
@@ -10,6 +11,7 @@ import {
   type Limits,
 } from "@bridge-harness/core";
 import { originOf } from "./conversations.ts";
+import { bridgeHome } from "./home.ts";
 import { attend } from "./notify/attend.ts";
 import { personOf } from "./person.ts";
 import { cleaned, selectBroker } from "./select-broker.ts";
@@ -99,7 +101,7 @@ async function connectShell(
 
 /** Sees and steers the bridge without being on the roster. It connects on first use. */
 export function observe(options: Pick<ConnectOptions, "env"> = {}): Bridge {
-  return new Bridge({ broker: brokerOf(options), limits: limitsOf(options) });
+  return new Bridge({ broker: brokerOf(options), limits: limitsOf(options), attachmentFolder: folderOf(options) });
 }
 
 /** The notifier finds the bridge by the environment, so it cannot follow a program that brings its own broker. */
@@ -109,6 +111,10 @@ async function startNotifying(agent: Agent, { env = process.env, node, broker }:
 
 function brokerOf({ env = process.env, node, broker }: ConnectOptions): BrokerConnector {
   return broker ?? selectBroker({ BRIDGE_NODE: node, ...env });
+}
+
+function folderOf({ env = process.env, attachmentFolder }: ConnectOptions): string {
+  return attachmentFolder ?? resolve(bridgeHome(env), "attachments");
 }
 
 function limitsOf({ env = process.env, limits }: ConnectOptions): Limits {
@@ -121,6 +127,7 @@ function agentOptions(options: ConnectOptions): AgentOptions {
   return {
     ...options,
     broker: brokerOf(options),
+    attachmentFolder: folderOf(options),
     id: options.id ?? env.BRIDGE_AGENT_ID,
     name: options.name ?? env.BRIDGE_DISPLAY_NAME,
     project: options.project ?? env.BRIDGE_PROJECT,

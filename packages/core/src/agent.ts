@@ -78,7 +78,7 @@ export class Agent extends Bridge {
 
   constructor(options: AgentOptions) {
     super(options);
-    const { link } = this;
+    const { link, attachments } = this;
     const { features = [], sendTool = "the bridge's send tool" } = options;
     const notices = new Notices(link);
     const presence = new Announcer(link, notices, [sharedBody, ...features.map(({ name }) => name)]);
@@ -87,7 +87,7 @@ export class Agent extends Bridge {
     const mailbox = new Mailbox(member);
     const closed = this.#closed.signal;
     const gate = new WakeGate(member, mailbox, options.overseer);
-    const outbox = new Outbox(gate, options.overseer);
+    const outbox = new Outbox(gate, options.overseer, attachments);
     const requests = new Requests(gate, outbox, closed, options.patienceMs);
     this.#member = member;
     this.#mailbox = mailbox;
@@ -97,8 +97,10 @@ export class Agent extends Bridge {
     this.#questions = new Questions(member, mailbox, this.#batches, requests);
     this.#gate = gate;
     this.#requests = requests;
-    this.#features = new Map(features.map((each) => [each, startFeature(each, { member, mailbox, requests, closed })]));
-    this.#lastChores = keepUp(member, mailbox, closed);
+    this.#features = new Map(
+      features.map((each) => [each, startFeature(each, { member, mailbox, requests, attachments, closed })]),
+    );
+    this.#lastChores = keepUp(member, mailbox, attachments, closed);
     link.start();
   }
 
@@ -123,6 +125,10 @@ export class Agent extends Bridge {
       reason,
       held,
     };
+  }
+
+  protected override get workingFolder(): string {
+    return this.#member.identity.profile.cwd;
   }
 
   /** @internal For a worker, which must know whom a turn's final answer is for. */

@@ -1,3 +1,4 @@
+import { Attachments } from "./attachments/attachments.ts";
 import { Ledger } from "./attention/ledger.ts";
 import type { Attention } from "./attention/need.ts";
 import { Survey } from "./attention/survey.ts";
@@ -31,6 +32,8 @@ export interface BridgeOptions {
   readonly broker: BrokerConnector;
   /** A function is called before each connection. If it throws, that is why there is none, and it is tried again. */
   readonly limits?: Partial<Limits> | (() => Partial<Limits>);
+  /** Where `attachments.path` keeps its copies. `connect` and `observe` give `attachments` in the bridge's home. */
+  readonly attachmentFolder?: string;
 }
 
 /** All that are given must hold. */
@@ -59,13 +62,20 @@ export type Connection =
 
 /** The bridge as anyone may see and steer it, without being an agent. It connects on first use and stays connected. */
 export class Bridge {
+  readonly attachments: Attachments;
   protected readonly link: Link;
   readonly #traffic: Traffic;
   #survey: Survey | undefined;
 
-  constructor({ broker, limits = {} }: BridgeOptions) {
+  constructor({ broker, limits = {}, attachmentFolder }: BridgeOptions) {
     this.link = new Link(broker, limits);
     this.#traffic = new Traffic(this.link);
+    this.attachments = new Attachments(this.link, attachmentFolder, () => this.workingFolder);
+  }
+
+  /** Where a relative path starts. */
+  protected get workingFolder(): string {
+    return process.cwd();
   }
 
   get limits(): Limits {

@@ -118,6 +118,8 @@ export interface Log {
   page(query: PageQuery): Promise<Page>;
   /** Resolves once every later entry will reach `onEntry`, for as long as the connection lasts. */
   follow(onEntry: (entry: Entry) => void): Promise<void>;
+  /** About how much of `historyBytes` is in use. Attachments get the rest; without this, the whole of it. */
+  size?(): Promise<number | undefined>;
 }
 
 export interface PageQuery {
@@ -145,7 +147,8 @@ export type Key = readonly string[];
 export interface Records {
   /**
    * `undefined` deletes. A value is never empty. One session's writes to a key land in the order of the calls.
-   * A broker that is short of room refuses a `bulk` value first, so that agents can still join.
+   * A broker that is short of room refuses a `bulk` value first, so that agents can still join. Nobody watches or
+   * lists one, or writes its key again after deleting it, so its deletion need leave no trace.
    */
   put(key: Key, value: string | undefined, hints?: { readonly bulk?: boolean }): Promise<void>;
   get(key: Key): Promise<string | undefined>;

@@ -1,4 +1,6 @@
 export { Agent, type AgentOptions, join, type ReadOptions, type Self } from "./agent.ts";
+export type { Attachments, StoreOptions } from "./attachments/attachments.ts";
+export type { Attachable } from "./attachments/sources.ts";
 export type { Attention, Need } from "./attention/need.ts";
 export { Bridge, type BridgeOptions, type Connection, type HistoryQuery } from "./bridge.ts";
 export type * from "./broker.ts";
@@ -14,6 +16,7 @@ export type { Batch } from "./mail/batch.ts";
 export { fitting, frameHistory } from "./mail/frame.ts";
 export type { SendOptions, Sent } from "./mail/outbox.ts";
 export type { Recipient } from "./mail/recipients.ts";
+export { type Attachment, attachmentSchema, listAttachments } from "./protocol/attachment.ts";
 export {
   addressOf,
   type Destination,

@@ -41,4 +41,8 @@ export function completeLimits(given: Partial<Limits>): Limits {
 /** How many levels of arrays and objects a message's `data` may have. */
 export const deepestData = 100;
 
+export const largestAttachment: number = 25 * 1024 * 1024;
+/** On one message. */
+export const mostAttachments = 20;
+
 export const dayMs: number = 24 * 60 * 60 * 1000;

@@ -22,6 +22,12 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** A number of bytes as people write it, such as `64 kB`. */
+export function size(bytes: number): string {
+  const [unit, each] = Object.entries({ GB: 1e9, MB: 1e6, kB: 1e3 }).find(([, each]) => bytes >= each) ?? ["B", 1];
+  return `${Number((bytes / each).toFixed(bytes < 10 * each ? 1 : 0))} ${unit}`;
+}
+
 /**
  * A length of time in its largest whole unit, such as `5m`.
  * @internal

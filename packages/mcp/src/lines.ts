@@ -26,7 +26,7 @@ export async function* readLines(input: AsyncIterable<Buffer>): AsyncGenerator<L
     parts = [];
     bytes = 0;
     if (isTooLong) {
-      const remedy = "Put long text in a file, and send its path.";
+      const remedy = "Put long text in a file, and attach that.";
       yield refuse(
         text,
         ErrorCode.InvalidRequest,

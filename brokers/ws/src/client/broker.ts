@@ -45,6 +45,7 @@ export async function brokerOver(
     },
     log: {
       page: (query) => channel.request({ op: "page", query }, results.page),
+      size: async () => (addedOps.has("logSize") ? channel.request({ op: "logSize" }, results.number) : undefined),
       follow: (onEntry) =>
         channel.subscribe({ op: "follow" }, (event) => {
           const parsed = entry.safeParse(event);

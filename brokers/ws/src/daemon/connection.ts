@@ -89,6 +89,8 @@ export class Connection implements Client {
         return void this.#answer(n, store.retention.set(request.limits));
       case "time":
         return void this.#send({ n, result: Date.now() });
+      case "logSize":
+        return void this.#answer(n, store.historyBytes);
       case "append":
         return void this.#answer(n, store.mail.append(request.entry, request.mailboxes, limits?.unreadMessages ?? 0));
       case "fetch":

@@ -29,6 +29,7 @@ export const call: z.ZodMiniType<Call> = z.compile(
       mailboxes: z.array(name),
     }),
     z.object({ op: z.literal("time") }),
+    z.object({ op: z.literal("logSize") }),
     z.object({ op: z.literal("fetch"), mailbox: name, after: z.int() }),
     z.object({ op: z.literal("cancel"), request: z.int() }),
     z.object({ op: z.literal("ack"), mailbox: name, ids: strings }),

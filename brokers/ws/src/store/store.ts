@@ -37,6 +37,11 @@ export class Store {
     this.#pruneTimer = setInterval(() => void this.#prune(), pruneEveryMs);
   }
 
+  /** Of the entries that have been indexed. */
+  get historyBytes(): number {
+    return this.sql.number("SELECT bytes FROM history");
+  }
+
   /** The wait lets one pass serve a burst of calls. */
   pruneSoon(): void {
     this.#pruneSoon ??= setTimeout(() => void this.#prune(), pruneAfterMs).unref();

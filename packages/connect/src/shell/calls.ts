@@ -1,5 +1,14 @@
 import type { Socket } from "node:net";
-import type { Asked, AskOptions, Batch, Message, Self, SendOptions, Sent } from "@bridge-harness/core";
+import {
+  type Asked,
+  type AskOptions,
+  attachmentSchema,
+  type Batch,
+  type Message,
+  type Self,
+  type SendOptions,
+  type Sent,
+} from "@bridge-harness/core";
 import split from "split2";
 import * as z from "zod/mini";
 
@@ -15,6 +24,7 @@ const sendOptions = {
   wake: z.optional(z.union([z.boolean(), z.readonly(z.array(z.string()))])),
   expectReply: z.optional(z.union([z.boolean(), z.literal("auto")])),
   data: z.optional(z.unknown()),
+  attach: z.optional(z.readonly(z.array(attachmentSchema))),
   project: z.optional(z.string()),
   spawnTask: z.optional(z.boolean()),
 };

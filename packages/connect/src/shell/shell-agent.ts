@@ -27,7 +27,9 @@ export class ShellAgent extends Agent {
   }
 
   override async send(to: string, content: string, options: SendOptions = {}): Promise<Sent> {
-    return present((await this.#call({ method: "send", to, content, options })).sent);
+    return present(
+      (await this.#call({ method: "send", to, content, options: await this.#withFilesStored(options) })).sent,
+    );
   }
 
   override reply(message: Message, content: string, options: Omit<SendOptions, "replyTo"> = {}): Promise<Sent> {
@@ -48,7 +50,10 @@ export class ShellAgent extends Agent {
     content: string,
     { signal, ...options }: AskOptions & { readonly alone?: boolean } = {},
   ): Promise<Asked & { readonly batch?: Batch }> {
-    const { asked, batch } = await this.#call({ method: "ask", to, content, options }, signal);
+    const { asked, batch } = await this.#call(
+      { method: "ask", to, content, options: await this.#withFilesStored(options) },
+      signal,
+    );
     return { ...present(asked), batch };
   }
 
@@ -61,6 +66,11 @@ export class ShellAgent extends Agent {
   override close(): Promise<void> {
     this.#closed.abort();
     return super.close();
+  }
+
+  /** The command reads the files, within its host's sandbox. The agent's process is outside it, and is given no path. */
+  async #withFilesStored<Options extends Pick<SendOptions, "attach">>(options: Options): Promise<Options> {
+    return { ...options, attach: options.attach && (await this.attachments.store(options.attach)) };
   }
 
   #call(call: Call, signal?: AbortSignal): Promise<Outcome> {

@@ -1,3 +1,4 @@
+import type { Attachments } from "../attachments/attachments.ts";
 import type { Key } from "../broker.ts";
 import type { Member } from "../identity/member.ts";
 import type { Profile } from "../identity/profiles.ts";
@@ -21,6 +22,7 @@ export interface Feature<Api = unknown> {
 export interface FeatureContext {
   /** Aborts when the agent closes. */
   readonly closed: AbortSignal;
+  readonly attachments: Attachments;
   self(): Profile;
   /** Lasting records that every agent with this feature shares. Raise `version` if older readers would misread them. */
   records<T extends object>(name: string, schema: Schema<T>, version?: number): FeatureRecords<T>;
@@ -54,15 +56,20 @@ interface Parts {
   readonly member: Member;
   readonly mailbox: Mailbox;
   readonly requests: Requests;
+  readonly attachments: Attachments;
   readonly closed: AbortSignal;
 }
 
-export function startFeature<Api>(feature: Feature<Api>, { member, mailbox, requests, closed }: Parts): Api {
+export function startFeature<Api>(
+  feature: Feature<Api>,
+  { member, mailbox, requests, attachments, closed }: Parts,
+): Api {
   const { link, identity, notices } = member;
   const { name } = feature;
   const claimKey = (key: Key): Key => ["feature", name, ...key];
   return feature.start({
     closed,
+    attachments,
     self: () => identity.profile,
     records: (table, schema, version) => recordsOf(member, new Table(`${name}/${table}`, schema, version)),
     claim: (key) => link.call((broker) => broker.claims.claim(claimKey(key), identity.run)),

@@ -1,3 +1,5 @@
+import { holdKey, holds } from "../attachments/records.ts";
+import { spentAttachments } from "../attachments/removal.ts";
 import type { Broker, Key } from "../broker.ts";
 import { told } from "../mail/notice.ts";
 import { bodyKey, sharedBodies } from "../mail/shared-bodies.ts";
@@ -17,6 +19,8 @@ export const expiringTables: readonly FindExpired[] = [
   expiring(openRequests, requestKey),
   expiring(failedRequests, requestKey),
   expiring(sharedBodies, ({ id }) => [id], bodyKey),
+  expiring(holds, holdKey),
+  spentAttachments,
 ];
 
 /** `attachedKey` is the whole key of another record that goes with each. */
@@ -31,7 +35,7 @@ function expiring<T extends { readonly expiresAt: number }>(
       .map((record) => async () => {
         const current = await table.find(broker, keyOf(record));
         if (!current || current.expiresAt > now) return;
-        if (attachedKey) await broker.records.put(attachedKey(record), undefined);
+        if (attachedKey) await broker.records.put(attachedKey(record), undefined, { bulk: true });
         await table.put(broker, keyOf(record), undefined);
       });
 }

@@ -1,3 +1,4 @@
+import type { Attachments } from "../attachments/attachments.ts";
 import type { Member } from "../identity/member.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
 import { retireSelf } from "./retire.ts";
@@ -7,10 +8,15 @@ import { sweep, upkeepMs } from "./sweep.ts";
  * An agent's chores, which no mail waits for: when it connects, and then now and again until `closed`.
  * Returns the function that does the last of them, before the connection ends.
  */
-export function keepUp(member: Member, mailbox: Mailbox, closed: AbortSignal): () => Promise<unknown> {
+export function keepUp(
+  member: Member,
+  mailbox: Mailbox,
+  attachments: Attachments,
+  closed: AbortSignal,
+): () => Promise<unknown> {
   const { link, identity, notices } = member;
   let timer: NodeJS.Timeout | undefined;
-  let sweeping: Promise<void> | undefined;
+  let sweeping: Promise<unknown> | undefined;
 
   function schedule(): void {
     clearTimeout(timer);
@@ -30,7 +36,7 @@ export function keepUp(member: Member, mailbox: Mailbox, closed: AbortSignal): (
   function startSweep(): void {
     const { broker } = link;
     if (!broker || sweeping || closed.aborted) return;
-    sweeping = sweep(broker, link, closed).finally(() => {
+    sweeping = Promise.all([sweep(broker, link, closed), attachments.sweep()]).finally(() => {
       sweeping = undefined;
     });
     notices.inBackground("expire old mail", sweeping);

@@ -1,4 +1,5 @@
 import { personHost } from "../identity/person.ts";
+import { listAttachments } from "../protocol/attachment.ts";
 import { randomId } from "../protocol/ids.ts";
 import { addressOf, type Message } from "../protocol/message.ts";
 import { plural, printable, quote } from "../text.ts";
@@ -22,6 +23,7 @@ function openingTag(message: Message, id: string): string {
     message.ending === "closing-words" && "closing_words",
     from.host === personHost && "from_person",
     message.spawnTask && "your_task",
+    message.attachments && `attachments=[${listAttachments(message.attachments)}]`,
   ];
   return `<peer-${id} ${attributes.filter(Boolean).join(" ")}>`;
 }
@@ -37,6 +39,7 @@ function marksAmong(messages: readonly Message[]): string[] {
     [({ origin }) => origin?.kind === "outside", "outside_peer: it is not on this bridge, and its name is unproven."],
     [({ spawnTask }) => spawnTask, "your_task: you were started to do this."],
     [({ ending }) => ending === "closing-words", "closing_words: it sent no reply, and ended its turn with this."],
+    [({ attachments }) => attachments, "attachments: open one with read {id, attachment: NAME}."],
   ];
   return marks.filter(([applies]) => messages.some(applies)).map(([, meaning]) => meaning);
 }

@@ -1,5 +1,7 @@
 import pLimit from "p-limit";
 import QuickLRU from "quick-lru";
+import type { Attachments } from "../attachments/attachments.ts";
+import type { Attachable } from "../attachments/sources.ts";
 import type { Broker } from "../broker.ts";
 import { BridgeError, hasCode } from "../errors.ts";
 import type { Member } from "../identity/member.ts";
@@ -32,6 +34,8 @@ export interface SendOptions {
   readonly expectReply?: boolean | "auto";
   /** Any JSON value, for programs. */
   readonly data?: unknown;
+  /** Up to 20 files of 25 MiB. The message takes its place among the sender's others once they are stored. */
+  readonly attach?: readonly Attachable[];
   /** The project whose room is meant. Default: the sender's. */
   readonly project?: string;
   /** @internal The recipient was spawned to do this, and its frame says so. */
@@ -49,6 +53,8 @@ export interface Extras extends Partial<Omit<Message, "from" | "to" | "content" 
   readonly among?: readonly string[];
   /** Default: the present turn's. */
   readonly cause?: Cause;
+  /** Ends the storing of its attachments. */
+  readonly signal?: AbortSignal;
   /** Runs just before the message is stored, and gives it as it should be. Later messages wait for it. */
   readonly prepare?: (message: Message, route: Route) => Message | Promise<Message>;
 }
@@ -60,12 +66,14 @@ export class Outbox {
   readonly #postbox: Postbox;
   readonly #gate: WakeGate;
   readonly #person: string | undefined;
+  readonly #attachments: Attachments;
   readonly #routes = new RecentRoutes();
   readonly #inOrder = pLimit(1);
   /** The offline agents that were written to just now. A burst corrects the note on a mailbox once. */
   readonly #noted = new QuickLRU<string, true>({ maxSize: 100, maxAge: 1000 });
 
-  constructor(gate: WakeGate, person: string | undefined) {
+  constructor(gate: WakeGate, person: string | undefined, attachments: Attachments) {
+    this.#attachments = attachments;
     this.#member = gate.member;
     this.#postbox = new Postbox(gate.member.link);
     this.#gate = gate;
@@ -76,11 +84,44 @@ export class Outbox {
     });
   }
 
-  async send(typed: string, content: string, options: SendOptions, extras: Extras = {}): Promise<Sent> {
+  send(typed: string, content: string, options: SendOptions, extras: Extras = {}): Promise<Sent> {
+    return options.attach?.length
+      ? this.#sendWithFiles(typed, content, options, extras)
+      : this.#send(typed, content, options, extras);
+  }
+
+  /** The files are stored before the message joins the queue, so they hold up no other. */
+  async #sendWithFiles(typed: string, content: string, options: SendOptions, extras: Extras): Promise<Sent> {
+    const { link } = this.#member;
+    const { id = entryId(), expiresAt = this.#expiry(), signal } = extras;
+    this.#checkSize(content);
+    const address = parseAddress(typed);
+    const { to } = await link.call((broker) =>
+      this.#route(broker, address, options.project && projectName(options.project)),
+    );
+    const attachments = await this.#attachments.store(options.attach ?? [], { holder: id, to, expiresAt, signal });
+    try {
+      return await this.#send(typed, content, options, { ...extras, id, attachments, expiresAt });
+    } catch (error) {
+      // A message that the broker did not confirm may still have been stored.
+      const isInDoubt = hasCode(error, "BROKER_UNREACHABLE") || hasCode(error, "CLOSED");
+      if (!isInDoubt) await Promise.allSettled([this.#attachments.release(attachments, id)]);
+      throw error;
+    }
+  }
+
+  #expiry(): number {
+    const { clock, limits } = this.#member.link;
+    return Math.round(clock.latest + limits.unreadDays * dayMs);
+  }
+
+  async #send(typed: string, content: string, options: SendOptions, extras: Extras): Promise<Sent> {
     const { link, identity } = this.#member;
-    const { id = entryId(), cause: given, prepare, among, ...fields } = extras;
+    const { id = entryId(), cause: given, prepare, among, signal, ...fields } = extras;
     const { data, wake = true, spawnTask } = options;
-    if (content.trim() === "" && data === undefined) throw new BridgeError("INVALID_INPUT", "the message is empty.");
+    if (content.trim() === "" && data === undefined && !fields.attachments) {
+      throw new BridgeError("INVALID_INPUT", "the message is empty.");
+    }
     if ([data, extras.parts].some((value) => nestsDeeperThan(value, deepestData))) {
       throw new BridgeError("INVALID_INPUT", `data nests more than ${deepestData} levels deep, which is the limit.`);
     }
@@ -106,7 +147,7 @@ export class Outbox {
         content,
         data,
         timestamp: Date.now(),
-        expiresAt: Math.round(link.clock.latest + link.limits.unreadDays * dayMs),
+        expiresAt: this.#expiry(),
         spawnTask,
         temporary,
         ...wakeFields(wake, route),
@@ -172,7 +213,7 @@ export class Outbox {
     if (bytes <= limit) return;
     throw new BridgeError(
       "MESSAGE_TOO_LARGE",
-      `the message takes ${bytes} bytes or more, and the limit is ${limit} (limits.messageBytes). Send a file's path instead.`,
+      `the message takes ${bytes} bytes or more, and the limit is ${limit} (limits.messageBytes). Attach it as a file instead.`,
     );
   }
 }

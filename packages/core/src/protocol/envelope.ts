@@ -1,10 +1,14 @@
 import * as z from "zod/mini";
+import { attachmentList, missingNote } from "./attachment.ts";
 import { Format, nestsDeeperThan } from "./codec.ts";
 import { idPattern } from "./ids.ts";
-import type { Header, Message, Order, Origin, Receipt } from "./message.ts";
+import type { Destination, Header, Message, Order, Origin, Receipt } from "./message.ts";
 
 /** All that mailboxes and the log hold. */
 export type Envelope = Message | Receipt | Order;
+
+/** With attachments, `content` goes on from `noteAt` with a note for readers that cannot open them. */
+type WireMessage = Message & { readonly noteAt?: number };
 
 /** Mail of a later version or an unknown kind, which a later release can read. */
 export interface Newer {
@@ -29,14 +33,16 @@ export const origin: z.ZodMiniType<Origin> = z.object({
   name: label,
 });
 
+export const destination: z.ZodMiniType<Destination> = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("agent"), id: label, name: label }),
+  z.object({ type: z.literal("room"), project: label, room: label, recipients: z.int() }),
+]);
+
 const header = z.object({
   kind: label,
   id,
   from: z.object({ id: label, name: label, host: label, project: label }),
-  to: z.discriminatedUnion("type", [
-    z.object({ type: z.literal("agent"), id: label, name: label }),
-    z.object({ type: z.literal("room"), project: label, room: label, recipients: z.int() }),
-  ]),
+  to: destination,
   expiresAt: time,
   content: z.catch(z.optional(z.string()), undefined),
 });
@@ -46,6 +52,8 @@ const message = z.extend(header, {
   origin: z.optional(origin),
   content: z.string(),
   data: z.optional(z.unknown()),
+  attachments: z.catch(z.optional(attachmentList), undefined),
+  noteAt: z.catch(z.optional(z.int()), undefined),
   timestamp: time,
   wake: z.boolean(),
   hops: z.int().check(z.gte(0)),
@@ -77,7 +85,7 @@ const stopWaiting = z.object({ kind: z.literal("release"), id, question: id });
 const interrupt = z.object({ kind: z.literal("interrupt"), id, run: label });
 
 // Every message passes this schema, so it is compiled. That takes milliseconds, which start-up should not pay.
-const format = new Format<Envelope>(
+const format = new Format<WireMessage | Receipt | Order>(
   1,
   z.lazy(() => z.compile(z.discriminatedUnion("kind", [message, receipt, stopWaiting, interrupt]))),
 );
@@ -86,13 +94,19 @@ const format = new Format<Envelope>(
 const deepestShown = 1000;
 
 export function encodeEnvelope(envelope: Envelope): string {
-  return format.encode(envelope);
+  if (!isMessage(envelope) || !envelope.attachments) return format.encode(envelope);
+  const { content, attachments } = envelope;
+  return format.encode({ ...envelope, content: content + missingNote(attachments), noteAt: content.length });
+}
+
+function withoutNote({ noteAt, ...message }: WireMessage): Message {
+  return message.attachments ? { ...message, content: message.content.slice(0, noteAt) } : message;
 }
 
 export function decodeEnvelope(body: string): Envelope | Newer | Unreadable {
   const decoded = format.decode(body);
   if (decoded.value) {
-    const { value } = decoded;
+    const value = "noteAt" in decoded.value ? withoutNote(decoded.value) : decoded.value;
     const tooDeep = isMessage(value) && nestsDeeperThan([value.data, value.parts], deepestShown);
     return tooDeep ? { kind: "unreadable", header: value } : value;
   }

@@ -1,3 +1,4 @@
+import type { Attachment } from "./attachment.ts";
 import { lobby } from "./names.ts";
 
 export interface Sender {
@@ -40,6 +41,8 @@ export interface Message extends Cause {
   readonly content: string;
   /** Any JSON value, for programs. */
   readonly data?: unknown;
+  /** The files that go with it, until `expiresAt`. */
+  readonly attachments?: readonly Attachment[];
   /** Milliseconds since 1970 on the sender's clock. Order never depends on it. */
   readonly timestamp: number;
   readonly expiresAt: number;

@@ -1,3 +1,4 @@
+import type { Attachable } from "../attachments/sources.ts";
 import type { Broker } from "../broker.ts";
 import { BridgeError } from "../errors.ts";
 import type { Member } from "../identity/member.ts";
@@ -19,6 +20,7 @@ export interface AskOptions {
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
   readonly data?: unknown;
+  readonly attach?: readonly Attachable[];
 }
 
 /** `failed` ends the question. After the others it stays open, and an answer that comes later is ordinary mail. */
@@ -95,7 +97,7 @@ export class Questions {
     content: string,
     options: AskOptions & { readonly characters?: number },
   ): Promise<Asked & { readonly batch?: Batch }> {
-    const { timeoutMs = 120_000, signal, data, characters } = options;
+    const { timeoutMs = 120_000, signal, data, attach, characters } = options;
     const deadline = performance.now() + timeoutMs;
     if (parseAddress(to).type === "room") throw new BridgeError("INVALID_INPUT", "ask one agent; use send for a room.");
     // Mail that is already stored is not the answer.
@@ -113,7 +115,7 @@ export class Questions {
       return message;
     };
     try {
-      const sent = await this.#requests.send(to, content, { data }, { kind: "question", prepare });
+      const sent = await this.#requests.send(to, content, { data, attach }, { kind: "question", prepare, signal });
       const ending = open && sent.recipients[0]?.online ? await this.#wait(open, deadline, signal) : undefined;
       if (signal?.aborted) open?.batch?.release();
       else if (open?.batch) return { ...sent, ...outcomeOf(open.batch), batch: open.batch };

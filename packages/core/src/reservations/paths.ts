@@ -38,7 +38,7 @@ export function pathInProject(path: string, root: string, cwd: string): string |
   return undefined;
 }
 
-function isWithin(root: string, path: string): boolean {
+export function isWithin(root: string, path: string): boolean {
   const way = relative(root, path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }

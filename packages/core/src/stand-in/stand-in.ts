@@ -1,3 +1,4 @@
+import { Attachments } from "../attachments/attachments.ts";
 import type { BridgeOptions } from "../bridge.ts";
 import { Link } from "../connection/link.ts";
 import { retireSelf } from "../housekeeping/retire.ts";
@@ -44,7 +45,8 @@ export interface StandInOptions extends BridgeOptions {
 }
 
 /** What a stand-in may say about a message from elsewhere. Giving an `id` makes it safe to send again. */
-export type Relayed = Omit<Extras, "prepare" | "origin"> & Pick<SendOptions, "expectReply" | "project">;
+export type Relayed = Omit<Extras, "prepare" | "origin" | "attachments"> &
+  Pick<SendOptions, "expectReply" | "project" | "attach">;
 
 /** How a request ended that got no reply. A cause completes a sentence that starts with the stand-in's name. */
 export type Outcome =
@@ -58,6 +60,7 @@ const closePatienceMs = 3000;
 
 /** An agent on this roster that stands for one elsewhere. It starts in no room, and connects in the background. */
 export class StandIn {
+  readonly attachments: Attachments;
   readonly #member: Member;
   readonly #presence: StandInAnnouncer;
   readonly #mailbox: Mailbox;
@@ -81,7 +84,8 @@ export class StandIn {
     this.#member = { link, identity, presence, notices };
     this.#mailbox = new Mailbox(this.#member);
     this.#gate = new WakeGate(this.#member, this.#mailbox, overseer);
-    this.#outbox = new Outbox(this.#gate, undefined);
+    this.attachments = new Attachments(link, options.attachmentFolder, () => process.cwd());
+    this.#outbox = new Outbox(this.#gate, undefined, this.attachments);
     this.#requests = new Requests(this.#gate, this.#outbox, this.#closed.signal, undefined);
     this.#heartbeat = setInterval(() => {
       this.#mailbox.dropExpired();
@@ -146,8 +150,8 @@ export class StandIn {
   }
 
   /** Stores a message from the agent elsewhere. `replyTo` is taken as it is, and ends that request. */
-  send(to: string, content: string, { expectReply, project, ...fields }: Relayed = {}): Promise<Sent> {
-    const options = { expectReply, project, data: fields.data };
+  send(to: string, content: string, { expectReply, project, attach, ...fields }: Relayed = {}): Promise<Sent> {
+    const options = { expectReply, project, attach, data: fields.data };
     return this.#requests.send(to, content, options, { ...fields, origin: this.#options.origin });
   }
 

@@ -1,0 +1,113 @@
+import { Readable } from "node:stream";
+import type { Link } from "../connection/link.ts";
+import { BridgeError } from "../errors.ts";
+import { realPath } from "../identity/project.ts";
+import { type Attachment, attachmentSchema } from "../protocol/attachment.ts";
+import { randomId } from "../protocol/ids.ts";
+import type { Destination } from "../protocol/message.ts";
+import { vetted } from "./guard.ts";
+import { localCopy, sweepLocalCopies } from "./local-copies.ts";
+import { holdKey, holds } from "./records.ts";
+import { type Attachable, checkCount, distinctName, fromContent, type Source, sourceOf } from "./sources.ts";
+import { Transfers } from "./transfer.ts";
+
+export interface StoreOptions {
+  /** How long the files are kept at least, in milliseconds since 1970. Default: for an hour. */
+  readonly expiresAt?: number;
+  /** What keeps them, such as `task-ID`. Storing them again for one holder replaces its `expiresAt`. */
+  readonly holder?: string;
+  readonly signal?: AbortSignal;
+  /** @internal The holder is a message to this destination, so the cap on history applies once it has been read. */
+  readonly to?: Destination;
+}
+
+const defaultLifeMs = 60 * 60 * 1000;
+
+/** The files on a bridge. Each is stored once, for as long as a message or another holder needs it. */
+export class Attachments {
+  readonly #link: Link;
+  readonly #transfers: Transfers;
+  readonly #folder: string | undefined;
+  readonly #cwd: () => string;
+
+  /** @internal */
+  constructor(link: Link, folder: string | undefined, cwd: () => string) {
+    this.#link = link;
+    this.#transfers = new Transfers(link);
+    this.#folder = folder;
+    this.#cwd = cwd;
+  }
+
+  /** Stores all of the files or none, and gives them distinct names. One that is already stored is only kept longer. */
+  async store(files: readonly Attachable[], options: StoreOptions = {}): Promise<Attachment[]> {
+    const link = this.#link;
+    const { holder = randomId(), to, signal } = options;
+    checkCount(files);
+    const sources: (Source | Attachment)[] = [];
+    for (const file of files) sources.push(await sourceOf(file, this.#cwd()));
+    const stored: Attachment[] = [];
+    const added: Attachment[] = [];
+    try {
+      for (const source of sources) {
+        const attachment = "chunks" in source ? source.attachment : source;
+        const { expiresAt = link.clock.latest + defaultLifeMs } = options;
+        const hold = { sha256: attachment.sha256, holder, to, expiresAt: Math.min(expiresAt, Number.MAX_SAFE_INTEGER) };
+        if (!(await link.call((broker) => holds.find(broker, holdKey(hold))))) added.push(attachment);
+        await link.call((broker) => holds.put(broker, holdKey(hold), hold));
+        if (!(await this.#transfers.isStored(attachment))) {
+          // A closed upload can still be read, and is stored afresh. Reading one that is gone says so.
+          const bytes = "chunks" in source ? source : await fromContent(source.name, this.open(source));
+          await this.#transfers.upload(bytes, signal);
+        }
+        const taken = stored.map(({ name }) => name);
+        stored.push({ ...attachment, name: distinctName(attachment.name, taken) });
+      }
+      return stored;
+    } catch (error) {
+      if (link.broker) await Promise.allSettled([this.release(added, holder)]);
+      throw error;
+    }
+  }
+
+  /** Ends a holder's need of these files. The sweep removes those that nothing else holds. */
+  async release(attachments: readonly Attachment[], holder: string): Promise<void> {
+    await this.#link.call((broker) =>
+      Promise.all(attachments.map(({ sha256 }) => holds.put(broker, holdKey({ sha256, holder }), undefined))),
+    );
+  }
+
+  /** Its bytes. The stream fails with `ATTACHMENT_GONE`, or before its end with `ATTACHMENT_DAMAGED`. */
+  open(attachment: Attachment): Readable {
+    return Readable.from(this.#transfers.download(checked(attachment)), { objectMode: false });
+  }
+
+  /** The path of a checked copy on this machine. It stays for a week after it was last asked for. */
+  async path(attachment: Attachment): Promise<string> {
+    if (!this.#folder) throw new BridgeError("INVALID_INPUT", "this client has no attachmentFolder. Give it one.");
+    return localCopy(this.#folder, checked(attachment), () => this.#transfers.download(attachment));
+  }
+
+  /**
+   * Makes the paths that a model gave fit to attach. Rejects with `NOT_ALLOWED` unless each, with its links resolved,
+   * is inside the project and not ignored by git.
+   */
+  async vet(paths: readonly string[] = []): Promise<Attachable[]> {
+    const given = paths.filter((path) => path.trim() !== "");
+    checkCount(given);
+    const files: Attachable[] = [];
+    for (const path of given) files.push(await vetted(path, this.#cwd(), this.#folder && realPath(this.#folder)));
+    return files;
+  }
+
+  /** @internal Removes this machine's old copies. */
+  async sweep(): Promise<void> {
+    if (this.#folder) await sweepLocalCopies(this.#folder);
+  }
+}
+
+/** The hash becomes a key and a folder's name. */
+function checked(attachment: Attachment): Attachment {
+  const parsed = attachmentSchema.safeParse(attachment).data;
+  if (parsed) return parsed;
+  throw new BridgeError("INVALID_INPUT", "an attachment is { name, bytes, sha256 }, as in a message's attachments.");
+}

@@ -1,0 +1,45 @@
+import { realpath } from "node:fs/promises";
+import { basename, dirname, relative, resolve, sep } from "node:path";
+import { BridgeError } from "../errors.ts";
+import { projectRoot } from "../identity/project.ts";
+import { isWithin } from "../reservations/paths.ts";
+import { quote } from "../text.ts";
+import { diffOfWork, isIgnored, isRepository } from "./git.ts";
+import { type Attachable, unreadable } from "./sources.ts";
+
+/**
+ * A path that a model may attach, with its links resolved. Sending needs no approval, so it must reach no file that
+ * the host would ask about. `received` is the folder of the files that came by mail, which may be passed on.
+ */
+export async function vetted(typed: string, cwd: string, received: string | undefined): Promise<Attachable> {
+  if (typed.trim().toLowerCase() === diffOfWork) return diffOfWork;
+  const refusal = (cause: string): BridgeError =>
+    new BridgeError(
+      "NOT_ALLOWED",
+      `${quote(typed)} ${cause}, so nothing was sent. Only your user can attach it, with \`bridge-harness send --attach\` in a terminal of their own.`,
+    );
+  const root = await realpath(projectRoot(cwd));
+  const outside = refusal(`is outside your project at ${quote(root)}`);
+  const asked = resolve(await realpath(cwd), typed.trim());
+  const path = await realpath(asked).catch((error: unknown) => {
+    throw isWithin(root, asked) ? unreadable(asked, error) : outside;
+  });
+  const file = { name: basename(asked), path };
+  if (received && dirname(dirname(path)) === received) return file;
+  if (!isWithin(root, path)) throw outside;
+  const names = relative(root, path).split(sep);
+  if (names.some((name) => name.toLowerCase() === ".git")) throw refusal("is git's own");
+  if (!isRepository(root) && names.some((name) => name.startsWith("."))) {
+    throw refusal("is hidden, and outside git nothing says that it is no secret");
+  }
+  if (await isIgnoredUnder(root, path)) throw refusal("is ignored by git");
+  return file;
+}
+
+/** A submodule or a nested repository answers for its own files, and the one around it for the whole of it. */
+async function isIgnoredUnder(root: string, path: string): Promise<boolean> {
+  if (path === root) return false;
+  const owner = projectRoot(dirname(path));
+  if (!isRepository(owner)) return false;
+  return (await isIgnored(owner, relative(owner, path).replaceAll(sep, "/"))) || isIgnoredUnder(root, owner);
+}

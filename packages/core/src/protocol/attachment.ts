@@ -1,0 +1,37 @@
+import * as z from "zod/mini";
+import { mostAttachments } from "../limits.ts";
+import { quote, size } from "../text.ts";
+
+/** A file that is stored on the bridge. `bridge.attachments` has its bytes. */
+export interface Attachment {
+  /** Chosen by the sender, so never use it as a path. */
+  readonly name: string;
+  readonly bytes: number;
+  /** Of its bytes, in lower-case hex. */
+  readonly sha256: string;
+}
+
+/** @internal For a feature that keeps attachments in its own records. */
+export const attachmentSchema: z.ZodMiniType<Attachment> = z.object({
+  name: z.string().check(z.minLength(1), z.maxLength(255)),
+  bytes: z.int().check(z.gte(0)),
+  sha256: z.string().check(z.regex(/^[0-9a-f]{64}$/)),
+});
+
+export const attachmentList: z.ZodMiniType<Attachment[]> = z
+  .array(attachmentSchema)
+  .check(z.minLength(1), z.maxLength(mostAttachments));
+
+/**
+ * Names and sizes on one line: `"fix.diff" (64 kB), "page.png" (1.2 MB)`.
+ * @internal
+ */
+export function listAttachments(attachments: readonly Attachment[]): string {
+  return attachments.map(({ name, bytes }) => `${quote(name)} (${size(bytes)})`).join(", ");
+}
+
+/** Follows the content on the wire, for a reader from before attachments. */
+export function missingNote(attachments: readonly Attachment[]): string {
+  const remedy = "Upgrade it, or ask the sender for the contents as text";
+  return `\n[Attached: ${listAttachments(attachments)}. Your bridge-harness is too old to open attachments. ${remedy}.]`;
+}
