@@ -48,6 +48,7 @@ export interface ReadOptions {
 
 /** An agent's view of itself. Until `ready` resolves, the id and the name are only what it asked for. */
 export interface Self extends Omit<Profile, "seenAt"> {
+  readonly repository: string;
   readonly status: Status;
   /** When it came into that status. */
   readonly since?: number;
@@ -101,11 +102,23 @@ export class Agent extends Bridge {
       features.map((each) => [each, startFeature(each, { member, mailbox, requests, attachments, closed })]),
     );
     this.#lastChores = keepUp(member, mailbox, attachments, closed);
+    identity.followBranch(closed);
     link.start();
   }
 
   get self(): Self {
-    const { id, name, host, project, rooms, cwd, role, failure } = this.#member.identity.profile;
+    const {
+      id,
+      name,
+      host,
+      project,
+      rooms,
+      cwd,
+      repository = "",
+      branch,
+      role,
+      failure,
+    } = this.#member.identity.profile;
     const { status, since, obstacle, held } = this.#member.presence.condition;
     const reason = this.link.broker ? obstacle : (this.link.problem?.message ?? "it is not connected yet");
     const { unread } = this.#mailbox;
@@ -116,6 +129,8 @@ export class Agent extends Bridge {
       project,
       rooms,
       cwd,
+      repository,
+      branch,
       role,
       failure,
       status,

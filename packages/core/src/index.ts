@@ -10,6 +10,7 @@ export type { Delivery, HistoryPage } from "./history/history.ts";
 export type { Forgotten } from "./housekeeping/retire.ts";
 export type { Status } from "./identity/presence.ts";
 export { projectOf, projectRoot } from "./identity/project.ts";
+export { repositoryOf } from "./identity/repository.ts";
 export type { RosterEntry } from "./identity/roster.ts";
 export { defaultLimits, type Limits } from "./limits.ts";
 export type { Batch } from "./mail/batch.ts";

@@ -8,10 +8,12 @@ import { agentName, lobby, projectName, readableName, suffixed } from "../protoc
 import { Signal } from "../signal.ts";
 import { quote } from "../text.ts";
 import type { Announcer } from "./announcer.ts";
+import { readBranch, watchBranch } from "./git-files.ts";
 import type { Notices } from "./notices.ts";
 import { idKey, nameKey, presenceLeaseMs, presenceOf } from "./presence.ts";
 import { nameHolders, type Profile, profiles } from "./profiles.ts";
 import { projectOf } from "./project.ts";
+import { type Checkout, checkoutOf, projectAsRepository } from "./repository.ts";
 import { changeSeats, moveSeats, withAllRooms } from "./rooms.ts";
 
 export interface IdentityOptions {
@@ -46,6 +48,8 @@ const burstGapMs = 1000;
 export class Identity {
   readonly changed: Signal = new Signal();
   readonly sendOnly: boolean;
+  /** Absent outside git. */
+  readonly checkout: Checkout | undefined;
   readonly #link: Link;
   readonly #presence: Announcer;
   readonly #notices: Notices;
@@ -70,7 +74,8 @@ export class Identity {
       project: options.project === undefined ? undefined : projectName(options.project),
       role: options.role,
     };
-    this.#profile = {
+    this.checkout = options.standIn ? undefined : checkoutOf(cwd);
+    this.#profile = this.#located({
       id: agentName(options.id ?? suffixed(host, key)),
       name: this.#pinned.name ?? agentName(options.defaultName ?? options.id ?? readableName(host)),
       host,
@@ -81,7 +86,7 @@ export class Identity {
       seenAt: 0,
       temporary: options.temporary || undefined,
       ...options.standIn,
-    };
+    });
     link.onConnect((broker) => this.#establish(broker));
   }
 
@@ -126,9 +131,30 @@ export class Identity {
     });
   }
 
+  /** Keeps the profile's branch up to date until `closed`. */
+  followBranch(closed: AbortSignal): void {
+    if (!this.checkout || this.sendOnly) return;
+    const { gitFolder } = this.checkout;
+    let seen = this.#profile.branch;
+    const stop = watchBranch(gitFolder, () => {
+      const branch = readBranch(gitFolder);
+      if (branch !== seen) this.#notices.inBackground("save its branch", this.touch());
+      seen = branch;
+    });
+    closed.addEventListener("abort", stop);
+  }
+
   /** Records that the agent is still here, so that it is neither hidden nor retired. */
   touch(): Promise<void> {
-    return this.#inOrder((broker) => this.#write(broker, { ...this.#profile, seenAt: this.#link.clock.latest }));
+    return this.#inOrder((broker) => this.#save(broker, this.#profile, this.#profile));
+  }
+
+  /** With the repository and branch that its folder has now. A stand-in's are those that its program gives it. */
+  #located(profile: Profile): Profile {
+    if (profile.origin && !profile.cwd) return profile;
+    const { checkout } = this;
+    const repository = checkout?.repository ?? projectAsRepository(profile.project);
+    return { ...profile, repository, branch: checkout && readBranch(checkout.gitFolder) };
   }
 
   #inOrder(work: (broker: Broker) => Promise<void>): Promise<void> {
@@ -156,9 +182,9 @@ export class Identity {
     };
     if (this.sendOnly) {
       // Speaking under an id from another folder does not move that agent.
-      if (!isLive) await this.#save(broker, stored, stored ? { ...stored, name } : profile);
+      if (!isLive) await this.#store(broker, stored, stored ? { ...stored, name } : this.#located(profile));
       const { host, understands, unreadDays } = stored ?? own;
-      this.#profile = { ...profile, host, understands, unreadDays };
+      this.#profile = this.#located({ ...profile, host, understands, unreadDays });
       return;
     }
     await this.#save(broker, stored, profile);
@@ -219,7 +245,11 @@ export class Identity {
     return won;
   }
 
-  async #save(broker: Broker, before: Profile | undefined, after: Profile): Promise<void> {
+  #save(broker: Broker, before: Profile | undefined, after: Profile): Promise<void> {
+    return this.#store(broker, before, this.#located(after));
+  }
+
+  async #store(broker: Broker, before: Profile | undefined, after: Profile): Promise<void> {
     const profile = { ...after, seenAt: this.#link.clock.latest };
     // A profile that was read back may be of a process that died before it had written every seat.
     await (before === this.#profile ? changeSeats(broker, before, profile) : moveSeats(broker, before, profile));

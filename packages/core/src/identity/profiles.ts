@@ -11,6 +11,10 @@ export interface Profile {
   readonly project: string;
   readonly rooms: readonly string[];
   readonly cwd: string;
+  /** A key that all worktrees and clones of one repository share. Absent for an agent of version 0.1. */
+  readonly repository?: string;
+  /** Absent outside git, and for a detached `HEAD`. */
+  readonly branch?: string;
   readonly role?: string;
   /** The features that it can read. Absent for an agent from before there were any, which shows only plain text. */
   readonly understands?: readonly string[];
@@ -52,6 +56,8 @@ export const profiles: Table<Profile> = new Table(
     project: text,
     rooms: z.array(text),
     cwd: z.string(),
+    repository: z.optional(text),
+    branch: z.optional(text),
     role: z.optional(z.string()),
     understands: z.optional(z.array(z.string())),
     failure: z.optional(z.object({ cause: z.string(), at: z.number() })),
