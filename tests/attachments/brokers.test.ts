@@ -1,13 +1,13 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { createSandbox, type Sandbox } from "@bridge-harness/testing";
+import { createSandbox, png, type Sandbox } from "@bridge-harness/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startMosquitto, startNats } from "../brokers/servers.ts";
 import { today } from "../compatibility/released.ts";
 import { serve } from "../network/machines.ts";
 import { type Network, startNetwork } from "../network/proxy.ts";
-import { mebibyte, noise, png, sha256, storeOf } from "./files.ts";
+import { mebibyte, noise, sha256, storeOf } from "./files.ts";
 
 const token = "made-up-token-for-a-test-0123456789";
 

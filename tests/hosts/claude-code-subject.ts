@@ -15,6 +15,7 @@ export const withSocket: AdapterUnderTest = {
   adapter: adapters[0],
   cli,
   connect,
+  showsImages: true,
   setup: (box) => box.run([process.execPath, command, "setup"]),
 };
 

@@ -25,6 +25,7 @@ const subject: AdapterUnderTest = {
   adapter: adapters[0],
   cli,
   connect,
+  showsImages: true,
   setup: (box) => box.run([process.execPath, command, "setup"]),
   start: { wrapper: ["sh", "-c", retryResume, "sh"] },
   ignoresEnvironment: true,

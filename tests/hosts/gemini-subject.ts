@@ -11,6 +11,7 @@ export const gemini = {
   host: hosts.gemini,
   setup: (box) => box.run([...built("adapters/gemini/dist/bin.js"), "setup"]),
   connect,
+  showsImages: true,
   adapter: adapters[0],
   cli,
 };

@@ -12,4 +12,5 @@ export const subject = {
   setup: (box) => box.run(["node", command, "setup"]),
   cli,
   connect,
+  showsImages: true,
 };

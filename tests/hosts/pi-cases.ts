@@ -22,7 +22,7 @@ export function describePiAdapter(name: "pi" | "omp") {
   const adapter = adapters.find((each) => each.name === name);
   const subject = { host, adapter, cli, connect, setup: (box) => box.run([...command, "setup", name]) };
 
-  describeAdapter(name, subject);
+  describeAdapter(name, { ...subject, showsImages: true });
 
   describe(`${name} extension`, () => {
     let bench: Bench;

@@ -62,7 +62,10 @@ export type HostEvent =
 export interface Tool {
   readonly description: string;
   readonly args: object;
-  execute(input: unknown, call: ToolCall): Promise<string>;
+  execute(
+    input: unknown,
+    call: ToolCall,
+  ): Promise<string | { output: string; attachments: { type: "file"; mime: string; url: string }[] }>;
 }
 
 export interface ToolCall {

@@ -12,7 +12,7 @@ export function toolHooks(agentFor: (session: string) => Agent): Hooks {
   const execute =
     (name: string): Tool["execute"] =>
     async (input, { sessionID, abort, ask }) => {
-      const { text, notices, isError, batch } = await callTool(name, input, {
+      const { text, notices, isError, image, batch } = await callTool(name, input, {
         agent: agentFor(sessionID),
         signal: abort,
         longestWaitSeconds,
@@ -26,7 +26,9 @@ export function toolHooks(agentFor: (session: string) => Agent): Hooks {
       if (isError) throw new Error(result);
       if (abort.aborted) batch?.release();
       else await batch?.confirm();
-      return result;
+      if (!image) return result;
+      const url = `data:${image.mimeType};base64,${image.data}`;
+      return { output: result, attachments: [{ type: "file", mime: image.mimeType, url }] };
     };
 
   return {

@@ -73,7 +73,10 @@ export interface Tool {
     signal: AbortSignal | undefined,
     onUpdate: unknown,
     context: Context,
-  ): Promise<{ content: { type: "text"; text: string }[]; details: object }>;
+  ): Promise<{
+    content: ({ type: "text"; text: string } | { type: "image"; data: string; mimeType: string })[];
+    details: object;
+  }>;
 }
 
 export interface ExtensionApi {

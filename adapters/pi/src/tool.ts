@@ -38,7 +38,7 @@ export function registerBridgeTool(api: ExtensionApi, waking: Waking, join: (con
     approval: "read",
     async execute(_callId, { action, ...input }, signal, _onUpdate, context) {
       const confirm = (question: string) => waking.during(context.ui.confirm("bridge-harness", question, { signal }));
-      const { text, notices, isError, batch } = await callTool(String(action), input, {
+      const { text, notices, isError, image, batch } = await callTool(String(action), input, {
         agent: join(context),
         signal,
         longestWaitSeconds,
@@ -47,7 +47,10 @@ export function registerBridgeTool(api: ExtensionApi, waking: Waking, join: (con
       const result = [text, ...notices].join("\n");
       if (isError) throw new Error(result);
       if (batch) returned.add(batch);
-      return { content: [{ type: "text", text: result }], details: {} };
+      return {
+        content: [{ type: "text", text: result }, ...(image ? [{ type: "image" as const, ...image }] : [])],
+        details: {},
+      };
     },
   });
 

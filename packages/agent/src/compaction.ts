@@ -1,4 +1,5 @@
 import type { ModelMessage } from "ai";
+import { withoutImages } from "./images.ts";
 
 const charactersPerToken = 4;
 
@@ -17,7 +18,7 @@ export async function compact(
   contextTokens: number,
   summarize: (transcript: string) => Promise<string>,
 ): Promise<ModelMessage[]> {
-  const transcript = messages.map(render).join("\n");
+  const transcript = messages.map(withoutImages).map(render).join("\n");
   if (messages.length === 1 || transcript.length <= contextTokens * charactersPerToken) return messages;
   const content = `A summary of the conversation so far:\n\n${await summarize(transcript)}\n\nThe current request:\n\n${request}`;
   return [{ role: "user", content }];

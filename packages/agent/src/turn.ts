@@ -1,9 +1,19 @@
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import { type Environment, type Turn, type TurnResult, type TurnTool, turnFailed } from "@bridge-harness/headless";
-import { APICallError, jsonSchema, type ModelMessage, modelMessageSchema, streamText, type ToolSet, tool } from "ai";
+import {
+  APICallError,
+  type ImagePart,
+  jsonSchema,
+  type ModelMessage,
+  modelMessageSchema,
+  streamText,
+  type ToolSet,
+  tool,
+} from "ai";
 import pLimit from "p-limit";
 import * as z from "zod/mini";
 import { compact, summaryInstructions } from "./compaction.ts";
+import { imageMessage, withoutImages } from "./images.ts";
 import { type SelectedModel, selectModel } from "./provider.ts";
 
 const toolResultCharacters = 30_000;
@@ -82,12 +92,14 @@ async function converse(
     content,
     model: id,
     usage,
-    state: turn.conversation && JSON.stringify({ version: 1, messages }),
+    state: turn.conversation && JSON.stringify({ version: 1, messages: messages.map(withoutImages) }),
   });
   for (let steps = 0; steps < maxSteps; steps++) {
     messages = await compact(messages, turn.prompt, contextTokens, summarize);
-    const result = await step({ system, messages, tools: toolSet(tools, turn.signal) }, turn.onUpdate);
+    const images: ImagePart[] = [];
+    const result = await step({ system, messages, tools: toolSet(tools, turn.signal, images) }, turn.onUpdate);
     messages.push(...result.messages);
+    if (images.length > 0) messages.push(imageMessage(images));
     if (result.finished) return answer(result.text);
   }
   const text = `Stopped unfinished after ${maxSteps} model requests, the limit set by LLM_MAX_STEPS. Ask to continue.`;
@@ -97,13 +109,17 @@ async function converse(
 }
 
 /** Calls run one at a time, so that two edits of one file in a single step do not undo each other. */
-function toolSet(tools: readonly TurnTool[], signal: AbortSignal): ToolSet {
+function toolSet(tools: readonly TurnTool[], signal: AbortSignal, images: ImagePart[]): ToolSet {
   const inOrder = pLimit(1);
   const entries = tools.map(({ name, description, inputSchema, call }) => {
     const execute = (input: unknown) =>
       inOrder(async () => {
         signal.throwIfAborted();
-        return shorten(await call(input, signal));
+        return shorten(
+          await call(input, signal, ({ data, mimeType }) =>
+            images.push({ type: "image", image: data, mediaType: mimeType }),
+          ),
+        );
       });
     return [name, tool({ description, inputSchema: jsonSchema(inputSchema), execute })] as const;
   });

@@ -1,5 +1,9 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import { addressOf, BridgeError, type Message, messageOf, printable } from "@bridge-harness/core";
+import { attachmentLine, type LocalAttachment } from "./attachments.ts";
+
+/** A message whose attachments may have been fetched. */
+export type Shown = Omit<Message, "attachments"> & { readonly attachments?: readonly LocalAttachment[] };
 
 /** Resolves once the text has left this process. Control characters are shown, never obeyed. */
 export function print(text: string): Promise<void> {
@@ -30,7 +34,8 @@ export function table(rows: readonly (readonly string[])[]): string {
     .join("\n");
 }
 
-export function messageJson({ id, from, to, content, timestamp, kind, replyTo, thread, data }: Message): object {
+export function messageJson(message: Shown): object {
+  const { id, from, to, content, timestamp, kind, replyTo, thread, data, attachments } = message;
   const project = to.type === "room" ? to.project : from.project;
   return {
     id,
@@ -44,10 +49,11 @@ export function messageJson({ id, from, to, content, timestamp, kind, replyTo, t
     replyTo,
     thread,
     data,
+    attachments,
   };
 }
 
-export function heading({ id, from, to, timestamp, replyTo }: Message): string {
+export function heading({ id, from, to, timestamp, replyTo }: Shown): string {
   const time = new Date(timestamp).toLocaleString("sv");
   return `${time}  ${from.name} → ${addressOf(to)}  ${id}${replyTo ? ` (reply to ${replyTo})` : ""}`.replace(
     /\n/g,
@@ -55,12 +61,16 @@ export function heading({ id, from, to, timestamp, replyTo }: Message): string {
   );
 }
 
-export function bodyLines({ content, data }: Message): string[] {
-  return [...content.split(/\r?\n/), ...(data === undefined ? [] : [`data: ${JSON.stringify(data)}`])];
+export function bodyLines({ content, data, attachments = [] }: Shown): string[] {
+  return [
+    ...content.split(/\r?\n/),
+    ...(data === undefined ? [] : [`data: ${JSON.stringify(data)}`]),
+    ...attachments.map(attachmentLine),
+  ];
 }
 
 /** The text is indented, so that no line of it can pass for another message's heading. */
-export function messageText(message: Message): string {
+export function messageText(message: Shown): string {
   return [heading(message), ...bodyLines(message).map((line) => `  ${line}`)].join("\n");
 }
 

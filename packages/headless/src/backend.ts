@@ -46,7 +46,12 @@ export interface TurnTool {
   readonly description: string;
   /** A JSON Schema. */
   readonly inputSchema: Readonly<Record<string, unknown>>;
-  call(input: unknown, signal: AbortSignal): Promise<string>;
+  /** A backend that can put an image before its model passes `show`. Its `data` is base64. */
+  call(
+    input: unknown,
+    signal: AbortSignal,
+    show?: (image: { mimeType: string; data: string }) => void,
+  ): Promise<string>;
 }
 
 export type McpServerEntry =

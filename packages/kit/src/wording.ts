@@ -3,6 +3,7 @@ import {
   type Asked,
   addressOf,
   describeReservation,
+  listAttachments,
   quote,
   type Recipient,
   type Sent,
@@ -15,8 +16,9 @@ import { firstFew } from "./tools/page.ts";
  * @internal
  */
 export function describeSent({ message, recipients }: Sent): string {
-  const { to, id } = message;
-  const sent = `Sent ${id} to ${to.type === "agent" ? to.name : addressOf(to)}`;
+  const { to, id, attachments } = message;
+  const files = attachments ? ` with ${listAttachments(attachments)}` : "";
+  const sent = `Sent ${id} to ${to.type === "agent" ? to.name : addressOf(to)}${files}`;
   if (to.type === "agent") return [`${sent}.`, ...recipients.flatMap(caveat)].join(" ");
   if (recipients.length === 0) return `${sent}, but nobody else is in it. It is kept in the room's history.`;
   const stored = recipients.filter((recipient) => recipient.stored);

@@ -1,5 +1,5 @@
 import { type Agent, type Batch, messageOf } from "@bridge-harness/core";
-import { callTool, type ToolContext, tools } from "@bridge-harness/kit";
+import { callTool, type ToolContext, type ToolResult, tools } from "@bridge-harness/kit";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
   CallToolRequestSchema,
@@ -16,7 +16,7 @@ export type HiddenTool = (
   meta: Record<string, unknown>,
 ) => string | undefined | Promise<string | undefined>;
 
-export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSeconds"> {
+export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSeconds" | "remote"> {
   /**
    * The agent whose tools these are. Only tool calls wait for it. A function is called with the client's name each
    * time that the agent is needed, first when the client has initialized; if it gives nothing, there are no tools.
@@ -66,7 +66,7 @@ interface OpenCall {
 
 /** Serves the tools to one client over any MCP transport. It touches neither standard streams nor signals. */
 export async function openMcpSession(transport: McpTransport, options: McpOptions): Promise<McpSession> {
-  const { hiddenTools = {}, toolMeta, env, longestWaitSeconds } = options;
+  const { hiddenTools = {}, toolMeta, env, longestWaitSeconds, remote } = options;
   const forms = new FormValidator();
   const server = new Server(
     { name: "bridge-harness", version: manifest.version },
@@ -127,11 +127,11 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
       await options.beforeCall?.(name, meta);
       const own = await agent();
       if (!own) return result(["This agent is on the bridge through its own tool. Use that."], true);
-      const context = { agent: own, signal, env, longestWaitSeconds, confirm: confirmer(requestId, signal) };
-      const { text, notices, batch, isError } = await callTool(name, input, context);
+      const context = { agent: own, signal, env, longestWaitSeconds, remote, confirm: confirmer(requestId, signal) };
+      const { text, notices, image, batch, isError } = await callTool(name, input, context);
       if (signal.aborted) batch?.release();
       else call.batch = batch;
-      return result([text, ...notices], isError);
+      return result([text, ...notices], isError, image);
     } catch (error) {
       return result([messageOf(error)], true);
     } finally {
@@ -152,8 +152,10 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
   };
 }
 
-function result(texts: readonly string[], isError: boolean): CallToolResult {
-  return { content: texts.map((text) => ({ type: "text", text })), ...(isError && { isError }) };
+function result(texts: readonly string[], isError: boolean, image?: ToolResult["image"]): CallToolResult {
+  const content: CallToolResult["content"] = texts.map((text) => ({ type: "text", text }));
+  if (image) content.push({ type: "image", ...image });
+  return { content, ...(isError && { isError }) };
 }
 
 function report(error: unknown): void {

@@ -9,9 +9,11 @@ export {
   type TestHost,
 } from "./hosts/host.ts";
 export { hosts } from "./hosts/index.ts";
+export { imagesIn } from "./model/images.ts";
 export type { HeldReply, ModelMessage, ModelReply, ModelRequest, ModelScript, ToolCall } from "./model/script.ts";
 export { hold } from "./model/script.ts";
 export { type ScriptedModel, startModel } from "./model/server.ts";
+export { png } from "./png.ts";
 export type { RunningProcess } from "./processes.ts";
 export { installOnce, type ProgramName, provideNpmCommand, provideProgram } from "./programs.ts";
 export { type CommandOptions, createSandbox, type Sandbox, type SandboxOptions } from "./sandbox.ts";

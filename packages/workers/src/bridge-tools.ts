@@ -13,13 +13,14 @@ export function bridgeTools(agent: () => Agent, { env, permissions }: Pick<Turn,
       name,
       description,
       inputSchema,
-      async call(input, signal) {
+      async call(input, signal, show) {
         const context = { agent: agent(), env, signal, longestWaitSeconds: 300, confirm: async () => true };
-        const { text, notices, isError, batch } = await callTool(name, input, context);
+        const { text, notices, isError, image, batch } = await callTool(name, input, context);
         if (signal.aborted) batch?.release();
         else await batch?.confirm();
         const result = [text, ...notices].join("\n");
         if (isError) throw new Error(result);
+        if (image) show?.(image);
         return result;
       },
     }));

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ShellServer } from "@bridge-harness/connect";
 import { type Agent, type Batch, type Message, messageOf, type TurnEnd, type Waker } from "@bridge-harness/core";
 import type { Environment, Usage } from "@bridge-harness/headless";
+import { onlyForAttachments, withAttachments } from "./attached.ts";
 import { bridgeTools } from "./bridge-tools.ts";
 import type { Conversation } from "./conversation.ts";
 import type { WorkerDefinition } from "./definitions.ts";
@@ -20,8 +21,8 @@ export interface WorkerParts {
 
 /** The waits between the attempts at one message. */
 const backoffMs = [2000, 8000];
-/** A worker's name and project are its definition's, and its mail is acknowledged only after a turn. */
-const withheldTools = ["read", "set_name", "use_bridge"];
+/** A worker's name and project are its definition's. */
+const withheldTools = ["set_name", "use_bridge"];
 const keepsMail = "a worker is handed its mail one message at a time. End this turn to get the next.";
 
 /** An agent whose every message is one turn of a conversation, and whose final answer is the reply. */
@@ -77,7 +78,7 @@ export class Worker {
     this.#interrupted = new AbortController();
     this.#waker.status("busy");
     try {
-      const end = await this.#attempts(batch.text, message);
+      const end = await this.#attempts(await withAttachments(this.#parts.agent, batch), message);
       if (end?.words !== undefined) await this.#replies.answer(served, end.words);
       else await this.#replies.return(served, `The worker ${end?.failure ?? "was interrupted by its person."}`);
       // Also after a failure: left unread, the message would spoil every later turn.
@@ -125,7 +126,9 @@ export class Worker {
       permissions,
       timeoutSeconds,
       system: system ? `${role}\n\n${system}` : role,
-      tools: bridgeTools(() => agent, { env, permissions }).filter((tool) => !withheldTools.includes(tool.name)),
+      tools: bridgeTools(() => agent, { env, permissions })
+        .filter((tool) => !withheldTools.includes(tool.name))
+        .map((tool) => (tool.name === "read" ? onlyForAttachments(tool) : tool)),
       signal,
       onUpdate(update) {
         if (update.type === "tool-start") log(`tool ${update.name}`);

@@ -3,10 +3,11 @@ import { inAgentShell } from "@bridge-harness/connect";
 import { type Agent, addressOf, BridgeError, hasCode, type Message, messageOf } from "@bridge-harness/core";
 import { describeSent, describeUnanswered, loadSettings } from "@bridge-harness/kit";
 import { type Command, Option } from "commander";
+import { attachmentLine, attachmentsJson, attachOption, filesOf } from "../attachments.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { interruption, jsonValue, positiveNumber, textOf } from "../input.ts";
-import { messageJson, messageText, print, printJson, warn } from "../output.ts";
-import { asPerson, peersTextWarning } from "../session.ts";
+import { messageJson, messageText, print, printJson, type Shown, warn } from "../output.ts";
+import { asPerson, observing, peersTextWarning } from "../session.ts";
 
 interface SendFlags {
   to?: string;
@@ -15,6 +16,7 @@ interface SendFlags {
   wake?: false | string[];
   expectReply?: boolean;
   data?: unknown;
+  attach?: string[];
   json?: boolean;
 }
 
@@ -36,6 +38,7 @@ export function addMailCommands(program: Command): void {
     .option("--wake <names...>", "in a room, wake only these members; put it after the text")
     .option("--no-wake", "leave it for the recipient's next turn")
     .option("--data <json>", "a JSON value, for programs", jsonValue)
+    .addOption(attachOption())
     .option("--json", "print JSON")
     .action(send);
 
@@ -55,16 +58,24 @@ export function addMailCommands(program: Command): void {
     .argument("<text...>", "the question, or - for standard input")
     .requiredOption("--to <agent>", "an agent's name")
     .option("--timeout <seconds>", "how long to wait", positiveNumber, 300)
+    .addOption(attachOption())
     .option("--json", "print JSON")
     .action(ask);
+
+  program
+    .command("attachments")
+    .description("fetch the attachments of a message, and print their paths")
+    .argument("<id>", "the message's id")
+    .option("--json", "print JSON")
+    .action(printAttachments);
 }
 
-async function send(words: string[], { to, room, json, ...options }: SendFlags): Promise<void> {
+async function send(words: string[], { to, room, json, attach, ...options }: SendFlags): Promise<void> {
   const address = room === undefined ? to : `room:${room}`;
   if (address === undefined) throw new BridgeError("INVALID_INPUT", "say who it is for, with --to or --room.");
   const text = await textOf(words, loadSettings(process.env).limits.messageBytes);
   await asPerson({ sendOnly: true }, async (agent) => {
-    const sent = await agent.send(address, text, options);
+    const sent = await agent.send(address, text, { ...options, attach: await filesOf(agent, attach) });
     const { id, to } = sent.message;
     await (json ? printJson({ id, to: addressOf(to), recipients: sent.recipients }) : print(describeSent(sent)));
   });
@@ -73,7 +84,8 @@ async function send(words: string[], { to, room, json, ...options }: SendFlags):
 async function read(agent: Agent, { wait = 0, json }: ReadFlags): Promise<void> {
   const forModel = await inAgentShell(process.env);
   const batch = await agent.take({ waitMs: wait * 1000, characters: forModel && !json ? undefined : Infinity });
-  const messages = batch?.messages ?? [];
+  const messages: Shown[] = [];
+  if (json || !forModel) for (const message of batch?.messages ?? []) messages.push(await fetched(agent, message));
   if (json && forModel && batch) warn(peersTextWarning);
   if (json) await printJson(messages.map(messageJson));
   else await print((forModel ? batch?.text : messages.map(messageText).join("\n")) || "No new messages.");
@@ -87,12 +99,12 @@ async function watch(agent: Agent, { json }: ReadFlags): Promise<void> {
     throw new BridgeError("NOT_ALLOWED", `${cause}. Mail wakes the agent by itself; to wait for some, use --wait.`);
   }
   const signal = interruption();
-  const show = (message: Message): Promise<void> =>
+  const show = (message: Shown): Promise<void> =>
     json ? printJson(messageJson(message)) : print(messageText(message));
   while (!signal.aborted) {
     try {
       const batch = await agent.take({ waitMs: Infinity, characters: Infinity, signal });
-      for (const message of batch?.messages ?? []) await show(message);
+      for (const message of batch?.messages ?? []) await show(await fetched(agent, message));
       await batch?.confirm();
     } catch (error) {
       if (!hasCode(error, "BROKER_UNREACHABLE")) throw error;
@@ -102,21 +114,41 @@ async function watch(agent: Agent, { json }: ReadFlags): Promise<void> {
   }
 }
 
-async function ask(words: string[], flags: { to: string; timeout: number; json?: boolean }): Promise<void> {
+async function ask(
+  words: string[],
+  flags: { to: string; timeout: number; attach?: string[]; json?: boolean },
+): Promise<void> {
   const text = await textOf(words, loadSettings(process.env).limits.messageBytes);
   await asPerson({}, async (agent) => {
-    const options = { timeoutMs: flags.timeout * 1000, signal: interruption(), alone: true };
+    const attach = await filesOf(agent, flags.attach);
+    const options = { attach, timeoutMs: flags.timeout * 1000, signal: interruption(), alone: true };
     const asked = await agent.takeAnswer(flags.to, text, options);
     const { outcome, message, failure, batch } = asked;
-    const answer = outcome === "answered" ? batch?.messages[0] : undefined;
+    const [reply] = outcome === "answered" && batch ? batch.messages : [];
+    const answer = reply && (await fetched(agent, reply));
     const forModel = await inAgentShell(process.env);
     if (flags.json && forModel && answer) warn(peersTextWarning);
     if (flags.json) await printJson({ outcome, id: message.id, failure, answer: answer && messageJson(answer) });
     else if (answer && batch) await print(forModel ? batch.text : answer.content);
+    if (!flags.json && !forModel) answer?.attachments?.map(attachmentLine).forEach(warn);
     if (!answer) {
       warn(describeUnanswered(asked));
       process.exitCode = exitCodes.noAnswer;
     }
     await batch?.confirm();
+  });
+}
+
+async function fetched(agent: Agent, message: Message): Promise<Shown> {
+  return message.attachments ? { ...message, attachments: await attachmentsJson(agent, message.attachments) } : message;
+}
+
+function printAttachments(id: string, { json }: { json?: boolean }): Promise<void> {
+  return observing(async (bridge) => {
+    const files = await attachmentsJson(bridge, (await bridge.message(id)).attachments);
+    if (json) await printJson(files);
+    else if (files.length === 0) warn("That message has no attachments.");
+    else for (const { path, error = "" } of files) await (path ? print(path) : warn(error));
+    if (files.some(({ error }) => error)) process.exitCode = exitCodes.failed;
   });
 }

@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import type { Link } from "../connection/link.ts";
 import { BridgeError } from "../errors.ts";
-import { realPath } from "../identity/project.ts";
+import { projectRoot, realPath } from "../identity/project.ts";
 import { type Attachment, attachmentSchema } from "../protocol/attachment.ts";
 import { randomId } from "../protocol/ids.ts";
 import type { Destination } from "../protocol/message.ts";
@@ -89,13 +89,14 @@ export class Attachments {
 
   /**
    * Makes the paths that a model gave fit to attach. Rejects with `NOT_ALLOWED` unless each, with its links resolved,
-   * is inside the project and not ignored by git.
+   * is inside the project that holds `folder`, and not ignored by git.
    */
-  async vet(paths: readonly string[] = []): Promise<Attachable[]> {
+  async vet(paths: readonly string[] = [], folder: string = this.#cwd()): Promise<Attachable[]> {
     const given = paths.filter((path) => path.trim() !== "");
     checkCount(given);
     const files: Attachable[] = [];
-    for (const path of given) files.push(await vetted(path, this.#cwd(), this.#folder && realPath(this.#folder)));
+    const place = { cwd: this.#cwd(), root: projectRoot(folder), received: this.#folder && realPath(this.#folder) };
+    for (const path of given) files.push(await vetted(path, place));
     return files;
   }
 

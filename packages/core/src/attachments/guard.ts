@@ -7,19 +7,30 @@ import { quote } from "../text.ts";
 import { diffOfWork, isIgnored, isRepository } from "./git.ts";
 import { type Attachable, unreadable } from "./sources.ts";
 
+interface Place {
+  readonly cwd: string;
+  readonly root: string;
+  /** The folder of the files that came by mail, which may be passed on. */
+  readonly received: string | undefined;
+}
+
 /**
  * A path that a model may attach, with its links resolved. Sending needs no approval, so it must reach no file that
- * the host would ask about. `received` is the folder of the files that came by mail, which may be passed on.
+ * the host would ask about.
  */
-export async function vetted(typed: string, cwd: string, received: string | undefined): Promise<Attachable> {
-  if (typed.trim().toLowerCase() === diffOfWork) return diffOfWork;
+export async function vetted(typed: string, place: Place): Promise<Attachable> {
+  const { cwd, received } = place;
   const refusal = (cause: string): BridgeError =>
     new BridgeError(
       "NOT_ALLOWED",
       `${quote(typed)} ${cause}, so nothing was sent. Only your user can attach it, with \`bridge-harness send --attach\` in a terminal of their own.`,
     );
-  const root = await realpath(projectRoot(cwd));
+  const root = await realpath(place.root);
   const outside = refusal(`is outside your project at ${quote(root)}`);
+  if (typed.trim().toLowerCase() === diffOfWork) {
+    if (!isWithin(root, await realpath(cwd))) throw outside;
+    return diffOfWork;
+  }
   const asked = resolve(await realpath(cwd), typed.trim());
   const path = await realpath(asked).catch((error: unknown) => {
     throw isWithin(root, asked) ? unreadable(asked, error) : outside;

@@ -52,5 +52,11 @@ export const chunkKey = ({ id }: Upload, index: number): Key => ["chunk", id, St
 
 export const isWhole = ({ state }: Upload): boolean => state === "whole";
 
+/** By hash, the upload that is read and kept. Senders that finished in the same instant leave more than one whole. */
+export function chosenUploads(all: readonly Upload[]): Map<string, Upload> {
+  const whole = all.filter(isWhole).sort((a, b) => (a.id < b.id ? -1 : 1));
+  return new Map(whole.map((upload) => [upload.sha256, upload]));
+}
+
 /** An upload that is unfinished for this long is removed. Its sender gives up in half the time. */
 export const abandonedAfterMs: number = 60 * 60 * 1000;

@@ -5,11 +5,11 @@ import { defaultLimits } from "../limits.ts";
 import { size } from "../text.ts";
 import {
   abandonedAfterMs,
+  chosenUploads,
   chunkKey,
   type Hold,
   holdKey,
   holds,
-  isWhole,
   type Upload,
   uploadKey,
   uploads,
@@ -49,11 +49,12 @@ export async function spentAttachments(broker: Broker, now: number): Promise<(()
   const all = await uploads.list(broker);
   if (all.length === 0) return [];
   const held = new Set((await holds.list(broker)).flatMap(({ sha256, expiresAt }) => (expiresAt > now ? sha256 : [])));
-  const whole = new Set(all.filter(isWhole).map(({ sha256 }) => sha256));
+  const chosen = chosenUploads(all);
   const chores = all.flatMap((upload) => {
     const { state, sha256, startedAt } = upload;
     if (state === "unfinished") return now - startedAt > abandonedAfterMs ? () => deleteUpload(broker, upload) : [];
-    if (state === "closed" && whole.has(sha256)) return () => deleteUpload(broker, upload);
+    const isSpare = (chosen.get(sha256) ?? upload) !== upload;
+    if (isSpare) return () => closeUpload(broker, upload).then(() => deleteUpload(broker, upload));
     return held.has(sha256) ? [] : () => removeUnlessHeld(broker, upload, now);
   });
   return [...chores, async () => void (await shed(broker, await roomForFiles(broker), now))];

@@ -6,7 +6,7 @@ import { BridgeError } from "../errors.ts";
 import type { Attachment } from "../protocol/attachment.ts";
 import { randomId } from "../protocol/ids.ts";
 import { quote } from "../text.ts";
-import { abandonedAfterMs, chunkKey, isWhole, type Upload, uploadKey, uploads } from "./records.ts";
+import { abandonedAfterMs, chosenUploads, chunkKey, isWhole, type Upload, uploadKey, uploads } from "./records.ts";
 import { closeUpload, deleteUpload, makeRoom } from "./removal.ts";
 import type { Source } from "./sources.ts";
 
@@ -57,7 +57,7 @@ export class Transfers {
   /** The last chunk is given only once the hash of all of them is right. */
   async *download({ name, sha256, bytes }: Attachment): AsyncGenerator<Buffer> {
     const found = (await this.#uploadsOf(sha256)).filter((each) => each.state !== "unfinished" && each.bytes === bytes);
-    const upload = found.find(isWhole) ?? found[0];
+    const upload = chosenUploads(found).get(sha256) ?? found[0];
     if (!upload) {
       const cause = `${quote(name)} is no longer stored: it has expired, or was dropped under the cap on history`;
       throw new BridgeError("ATTACHMENT_GONE", `${cause}. Ask its sender to attach it again.`);

@@ -32,8 +32,8 @@ export class Batches {
   readonly #mailbox: Mailbox;
   readonly #presence: Announcer;
   readonly #sendTool: string;
-  /** The rest of a message that was cut is read by its id, and history may have dropped it by then. */
-  readonly cut: QuickLRU<string, Message> = new QuickLRU({ maxSize: 8 });
+  /** An attachment, or the rest of a message that was cut, is read by the message's id, and history may have dropped it by then. */
+  readonly cut: QuickLRU<string, Message> = new QuickLRU({ maxSize: 32 });
 
   constructor(mailbox: Mailbox, presence: Announcer, sendTool: string) {
     this.#mailbox = mailbox;
@@ -47,7 +47,9 @@ export class Batches {
     const messages = fitting(candidates, fit);
     if (messages.length === 0) return undefined;
     const { confirm, putBack } = this.#mailbox.checkOut(messages);
-    for (const message of messages) if (isCut(message, characters)) this.cut.set(message.id, message);
+    for (const message of messages) {
+      if (message.attachments || isCut(message, characters)) this.cut.set(message.id, message);
+    }
     const advice = shape.advice ?? this.#adviceFor(messages);
     const options = { id: randomId(), characters, advice, more: this.#mailbox.unread - this.#mailbox.checkedOut };
     return {

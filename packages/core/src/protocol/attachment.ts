@@ -26,7 +26,7 @@ export const attachmentList: z.ZodMiniType<Attachment[]> = z
  * Names and sizes on one line: `"fix.diff" (64 kB), "page.png" (1.2 MB)`.
  * @internal
  */
-export function listAttachments(attachments: readonly Attachment[]): string {
+export function listAttachments(attachments: readonly Pick<Attachment, "name" | "bytes">[]): string {
   return attachments.map(({ name, bytes }) => `${quote(name)} (${size(bytes)})`).join(", ");
 }
 

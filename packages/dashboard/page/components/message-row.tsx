@@ -63,6 +63,15 @@ export function MessageRow({ message, delivery, parent, onReply }: Props) {
           {folded ? `Show all ${content.length.toLocaleString()} characters` : "Show less"}
         </button>
       )}
+      {message.attachments && (
+        <ul class="attachments" aria-label="Attachments" title={`To open them: bridge-harness attachments ${id}`}>
+          {message.attachments.map(({ name, bytes }) => (
+            <li class="badge" key={name}>
+              <bdi>{name}</bdi> {Math.ceil(bytes / 1000).toLocaleString()} kB
+            </li>
+          ))}
+        </ul>
+      )}
       {data !== undefined && <Data value={data} />}
     </article>
   );

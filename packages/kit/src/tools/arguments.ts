@@ -10,6 +10,7 @@ const synonyms: Readonly<Record<string, readonly string[]>> = {
   reply_to: ["inreplyto", "thread"],
   wait: ["timeout", "seconds"],
   id: ["messageid"],
+  attach: ["file", "files", "path", "paths"],
   paths: ["file", "files", "glob", "globs", "pattern", "patterns"],
   bridge: ["project"],
   tool: ["host"],

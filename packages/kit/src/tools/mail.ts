@@ -10,6 +10,7 @@ import {
 import * as z from "zod/mini";
 import { describeSent, describeUnanswered } from "../wording.ts";
 import { refuseIgnored } from "./arguments.ts";
+import { attachArgument, attachmentNamed, filesToAttach, showAttachment } from "./attachments.ts";
 import { defineTool, described, type Tool, waitMs } from "./tool.ts";
 
 const optionalText = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
@@ -29,14 +30,16 @@ export const send: Tool = defineTool({
     ),
     expect_reply: described(z.optional(z.boolean()), "false: no answer is needed"),
     data: described(z.optional(z.unknown()), "JSON for programs"),
+    attach: described(z.clone(attachArgument), "Project files; git:diff for uncommitted work"),
   },
-  async run({ to, message, reply_to, wake, expect_reply, data }, { agent }) {
+  async run({ to, message, reply_to, wake, expect_reply, data, attach }, context) {
     return describeSent(
-      await agent.send(to, message, {
+      await context.agent.send(to, message, {
         replyTo: reply_to || undefined,
         wake,
         expectReply: expect_reply ?? "auto",
         data,
+        attach: await filesToAttach(attach, context),
       }),
     );
   },
@@ -45,9 +48,15 @@ export const send: Tool = defineTool({
 export const ask: Tool = defineTool({
   name: "ask",
   description: "Send one agent a question and wait for its answer. A late answer arrives as ordinary mail.",
-  input: { to: z.string(), message: z.string(), wait: described(z.optional(z.number()), "Seconds") },
-  async run({ to, message, wait = 600 }, context) {
+  input: {
+    to: z.string(),
+    message: z.string(),
+    wait: described(z.optional(z.number()), "Seconds"),
+    attach: attachArgument,
+  },
+  async run({ to, message, wait = 600, attach }, context) {
     const asked = await context.agent.takeAnswer(to, message, {
+      attach: await filesToAttach(attach, context),
       timeoutMs: waitMs(wait, context),
       signal: context.signal,
     });
@@ -64,16 +73,23 @@ export const read: Tool = defineTool({
     thread: optionalText("The id of any message in a thread"),
     before: optionalText("Page further back"),
     id: optionalText("One message, from offset on"),
+    attachment: optionalText("With id: its name"),
     offset: z.optional(z.number()),
     sent: described(z.optional(z.boolean()), "What became of your recent messages"),
   },
-  async run({ wait = 0, room, thread, before, id, offset = 0, sent }, context) {
+  async run({ wait = 0, room, thread, before, id, attachment, offset = 0, sent }, context) {
     const { agent, signal } = context;
     if (id) {
       refuseIgnored({ wait, room, thread, before, sent }, "with id");
-      return readOne(agent, id, Math.max(0, Math.floor(offset)));
+      const start = Math.max(0, Math.floor(offset));
+      if (!attachment) return readOne(agent, id, start);
+      const message = await agent.message(id);
+      return showAttachment(agent, message, attachmentNamed(message, attachment), {
+        offset: start,
+        remote: context.remote,
+      });
     }
-    refuseIgnored({ offset }, "without id");
+    refuseIgnored({ attachment, offset }, "without id");
     if (sent) {
       refuseIgnored({ wait, room, thread, before }, "with sent");
       return readSent(agent);

@@ -10,6 +10,8 @@ export interface ToolContext {
   readonly longestWaitSeconds?: number;
   /** Default: `process.env`. */
   readonly env?: NodeJS.ProcessEnv;
+  /** The model runs on another machine, so it may attach none of this one's files. */
+  readonly remote?: boolean;
   /**
    * Asks the person before an action that messaging's pre-approval does not cover. A host that itself asks about
    * each such tool passes one that always agrees. If absent, such actions need the settings' consent.
@@ -19,6 +21,8 @@ export interface ToolContext {
 
 export interface ToolOutput {
   readonly text: string;
+  /** An attachment, in base64. Show it with the text if the host can. */
+  readonly image?: { readonly mimeType: string; readonly data: string };
   /** The mail that `text` holds. Confirm it once the host has the result, and release it if the host never will. */
   readonly batch?: Batch;
 }

@@ -29,6 +29,8 @@ export interface AdapterUnderTest {
   start?: StartOptions | ((box: Sandbox) => StartOptions);
   /** For a route that wakes the model without the mail: text in its notice, which the model answers with `read`. */
   doorbell?: string;
+  /** Set if the host gives its model an image that a tool returns. */
+  showsImages?: boolean;
   /** Set if the host does not pass its terminal's environment on, so that `BRIDGE_AGENT_ID` cannot pin an id. */
   ignoresEnvironment?: boolean;
 }

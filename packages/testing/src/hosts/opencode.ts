@@ -35,7 +35,7 @@ export const opencode: TestHost = {
         mock: {
           npm: "@ai-sdk/openai-compatible",
           options: { baseURL: `${modelUrl}/v1`, apiKey: "made-up" },
-          models: { scripted: {} },
+          models: { scripted: { modalities: { input: ["text", "image"], output: ["text"] } } },
         },
       },
     });

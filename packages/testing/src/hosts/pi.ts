@@ -16,7 +16,7 @@ function models(modelUrl: string): object {
     baseUrl: `${modelUrl}/v1`,
     api: "openai-completions",
     apiKey: "made-up",
-    models: [{ id: "scripted" }],
+    models: [{ id: "scripted", input: ["text", "image"] }],
   };
   return { providers: { mock } };
 }
