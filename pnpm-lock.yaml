@@ -709,6 +709,9 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      shlex:
+        specifier: ^3.0.0
+        version: 3.0.0
       toml-eslint-parser:
         specifier: ^0.10.1
         version: 0.10.1

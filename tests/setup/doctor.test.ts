@@ -24,6 +24,7 @@ test("passes a healthy install by a real round trip, and finds an entry that has
   expect(healthy.lines).toMatch(/broker ok: stored mail survives a crash/);
   expect(healthy.lines).toMatch(/broker ok: a message was stored, received and acknowledged/);
   expect(healthy.lines).toMatch(/cursor ok: .* is installed and loads/);
+  expect(healthy.lines).toMatch(/cursor warning: only its files were checked/);
   expect(healthy.lines).toMatch(/openharness warning: found, but not set up/);
 
   await box.write(".cursor/mcp.json", {});
@@ -31,6 +32,19 @@ test("passes a healthy install by a real round trip, and finds an entry that has
     code: 1,
     lines: expect.stringMatching(/cursor failure: mcpServers.bridge in .* is missing/),
   });
+});
+
+test("warns of a major version that has not been tested, and of no other", async () => {
+  const box = await newAccount();
+  await box.bridge("setup", "codex");
+  const withVersion = async (version) => {
+    await box.addCommand("codex", ["sh", "-c", `echo 'codex-cli ${version}'`]);
+    return (await examine(box)).lines;
+  };
+  expect(await withVersion("0.999.1")).toContain("codex ok: Codex 0.999.1\n");
+  expect(await withVersion("7.0.0")).toContain(
+    "codex warning: Codex 7.0.0 is a major version that has not been tested",
+  );
 });
 
 test("ticks what it checked, and not what the broker only declares", async () => {

@@ -12,6 +12,8 @@ export const claudeCode: Adapter = {
   title: "Claude Code",
   aliases: ["claude"],
   program: "claude",
+  accountVariables: ["CLAUDE_CONFIG_DIR"],
+  testedVersions: ["2.1.358"],
   launch: ["claude"],
   module: import.meta.url,
   headless: claudeHeadless,

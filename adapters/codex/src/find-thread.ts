@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import type { Daemon } from "./daemon.ts";
-import { probeTool, server } from "./names.ts";
+import { hostPid, probeTool, server } from "./names.ts";
 import { readThread } from "./thread.ts";
 
 const Diagnostics = z.object({ process: z.object({ id: z.number() }) });
@@ -12,7 +12,7 @@ const patienceMs = 120_000;
 
 /** A daemon may be running for other terminals while this Codex bypasses it. */
 export async function isOurParent(daemon: Daemon): Promise<boolean> {
-  return (await daemon.call("server/diagnostics", {}, Diagnostics)).process.id === process.ppid;
+  return (await daemon.call("server/diagnostics", {}, Diagnostics)).process.id === hostPid;
 }
 
 /**

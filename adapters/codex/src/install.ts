@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Adapter, Json } from "@bridge-harness/install";
 import { brokerVariables, notifyVariables, tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
+import { guardedCommand } from "./guard.ts";
 import { codexHeadless } from "./headless.ts";
 import { codexHome, host, server } from "./names.ts";
 
@@ -13,13 +14,15 @@ const variables = [
   "CODEX_HOME NODE_EXTRA_CA_CERTS BRIDGE_HOME BRIDGE_HOP_LIMIT",
   // For `spawn_agent` to open a pane.
   "TMUX ZELLIJ ZELLIJ_SESSION_NAME ZELLIJ_SOCKET_DIR XDG_RUNTIME_DIR",
-  "CMUX_SOCKET_PATH CMUX_BUNDLED_CLI_PATH CMUX_WORKSPACE_ID",
+  "CMUX_SOCKET_PATH CMUX_BUNDLED_CLI_PATH CMUX_WORKSPACE_ID CMUX_SOCKET_CAPABILITY CMUX_SOCKET_PASSWORD",
 ].flatMap((names) => names.split(" "));
 
 export const codex: Adapter = {
   name: host,
   title: "Codex",
   program: "codex",
+  accountVariables: ["CODEX_HOME"],
+  testedVersions: ["0.177.3"],
   launch: ["codex"],
   spawnHooks: "dist/tickets.js",
   module: import.meta.url,
@@ -45,8 +48,7 @@ export const codex: Adapter = {
     const path = join(files.folder, "config.toml");
     const approved = tools.filter(({ preApproved }) => preApproved);
     const entry: Json = {
-      command: node,
-      args: [join(packageFolder, "dist", "server.js")],
+      ...guardedCommand(node, join(packageFolder, "dist", "server.js")),
       env_vars: [...variables, ...notifyVariables, ...Object.keys(await brokerVariables(env))],
       // Otherwise it starts only when first used, and a thread that was never prompted could not be woken.
       required: true,

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { type Agent, bridgeHome, Membership, messageOf } from "@bridge-harness/kit";
 import { Daemon } from "./daemon.ts";
 import { isOurParent, ThreadFinder } from "./find-thread.ts";
-import { codexHome, host, namespace } from "./names.ts";
+import { codexHome, host, hostPid, namespace } from "./names.ts";
 import { isOneOff } from "./one-off.ts";
 import { Thread } from "./thread.ts";
 import { takeTicket } from "./tickets.ts";
@@ -29,7 +29,7 @@ export class Member {
   constructor(env: NodeJS.ProcessEnv) {
     this.#env = env;
     this.#membership = new Membership({
-      shell: { hostPid: process.ppid, shared: true },
+      shell: { hostPid, shared: true },
       env,
       host,
       sendTool: `send in ${namespace}`,

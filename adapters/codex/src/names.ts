@@ -7,6 +7,8 @@ export const namespace: string = `mcp__${server}`;
 /** The unlisted tool by which a server finds out which thread it serves. */
 export const probeTool = "probe";
 export const longestWaitSeconds = 280;
+/** In the server: the Codex that started it. The guard that stands between the two passes its pid on. */
+export const hostPid: number = Number(process.argv[2]) || process.ppid;
 
 export function codexHome(env: NodeJS.ProcessEnv, home: string = homedir()): string {
   return env.CODEX_HOME || join(home, ".codex");

@@ -17,6 +17,8 @@ export const gemini: Adapter = {
   title: "Gemini CLI",
   aliases: ["gemini-cli"],
   program: "gemini",
+  accountVariables: ["GEMINI_CLI_HOME"],
+  testedVersions: ["0.72.0"],
   launch: ["gemini"],
   module: import.meta.url,
   // Gemini CLI reads neither extensions nor policies from a project.
@@ -47,7 +49,8 @@ export const gemini: Adapter = {
     const meetingPlace = join(bridgeHome(env), "gemini");
     const args = (script: string) => [join(packageFolder, "dist", script), meetingPlace];
     // With `exec`, a hook has the same parent as the server, and finds it by that.
-    const command = `exec ${[node, ...args("hook.cjs")].map(quote).join(" ")}`;
+    // Gemini CLI takes the shell's "not found" for a hook's refusal, and would block every prompt.
+    const command = `command -v ${quote(node)} >/dev/null || exit 0; exec ${[node, ...args("hook.cjs")].map(quote).join(" ")}`;
     const hook = (matcher?: string) => [{ matcher, hooks: [{ name, type: "command", command }] }];
     // Gemini CLI goes on asking the person before each spawn.
     const approved = tools.map((tool) => tool.name).filter((tool) => tool !== "spawn_agent");

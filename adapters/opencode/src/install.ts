@@ -8,6 +8,8 @@ export const opencode: Adapter = {
   name: "opencode",
   title: "OpenCode",
   program: "opencode",
+  accountVariables: ["XDG_CONFIG_HOME"],
+  testedVersions: ["1.19.5"],
   launch: ["opencode"],
   module: import.meta.url,
   gaps: {},

@@ -1,8 +1,19 @@
 import { join } from "node:path";
-import type { Adapter, Change, CheckContext, Finding, HostFiles, Place, SetupContext } from "@bridge-harness/install";
+import {
+  type Adapter,
+  type Change,
+  type CheckContext,
+  type Finding,
+  type HostFiles,
+  loaderFile,
+  type Place,
+  type SetupContext,
+} from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
 import { ompHeadless, piHeadless } from "./headless.ts";
 import { offFlag, offLine } from "./host.ts";
+
+const broken = "bridge-harness did not load. Run `bridge-harness setup` again. The cause: ";
 
 function filesIn(folder: string, { scope, root }: Place): HostFiles {
   return {
@@ -20,13 +31,14 @@ function filesIn(folder: string, { scope, root }: Place): HostFiles {
 
 /** Both hosts load what is in their `extensions` folder, so no settings file is touched. */
 function install({ files, node, packageFolder }: SetupContext): Change[] {
-  const loader = `// Written by \`bridge-harness setup\`, and removed by \`bridge-harness uninstall\`.
-import { createExtension } from ${JSON.stringify(join(packageFolder, "dist", "extension.js"))};
-
-export default createExtension(${JSON.stringify({ node })});
-`;
   return [
-    { kind: "file", path: join(files.folder, "extensions", "bridge-harness.js"), value: loader },
+    loaderFile({
+      path: join(files.folder, "extensions", "bridge-harness.js"),
+      module: join(packageFolder, "dist", "extension.js"),
+      create: "createExtension",
+      options: { node },
+      otherwise: `(pi) => pi.on("session_start", (_, { ui }) => ui.notify(${JSON.stringify(broken)} + error.message, "warning"))`,
+    }),
     skillIn(join(files.folder, "skills")),
   ];
 }
@@ -51,6 +63,8 @@ export const pi: Adapter = {
   name: "pi",
   title: "Pi",
   program: "pi",
+  accountVariables: ["PI_CODING_AGENT_DIR"],
+  testedVersions: ["1.10.0"],
   launch: ["pi"],
   module: import.meta.url,
   headless: piHeadless,
@@ -69,6 +83,8 @@ export const omp: Adapter = {
   title: "omp",
   aliases: ["oh-my-pi"],
   program: "omp",
+  accountVariables: ["PI_CODING_AGENT_DIR", "PI_CONFIG_DIR", "OMP_PROFILE", "PI_PROFILE"],
+  testedVersions: ["18.2.3"],
   launch: ["omp"],
   module: import.meta.url,
   headless: ompHeadless,

@@ -42,7 +42,11 @@ export async function uninstall(names: readonly string[], options: Options): Pro
   };
   const hosts = names.length > 0 ? (await Promise.all(names.map(resolve))).flat() : here;
   const builtIn = await builtInAdapters();
-  const titled = hosts.map(({ name }) => ({ name, title: builtIn.find(isNamed(name))?.title ?? name }));
+  // Only a host that is named is given with its adapter, by which a variable can choose one of its accounts.
+  const titled = [...new Set(hosts.map(({ name }) => name))].map((name) => {
+    const adapter = builtIn.find(isNamed(name));
+    return (names.length > 0 && adapter) || { name, title: adapter?.title ?? name };
+  });
   if (!(await runSetup("uninstall", titled, place, options))) process.exitCode = 1;
   if (names.length > 0) return;
   if (here.length === 0) console.log(`No host is set up${options.project ? " in this project" : ""}.`);

@@ -37,18 +37,25 @@ export interface Host {
   readonly aliases?: readonly string[];
   /** Its command on `PATH`, which answers `--version`. */
   readonly program?: string;
+  /** The variables that move its settings folder. Each folder that they choose is an account, set up on its own. */
+  readonly accountVariables?: readonly string[];
   files(place: Place): HostFiles;
 }
 
 export interface SetupContext extends Place {
   readonly files: HostFiles;
-  /** The Node to run the adapter with. A host's own `process.execPath` may be Bun, or the host. */
+  /**
+   * The command that runs Node, and finds another if the one that ran setup is removed. A host's own
+   * `process.execPath` may be Bun, or the host.
+   */
   readonly node: string;
   /** A copy of the adapter's package, with its dependencies, at a path that outlasts an `npx` cache and an upgrade. */
   readonly packageFolder: string;
 }
 
 export interface CheckContext extends SetupContext {
+  /** What the host's program gave as its version. */
+  readonly version?: string;
   /** Runs the host's program, with no input and a deadline. `output` is all that it printed. */
   run(...args: string[]): Promise<{ readonly ok: boolean; readonly output: string }>;
 }
@@ -102,6 +109,8 @@ export interface Gaps {
 export interface Adapter extends Host {
   /** `import.meta.url`, which tells setup what package to copy. */
   readonly module: string;
+  /** The host's versions on which the adapter suite has passed. `doctor` warns of any other major version. */
+  readonly testedVersions?: readonly string[];
   /** Set if the host cannot be connected for one project alone. */
   readonly userOnly?: boolean;
   /** The command that opens the host in a terminal. Setup records it, so that any agent can spawn this host. */
@@ -114,7 +123,7 @@ export interface Adapter extends Host {
   readonly gaps?: Gaps;
   /** Says what must be in the host's files, and writes nothing. Dry runs, upgrades and uninstalling follow from it. */
   install(context: SetupContext): readonly Change[] | Promise<readonly Change[]>;
-  /** For `doctor`, which has seen that the changes are in place: does the host really take them up? */
+  /** For `doctor`, which has seen that the changes are in place: does the host really take them up? Without it, `doctor` warns. */
   check?(context: CheckContext): Promise<readonly Finding[]>;
   /** The way to run this host with no terminal. */
   readonly headless?: Headless;

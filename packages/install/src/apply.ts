@@ -1,11 +1,19 @@
 import { existsSync, lstatSync, readdirSync, rmdirSync } from "node:fs";
-import { sep } from "node:path";
 import { BridgeError } from "@bridge-harness/core";
-import type { Place } from "./adapter.ts";
+import { accountOf, receiptOf } from "./account.ts";
+import type { Host, Place } from "./adapter.ts";
 import { type Change, isTable, labelOf, matches, spotOf } from "./change.ts";
-import { ancestors, Draft } from "./draft.ts";
+import { ancestors, Draft, isWithin } from "./draft.ts";
 import { pruneJson } from "./formats/jsonc.ts";
-import { type Container, type Entry, type InstalledHost, type Receipt, readReceipts, saveReceipt } from "./receipts.ts";
+import {
+  type Container,
+  type Entry,
+  type InstalledHost,
+  newReceiptFile,
+  type Receipt,
+  readReceipts,
+  saveReceipt,
+} from "./receipts.ts";
 
 export interface ApplyOptions {
   /** Reports the same outcomes and raises the same errors, and writes nothing. */
@@ -31,11 +39,20 @@ export async function applyChanges(
   owner: string,
   changes: readonly Change[],
   place: Place,
-  options: ApplyOptions = {},
+  options: ApplyOptions & Pick<PlanOptions, "host"> = {},
 ): Promise<Outcome[]> {
   const plan = await planChanges(owner, changes, place, options);
   if (!options.dryRun) await plan.commit();
   return plan.outcomes;
+}
+
+interface PlanOptions extends ApplyOptions {
+  /** Whose files these are. The owner has a receipt for each of its accounts. */
+  readonly host?: Host;
+  /** In place of `host`: the receipt to replace. */
+  readonly receipt?: Receipt;
+  /** Taken back if the owner has no receipt. */
+  readonly unrecorded?: Change;
 }
 
 export interface Plan {
@@ -48,11 +65,16 @@ export interface Plan {
 export async function planChanges(
   owner: string,
   changes: readonly Change[],
-  { env, root }: Place,
-  { force = false, unrecorded }: ApplyOptions & { /** Taken back if the owner has no receipt. */ unrecorded?: Change },
+  place: Place,
+  options: PlanOptions,
 ): Promise<Plan> {
+  const { env, root } = place;
+  const { force = false, unrecorded } = options;
   const receipts = await readReceipts(env);
-  const previous = receipts.find((receipt) => receipt.owner === owner && receipt.root === root);
+  const own = receipts.filter((receipt) => receipt.owner === owner && receipt.root === root);
+  const chosen = options.host ? receiptOf(own, options.host, place) : (options.receipt ?? own[0]);
+  const previous = own.find(({ file }) => file === chosen?.file);
+  const account = options.host ? accountOf(options.host, place) : previous?.account;
   const others = receipts.filter((receipt) => receipt !== previous);
   const draft = new Draft();
   const outcomes: Outcome[] = [];
@@ -90,12 +112,13 @@ export async function planChanges(
     stillInUse: edited.length > 0 ? previous?.host : undefined,
     async commit(host) {
       const distinct = [...new Map(created.map((each) => [JSON.stringify(each), each])).values()];
-      const receipt = { owner, root, entries, created: distinct, host };
+      const file = previous?.file ?? newReceiptFile(env, owner, root, account);
+      const receipt = { file, owner, root, account, entries, created: distinct, host };
       // If this is cut short, the receipt lists too much and never too little.
-      await saveReceipt(env, { ...receipt, entries: [...entries, ...(previous?.entries ?? [])] });
+      await saveReceipt({ ...receipt, entries: [...entries, ...(previous?.entries ?? [])] });
       await draft.save();
       pruneFolders(distinct);
-      await saveReceipt(env, receipt);
+      await saveReceipt(receipt);
     },
   };
 }
@@ -162,8 +185,4 @@ function pruneFolders(created: readonly Container[]): void {
   for (const { path } of created.toSorted((a, b) => b.path.length - a.path.length)) {
     if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() && readdirSync(path).length === 0) rmdirSync(path);
   }
-}
-
-function isWithin(path: string, container: string): boolean {
-  return path === container || path.startsWith(container + sep);
 }

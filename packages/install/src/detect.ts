@@ -46,17 +46,6 @@ export function run(program: string, place: Place, args: readonly string[]): Pro
   });
 }
 
-/**
- * This Node, by its name on `PATH` where that is a lasting link: Homebrew and Nix delete the folder behind the link
- * on an upgrade. The links that fnm and package managers make for one shell or one script do not last.
- */
-export function lastingNode(env: NodeJS.ProcessEnv): string {
-  const lasting = onPath("node", env).filter((path) => !/node_modules|fnm_multishells|yarn--|xfs-/.test(path));
-  if (!process.versions.bun) return lasting.find((path) => realpathSync(path) === process.execPath) ?? process.execPath;
-  if (lasting[0]) return lasting[0];
-  throw new BridgeError("NODE_NOT_FOUND", 'there is no "node" on PATH. Install Node 20.19 or later.');
-}
-
-function onPath(program: string, env: NodeJS.ProcessEnv): readonly string[] {
+export function onPath(program: string, env: NodeJS.ProcessEnv): readonly string[] {
   return (env.PATH && which.sync(program, { path: env.PATH, all: true, nothrow: true })) || [];
 }

@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, sep } from "node:path";
 import { checkNesting } from "@bridge-harness/connect";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import writeFileAtomic from "write-file-atomic";
@@ -93,6 +93,10 @@ export class Draft {
 export function ancestors(path: string): string[] {
   const parent = dirname(path);
   return parent === path ? [] : [parent, ...ancestors(parent)];
+}
+
+export function isWithin(path: string, container: string): boolean {
+  return path === container || path.startsWith(container + sep);
 }
 
 function load(path: string): DraftFile {

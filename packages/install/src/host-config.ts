@@ -11,7 +11,7 @@ export async function addMcpServer(
   server: McpServer,
   options?: ApplyOptions,
 ): Promise<Outcome[]> {
-  return applyChanges(`mcp:${host.name}:${name}`, [mcpChange(host, place, name, server)], place, options);
+  return applyChanges(`mcp:${host.name}:${name}`, [mcpChange(host, place, name, server)], place, { ...options, host });
 }
 
 export async function removeMcpServer(
@@ -20,7 +20,7 @@ export async function removeMcpServer(
   name: string,
   options?: Pick<ApplyOptions, "dryRun">,
 ): Promise<Outcome[]> {
-  return remove(`mcp:${host.name}:${name}`, mcpChange(host, place, name, { command: "" }), place, options);
+  return remove(`mcp:${host.name}:${name}`, mcpChange(host, place, name, { command: "" }), host, place, options);
 }
 
 /** Adds or updates a named block in the Markdown file that the host reads into every conversation. */
@@ -31,7 +31,10 @@ export async function addInstructions(
   text: string,
   options?: ApplyOptions,
 ): Promise<Outcome[]> {
-  return applyChanges(`instructions:${host.name}:${name}`, [blockChange(host, place, name, text)], place, options);
+  return applyChanges(`instructions:${host.name}:${name}`, [blockChange(host, place, name, text)], place, {
+    ...options,
+    host,
+  });
 }
 
 /** A block in a file that several hosts read stays until it is removed for each host that it was added for. */
@@ -41,12 +44,18 @@ export async function removeInstructions(
   name: string,
   options?: Pick<ApplyOptions, "dryRun">,
 ): Promise<Outcome[]> {
-  return remove(`instructions:${host.name}:${name}`, blockChange(host, place, name, ""), place, options);
+  return remove(`instructions:${host.name}:${name}`, blockChange(host, place, name, ""), host, place, options);
 }
 
 /** The caller named the thing to remove, so it goes whoever wrote it. */
-async function remove(owner: string, unrecorded: Change, place: Place, options?: ApplyOptions): Promise<Outcome[]> {
-  const plan = await planChanges(owner, [], place, { force: true, unrecorded });
+async function remove(
+  owner: string,
+  unrecorded: Change,
+  host: Host,
+  place: Place,
+  options?: ApplyOptions,
+): Promise<Outcome[]> {
+  const plan = await planChanges(owner, [], place, { force: true, unrecorded, host });
   if (!options?.dryRun) await plan.commit();
   return plan.outcomes;
 }

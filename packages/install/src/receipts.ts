@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { bridgeHome, checkNesting } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
 import writeFileAtomic from "write-file-atomic";
@@ -9,12 +9,21 @@ import * as z from "zod/mini";
 import type { Place } from "./adapter.ts";
 import type { Change, Json } from "./change.ts";
 
+/** One of the settings folders that a person keeps for a host. */
+export interface Account {
+  readonly folder: string;
+  /** Those of the host's `accountVariables` that were set. */
+  readonly variables: Readonly<Record<string, string>>;
+}
+
 /** What setup recorded about a host, so that others can use it without importing its adapter. */
 export interface InstalledHost {
   readonly name: string;
   readonly aliases: readonly string[];
   readonly scope: Place["scope"];
   readonly root: string;
+  /** Absent for a project, for a host that has no `accountVariables`, and in a record of version 0.1. */
+  readonly account?: Account;
   /** The command that opens it in a terminal, if it has one. */
   readonly launch?: readonly string[];
   /** As on its adapter, or false if that has none. Absent in a record of version 0.1. */
@@ -39,8 +48,11 @@ export interface Container {
 
 /** All that one owner added at one place. Removal works from this alone. */
 export interface Receipt {
+  /** Where it is kept. */
+  readonly file: string;
   readonly owner: string;
   readonly root: string;
+  readonly account?: Account;
   readonly entries: readonly Entry[];
   readonly created: readonly Container[];
   readonly host?: InstalledHost;
@@ -59,6 +71,7 @@ const schema = z.object({
   version: z.literal(version),
   owner: z.string(),
   root: z.string(),
+  account: z.optional(z.object({ folder: z.string(), variables: z.record(z.string(), z.string()) })),
   entries: z.array(z.object({ change, replaced: z.optional(z.json()) })),
   created: z.array(z.object({ path: z.string(), at: z.optional(strings) })),
   host: z.optional(
@@ -78,11 +91,16 @@ const schema = z.object({
 });
 
 /**
- * Every host that was set up, once for each place.
+ * Every host that was set up, once for each place and account.
  * @internal
  */
 export async function installedHosts(env: NodeJS.ProcessEnv): Promise<InstalledHost[]> {
-  return (await readReceipts(env)).flatMap((receipt) => receipt.host ?? []);
+  return (await readReceipts(env)).flatMap(({ host, account }) => (host ? { ...host, account } : []));
+}
+
+/** What one owner added at a place: a receipt for each account. */
+export async function receiptsOf(owner: string, { env, root }: Place): Promise<Receipt[]> {
+  return (await readReceipts(env)).filter((receipt) => receipt.owner === owner && receipt.root === root);
 }
 
 export async function readReceipts(env: NodeJS.ProcessEnv): Promise<Receipt[]> {
@@ -92,12 +110,22 @@ export async function readReceipts(env: NodeJS.ProcessEnv): Promise<Receipt[]> {
   return Promise.all(files.map((name) => readReceipt(join(folder, name))));
 }
 
+/** The first account at a place gets the name by which version 0.1 knows it. */
+export function newReceiptFile(
+  env: NodeJS.ProcessEnv,
+  owner: string,
+  root: string,
+  account: Account | undefined,
+): string {
+  const digest = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 12);
+  const stem = join(receiptFolder(env), `${encodeURIComponent(owner)}-${digest(root)}`);
+  return account && existsSync(`${stem}.json`) ? `${stem}_${digest(account.folder)}.json` : `${stem}.json`;
+}
+
 /** A receipt for nothing is deleted. */
-export async function saveReceipt(env: NodeJS.ProcessEnv, receipt: Receipt): Promise<void> {
-  const place = createHash("sha256").update(receipt.root).digest("hex").slice(0, 12);
-  const path = join(receiptFolder(env), `${encodeURIComponent(receipt.owner)}-${place}.json`);
+export async function saveReceipt({ file: path, ...receipt }: Receipt): Promise<void> {
   if (receipt.entries.length === 0 && !receipt.host) return rm(path, { force: true });
-  await mkdir(receiptFolder(env), { recursive: true, mode: 0o700 });
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   await writeFileAtomic(path, `${JSON.stringify({ version, ...receipt }, null, 2)}\n`, { mode: 0o600 });
 }
 
@@ -110,7 +138,7 @@ async function readReceipt(path: string): Promise<Receipt> {
   let stored: unknown;
   try {
     stored = JSON.parse(text);
-    return schema.parse(stored);
+    return { ...schema.parse(stored), file: path };
   } catch (cause) {
     if (z.object({ version: z.number().check(z.gt(version)) }).safeParse(stored).success) {
       throw new BridgeError("UNSUPPORTED_VERSION", `${path} was written by a newer bridge-harness. Upgrade this one.`);

@@ -1,9 +1,10 @@
 import { sep } from "node:path";
 import { messageOf } from "@bridge-harness/core";
+import { accountOf, receiptOf } from "./account.ts";
 import type { Adapter, Host, Place } from "./adapter.ts";
 import type { ApplyOptions, Outcome } from "./apply.ts";
-import { installedHosts } from "./receipts.ts";
-import { setupHost, uninstallHost } from "./setup.ts";
+import { receiptsOf } from "./receipts.ts";
+import { setupHost, undo } from "./setup.ts";
 
 export type SetupStep = "setup" | "uninstall";
 
@@ -20,29 +21,45 @@ export async function runSetup(
   let succeeded = true;
   for (const adapter of adapters) {
     try {
-      const isSetUp = async () =>
-        (await installedHosts(place.env)).some((host) => host.name === adapter.name && host.root === place.root);
-      if (step === "setup" && "install" in adapter) {
-        const outcomes = await setupHost(adapter, place, options);
-        const changed = outcomes.some(({ action }) => action !== "unchanged" && action !== "kept");
-        const state = !changed ? "is up to date" : options.dryRun ? "would be set up" : "is set up";
-        console.log(describeOutcomes(`${adapter.title} ${state}.`, outcomes, place, options));
-        if (changed && !options.dryRun) console.log(`  ${adapter.advice ?? "Restart it if it is running."}`);
-      } else if (await isSetUp()) {
-        const outcomes = await uninstallHost(adapter.name, place, options);
-        const partly = !options.dryRun && (await isSetUp());
-        const state = options.dryRun ? "would be disconnected" : partly ? "is partly connected" : "is disconnected";
-        console.log(describeOutcomes(`${adapter.title} ${state}.`, outcomes, place, options));
-        succeeded &&= !partly;
-      } else {
-        console.log(`${adapter.title} is not set up${place.scope === "project" ? " in this project" : ""}.`);
-      }
+      if (step === "setup" && "install" in adapter) await reportSetup(adapter, place, options);
+      else if (!(await reportUninstall(adapter, place, options))) succeeded = false;
     } catch (error) {
       console.error(`${adapter.title}: ${messageOf(error)}`);
       succeeded = false;
     }
   }
   return succeeded;
+}
+
+async function reportSetup(adapter: Adapter, place: Place, options: ApplyOptions): Promise<void> {
+  const outcomes = await setupHost(adapter, place, options);
+  const changed = outcomes.some(({ action }) => action !== "unchanged" && action !== "kept");
+  const state = !changed ? "is up to date" : options.dryRun ? "would be set up" : "is set up";
+  console.log(describeOutcomes(`${adapter.title} ${state}.`, outcomes, place, options));
+  if (changed && !options.dryRun) console.log(`  ${adapter.advice ?? "Restart it if it is running."}`);
+}
+
+/** An adapter whose account variable is set leaves that account. Otherwise the host leaves every one. */
+async function reportUninstall(
+  host: Adapter | Pick<Host, "name" | "title">,
+  place: Place,
+  options: ApplyOptions,
+): Promise<boolean> {
+  const all = await receiptsOf(host.name, place);
+  const isChosen = "install" in host && Object.keys(accountOf(host, place)?.variables ?? {}).length > 0;
+  const leaving = isChosen ? all.filter((receipt) => receipt === receiptOf(all, host, place)) : all;
+  const outcomes = await undo(leaving, place, options);
+  const left = options.dryRun ? [] : await receiptsOf(host.name, place);
+  const partly = left.some(({ file }) => leaving.some((receipt) => receipt.file === file));
+  const where = isChosen ? ` in ${host.files(place).folder}` : place.scope === "project" ? " in this project" : "";
+  const state = options.dryRun ? "would be disconnected" : partly ? "is partly connected" : "is disconnected";
+  if (leaving.length === 0) console.log(`${host.title} is not set up${where}.`);
+  else console.log(describeOutcomes(`${host.title} ${state}.`, outcomes, place, options));
+  for (const { account } of all.filter((receipt) => !leaving.includes(receipt))) {
+    const remedy = `Run this without ${isChosen && host.accountVariables?.join(" or ")} to disconnect every account.`;
+    console.log(`  It is still set up in ${account?.folder ?? "another folder"}. ${remedy}`);
+  }
+  return !partly;
 }
 
 const verbs = { added: "add", updated: "update", removed: "remove", kept: "keep" };

@@ -76,7 +76,10 @@ test("a damaged copy is found by the check and mended by setup", async () => {
     { status: "failure", message: expect.stringContaining("cannot load") },
   ]);
   await setupHost(adapter("one"), place);
-  expect(await checkHost(adapter("one"), place)).toMatchObject([{ status: "ok" }]);
+  expect(await checkHost(adapter("one"), place)).toMatchObject([
+    { status: "ok" },
+    { status: "warning", message: expect.stringContaining("only its files were checked") },
+  ]);
 });
 
 test("the copy goes with the last host that uses it", async () => {

@@ -30,9 +30,9 @@ export async function installSkill(host: Host, place: Place, options?: ApplyOpti
       `${host.title} has no ${place.scope} folder for skills. Try the other scope.`,
     );
   }
-  return applyChanges(`skill:${host.name}`, [skillIn(skills, flatSkills)], place, options);
+  return applyChanges(`skill:${host.name}`, [skillIn(skills, flatSkills)], place, { ...options, host });
 }
 
 export function removeSkill(host: Host, place: Place, options?: ApplyOptions): Promise<Outcome[]> {
-  return applyChanges(`skill:${host.name}`, [], place, options);
+  return applyChanges(`skill:${host.name}`, [], place, { ...options, host });
 }

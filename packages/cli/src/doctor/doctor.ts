@@ -1,12 +1,11 @@
 import { styleText } from "node:util";
 import { messageOf, printable } from "@bridge-harness/core";
-import { checkHost, type Finding, installedHosts, isDetected, placeOf } from "@bridge-harness/install";
+import { checkInstalled, type Finding, installedHosts, isDetected, placeOf } from "@bridge-harness/install";
 import { exitCodes } from "../exit-codes.ts";
 import { allAdapters } from "../hosts.ts";
 import { printJson } from "../output.ts";
 import { checkBridge } from "./bridge-checks.ts";
 
-/** A `note` was not checked: it says what the broker declares, and that may be a weakness. */
 import type { Line, Section } from "./section.ts";
 
 export async function doctor({ json, wake }: { json?: boolean; wake?: string }): Promise<void> {
@@ -18,9 +17,11 @@ export async function doctor({ json, wake }: { json?: boolean; wake?: string }):
     }
   }
   const failures = rows.filter((row) => row.status === "failure").length;
+  const warnings = rows.filter((row) => row.status === "warning").length;
   if (failures > 0) process.exitCode = exitCodes.failed;
   if (json) await printJson(rows);
-  else console.log(failures > 0 ? `\n${failures} of ${rows.length} checks failed.` : "\nNo check failed.");
+  else if (failures > 0) console.log(`\n${failures} of ${rows.length} checks failed.`);
+  else console.log(`\nNo check failed${warnings > 0 ? `, but ${warnings} of ${rows.length} gave a warning` : ""}.`);
 }
 
 /** One at a time: some hosts take seconds of processor time to answer. */
@@ -30,13 +31,15 @@ async function* checkHosts(): AsyncGenerator<Section> {
     const everywhere = await installedHosts(user.env);
     const installed = everywhere.filter(({ scope, root }) => scope === "user" || root === project.root);
     const adapters = await allAdapters(user.env);
-    for (const { name, scope, packageName } of installed) {
+    for (const host of installed) {
+      const { name, scope, account, packageName } = host;
       const adapter = adapters.find((each) => each.name === name);
       const remedy = `Run \`bridge-harness setup ${packageName}\` or \`bridge-harness uninstall ${name}\`.`;
+      const isChosen = Object.keys(account?.variables ?? {}).length > 0;
       yield [
-        scope === "user" ? name : `${name} (this project)`,
+        scope === "project" ? `${name} (this project)` : isChosen ? `${name} (${account?.folder})` : name,
         adapter
-          ? await checkHost(adapter, scope === "user" ? user : project)
+          ? await checkInstalled(adapter, scope === "user" ? user : project, host)
           : [{ status: "failure", message: `the copy of ${packageName} is gone`, remedy }],
       ];
     }
