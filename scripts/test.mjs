@@ -15,7 +15,7 @@ pnpm(["exec", "vitest", "run", ...(quick ? ["--project", "quick"] : []), ...vite
 async function provision() {
   const { hosts, provideProgram } = await import("../packages/testing/dist/index.js");
   const { provideRelease, releases } = await import("../tests/compatibility/releases.mjs");
-  const programs = ["tmux", "nats-server", "mosquitto", "openssl", ...(quick ? [] : ["chromium", "zellij"])];
+  const programs = ["tmux", "nats-server", "mosquitto", "openssl", ...(quick ? [] : ["chromium", "curl", "zellij"])];
   const downloads = Promise.allSettled([
     ...releases.map((release) => provideRelease(release)),
     ...(quick ? [] : Object.values(hosts).map((host) => host.provide())),

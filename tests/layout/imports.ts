@@ -11,7 +11,7 @@ const layers = [
   ["packages/teams"],
   ["packages/kit"],
   ["packages/mcp", "packages/skills"],
-  ["adapters/", "packages/agent", "packages/dashboard", "packages/workers"],
+  ["adapters/", "packages/agent", "packages/dashboard", "packages/gateway", "packages/workers"],
   ["packages/cli"],
 ];
 const testing = "packages/testing";

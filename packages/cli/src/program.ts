@@ -6,6 +6,7 @@ import { addBrokerCommands } from "./commands/broker.ts";
 import { addDashboardCommands } from "./commands/dashboard.ts";
 import { addDemoCommands } from "./commands/demo.ts";
 import { addDoctorCommands } from "./commands/doctor.ts";
+import { addGatewayCommands } from "./commands/gateway.ts";
 import { addInterruptCommands } from "./commands/interrupt.ts";
 import { addLogCommands } from "./commands/log.ts";
 import { addMailCommands } from "./commands/mail.ts";
@@ -39,6 +40,7 @@ const groups: readonly (readonly [heading: string, ...add: ((program: Command) =
     addWrapCommands,
   ],
   ["Without a terminal:", addWorkerCommands],
+  ["Other frameworks:", addGatewayCommands],
   ["Plumbing:", addBrokerCommands, addMcpCommand],
 ];
 

@@ -13,7 +13,7 @@ export async function asPerson(options: ConnectOptions, work: (agent: Agent) => 
 }
 
 /** These set agents going afresh or speak as the person, so a model could get round the loop limit with them. */
-const personsCommands = ["resume", "interrupt", "dashboard"];
+const personsCommands = ["resume", "interrupt", "dashboard", "gateway", "a2a"];
 
 export async function refuseInAgentShell(command: string): Promise<void> {
   if (!personsCommands.includes(command) || !(await inAgentShell(process.env))) return;

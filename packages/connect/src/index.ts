@@ -6,6 +6,7 @@ export { bridgeHome } from "./home.ts";
 export { describeIssue } from "./issue.ts";
 export { leaveTicket, removeTicket, spawnVariables } from "./legacy-tickets.ts";
 export { checkNesting, nestedTooDeeply, nestingLimit } from "./nesting.ts";
+export { notifierEnvironment } from "./notify/launch.ts";
 export { notifyVariables } from "./notify/targets.ts";
 export { testNotifications } from "./notify/trial.ts";
 export { personOf } from "./person.ts";

@@ -1,4 +1,5 @@
-import { randomBytes, timingSafeEqual } from "node:crypto";
+import { randomBytes } from "node:crypto";
+import { foreignCause, isSecret } from "@bridge-harness/connect/http";
 import type { HttpBindings } from "@hono/node-server";
 import type { MiddlewareHandler } from "hono";
 
@@ -26,11 +27,6 @@ const headers = {
 
 const newSecret = (): string => randomBytes(16).toString("hex");
 
-function same(given: string, secret: string): boolean {
-  const [a, b] = [Buffer.from(given), Buffer.from(secret)];
-  return a.length === b.length && timingSafeEqual(a, b);
-}
-
 /** Decides who is served. The secret is in the path, because a cookie would also go to every other port of localhost. */
 export class Access {
   readonly secret: string = newSecret();
@@ -44,15 +40,15 @@ export class Access {
 
   readonly guard: MiddlewareHandler<{ Bindings: HttpBindings }> = async (context, next) => {
     for (const [name, value] of Object.entries(headers)) context.header(name, value);
-    const { host, origin } = context.env.incoming.headers;
-    const port = context.env.incoming.socket.localPort;
-    const own = ["127.0.0.1", "localhost"].map((name) => new URL(`http://${name}:${port}`).host);
-    if (!own.includes(host?.toLowerCase() ?? "")) return context.text(`Refused: Host must be ${own[0]}.\n`, 403);
-    if (origin !== undefined && origin !== `http://${host}`) return context.text("Refused: a foreign Origin.\n", 403);
+    const { incoming } = context.env;
+    const port = incoming.socket.localPort;
+    const cause = foreignCause(incoming, ["127.0.0.1", "localhost"], { direct: true });
+    if (cause === "Host") return context.text(`Refused: Host must be 127.0.0.1:${port}.\n`, 403);
+    if (cause) return context.text("Refused: a foreign Origin.\n", 403);
 
     const given = context.req.path.split("/")[1] ?? "";
-    if (same(given, this.secret)) return next();
-    if (this.#invitation && Date.now() < this.#invitation.until && same(given, this.#invitation.code)) {
+    if (isSecret(given, this.secret)) return next();
+    if (this.#invitation && Date.now() < this.#invitation.until && isSecret(given, this.#invitation.code)) {
       this.#invitation = undefined;
       return context.redirect(`/${this.secret}/`);
     }

@@ -21,6 +21,7 @@ export { BridgeError, messageOf } from "@bridge-harness/core";
 export { saveBrokerChoice } from "./broker-choice.ts";
 export { Membership, type MembershipOptions } from "./membership.ts";
 export { promptly, takePromptly } from "./promptly.ts";
+export { refuseUnknown } from "./tools/arguments.ts";
 export { attachArgument, filesToAttach, showAttachment } from "./tools/attachments.ts";
 export { callTool, type ToolResult, tools } from "./tools/table.ts";
 export type { Tool, ToolContext } from "./tools/tool.ts";

@@ -1,5 +1,5 @@
 import { type Agent, type Batch, messageOf } from "@bridge-harness/core";
-import { callTool, type ToolContext, type ToolResult, tools } from "@bridge-harness/kit";
+import { callTool, type Tool, type ToolContext, type ToolResult, tools } from "@bridge-harness/kit";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
   CallToolRequestSchema,
@@ -24,6 +24,8 @@ export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSecond
   readonly agent: Agent | Promise<Agent> | ((client: string) => Agent | Promise<Agent> | undefined);
   /** Calls the `agent` function only for tool calls, so that a client that merely lists the tools joins nothing. */
   readonly lazy?: boolean;
+  /** In place of the whole table. No other can be called. */
+  readonly tools?: readonly Tool[];
   /** Can be called, and are not listed. */
   readonly hiddenTools?: Readonly<Record<string, HiddenTool>>;
   /** The `_meta` of each listed tool. */
@@ -67,6 +69,7 @@ interface OpenCall {
 /** Serves the tools to one client over any MCP transport. It touches neither standard streams nor signals. */
 export async function openMcpSession(transport: McpTransport, options: McpOptions): Promise<McpSession> {
   const { hiddenTools = {}, toolMeta, env, longestWaitSeconds, remote } = options;
+  const offered = options.tools ?? tools;
   const forms = new FormValidator();
   const server = new Server(
     { name: "bridge-harness", version: manifest.version },
@@ -105,7 +108,7 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
 
   server.oninitialized = () => void (options.lazy || agent());
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: (options.lazy || agent() ? tools : []).map(({ name, description, inputSchema }) => ({
+    tools: (options.lazy || agent() ? offered : []).map(({ name, description, inputSchema }) => ({
       name,
       description,
       inputSchema,
@@ -128,7 +131,7 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
       const own = await agent();
       if (!own) return result(["This agent is on the bridge through its own tool. Use that."], true);
       const context = { agent: own, signal, env, longestWaitSeconds, remote, confirm: confirmer(requestId, signal) };
-      const { text, notices, image, batch, isError } = await callTool(name, input, context);
+      const { text, notices, image, batch, isError } = await callTool(name, input, context, offered);
       if (signal.aborted) batch?.release();
       else call.batch = batch;
       return result([text, ...notices], isError, image);

@@ -15,13 +15,14 @@ interface Sources {
   brew: string;
 }
 
-export type ProgramName = "tmux" | "nats-server" | "mosquitto" | "openssl" | "chromium" | "zellij";
+export type ProgramName = "tmux" | "nats-server" | "mosquitto" | "openssl" | "curl" | "chromium" | "zellij";
 
 const programs: Record<ProgramName, Sources> = {
   tmux: { apt: "tmux", conda: "tmux", brew: "tmux" },
   "nats-server": { apt: "nats-server", conda: "nats-server", brew: "nats-server" },
   mosquitto: { apt: "mosquitto", conda: "mosquitto", brew: "mosquitto" },
   openssl: { apt: "openssl", conda: "openssl", brew: "openssl" },
+  curl: { apt: "curl", conda: "curl", brew: "curl" },
   chromium: { aliases: ["google-chrome", "chromium-browser"], apt: "chromium", brew: "--cask chromium" },
   zellij: { conda: "zellij", brew: "zellij" },
 };

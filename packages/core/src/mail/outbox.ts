@@ -138,7 +138,7 @@ export class Outbox {
       const [found, thread, cause] = await lookups;
       const route = among ? narrowed(found, among) : found;
       const { to } = route;
-      const { id: me, name, host, project, temporary } = identity.profile;
+      const { id: me, name, host, project, temporary, origin } = identity.profile;
       const draft: Message = {
         kind: "message",
         id,
@@ -150,6 +150,7 @@ export class Outbox {
         expiresAt: this.#expiry(),
         spawnTask,
         temporary,
+        origin,
         ...wakeFields(wake, route),
         ...cause,
         ...(replyTo ? { replyTo, thread } : to.type === "agent" && this.threads.implied(to.id)),

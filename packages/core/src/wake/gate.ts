@@ -85,6 +85,11 @@ export class WakeGate {
       const causes = this.#causesAmong(messages);
       this.lineage.heard(causes);
       this.loopLimit.count(causes.filter((message) => !this.#hasEntered.has(message)));
+    } else if (this.member.identity.profile.origin) {
+      // An outside peer's prompts are out of sight, so what it sends carries on from the mail that it last read.
+      const causes = this.#causesAmong(messages);
+      if (causes.length > 0) this.lineage.endTurn();
+      this.lineage.heard(causes);
     }
     for (const message of messages) this.#hasEntered.add(message);
     if (this.#reader === "host") void this.publishCause();

@@ -17,7 +17,10 @@ const synonyms: Readonly<Record<string, readonly string[]>> = {
   task: ["message", "prompt"],
 };
 
-/** Refuses an argument that a tool does not take, unless it is empty or the host's own. */
+/**
+ * Refuses an argument that a tool does not take, unless it is empty or the host's own.
+ * @internal
+ */
 export function refuseUnknown(tool: string, takes: readonly string[], input: object): void {
   for (const [key, value] of Object.entries(input)) {
     const isHosts = key.startsWith("_") || addedByHosts.has(key) || (key === "action" && value === tool);

@@ -32,14 +32,19 @@ export interface ToolResult extends ToolOutput {
 const lateMs = 4000;
 
 /** Never rejects: a failure is a result that gives the cause. */
-export async function callTool(name: string, input: unknown, context: ToolContext): Promise<ToolResult> {
+export async function callTool(
+  name: string,
+  input: unknown,
+  context: ToolContext,
+  offered: readonly Tool[] = tools,
+): Promise<ToolResult> {
   const notices = (): string[] => context.agent.takeNotices().map((notice) => `[bridge-harness] ${notice}`);
   try {
-    const tool = tools.find((candidate) => candidate.name === name);
+    const tool = offered.find((candidate) => candidate.name === name);
     if (!tool) {
       throw new BridgeError(
         "UNKNOWN_TOOL",
-        `no tool ${quote(name)}. Use ${tools.map((each) => each.name).join(", ")}.`,
+        `no tool ${quote(name)}. Use ${offered.map((each) => each.name).join(", ")}.`,
       );
     }
     const deadline = performance.now() + waitMs(Infinity, context) + lateMs;

@@ -1,0 +1,47 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { BridgeError, quote } from "@bridge-harness/core";
+import { warn } from "./output.ts";
+
+export interface ListenFlags {
+  listen: string;
+  tlsCert?: string;
+  tlsKey?: string;
+}
+
+export interface Listener {
+  readonly host: string;
+  readonly port: number;
+  readonly tls?: { readonly cert: Buffer; readonly key: Buffer };
+}
+
+export function listenerOf({ listen, tlsCert, tlsKey }: ListenFlags): Listener {
+  const [, bracketed, plain, port] = /^(?:\[(.+)\]|([^:\s]+)):(\d{1,5})$/.exec(listen.trim()) ?? [];
+  const host = bracketed ?? plain;
+  if (!host || Number(port) > 65_535) {
+    throw new BridgeError(
+      "INVALID_INPUT",
+      `--listen is ${quote(listen)}, and must be HOST:PORT, such as 0.0.0.0:7878.`,
+    );
+  }
+  if (!tlsCert !== !tlsKey) throw new BridgeError("INVALID_INPUT", "--tls-cert and --tls-key go together.");
+  const tls = tlsCert && tlsKey ? { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) } : undefined;
+  return { host, port: Number(port), tls };
+}
+
+export function warnIfInTheClear({ host, tls }: Pick<Listener, "host" | "tls">): void {
+  if (!tls && !/^(?:localhost|127\.|::1$)/.test(host)) {
+    warn("Without --tls-cert and --tls-key, the token and every message cross the network in the clear.");
+  }
+}
+
+/** The token in this file, which is made if there is none. */
+export function lastingToken(path: string): string {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const saved = existsSync(path) && readFileSync(path, "utf8").trim();
+  if (saved) return saved;
+  const token = randomBytes(24).toString("hex");
+  writeFileSync(path, `${token}\n`, { mode: 0o600 });
+  return token;
+}
