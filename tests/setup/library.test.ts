@@ -39,6 +39,30 @@ test.each((await builtInAdapters()).map((adapter) => [adapter.name, adapter]))(
   },
 );
 
+const http = { url: "http://127.0.0.1:7879/mcp", headers: { Authorization: "Bearer made-up" } };
+
+test.each([
+  ["claude-code", { mcpServers: { team: { type: "http", ...http } } }],
+  ["gemini", { mcpServers: { team: { type: "http", ...http } } }],
+  ["pi", { mcpServers: { team: { type: "http", ...http } } }],
+  ["opencode", { mcp: { team: { type: "remote", ...http } } }],
+  ["cursor", { mcpServers: { team: http } }],
+  ["cline", { mcpServers: { team: { type: "streamableHttp", ...http } } }],
+  ["codex", /url = "http:.*http_headers.*Authorization = "Bearer made-up"/s],
+])("%s gets an HTTP server in its own format, in place of a stdio one", async (name, expected) => {
+  const box = await newAccount();
+  const [host, place] = [await findHost(name, box.env), placeOf({ env: box.env })];
+  await addMcpServer(host, place, "team", server);
+  const [{ path }] = await addMcpServer(host, place, "team", http);
+  const text = readFileSync(path, "utf8");
+  if (expected instanceof RegExp) expect(text).toMatch(expected);
+  else expect(JSON.parse(text)).toEqual(expected);
+  expect(text).not.toContain(server.command);
+  await expect(addMcpServer(host, place, "team", { url: "localhost:7879" })).rejects.toThrow(/INVALID_INPUT/);
+  await removeMcpServer(host, place, "team");
+  expect(snapshot(box)).toEqual({});
+});
+
 test("OpenHarness keeps its servers in an array, and one that was written by hand can be removed by name", async () => {
   const box = await newAccount();
   const [host, place] = [await findHost("OpenHarness", box.env), placeOf({ env: box.env })];

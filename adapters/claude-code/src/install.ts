@@ -27,6 +27,7 @@ export const claudeCode: Adapter = {
       folder,
       skills: join(folder, "skills"),
       instructions: join(user ? folder : root, "CLAUDE.md"),
+      httpEntry: (server) => ({ type: "http", ...server }),
       mcp: (name, server) => ({ kind: "json", path: servers, at: ["mcpServers", name], value: { ...server } }),
     };
   },

@@ -40,6 +40,7 @@ export const codex: Adapter = {
       folder,
       skills: user ? join(folder, "skills") : join(root, ".agents", "skills"),
       instructions: join(user ? folder : root, "AGENTS.md"),
+      httpEntry: ({ url, headers }) => ({ url, ...(headers && { http_headers: headers }) }),
       mcp: (name, entry) => ({ kind: "toml", path, at: ["mcp_servers", name], value: { ...entry } }),
     };
   },

@@ -34,6 +34,7 @@ export const gemini: Adapter = {
       folder,
       skills: isUser ? join(folder, "skills") : join(root, ".agents", "skills"),
       instructions: join(isUser ? folder : root, "GEMINI.md"),
+      httpEntry: (server) => ({ type: "http", ...server }),
       mcp: (key, server) => ({
         kind: "json",
         path: join(folder, "settings.json"),

@@ -21,6 +21,7 @@ export const opencode: Adapter = {
       folder,
       skills: join(folder, "skills"),
       instructions: join(user ? folder : root, "AGENTS.md"),
+      httpEntry: (server) => ({ type: "remote", ...server }),
       mcp: (name, { command, args = [], env: environment }) => ({
         kind: "json",
         path: join(user ? folder : root, "opencode.json"),

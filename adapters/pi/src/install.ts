@@ -20,6 +20,7 @@ function filesIn(folder: string, { scope, root }: Place): HostFiles {
     folder,
     skills: join(folder, "skills"),
     instructions: join(scope === "user" ? folder : root, "AGENTS.md"),
+    httpEntry: (server) => ({ type: "http", ...server }),
     mcp: (name, server) => ({
       kind: "json",
       path: join(folder, "mcp.json"),

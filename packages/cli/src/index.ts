@@ -3,6 +3,7 @@ export {
   addInstructions,
   addMcpServer,
   type Host,
+  type HttpMcpServer,
   type McpServer,
   type Outcome,
   type Place,

@@ -14,6 +14,7 @@ const rows: readonly Row[] = [
       skills: join(root, scope === "user" ? ".cursor" : ".agents", "skills"),
       instructions: scope === "project" ? join(root, "AGENTS.md") : undefined,
       mcp: mcpServersIn(join(root, ".cursor", "mcp.json")),
+      httpEntry: (server) => ({ ...server }),
     }),
   },
   {
@@ -26,7 +27,12 @@ const rows: readonly Row[] = [
         return { folder: join(root, ".clinerules"), skills, instructions: join(root, "AGENTS.md") };
       const folder = join(root, ".cline");
       const settings = env.CLINE_MCP_SETTINGS_PATH || join(folder, "data", "settings", "cline_mcp_settings.json");
-      return { folder, skills, mcp: mcpServersIn(resolve(settings)) };
+      return {
+        folder,
+        skills,
+        mcp: mcpServersIn(resolve(settings)),
+        httpEntry: (server) => ({ type: "streamableHttp", ...server }),
+      };
     },
   },
   {

@@ -1,5 +1,5 @@
 import type { Headless } from "@bridge-harness/headless";
-import type { Change } from "./change.ts";
+import type { Change, Json } from "./change.ts";
 
 /** Where a command acts: on the person's own settings, or on those of one project. */
 export interface Place {
@@ -15,6 +15,12 @@ export interface McpServer {
   readonly env?: Readonly<Record<string, string>>;
 }
 
+/** One that is reached over Streamable HTTP. */
+export interface HttpMcpServer {
+  readonly url: string;
+  readonly headers?: Readonly<Record<string, string>>;
+}
+
 /** Where a host keeps things at one place. What it does not have there is left out. */
 export interface HostFiles {
   /** Its settings folder. If that exists, the host is in use. */
@@ -27,6 +33,8 @@ export interface HostFiles {
   readonly instructions?: string;
   /** Any MCP server, in the host's own format. */
   mcp?(name: string, server: McpServer): Change;
+  /** The entry for an HTTP server, which goes where `mcp` puts any other. */
+  httpEntry?(server: HttpMcpServer): Json;
 }
 
 /** An agent program, and where its files are. */

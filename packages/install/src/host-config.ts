@@ -1,5 +1,5 @@
 import { BridgeError } from "@bridge-harness/core";
-import type { Host, McpServer, Place } from "./adapter.ts";
+import type { Host, HttpMcpServer, McpServer, Place } from "./adapter.ts";
 import { type ApplyOptions, applyChanges, type Outcome, planChanges } from "./apply.ts";
 import type { Change } from "./change.ts";
 
@@ -8,7 +8,7 @@ export async function addMcpServer(
   host: Host,
   place: Place,
   name: string,
-  server: McpServer,
+  server: McpServer | HttpMcpServer,
   options?: ApplyOptions,
 ): Promise<Outcome[]> {
   return applyChanges(`mcp:${host.name}:${name}`, [mcpChange(host, place, name, server)], place, { ...options, host });
@@ -60,10 +60,21 @@ async function remove(
   return plan.outcomes;
 }
 
-function mcpChange(host: Host, place: Place, name: string, server: McpServer): Change {
-  const change = host.files(place).mcp?.(checked(name), server);
+function mcpChange(host: Host, place: Place, name: string, server: McpServer | HttpMcpServer): Change {
+  const files = host.files(place);
+  const change = files.mcp?.(checked(name), "command" in server ? server : { command: "" });
   if (!change) throw unsupported(host, place, "MCP servers");
-  return change;
+  if ("command" in server) return change;
+  if (!/^https?:$/.test(URL.parse(server.url)?.protocol ?? "")) {
+    throw new BridgeError(
+      "INVALID_INPUT",
+      "an MCP server needs a command, or a url that starts with http:// or https://.",
+    );
+  }
+  if (!files.httpEntry || !("at" in change)) {
+    throw new BridgeError("NOT_SUPPORTED", `${host.title}'s format for HTTP servers is not known. Add it by hand.`);
+  }
+  return { ...change, value: files.httpEntry(server) };
 }
 
 function blockChange(host: Host, place: Place, name: string, text: string): Change {

@@ -5,6 +5,7 @@ export type {
   Gaps,
   Host,
   HostFiles,
+  HttpMcpServer,
   McpServer,
   Place,
   SetupContext,
