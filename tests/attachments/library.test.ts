@@ -101,7 +101,7 @@ test("a damaged file is never handed over whole, and attaching it again mends it
   const good = file("good", noise(200_000));
   const [stored] = await ann.attachments.store([good]);
   const [{ id }] = await store.uploads();
-  await store.records.put(["chunk", id, "1"], noise(96 * 1024, 9).toString("base64"));
+  await store.records.put(["chunk", id, "1"], noise(90_000, 9).toString("base64"));
 
   await expect(ann.attachments.path(stored)).rejects.toThrow(/ATTACHMENT_DAMAGED.*"good"/);
   expect(await readdir(join(box.bridgeHome, "attachments", stored.sha256.slice(0, 32)))).toEqual([]);

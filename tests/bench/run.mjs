@@ -9,6 +9,7 @@ const parts = [
   "presence",
   "leftovers",
   "mqtt-growth",
+  "attachments",
   "reservations",
   "recovery",
   "hosts",

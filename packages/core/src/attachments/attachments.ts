@@ -78,7 +78,7 @@ export class Attachments {
 
   /** Its bytes. The stream fails with `ATTACHMENT_GONE`, or before its end with `ATTACHMENT_DAMAGED`. */
   open(attachment: Attachment): Readable {
-    return Readable.from(this.#transfers.download(checked(attachment)), { objectMode: false });
+    return Readable.from(copies(this.#transfers.download(checked(attachment))), { objectMode: false });
   }
 
   /** The path of a checked copy on this machine. It stays for a week after it was last asked for. */
@@ -104,6 +104,10 @@ export class Attachments {
   async sweep(): Promise<void> {
     if (this.#folder) await sweepLocalCopies(this.#folder);
   }
+}
+
+async function* copies(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  for await (const chunk of chunks) yield Buffer.from(chunk);
 }
 
 /** The hash becomes a key and a folder's name. */

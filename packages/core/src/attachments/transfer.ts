@@ -10,7 +10,8 @@ import { abandonedAfterMs, chosenUploads, chunkKey, isWhole, type Upload, upload
 import { closeUpload, deleteUpload, makeRoom } from "./removal.ts";
 import type { Source } from "./sources.ts";
 
-const largestChunk = 96 * 1024;
+/** As base64 it stays under 128 KiB, from where V8 is slower to free a string. */
+const largestChunk = 90_000;
 
 /** Moves files to and from the broker. One chunk is under way at a time, so mail waits behind no more than that. */
 export class Transfers {
@@ -54,7 +55,7 @@ export class Transfers {
     );
   }
 
-  /** The last chunk is given only once the hash of all of them is right. */
+  /** A chunk is valid until the next is asked for. The last is given only once the hash of all of them is right. */
   async *download({ name, sha256, bytes }: Attachment): AsyncGenerator<Buffer> {
     const found = (await this.#uploadsOf(sha256)).filter((each) => each.state !== "unfinished" && each.bytes === bytes);
     const upload = chosenUploads(found).get(sha256) ?? found[0];
@@ -64,12 +65,14 @@ export class Transfers {
     }
     const hash = createHash("sha256");
     let received = 0;
+    let room = Buffer.alloc(0);
     let last: Buffer | undefined;
     for (let index = 0; index < upload.chunks; index++) {
       const text = await this.#inTurn((broker) => broker.records.get(chunkKey(upload, index)));
       if (text === undefined || received > bytes) break;
       if (last) yield last;
-      last = Buffer.from(text, "base64");
+      if (room.length < text.length) room = Buffer.alloc(text.length);
+      last = room.subarray(0, room.write(text, "base64"));
       received += last.length;
       hash.update(last);
     }

@@ -3,6 +3,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { callBridge } from "../hosts/host.ts";
+import { imagesIn } from "../model/images.ts";
+import type { ModelRequest } from "../model/script.ts";
+import { png } from "../png.ts";
 import { until } from "../until.ts";
 import { type AdapterUnderTest, type Bench, type HostedAgent, openBench } from "./bench.ts";
 import { describeRequests } from "./requests.ts";
@@ -119,6 +122,30 @@ export function describeAdapter(title: string, subject: AdapterUnderTest): void 
       await bench.answered(agent, "away");
       expect(await agent.entry()).toMatchObject({ id, name });
       expect(conversation().match(/ping-(late|away)/g)).toEqual(["ping-late", "ping-away"]);
+    });
+
+    test("attachments are opened with no approval, and an image is seen as one where the host can show it", async () => {
+      const files = [
+        { name: "notes.txt", content: "Only in the file." },
+        { name: "page.png", content: png() },
+      ];
+      const sent = bench.peer.send(`id:${agent.id}`, "See the files.", { attach: files });
+      const open = (attachment: string) => async (request: ModelRequest) =>
+        callBridge(request, "read", { id: (await sent).message.id, attachment });
+      const [woken] = await Promise.all([
+        bench.on("See the files.", open("notes.txt")),
+        bench.on("Only in the file.", subject.showsImages ? open("page.png") : () => "Done."),
+      ]);
+      expect(woken.fresh).toContain("notes.txt");
+      if (subject.showsImages) {
+        const request = await bench.model.requested(
+          ({ tools, text }) => tools.length > 0 && text.includes("is an image"),
+        );
+        // A host may convert or scale it.
+        const formats = imagesIn(request).map((image) => /PNG|JFIF|WEBP/.test(image.toString("latin1", 0, 16)));
+        expect(formats).toEqual([true]);
+      }
+      await agent.settled();
     });
 
     test("two agents in one folder stay apart, and a killed one goes offline and leaves no process", async () => {

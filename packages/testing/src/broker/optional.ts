@@ -34,6 +34,13 @@ export function optionalTests(fixture: Fixture): void {
     expect(await (await fixture.connect({ server, limits: first })).retention?.get()).toEqual(changed);
   });
 
+  test("says about how much history it holds, if it can", async () => {
+    const broker = await fixture.connect({ server: await fixture.ownServer() });
+    await broker.mail.append(entry("x".repeat(100_000)), []);
+    const hundreds = async () => Math.floor(((await broker.log.size?.()) ?? 100_000) / 100_000);
+    await expect.poll(hundreds, { timeout: 30_000 }).toBe(1);
+  });
+
   test("forgets history that is past a retention that was set, but not unread mail", async () => {
     const server = await fixture.ownServer();
     const [broker, box, old] = [await fixture.connect({ server }), unique(), entry()];
