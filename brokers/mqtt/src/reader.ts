@@ -46,14 +46,17 @@ export class Reader {
   }
 
   async #replay(filters: string[]): Promise<{ messages: Retained; complete: boolean }> {
-    const messages: Retained = new Map();
+    const arrived: Retained = new Map();
     const [unsubscribe, complete] = await Promise.all([
       this.#link.subscribe(filters, true, ({ topic, payload, replayed }) => {
-        if (replayed) messages.set(topic, payload);
+        if (replayed) arrived.set(topic, payload);
       }),
       this.#replays.complete(),
     ]);
     unsubscribe();
+    // The handler can outlive the next young collections, and would take every payload into the old heap with it.
+    const messages = new Map(arrived);
+    arrived.clear();
     return { messages, complete };
   }
 }
