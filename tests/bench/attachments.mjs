@@ -47,7 +47,12 @@ async function measureOn({ name, start }, box) {
       : { figure: `Memory added in the server, ${name}`, unit: "MB", ours: inServer },
     { figure: `Sending 25 MiB, ${name}`, unit: "s", ours: sending.seconds },
     { figure: `Fetching it, ${name}`, unit: "s", ours: fetching.seconds },
-    { figure: `A send while it is stored, against one alone, ${name}`, unit: "ms", baseline: alone, ours: median(beside) },
+    {
+      figure: `A send while it is stored, against one alone, ${name}`,
+      unit: "ms",
+      baseline: alone,
+      ours: median(beside),
+    },
   ];
 }
 
