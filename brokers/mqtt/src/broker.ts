@@ -44,8 +44,7 @@ const guarantees: Guarantees = {
 export function createMqttBroker(options: MqttBrokerOptions): BrokerConnector {
   const server = resolveServer(options);
   return async (connectOptions) => {
-    // The server ends an earlier connection with the same client id before it accepts this one.
-    const clientId = `${server.prefix.replaceAll("/", ":")}:${connectOptions.session}`;
+    const clientId = clientIdOf(server, connectOptions.session);
     const link = new Link(server, { clientId, receiveMaximum: 0xffff, will: topics.alive(connectOptions.session) });
     const readerLink = new Link(server, { clientId: `${clientId}:reader`, receiveMaximum: 500 });
     void link.closed.then((cause) => readerLink.end(cause));
@@ -60,6 +59,17 @@ export function createMqttBroker(options: MqttBrokerOptions): BrokerConnector {
       throw error;
     }
   };
+}
+
+/** The server ends an earlier connection with the same client id before it accepts another. */
+function clientIdOf({ prefix }: Server, session: string): string {
+  return `${prefix.replaceAll("/", ":")}:${session}`;
+}
+
+/** Has the server close a session's connection, and so drop whatever is still on its way over it. */
+async function evict(server: Server, session: string): Promise<void> {
+  const usurper = new Link(server, { clientId: clientIdOf(server, session), receiveMaximum: 1 });
+  await usurper.connect().finally(() => usurper.lose("it has served its purpose"));
 }
 
 async function assemble(server: Server, link: Link, readerLink: Link, options: ConnectOptions): Promise<Broker> {
@@ -77,7 +87,7 @@ async function assemble(server: Server, link: Link, readerLink: Link, options: C
   const mirror = new Mirror(link, replays);
   const heartbeat = new Heartbeat(link, mirror, options.session);
   await heartbeat.start();
-  const claims = new BidClaims(link, mirror, heartbeat);
+  const claims = new BidClaims(link, mirror, heartbeat, (session) => evict(server, session));
   const tallies = new Tallies(connection);
   const mailboxes = new Mailboxes(connection, tallies);
   const trimmer = new Trimmer(connection);

@@ -25,18 +25,20 @@ export class BidClaims implements Claims {
   readonly #link: Link;
   readonly #mirror: Mirror;
   readonly #heartbeat: Heartbeat;
+  readonly #evict: (session: string) => Promise<void>;
   /** The topics of our bids that have won. */
   readonly #held = new Set<string>();
   readonly #turns = new Map<string, LimitFunction>();
 
-  constructor(link: Link, mirror: Mirror, heartbeat: Heartbeat) {
+  constructor(link: Link, mirror: Mirror, heartbeat: Heartbeat, evict: (session: string) => Promise<void>) {
     this.#link = link;
     this.#mirror = mirror;
     this.#heartbeat = heartbeat;
+    this.#evict = evict;
   }
 
-  claim(key: Key, note: string): Promise<boolean> {
-    return this.#inTurn(key, (own) => (this.#held.has(own) ? this.#keep(key, own, note) : this.#take(key, own, note)));
+  claim(key: Key, note: string, { fencing = false }: { readonly fencing?: boolean } = {}): Promise<boolean> {
+    return this.#inTurn(key, (own) => (this.#held.has(own) ? this.#keep(key, own, note) : this.#take(key, own, note, fencing)));
   }
 
   release(key: Key): Promise<void> {
@@ -51,11 +53,11 @@ export class BidClaims implements Claims {
     await Promise.all([...this.#held].map((own) => this.#link.put(own, "")));
   }
 
-  async #take(key: Key, own: string, note: string): Promise<boolean> {
+  async #take(key: Key, own: string, note: string, fencing: boolean): Promise<boolean> {
     let bidding = true;
     this.#link.background(this.#bid(own));
     for (let pauseMs = 2; ; pauseMs = Math.min(2 * pauseMs, 250)) {
-      const [bids = []] = await this.#liveBids([key]);
+      const [bids = []] = await this.#liveBids([key], 1, fencing);
       const rivals = bids.filter(({ topic }) => topic !== own);
       if (rivals.some(hasWon)) {
         if (bidding) await this.#link.put(own, "");
@@ -91,7 +93,7 @@ export class BidClaims implements Claims {
   }
 
   /** Also clears the bids of ended connections, whose will could clear only their heartbeat. */
-  async #liveBids(keys: readonly Key[], qos: 0 | 1 = 1): Promise<Bid[][]> {
+  async #liveBids(keys: readonly Key[], qos: 0 | 1 = 1, fencing = false): Promise<Bid[][]> {
     const filters = keys.map((key) => topics.bid(key, "+"));
     const bids = (await this.#mirror.read(filters, this.#link.barrier(qos))).map((messages) =>
       [...messages.values()].flatMap(({ topic, payload }) => {
@@ -100,7 +102,11 @@ export class BidClaims implements Claims {
       }),
     );
     const living = await this.#heartbeat.living(bids.flat());
-    for (const bid of bids.flat()) if (!living.has(bid)) this.#link.background(this.#link.put(bid.topic, ""));
+    for (const bid of bids.flat().filter((each) => !living.has(each))) {
+      // A heartbeat runs out long before the server gives up on a silent connection, which could write until then.
+      if (fencing && hasWon(bid) && bid.session !== this.#heartbeat.self.session) await this.#evict(bid.session);
+      this.#link.background(this.#link.put(bid.topic, ""));
+    }
     return bids.map((each) => each.filter((bid) => living.has(bid)));
   }
 

@@ -57,6 +57,15 @@ export function createRecords(
         }),
       );
     },
+    swap(key, expected = "", value = "") {
+      const subject = stream.subject(key);
+      return turns.take([subject], () =>
+        connection.call(async () => {
+          const cell = await cells.read(subject);
+          return cell.value === expected && (await cells.swap(subject, cell.revision, value)) !== undefined;
+        }),
+      );
+    },
     get: (key) => connection.call(async () => (await cells.read(stream.subject(key))).value || undefined),
     list: (prefix) =>
       connection.call(async () => {

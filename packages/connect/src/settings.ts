@@ -58,6 +58,9 @@ const limits = z.object({
   historyDays: days,
   historyBytes: count(1024 * 1024),
   hops: count(1),
+  taskGraceSeconds: count(1, 86_400),
+  taskAttempts: count(1),
+  unfinishedTasks: count(1),
 });
 
 const spawn = z.object({ allow: z.optional(z.boolean()), agents: count(0), depth: count(0) });

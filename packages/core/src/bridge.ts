@@ -4,6 +4,9 @@ import type { Attention } from "./attention/need.ts";
 import { Survey } from "./attention/survey.ts";
 import type { BrokerConnector, Guarantees, HistoryLimits } from "./broker.ts";
 import { Link } from "./connection/link.ts";
+import type { Feature } from "./features/feature.ts";
+import { type FeatureRecords, recordsOf } from "./features/records.ts";
+import type { Schema } from "./protocol/codec.ts";
 import { BridgeError, hasCode } from "./errors.ts";
 import {
   type Delivery,
@@ -107,6 +110,11 @@ export class Bridge {
   attention(person: string): Promise<Attention> {
     this.#survey ??= new Survey(this.link, this.#traffic);
     return this.#survey.take(person);
+  }
+
+  /** @internal A feature's records, for an observer. */
+  recordsOf<T extends object>({ name }: Feature, table: string, schema: Schema<T>): Omit<FeatureRecords<T>, "put"> {
+    return recordsOf(this.link, `${name}/${table}`, schema);
   }
 
   /** @internal For the notifier. */

@@ -151,6 +151,11 @@ export interface Records {
    * lists one, or writes its key again after deleting it, so its deletion need leave no trace.
    */
   put(key: Key, value: string | undefined, hints?: { readonly bulk?: boolean }): Promise<void>;
+  /**
+   * Like `put`, but only if the value is still `expected`. A broker needs this, or {@link Claims.claim}'s `fencing`,
+   * if a connection can still write after others have seen its claims end.
+   */
+  swap?(key: Key, expected: string | undefined, value: string | undefined): Promise<boolean>;
   get(key: Key): Promise<string | undefined>;
   /** The values of all keys that are longer than `prefix` and start with it, in no order. */
   list(prefix: Key): Promise<readonly string[]>;
@@ -164,8 +169,9 @@ export interface Claims {
    * Takes a key that has no live holder, and attaches a note for others to see. Of several that race, exactly one wins.
    * On a key that this connection took, it replaces the note and checks with the server: false if anyone else has
    * held the key since. That is how a holder that was frozen learns that it must not deliver.
+   * With `fencing`, no write of an earlier holder whose claim lapsed lands afterwards. A broker with `swap` may ignore it.
    */
-  claim(key: Key, note: string): Promise<boolean>;
+  claim(key: Key, note: string, hints?: { readonly fencing?: boolean }): Promise<boolean>;
   /** Does nothing unless this connection holds the key. */
   release(key: Key): Promise<void>;
   /** The note of each key's live holder. Every `send` waits for this, so it should cost one round trip. */

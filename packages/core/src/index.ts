@@ -6,6 +6,7 @@ export { Bridge, type BridgeOptions, type Connection, type HistoryQuery } from "
 export type * from "./broker.ts";
 export { BridgeError, type ErrorCode, hasCode, messageOf } from "./errors.ts";
 export type { Feature, FeatureContext } from "./features/feature.ts";
+export type { Letter, Section } from "./features/section.ts";
 export type { Delivery, HistoryPage } from "./history/history.ts";
 export type { Forgotten } from "./housekeeping/retire.ts";
 export type { Status } from "./identity/presence.ts";
@@ -26,9 +27,10 @@ export {
   type Receipt,
   type Sender,
 } from "./protocol/message.ts";
+export { derivedId, entryId } from "./protocol/ids.ts";
 export { agentName } from "./protocol/names.ts";
 export type { Asked, AskOptions, AskOutcome } from "./requests/ask.ts";
 export type { ReserveOptions } from "./reservations/own-reservations.ts";
 export { describeReservation, type Reservation } from "./reservations/reservations.ts";
-export { duration, printable, quote } from "./text.ts";
+export { duration, plural, printable, quote } from "./text.ts";
 export type { TurnEnd, WakeRoute, Waker } from "./wake/route.ts";

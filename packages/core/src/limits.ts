@@ -14,6 +14,12 @@ export interface Limits {
   readonly historyBytes: number;
   /** How many messages may lead one to the next, with no human prompt between, before they stop waking anyone. */
   readonly hops: number;
+  /** How long the holder of a task that this client adds may be away. Default 30. */
+  readonly taskGraceSeconds?: number;
+  /** How often such a task is handed out before it fails. Default 3. */
+  readonly taskAttempts?: number;
+  /** How many unfinished tasks a repository may have for this client to add one. Default 10,000. */
+  readonly unfinishedTasks?: number;
 }
 
 export const defaultLimits: Limits = {
@@ -24,6 +30,9 @@ export const defaultLimits: Limits = {
   historyDays: 30,
   historyBytes: 1024 ** 3,
   hops: 50,
+  taskGraceSeconds: 30,
+  taskAttempts: 3,
+  unfinishedTasks: 10_000,
 };
 
 /** A later expiry would not be a valid time. */

@@ -18,6 +18,7 @@ export function quote(text: string): string {
   return printable(JSON.stringify(excerpt(text)));
 }
 
+/** @internal */
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -5,6 +5,7 @@ import { dayMs } from "../limits.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { FailedRequest, OpenRequest } from "../requests/records.ts";
 import { plural, printable } from "../text.ts";
+import type { Flag } from "./flags.ts";
 import type { Attention, Need } from "./need.ts";
 import type { Unread } from "./unread.ts";
 
@@ -23,6 +24,7 @@ export interface Facts {
   readonly unread: ReadonlyMap<string, readonly Unread[]>;
   readonly open: readonly OpenRequest[];
   readonly failed: readonly FailedRequest[];
+  readonly flagged: readonly Flag[];
   readonly pausedForAll: boolean;
 }
 
@@ -43,6 +45,7 @@ export function judge(facts: Facts): Attention {
     ...open.filter(({ to }) => to.id === person).map(unanswered),
     ...dropped.map((request) => failure(request, "its recipient went offline with it in hand", request.timestamp)),
     ...failed.map((request) => failure(request, request.cause, request.failedAt)),
+    ...facts.flagged.filter(({ expiresAt }) => expiresAt > now).map(({ expiresAt, ...need }) => need),
     ...agents.flatMap((agent) => troubles(agent, unread.get(agent.id)?.[0], now)),
   ];
   // One event is one need. The later in the list says more.

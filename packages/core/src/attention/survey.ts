@@ -4,6 +4,7 @@ import type { Traffic } from "../history/traffic.ts";
 import { readRoster } from "../identity/roster.ts";
 import { failedRequests, openRequests } from "../requests/records.ts";
 import { everyone, readSwitches } from "../wake/pause.ts";
+import { flags } from "./flags.ts";
 import type { Attention } from "./need.ts";
 import { judge } from "./rule.ts";
 import { UnreadMail } from "./unread.ts";
@@ -27,15 +28,16 @@ export class Survey {
       this.#isFollowing = true;
       const news = this.#mail.takeNews();
       return this.#link.call(async (broker) => {
-        const [roster, open, failed, switchOf] = await Promise.all([
+        const [roster, open, failed, flagged, switchOf] = await Promise.all([
           readRoster(broker, {}),
           openRequests.list(broker),
           failedRequests.list(broker),
+          flags.list(broker),
           readSwitches(broker),
         ]);
         const unread = await this.#mail.find(broker, { roster, person, news });
         const pausedForAll = switchOf(everyone)?.paused ?? false;
-        return judge({ now: this.#link.clock.shared, person, roster, unread, open, failed, pausedForAll });
+        return judge({ now: this.#link.clock.shared, person, roster, unread, open, failed, flagged, pausedForAll });
       });
     });
   }

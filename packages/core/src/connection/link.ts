@@ -22,6 +22,8 @@ export class Link {
   readonly clock: Clock = new Clock();
   /** Fires on connecting, on losing the connection and on closing. */
   readonly changed: Signal = new Signal();
+  /** What features add to a sweep that this client makes. Each is given the time to judge by. */
+  readonly chores: Set<(now: number) => Promise<void>> = new Set();
   readonly #connector: BrokerConnector;
   readonly #session = randomId(20);
   readonly #greetings = new Set<(broker: Broker) => Promise<void>>();

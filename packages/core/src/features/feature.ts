@@ -1,12 +1,15 @@
 import type { Attachments } from "../attachments/attachments.ts";
 import type { Key } from "../broker.ts";
-import type { Member } from "../identity/member.ts";
+import type { Limits } from "../limits.ts";
+import type { WakeGate } from "../wake/gate.ts";
+import { type Activity, activityOf } from "./activity.ts";
+import { type FeatureRecords, recordsOf } from "./records.ts";
+import { type Section, Sections } from "./section.ts";
+import { type Directory, directoryOf } from "./directory.ts";
 import type { Profile } from "../identity/profiles.ts";
-import type { Mailbox } from "../mail/mailbox.ts";
 import type { SendOptions, Sent } from "../mail/outbox.ts";
 import type { Schema } from "../protocol/codec.ts";
 import type { Message } from "../protocol/message.ts";
-import { Table } from "../protocol/table.ts";
 import type { Requests } from "../requests/requests.ts";
 import { quote } from "../text.ts";
 
@@ -24,6 +27,24 @@ export interface FeatureContext {
   readonly closed: AbortSignal;
   readonly attachments: Attachments;
   self(): Profile;
+  limits(): Limits;
+  /** The bridge's time, in milliseconds since 1970. */
+  now(): number;
+  /** @internal What this agent is doing. */
+  readonly activity: Activity;
+  /** @internal The other agents. */
+  readonly directory: Directory;
+  /**
+   * Runs `work` while nobody else runs any under this key, on one connection. If that ends, or the key passes to
+   * another while this process is frozen, none of its writes lands late, and `work` runs again from the start.
+   */
+  exclusively<T>(key: Key, work: (section: Section) => Promise<T>): Promise<T>;
+  /** Calls `listener` when another agent's {@link Section.nudge} names this one, and on each connection. */
+  onNudge(listener: () => void): void;
+  /** Adds a chore to the sweep, which one agent of the bridge makes every ten minutes. It gets the time to judge by. */
+  onSweep(chore: (now: number) => Promise<void>): void;
+  /** For work that nobody waits for: the agent is told that it "could not `what`". */
+  inBackground(what: string, work: Promise<unknown>): void;
   /** Lasting records that every agent with this feature shares. Raise `version` if older readers would misread them. */
   records<T extends object>(name: string, schema: Schema<T>, version?: number): FeatureRecords<T>;
   /** Takes a key that has no other live holder, until it is released or this connection ends. */
@@ -42,36 +63,35 @@ export interface FeatureSendOptions extends SendOptions {
   readonly required?: boolean;
 }
 
-export interface FeatureRecords<T> {
-  /** Rejects for a record of a newer version, so that nobody overwrites it. */
-  get(key: Key): Promise<T | undefined>;
-  list(prefix?: Key): Promise<T[]>;
-  /** `undefined` deletes. */
-  put(key: Key, value: T | undefined): Promise<void>;
-  /** Resolves once every later change will call `onChange`. A reconnect calls it too, as changes may have been missed. */
-  watch(onChange: () => void): Promise<void>;
-}
-
 interface Parts {
-  readonly member: Member;
-  readonly mailbox: Mailbox;
+  readonly gate: WakeGate;
   readonly requests: Requests;
   readonly attachments: Attachments;
   readonly closed: AbortSignal;
 }
 
-export function startFeature<Api>(
-  feature: Feature<Api>,
-  { member, mailbox, requests, attachments, closed }: Parts,
-): Api {
+export function startFeature<Api>(feature: Feature<Api>, { gate, requests, attachments, closed }: Parts): Api {
+  const { member, mailbox } = gate;
   const { link, identity, notices } = member;
   const { name } = feature;
   const claimKey = (key: Key): Key => ["feature", name, ...key];
+  const sections = new Sections(link, name);
   return feature.start({
     closed,
     attachments,
     self: () => identity.profile,
-    records: (table, schema, version) => recordsOf(member, new Table(`${name}/${table}`, schema, version)),
+    limits: () => link.limits,
+    now: () => link.clock.shared,
+    activity: activityOf(gate, requests),
+    directory: directoryOf(member),
+    exclusively: (key, work) => sections.run(key, work),
+    onNudge(listener) {
+      link.changed.on(() => link.broker && listener());
+      mailbox.orders.on((order) => order.kind === "nudge" && order.feature === name && listener());
+    },
+    onSweep: (chore) => void link.chores.add(chore),
+    inBackground: (what, work) => notices.inBackground(what, work),
+    records: (table, schema, version) => recordsOf(link, `${name}/${table}`, schema, version),
     claim: (key) => link.call((broker) => broker.claims.claim(claimKey(key), identity.run)),
     release: (key) => link.call((broker) => broker.claims.release(claimKey(key))),
     send: (to, content, { part = null, required, ...options } = {}) =>
@@ -89,15 +109,3 @@ export function startFeature<Api>(
   });
 }
 
-function recordsOf<T extends object>({ link }: Member, table: Table<T>): FeatureRecords<T> {
-  return {
-    get: (key) => link.call((broker) => table.get(broker, key)),
-    list: (prefix) => link.call((broker) => table.list(broker, prefix)),
-    put: (key, value) => link.call((broker) => table.put(broker, key, value)),
-    watch: (onChange) =>
-      link.call(async (first) => {
-        await table.watch(first, onChange);
-        link.onConnect((broker) => table.watch(broker, onChange).then(onChange));
-      }),
-  };
-}

@@ -1,5 +1,6 @@
 import { holdKey, holds } from "../attachments/records.ts";
 import { spentAttachments } from "../attachments/removal.ts";
+import { flags } from "../attention/flags.ts";
 import type { Broker, Key } from "../broker.ts";
 import { told } from "../mail/notice.ts";
 import { bodyKey, sharedBodies } from "../mail/shared-bodies.ts";
@@ -15,6 +16,7 @@ type FindExpired = (broker: Broker, now: number) => Promise<Chore[]>;
 /** The tables whose records the sweep removes once their `expiresAt` has passed. */
 export const expiringTables: readonly FindExpired[] = [
   expiring(told, ({ id }) => [id]),
+  expiring(flags, ({ id }) => [id]),
   expiring(reservationTable, reservationKey),
   expiring(openRequests, requestKey),
   expiring(failedRequests, requestKey),

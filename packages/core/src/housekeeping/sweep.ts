@@ -39,6 +39,7 @@ export async function sweep(broker: Broker, link: Link, closing: AbortSignal): P
     const searches = [
       choresForAbsent(broker, link, now, 6 * upkeepMs(link.limits)),
       ...expiringTables.map((find) => find(broker, now)),
+      [...link.chores].map((chore) => () => chore(now)),
     ];
     const lists = await Promise.allSettled(searches);
     const chores = lists.flatMap((list) =>

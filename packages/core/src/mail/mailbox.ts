@@ -226,7 +226,7 @@ export class Mailbox {
     if (this.#done.has(id)) return "spent";
     if (view.has(id)) return "kept";
     const envelope = decodeEnvelope(body);
-    if (envelope.kind === "release" || envelope.kind === "interrupt") {
+    if (envelope.kind === "release" || envelope.kind === "interrupt" || envelope.kind === "nudge") {
       this.orders.emit(envelope);
       return "spent";
     }

@@ -13,7 +13,7 @@ export const bridgeId = "bridge-harness";
 
 /** Mail from the bridge itself. Its id is derived from its subject, so that two clients that send it write one. */
 export type Notice = Pick<Message, "id" | "content"> &
-  Partial<Omit<Message, "kind" | "from" | "to">> & { readonly to: Omit<Sender, "host"> };
+  Partial<Omit<Message, "to">> & { readonly to: Omit<Sender, "host"> };
 
 /** That a notice was sent. The sweep removes it once its subject has expired. */
 export interface Told {
@@ -25,11 +25,20 @@ export interface Told {
 export const told: Table<Told> = new Table("told", z.object({ id: z.string(), expiresAt: z.number() }));
 
 /** It wakes nobody, unless it says so. False if the mailbox is full. */
-export async function sendNotice(broker: Broker, link: Link, { to, ...notice }: Notice): Promise<boolean> {
+export async function sendNotice(broker: Broker, link: Link, notice: Notice): Promise<boolean> {
+  const { to } = notice;
+  const message = await completeNotice(broker, link, notice);
+  if (to.id === bridgeId) return true;
+  const { full } = await broker.mail.append(toEntry(message), [to.id]);
+  await noteIfOwnerless(broker, to.id);
+  return full.length === 0;
+}
+
+export async function completeNotice(broker: Broker, link: Link, { to, ...notice }: Notice): Promise<Message> {
   // Another client's short limit must not keep this from an agent that is away.
   const recipient = await profiles.find(broker, [to.id]);
   const days = Math.max(link.limits.unreadDays, recipient ? (recipient.unreadDays ?? defaultLimits.unreadDays) : 0);
-  const message: Message = {
+  return {
     kind: "notice",
     from: { id: bridgeId, name: bridgeId, host: "bridge", project: to.project },
     to: { type: "agent", id: to.id, name: to.name },
@@ -39,10 +48,6 @@ export async function sendNotice(broker: Broker, link: Link, { to, ...notice }: 
     hops: 0,
     ...notice,
   };
-  if (to.id === bridgeId) return true;
-  const { full } = await broker.mail.append(toEntry(message), [to.id]);
-  await noteIfOwnerless(broker, to.id);
-  return full.length === 0;
 }
 
 /** For a notice whose cause is found again after each restart: a broker drops a repeated id only for two minutes. */

@@ -60,6 +60,7 @@ const message = z.extend(header, {
   chain: z.optional(id),
   job: flag,
   wakes: z.optional(z.array(label)),
+  gather: flag,
   expectsReply: flag,
   ending: z.catch(z.optional(z.enum(["closing-words", "no-answer", "failed"])), undefined),
   late: flag,
@@ -83,11 +84,12 @@ const receipt = z.object({
 
 const stopWaiting = z.object({ kind: z.literal("release"), id, question: id });
 const interrupt = z.object({ kind: z.literal("interrupt"), id, run: label });
+const nudge = z.object({ kind: z.literal("nudge"), id, feature: label });
 
 // Every message passes this schema, so it is compiled. That takes milliseconds, which start-up should not pay.
 const format = new Format<WireMessage | Receipt | Order>(
   1,
-  z.lazy(() => z.compile(z.discriminatedUnion("kind", [message, receipt, stopWaiting, interrupt]))),
+  z.lazy(() => z.compile(z.discriminatedUnion("kind", [message, receipt, stopWaiting, interrupt, nudge]))),
 );
 
 /** Turning `data` back into text overflows the stack some thousands of levels down. Earlier senders had no limit. */

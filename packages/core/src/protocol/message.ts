@@ -49,6 +49,8 @@ export interface Message extends Cause {
   readonly wake: boolean;
   /** The ids of the members of a room that it wakes, where that is not all or none. Each gets `wake` to match. */
   readonly wakes?: readonly string[];
+  /** More like it may be about to come, so its wake waits a little for them. */
+  readonly gather?: boolean;
   /** It is a request: its sender keeps a record of it, and gets a reply or an `ending`. */
   readonly expectsReply?: boolean;
   /** The bridge sent it because the request in `replyTo` got no reply. The last two are notices that say why. */
@@ -102,8 +104,15 @@ export interface Interrupt {
   readonly run: string;
 }
 
+/** Tells a feature that its records have changed. It goes only to agents that have the feature. */
+export interface Nudge {
+  readonly kind: "nudge";
+  readonly id: string;
+  readonly feature: string;
+}
+
 /** Mail for an agent's process, which no model sees. */
-export type Order = StopWaiting | Interrupt;
+export type Order = StopWaiting | Interrupt | Nudge;
 
 /** A question from before `expectsReply` is a request too, of which its sender keeps no record. */
 export function isRequest({ kind, to, expectsReply }: Message): boolean {

@@ -1,6 +1,11 @@
-import type { Broker, Key } from "../broker.ts";
+import type { Broker, Key, Records } from "../broker.ts";
 import { BridgeError } from "../errors.ts";
 import { Format, type Schema } from "./codec.ts";
+
+/** All that it takes to get and put. */
+export interface Store {
+  readonly records: Pick<Records, "get" | "put">;
+}
 
 /** The typed view of the records under one prefix. */
 export class Table<T extends object> {
@@ -13,7 +18,7 @@ export class Table<T extends object> {
   }
 
   /** Garbage counts as absent. A newer version is an error, so that nobody overwrites it. */
-  async get(broker: Broker, key: Key): Promise<T | undefined> {
+  async get(broker: Store, key: Key): Promise<T | undefined> {
     const found = await this.look(broker, key);
     if (found !== "newer") return found;
     throw new BridgeError(
@@ -23,7 +28,7 @@ export class Table<T extends object> {
   }
 
   /** For a caller that can go on without a record of a newer version, and leaves it as it is. */
-  async look(broker: Broker, key: Key): Promise<T | "newer" | undefined> {
+  async look(broker: Store, key: Key): Promise<T | "newer" | undefined> {
     const text = await broker.records.get([this.#name, ...key]);
     if (text === undefined) return undefined;
     const { value, fault } = this.#format.decode(text);
@@ -42,7 +47,7 @@ export class Table<T extends object> {
     return texts.flatMap((text) => this.#format.decode(text).value ?? []);
   }
 
-  put(broker: Broker, key: Key, value: T | undefined): Promise<void> {
+  put(broker: Store, key: Key, value: T | undefined): Promise<void> {
     return broker.records.put([this.#name, ...key], value && this.#format.encode(value));
   }
 

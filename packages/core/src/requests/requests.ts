@@ -12,11 +12,16 @@ import { InHand } from "./in-hand.ts";
 import { Lookout } from "./lookout.ts";
 import { recordOf } from "./records.ts";
 
+/** What became of a message that this agent was sent: its reply, or why there is none. */
+export type Answer = { readonly reply: Message } | { readonly failure: string };
+
 /** Sees to it that every request ends: those that this agent sends, and those that it is sent. */
 export class Requests {
   readonly awaited: Awaited;
   readonly inHand: InHand;
   readonly lookout: Lookout;
+  /** For features whose mail is a request of their own kind. Each resolves with whether the message was one. */
+  readonly answering: Set<(message: string, answer: Answer) => Promise<boolean>> = new Set();
   readonly #member: Member;
   readonly #outbox: Outbox;
 
@@ -38,6 +43,7 @@ export class Requests {
       const expectsReply = this.#expectsReply(draft, route, options.expectReply) || undefined;
       // Its sender was told not to poll.
       const message = { ...draft, expectsReply, wake: draft.wake || this.inHand.isReply(draft) };
+      if (draft.replyTo) await this.answer(draft.replyTo, { reply: message });
       if (expectsReply && peer) {
         opened = message.id;
         this.inHand.delegated(message.id, peer.id);
@@ -55,6 +61,12 @@ export class Requests {
       if (opened) this.awaited.close(opened);
       throw error;
     }
+  }
+
+  /** True if a feature took the answer. */
+  async answer(message: string, answer: Answer): Promise<boolean> {
+    for (const take of this.answering) if (await take(message, answer)) return true;
+    return false;
   }
 
   #expectsReply(message: Message, { to, peers: [peer] }: Route, wanted: SendOptions["expectReply"]): boolean {

@@ -1,6 +1,7 @@
 import { Attachments } from "../attachments/attachments.ts";
 import type { BridgeOptions } from "../bridge.ts";
 import { Link } from "../connection/link.ts";
+import { type Feature, startFeature } from "../features/feature.ts";
 import { retireSelf } from "../housekeeping/retire.ts";
 import { heartbeatMs, Identity } from "../identity/identity.ts";
 import type { Member } from "../identity/member.ts";
@@ -33,6 +34,8 @@ export interface StandInOptions extends BridgeOptions {
   readonly appearance?: Appearance;
   /** The names of the features whose mail it can pass on. */
   readonly understands?: readonly string[];
+  /** Those that it takes part in itself. With tasks, one given to it comes as a request, and ends as that does. */
+  readonly features?: readonly Feature[];
   /** The person who is told when the loop limit holds its mail. */
   readonly overseer?: string;
   /** Is retired when it closes, or soon after it dies. */
@@ -77,7 +80,9 @@ export class StandIn {
     const { origin, understands = [], appearance = { status: "idle" }, forwards = false, overseer } = options;
     const link = new Link(options.broker, options.limits ?? {});
     const notices = new Notices(link);
-    const presence = new StandInAnnouncer(link, notices, [sharedBody, ...understands], appearance, forwards);
+    const { features = [] } = options;
+    const understood = [sharedBody, ...understands, ...features.map(({ name }) => name)];
+    const presence = new StandInAnnouncer(link, notices, understood, appearance, forwards);
     const identity = new Identity(link, presence, notices, { ...options, standIn: { origin, cwd: "", rooms: [] } });
     this.#options = options;
     this.#presence = presence;
@@ -87,6 +92,8 @@ export class StandIn {
     this.attachments = new Attachments(link, options.attachmentFolder, () => process.cwd());
     this.#outbox = new Outbox(this.#gate, undefined, this.attachments);
     this.#requests = new Requests(this.#gate, this.#outbox, this.#closed.signal, undefined);
+    const parts = { gate: this.#gate, requests: this.#requests, attachments: this.attachments, closed: this.#closed.signal };
+    for (const feature of features) startFeature(feature, parts);
     this.#heartbeat = setInterval(() => {
       this.#mailbox.dropExpired();
       if (!presence.isAway) notices.inBackground("show that it is still here", identity.touch());
@@ -166,6 +173,8 @@ export class StandIn {
   async end(request: Subject, outcome: Outcome): Promise<boolean> {
     const { link } = this.#member;
     await this.#requests.inHand.settled();
+    const fate = outcome.ending === "silence" ? "ended its turn without a reply" : outcome.cause;
+    if (await this.#requests.answer(request.id, { failure: `${quote(this.profile.name)} ${fate}` })) return true;
     return link.call(async (broker) => {
       const record = await openRequests.find(broker, keyOf(request));
       if (record?.to.id !== this.profile.id) return false;

@@ -11,7 +11,14 @@ import { announceLoop } from "./loop-notices.ts";
 import { PauseWatch, pausedReason } from "./pause.ts";
 
 /** A listener runs for every message, and so does a service, which nothing holds up. A host is woken only by those that ask for it. */
-type Reader = "listener" | "service" | "host";
+export type Reader = "listener" | "service" | "host";
+
+/** How a host's turn ended. A turn that failed leaves its cause in the profile. */
+export interface TurnOver {
+  /** The closing words, where the host's final answer is its reply, as a worker's is. */
+  readonly answer?: string;
+  readonly interrupted?: boolean;
+}
 
 /** What stands between mail and anything that it would set going, model or program: pause and the loop limit. */
 export class WakeGate {
@@ -21,6 +28,7 @@ export class WakeGate {
   readonly loopLimit: LoopLimit;
   /** Fires when mail reaches the model or the program, which can be before it is confirmed. */
   readonly entered: Signal<[readonly Message[]]> = new Signal();
+  readonly turnOver: Signal<[TurnOver]> = new Signal();
   readonly #pause: PauseWatch;
   readonly #overseer: string | undefined;
   readonly #hasEntered = new WeakSet<Message>();
@@ -40,6 +48,10 @@ export class WakeGate {
     this.#overseer = overseer;
     mailbox.arrived.on((message) => this.loopLimit.arrived(message));
     mailbox.confirmed.on((messages) => this.enter(messages.filter((message) => !this.#hasEntered.has(message))));
+  }
+
+  get reader(): Reader | undefined {
+    return this.#reader;
   }
 
   get paused(): boolean {

@@ -12,6 +12,9 @@ const loneGapMs = 2;
 /** A burst has ended after this long with no mail, or at the latest after `longestBurstMs`. */
 const burstGapMs = 10;
 const longestBurstMs = 100;
+/** The same two for mail that asks to be gathered, such as the results of tasks. */
+const gatherGapMs = 300;
+const longestGatherMs = 1500;
 /** A host whose receipts are broken may be running a turn for each attempt, so the attempts are few. */
 const mostUnconfirmed = 4;
 
@@ -157,6 +160,11 @@ export class WakePolicy implements Waker {
     return message.wake && !this.#muted.has(message.id) && !this.#gate.holds(message);
   }
 
+  #gathers(): boolean {
+    for (const message of this.#gate.mailbox.available()) if (this.#wakes(message) && !message.gather) return false;
+    return true;
+  }
+
   *#throughFirstWake(): Generator<Message> {
     for (const message of this.#gate.mailbox.available()) {
       yield message;
@@ -190,8 +198,9 @@ export class WakePolicy implements Waker {
       // Done during the wait, so that the wake's own check has nothing left to ask.
       if (this.#retryAt <= now) this.#gate.member.notices.inBackground("check its id", this.#gate.check());
     }
-    const gapMs = this.#gate.mailbox.unread > 1 ? burstGapMs : loneGapMs;
-    const burstMs = Math.min(gapMs, this.#burstAt + longestBurstMs - now);
+    const gathers = this.#gathers();
+    const gapMs = gathers ? gatherGapMs : this.#gate.mailbox.unread > 1 ? burstGapMs : loneGapMs;
+    const burstMs = Math.min(gapMs, this.#burstAt + (gathers ? longestGatherMs : longestBurstMs) - now);
     this.#wakeTimer = setTimeout(() => void this.#wake(), Math.max(burstMs, this.#retryAt - now, 0));
   }
 

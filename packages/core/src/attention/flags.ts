@@ -1,0 +1,23 @@
+import * as z from "zod/mini";
+import { Table } from "../protocol/table.ts";
+import type { Need } from "./need.ts";
+
+/** A need that a feature has found, such as a failed task. It stands until the feature removes it or it expires. */
+export interface Flag extends Need {
+  readonly expiresAt: number;
+}
+
+/** By id. */
+export const flags: Table<Flag> = new Table(
+  "flag",
+  z.object({
+    kind: z.enum(["failed-task", "stuck-task"]),
+    id: z.string().check(z.minLength(1)),
+    agent: z.object({ id: z.string(), name: z.string() }),
+    since: z.number(),
+    summary: z.string(),
+    detail: z.optional(z.string()),
+    remedy: z.string(),
+    expiresAt: z.number(),
+  }),
+);

@@ -1,0 +1,27 @@
+import type { Member } from "../identity/member.ts";
+import { isOccasional } from "../identity/person.ts";
+import { idKey, presences } from "../identity/presence.ts";
+import { type Profile, profiles } from "../identity/profiles.ts";
+import { findRoute } from "../mail/routes.ts";
+import { parseAddress } from "../protocol/names.ts";
+
+/** The agents, as a feature finds them. */
+export interface Directory {
+  /** The one agent that `send` would reach by this address. Undefined for a room. */
+  find(address: string): Promise<Profile | undefined>;
+  areOnline(ids: readonly string[]): Promise<boolean[]>;
+  /** Whether an agent of this host comes and goes with each command, so that being offline says nothing. */
+  isOccasional(host: string): boolean;
+}
+
+export function directoryOf({ link, identity }: Member): Directory {
+  return {
+    isOccasional,
+    find: (typed) =>
+      link.call(async (broker) => {
+        const { to } = await findRoute(broker, identity.profile, parseAddress(typed), identity.profile.project);
+        return to.type === "agent" ? profiles.find(broker, [to.id]) : undefined;
+      }),
+    areOnline: (ids) => link.call(async (broker) => (await presences(broker, ids.map(idKey))).map(Boolean)),
+  };
+}
