@@ -6,6 +6,7 @@ export { Bridge, type BridgeOptions, type Connection, type HistoryQuery } from "
 export type * from "./broker.ts";
 export { BridgeError, type ErrorCode, hasCode, messageOf } from "./errors.ts";
 export type { Feature, FeatureContext } from "./features/feature.ts";
+export type { FeatureRecords } from "./features/records.ts";
 export type { Letter, Section } from "./features/section.ts";
 export type { Delivery, HistoryPage } from "./history/history.ts";
 export type { Forgotten } from "./housekeeping/retire.ts";

@@ -4,15 +4,17 @@ import type { Need } from "./need.ts";
 
 /** A need that a feature has found, such as a failed task. It stands until the feature removes it or it expires. */
 export interface Flag extends Need {
+  readonly key: string;
   readonly expiresAt: number;
 }
 
-/** By id. */
+/** By key. */
 export const flags: Table<Flag> = new Table(
   "flag",
   z.object({
     kind: z.enum(["failed-task", "stuck-task"]),
-    id: z.string().check(z.minLength(1)),
+    key: z.string().check(z.minLength(1)),
+    id: z.string(),
     agent: z.object({ id: z.string(), name: z.string() }),
     since: z.number(),
     summary: z.string(),

@@ -45,7 +45,7 @@ export function judge(facts: Facts): Attention {
     ...open.filter(({ to }) => to.id === person).map(unanswered),
     ...dropped.map((request) => failure(request, "its recipient went offline with it in hand", request.timestamp)),
     ...failed.map((request) => failure(request, request.cause, request.failedAt)),
-    ...facts.flagged.filter(({ expiresAt }) => expiresAt > now).map(({ expiresAt, ...need }) => need),
+    ...facts.flagged.filter(({ expiresAt }) => expiresAt > now).map(({ key, expiresAt, ...need }) => need),
     ...agents.flatMap((agent) => troubles(agent, unread.get(agent.id)?.[0], now)),
   ];
   // One event is one need. The later in the list says more.

@@ -4,7 +4,9 @@ import type { Limits } from "../limits.ts";
 import type { WakeGate } from "../wake/gate.ts";
 import { type Activity, activityOf } from "./activity.ts";
 import { type FeatureRecords, recordsOf } from "./records.ts";
-import { type Section, Sections } from "./section.ts";
+import { completeNotice } from "../mail/notice.ts";
+import { toEntry } from "../protocol/entries.ts";
+import { type Letter, type Section, Sections } from "./section.ts";
 import { type Directory, directoryOf } from "./directory.ts";
 import type { Profile } from "../identity/profiles.ts";
 import type { SendOptions, Sent } from "../mail/outbox.ts";
@@ -39,6 +41,8 @@ export interface FeatureContext {
    * another while this process is frozen, none of its writes lands late, and `work` runs again from the start.
    */
   exclusively<T>(key: Key, work: (section: Section) => Promise<T>): Promise<T>;
+  /** @internal Makes a message of a letter that is handed over outside any mailbox. If it `isNew`, history gets it. */
+  compose(letter: Letter, isNew: boolean): Promise<Message>;
   /** Calls `listener` when another agent's {@link Section.nudge} names this one, and on each connection. */
   onNudge(listener: () => void): void;
   /** Adds a chore to the sweep, which one agent of the bridge makes every ten minutes. It gets the time to judge by. */
@@ -85,6 +89,12 @@ export function startFeature<Api>(feature: Feature<Api>, { gate, requests, attac
     activity: activityOf(gate, requests),
     directory: directoryOf(member),
     exclusively: (key, work) => sections.run(key, work),
+    compose: (letter, isNew) =>
+      link.call(async (broker) => {
+        const message = await completeNotice(broker, link, letter);
+        if (isNew) await broker.mail.append(toEntry(message), []);
+        return message;
+      }),
     onNudge(listener) {
       link.changed.on(() => link.broker && listener());
       mailbox.orders.on((order) => order.kind === "nudge" && order.feature === name && listener());

@@ -6,11 +6,10 @@ import type { Link } from "../connection/link.ts";
 import { BridgeError, hasCode } from "../errors.ts";
 import { idKey, presences } from "../identity/presence.ts";
 import { type Profile, profiles } from "../identity/profiles.ts";
-import { completeNotice, type Notice, sendNotice } from "../mail/notice.ts";
+import { type Notice, sendNotice } from "../mail/notice.ts";
 import type { Schema } from "../protocol/codec.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { entryId } from "../protocol/ids.ts";
-import type { Message } from "../protocol/message.ts";
 import { type Store, Table } from "../protocol/table.ts";
 import type { FeatureRecords } from "./records.ts";
 
@@ -22,12 +21,10 @@ export interface Section {
   records<T extends object>(name: string, schema: Schema<T>, version?: number): Pick<FeatureRecords<T>, "get" | "put">;
   /** Posting an id again within two minutes adds nothing. A full mailbox does not get it. */
   post(letter: Letter): Promise<void>;
-  /** Puts a letter in history only, for one that is handed over in another way. */
-  log(letter: Letter): Promise<Message>;
   /** Calls `onNudge` in each of these agents that is online and has the feature. No model is woken. */
   nudge(whom: (agent: Profile) => boolean): Promise<void>;
-  /** Tells the person of a need, or with `undefined` withdraws it. */
-  flag(id: string, need: Omit<Flag, "id"> | undefined): Promise<void>;
+  /** Tells the person of a need, or with `undefined` withdraws the one that has this key. */
+  flag(key: string, need: Omit<Flag, "key"> | undefined): Promise<void>;
   /** Whether any agent has a key from `context.claim`. */
   isClaimed(key: Key): Promise<boolean>;
 }
@@ -89,11 +86,6 @@ export class Sections {
         return { get: (key) => table.get(store, key), put: (key, value) => table.put(store, key, value) };
       },
       post: async (letter) => void (await sendNotice(broker, link, letter)),
-      async log(letter) {
-        const message = await completeNotice(broker, link, letter);
-        await broker.mail.append(toEntry(message), []);
-        return message;
-      },
       async nudge(whom) {
         const wanted = (await profiles.list(broker)).filter((each) => each.understands?.includes(feature) && whom(each));
         const live = await presences(broker, wanted.map(({ id }) => idKey(id)));
@@ -101,7 +93,7 @@ export class Sections {
         const ids = wanted.filter(({ origin }, index) => live[index] || origin).map(({ id }) => id);
         if (ids.length > 0) await broker.mail.append(toEntry({ kind: "nudge", id: entryId(), feature }), ids);
       },
-      flag: (id, need) => flags.put(broker, [id], need && { ...need, id }),
+      flag: (key, need) => flags.put(broker, [key], need && { ...need, key }),
       isClaimed: async (key) => (await broker.claims.notes([["feature", feature, ...key]]))[0] !== undefined,
     };
   }

@@ -16,7 +16,7 @@ type FindExpired = (broker: Broker, now: number) => Promise<Chore[]>;
 /** The tables whose records the sweep removes once their `expiresAt` has passed. */
 export const expiringTables: readonly FindExpired[] = [
   expiring(told, ({ id }) => [id]),
-  expiring(flags, ({ id }) => [id]),
+  expiring(flags, ({ key }) => [key]),
   expiring(reservationTable, reservationKey),
   expiring(openRequests, requestKey),
   expiring(failedRequests, requestKey),

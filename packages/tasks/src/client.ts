@@ -1,0 +1,245 @@
+import { EventEmitter, once } from "node:events";
+import { type Attachable, type Attachment, BridgeError, defaultLimits, entryId, type FeatureContext, hasCode, type Message } from "@bridge-harness/core";
+import { findAddressee } from "./addressee.ts";
+import { fits, narrowestFirst, partyOf } from "./audience.ts";
+import { Desk } from "./desk.ts";
+import { type Draft, unknownTask } from "./draft.ts";
+import { Holder } from "./holder.ts";
+import { limited, shortened, taskId, taskIds, titleAndDetails } from "./input.ts";
+import { change, letterOf } from "./journal.ts";
+import { handoverMail } from "./mail.ts";
+import * as moves from "./moves.ts";
+import { boardSchema, finishedKeptMs, isFinished, type StoredTask, unfinishedKeptMs } from "./records.ts";
+import { repositoryOf } from "./repository.ts";
+import type { NewTask, Outcome, Taken, Task } from "./task.ts";
+import { readTask, readTasks, stuckBecause, viewOf } from "./views.ts";
+
+/** What one agent does with tasks. A change that is run again after a reconnect finds that it was made. */
+export class Client {
+  readonly #context: FeatureContext;
+  readonly #holder: Holder;
+  readonly #desks = new Map<string, Desk>();
+  readonly #events = new EventEmitter().setMaxListeners(0);
+  #watching: Promise<void> | undefined;
+
+  constructor(context: FeatureContext, startedAt: number) {
+    const reconsider = (): void => {
+      for (const desk of this.#desks.values()) desk.reconsider();
+    };
+    this.#context = context;
+    this.#holder = new Holder(context, startedAt, reconsider);
+    context.activity.onChange(reconsider);
+  }
+
+  /** A stand-in can be given a task in any repository. */
+  async look(): Promise<void> {
+    const self = this.#context.self();
+    const boards = self.origin ? await this.#context.records("board", boardSchema).list() : [];
+    for (const repository of [repositoryOf(self), ...boards.map((board) => board.repository)]) this.#desk(repository);
+    await Promise.all([...this.#desks.values()].map((desk) => desk.look()));
+  }
+
+  async add(given: NewTask): Promise<Task> {
+    const context = this.#context;
+    const text = titleAndDetails(given.title, given.details);
+    const after = taskIds(given.after ?? []);
+    const chosen = given.id?.trim() ? taskId(given.id) : undefined;
+    await context.activity.ready();
+    const { taskAttempts = 3, taskGraceSeconds = 30, unfinishedTasks = Infinity } = { ...defaultLimits, ...context.limits() };
+    const addressee = await findAddressee(context, given.to);
+    const thread = entryId();
+    const addition = {
+      ...text,
+      ...addressee,
+      after,
+      token: thread,
+      thread,
+      author: partyOf(context.self()),
+      mostAttempts: taskAttempts,
+      graceMs: taskGraceSeconds * 1000,
+      cause: await context.activity.handOut(thread),
+    };
+    let id: string | undefined;
+    return this.#withFiles(given.attach, `task-${thread}`, (attachments) =>
+      this.#change(async (draft) => {
+        const earlier = await draft.find(id);
+        if (earlier?.token === thread) return earlier;
+        id = chosen ?? (await moves.freeId(draft));
+        return moves.add(draft, id, { ...addition, attachments }, unfinishedTasks);
+      }),
+    );
+  }
+
+  async list(): Promise<Task[]> {
+    return readTasks(this.#context.records, await this.#repository());
+  }
+
+  async get(typed: string): Promise<Task> {
+    const repository = await this.#repository();
+    const task = await readTask(this.#context, repository, taskId(typed));
+    if (task) return viewOf(task, repository);
+    throw unknownTask(typed);
+  }
+
+  async take(typed: string | undefined): Promise<Taken | undefined> {
+    const context = this.#context;
+    const wanted = typed?.trim() ? taskId(typed) : undefined;
+    const repository = await this.#repository();
+    const self = context.self();
+    const taken = await change(context, repository, async (draft) => {
+      let task = await draft.find(draft.holdOf(self.id)?.task);
+      if (task && wanted && task.id !== wanted) {
+        throw new BridgeError("HOLDS_A_TASK", `you hold task ${task.id}, and an agent holds one at a time. End that first.`);
+      }
+      const isNew = !task;
+      const id = wanted ?? narrowestFirst(draft.board.queues).find(({ audience }) => fits(self, audience, repository))?.first;
+      if (!task && id) {
+        const { state, audience, to } = await draft.get(id);
+        if (state !== "open") throw new BridgeError("TASK_NOT_OPEN", `task ${id} is ${state}. Take another.`);
+        if (!fits(self, audience, repository)) throw new BridgeError("NOT_ALLOWED", `task ${id} is for ${to}. Take another.`);
+        task = await moves.assign(draft, id, partyOf(self), context.directory.isOccasional(self.host));
+        // The agent's own process must learn of what a command in its shell did.
+        if (context.activity.isCommand) draft.nudges.push({ agent: self.id, author: self.id });
+        this.#holder.turn = undefined;
+      }
+      if (!task) return undefined;
+      return { task: viewOf(task, repository), mail: await handoverMail(draft, task, partyOf(self), false), isNew };
+    });
+    this.#lookSoon(repository);
+    // History is where the rest of a long text, and the attachments, are read.
+    return taken && { task: taken.task, message: await context.compose(letterOf(taken.mail), taken.isNew) };
+  }
+
+  async finish(state: "done" | "failed", outcome: Outcome): Promise<Task> {
+    const context = this.#context;
+    const result = limited("result", outcome.result);
+    let id = outcome.id?.trim() ? taskId(outcome.id) : undefined;
+    await context.activity.ready();
+    const by = partyOf(context.self());
+    const cause = await context.activity.cause();
+    // An agent that has moved to another project still holds its task in the one before.
+    const [repository] = [...this.#desks].find(([, desk]) => desk.handover) ?? [];
+    return this.#withFiles(outcome.attach, `result-${entryId()}`, (resultAttachments) =>
+      this.#change(async (draft) => {
+        id ??= draft.holdOf(by.id)?.task;
+        if (!id) throw new BridgeError("NOT_HOLDER", "you hold no task. It may have been cancelled, or gone to another agent.");
+        const task = await draft.get(id);
+        const isOwn = task.holder?.id === by.id;
+        if (isOwn && task.state === state && task.result === result) return task;
+        if (isOwn && task.state === "working") return moves.end(draft, id, { state, result, resultAttachments, by, cause });
+        const where = task.state === "working" ? `is held by ${task.holder?.name}` : `is ${task.state}`;
+        throw new BridgeError("NOT_HOLDER", `task ${id} ${where}, so you cannot end it, and your result was not kept. Send it as a message if it matters.`);
+      }, repository),
+    );
+  }
+
+  async cancel(typed: string, reason: string | undefined): Promise<Task> {
+    const [id, result] = [taskId(typed), limited("result", reason)];
+    const cause = await this.#context.activity.cause();
+    return this.#change(async (draft) => {
+      const task = await draft.get(id);
+      if (task.state === "cancelled") return task;
+      if (task.state === "done") throw new BridgeError("TASK_ENDED", `task ${id} is already done.`);
+      // Cancelling a failed task is how the person says that they have seen it.
+      const ending = task.state === "failed" ? { result: task.result, isKnown: true } : { result };
+      return moves.end(draft, id, { state: "cancelled", by: partyOf(this.#context.self()), cause, ...ending });
+    });
+  }
+
+  async retry(typed: string): Promise<Task> {
+    const context = this.#context;
+    const { id, attachments, repository } = await this.get(typed);
+    const thread = entryId();
+    const fresh = { thread, cause: await context.activity.handOut(thread) };
+    const token = (await readTask(context, repository, id))?.token;
+    await this.#store(attachments, `task-${token}`);
+    return this.#change((draft) => moves.retry(draft, id, fresh, partyOf(context.self()), context.limits().unfinishedTasks ?? Infinity));
+  }
+
+  async wait(typed: string, given: AbortSignal | undefined): Promise<Task> {
+    const context = this.#context;
+    const [id, repository] = [taskId(typed), await this.#repository()];
+    const desk = this.#desk(repository);
+    const key = moves.waitingKey(repository, id, context.self().id);
+    const over = new AbortController();
+    const signal = AbortSignal.any([context.closed, over.signal, ...(given ? [given] : [])]);
+    this.#watching ??= context.records("board", boardSchema).watch(() => this.#events.emit("change"));
+    await Promise.all([this.#watching, context.claim(key)]);
+    desk.waiters++;
+    try {
+      for (;;) {
+        const changed = Promise.allSettled([once(this.#events, "change", { signal })]);
+        void desk.look();
+        const task = await readTask(context, repository, id).catch((error: unknown) => {
+          if (signal.aborted || !hasCode(error, "BROKER_UNREACHABLE")) throw error;
+          return "unknown" as const;
+        });
+        if (!task) throw unknownTask(id);
+        if (task !== "unknown" && (isFinished(task) || stuckBecause(task) || signal.aborted)) return viewOf(task, repository);
+        await changed;
+      }
+    } finally {
+      desk.waiters--;
+      over.abort();
+      await Promise.allSettled([context.release(key)]);
+    }
+  }
+
+  /** A program's reply to the message that handed it a task finishes that. The reply itself tells the author. */
+  async answer(handover: string, answer: { readonly reply: Message } | { readonly failure: string }): Promise<boolean> {
+    const [repository] = [...this.#desks].find(([, desk]) => desk.handover === handover) ?? [];
+    if (!repository) return false;
+    const by = partyOf(this.#context.self());
+    const ending: moves.Ending =
+      "failure" in answer
+        ? { state: "failed", result: shortened(answer.failure), by }
+        : {
+            state: "done",
+            result: shortened(answer.reply.content),
+            resultAttachments: await this.#store(answer.reply.attachments, `result-${handover}`),
+            by,
+            isKnown: true,
+          };
+    await change(this.#context, repository, async (draft) => {
+      const task = await moves.heldTask(draft, handover);
+      if (task) await moves.end(draft, task.id, ending);
+    });
+    this.#lookSoon(repository);
+    return true;
+  }
+
+  async #repository(): Promise<string> {
+    await this.#context.activity.ready();
+    return repositoryOf(this.#context.self());
+  }
+
+  async #change(work: (draft: Draft) => Promise<StoredTask>, given?: string): Promise<Task> {
+    const repository = given ?? (await this.#repository());
+    return viewOf(await change(this.#context, repository, work).finally(() => this.#lookSoon(repository)), repository);
+  }
+
+  #desk(repository: string): Desk {
+    const desk = this.#desks.get(repository) ?? new Desk(this.#context, repository, this.#holder);
+    this.#desks.set(repository, desk);
+    return desk;
+  }
+
+  #lookSoon(repository: string): void {
+    if (!this.#context.activity.isCommand) void this.#desk(repository).look();
+  }
+
+  /** A task's files are kept for as long as it can be, and the sweep lets them go with it. A result's last a week. */
+  async #store(files: readonly Attachable[] = [], holder: string): Promise<Attachment[] | undefined> {
+    const expiresAt = this.#context.now() + finishedKeptMs + (holder.startsWith("task-") ? unfinishedKeptMs : 0);
+    return files.length > 0 ? this.#context.attachments.store(files, { holder, expiresAt }) : undefined;
+  }
+
+  async #withFiles(files: readonly Attachable[] | undefined, holder: string, work: (stored?: Attachment[]) => Promise<Task>): Promise<Task> {
+    const stored = await this.#store(files, holder);
+    return work(stored).catch(async (error: unknown) => {
+      const isInDoubt = hasCode(error, "BROKER_UNREACHABLE") || hasCode(error, "CLOSED");
+      if (stored && !isInDoubt) await Promise.allSettled([this.#context.attachments.release(stored, holder)]);
+      throw error;
+    });
+  }
+}

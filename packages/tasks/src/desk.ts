@@ -1,0 +1,121 @@
+import { type FeatureContext, hasCode } from "@bridge-harness/core";
+import { concerns, fits, narrowestFirst, partyOf } from "./audience.ts";
+import type { Draft } from "./draft.ts";
+import type { Holder } from "./holder.ts";
+import { change, isUnsettled } from "./journal.ts";
+import { Lookout } from "./lookout.ts";
+import { handoverMail } from "./mail.ts";
+import { assign } from "./moves.ts";
+import { type Board, boardSchema, type Queue } from "./records.ts";
+
+const afterOutageMs = 3000;
+
+/**
+ * One agent at one board. It looks when it is nudged, when it comes free, and now and again while another agent
+ * holds a task that concerns it. So a board on which nothing is being worked on makes no traffic.
+ */
+export class Desk {
+  /** The id of the message that handed over the task that this agent holds. */
+  handover: string | undefined;
+  /** How many calls wait for a task to end, which any other may be holding up. */
+  waiters = 0;
+  readonly #context: FeatureContext;
+  readonly #repository: string;
+  readonly #holder: Holder;
+  readonly #lookout: Lookout;
+  /** Whether the last look found a task that this agent holds or could take. */
+  #hasWork = false;
+  #condition = "";
+  #looking: Promise<void> | undefined;
+  #isStale = false;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(context: FeatureContext, repository: string, holder: Holder) {
+    this.#context = context;
+    this.#repository = repository;
+    this.#holder = holder;
+    this.#lookout = new Lookout(context, repository);
+    context.closed.addEventListener("abort", () => clearTimeout(this.#timer));
+  }
+
+  /** Resolves once it has seen the board as it is now. Never rejects. */
+  look(): Promise<void> {
+    this.#isStale = true;
+    this.#looking ??= this.#keepLooking();
+    return this.#looking;
+  }
+
+  /** Call when the agent may have changed what it is doing. */
+  reconsider(): void {
+    const { activity } = this.#context;
+    const { failure, role } = this.#context.self();
+    const { kind, isFree, isIdle } = activity;
+    const condition = `${[kind, isFree, isIdle, this.#holder.turn, failure?.at, role, this.#holder.turn && activity.waitsSince(0)]}`;
+    const isNews = condition !== this.#condition;
+    this.#condition = condition;
+    if (isNews && (this.#hasWork || this.#looking) && (isIdle || this.handover)) void this.look();
+  }
+
+  async #keepLooking(): Promise<void> {
+    const { closed, inBackground } = this.#context;
+    let againMs = Infinity;
+    do {
+      this.#isStale = false;
+      clearTimeout(this.#timer);
+      const review = this.#review();
+      inBackground("look after its tasks", review);
+      againMs = await review.catch((error) => (hasCode(error, "UNSUPPORTED_VERSION") ? Infinity : afterOutageMs));
+    } while (this.#isStale && !closed.aborted);
+    this.#looking = undefined;
+    if (againMs < Infinity && !closed.aborted) this.#timer = setTimeout(() => this.look(), againMs).unref();
+  }
+
+  /** Resolves with how soon to look again. */
+  async #review(): Promise<number> {
+    const context = this.#context;
+    const repository = this.#repository;
+    let board = await context.records("board", boardSchema).get([repository]);
+    const isMine = ({ agent }: { agent: string }): boolean => agent === context.self().id && !context.activity.isCommand;
+    const canTake = (each: Board): boolean => !each.holds.some(isMine) && this.#queuesFor(each).length > 0 && this.#isReady();
+    if (board && (isUnsettled(board) || canTake(board))) {
+      board = await change(context, repository, async (draft) => {
+        if (canTake(draft.board)) await this.#take(draft);
+        return draft.board;
+      });
+    }
+    const hold = board?.holds.find(isMine);
+    this.handover = hold?.handover;
+    this.#hasWork = hold !== undefined || (board?.queues.some(({ audience }) => fits(context.self(), audience, repository)) ?? false);
+    const watched = board?.holds.filter((each) => each !== hold && (this.waiters > 0 || concerns(context.self(), each.audience, repository)));
+    return Math.min(await this.#lookout.review(watched ?? []), hold ? await this.#holder.review(repository, hold) : Infinity);
+  }
+
+  #isReady(): boolean {
+    const { isCommand, isFree, kind } = this.#context.activity;
+    return !isCommand && isFree && kind !== "reads";
+  }
+
+  /** Those whose tasks may wake this agent. After a failed turn or an Esc, as in a program, a task must name it. */
+  #queuesFor({ queues }: Board): Queue[] {
+    const self = this.#context.self();
+    const takesAny = this.#context.activity.kind === "host" && !self.failure && this.#holder.turn !== "interrupted";
+    return narrowestFirst(queues).filter(
+      ({ audience }) => fits(self, audience, this.#repository) && (audience.agent || (takesAny && audience.author !== self.id)),
+    );
+  }
+
+  async #take(draft: Draft): Promise<void> {
+    const { activity } = this.#context;
+    const self = this.#context.self();
+    for (const { first } of this.#queuesFor(draft.board)) {
+      // It would only fail again in the same way.
+      if (self.failure && (await draft.get(first)).attempts > 0) continue;
+      const task = await assign(draft, first, partyOf(self), activity.forwards);
+      const mail = await handoverMail(draft, task, partyOf(self), activity.kind === "program");
+      draft.mail.push(mail);
+      this.handover = mail.id;
+      this.#holder.turn = undefined;
+      return;
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import type { Bridge, Feature, FeatureContext } from "@bridge-harness/core";
+import type { Client } from "./client.ts";
+import { repositoryOf } from "./repository.ts";
+import type { Task, TaskBoard } from "./task.ts";
+
+/** All that is read of a board before the rest of this package is loaded. */
+const glance = { safeParse: (): { data: object } => ({ data: {} }) };
+
+/** The task board. Until an agent's repository has one, it costs the agent one read for each connection. */
+export const tasks: Feature<TaskBoard> = { name: "tasks", start };
+
+function start(context: FeatureContext): TaskBoard {
+  const { activity } = context;
+  const boards = context.records("board", glance);
+  const startedAt = performance.now();
+  let client: Promise<Client> | undefined;
+  let looking: Promise<unknown> | undefined;
+  let repository: string | undefined;
+
+  function load(): Promise<Client> {
+    client ??= import("./client.ts").then(({ Client }) => new Client(context, startedAt));
+    return client;
+  }
+
+  async function lookAround(): Promise<void> {
+    const self = context.self();
+    repository = repositoryOf(self);
+    const hasBoard = client ?? (self.origin ? (await boards.list())[0] : await boards.get([repository]));
+    if (hasBoard) await (await load()).look();
+  }
+
+  function look(): void {
+    const work = lookAround();
+    context.inBackground("look for tasks", work);
+    looking ??= Promise.allSettled([work]);
+  }
+
+  if (!activity.isCommand) {
+    context.onNudge(look);
+    activity.onChange(() => repository && repository !== repositoryOf(context.self()) && look());
+    activity.onAnswer(async (message, answer) => {
+      if (activity.kind !== "program") return false;
+      await looking;
+      return client ? (await client).answer(message, answer) : false;
+    });
+  }
+  context.onSweep(async (now) => {
+    if ((await boards.list()).length > 0) await (await import("./sweep.ts")).sweep(context, now);
+  });
+
+  return {
+    add: async (task) => (await load()).add(task),
+    list: async () => (await load()).list(),
+    get: async (id) => (await load()).get(id),
+    take: async (id) => (await load()).take(id),
+    done: async (outcome = {}) => (await load()).finish("done", outcome),
+    fail: async (outcome = {}) => (await load()).finish("failed", outcome),
+    cancel: async (id, reason) => (await load()).cancel(id, reason),
+    retry: async (id) => (await load()).retry(id),
+    wait: async (id, { signal } = {}) => (await load()).wait(id, signal),
+  };
+}
+
+/** The tasks of one repository, or of all, oldest first. It needs no agent, and changes nothing. */
+export async function listTasks(bridge: Bridge, repository?: string): Promise<Task[]> {
+  const { readTasks } = await import("./views.ts");
+  return readTasks((table, schema) => bridge.recordsOf(tasks, table, schema), repository);
+}
+
+/** Resolves once every later change of any board will call `onChange`, for as long as `bridge` is open. */
+export function watchTasks(bridge: Bridge, onChange: () => void): Promise<void> {
+  return bridge.recordsOf(tasks, "board", glance).watch(onChange);
+}

@@ -1,0 +1,91 @@
+import type { FeatureContext, Message } from "@bridge-harness/core";
+import { partyOf } from "./audience.ts";
+import { shortened } from "./input.ts";
+import { change } from "./journal.ts";
+import { drop, end, hasSubtasks, heldTask, prod } from "./moves.ts";
+import { type Hold, type Part, partSchema } from "./records.ts";
+
+/** Sees to it that a task does not stay with this agent once that has stopped working on it. */
+export class Holder {
+  /** How the latest turn ended, until more mail or a task comes. */
+  turn: "ended" | "interrupted" | undefined;
+  readonly #context: FeatureContext;
+  readonly #startedAt: number;
+  /** The attempt that mail last asked this agent to work on. */
+  #serving: Part | undefined;
+  #turnServesIt = false;
+  #inherited: string | undefined;
+  #failed: { readonly at: number; readonly seenAt: number } | undefined;
+
+  /** `startedAt` is when this agent's process joined, as `performance.now()` gave it. */
+  constructor(context: FeatureContext, startedAt: number, onTurnOver: () => void) {
+    this.#context = context;
+    this.#startedAt = startedAt;
+    context.activity.onHeard((messages) => this.#heard(messages));
+    context.activity.onTurnOver(({ answer, interrupted }) => {
+      this.turn = interrupted ? "interrupted" : "ended";
+      if (answer && this.#serving && this.#turnServesIt) this.#answer(this.#serving, answer);
+      this.#turnServesIt = false;
+      onTurnOver();
+    });
+  }
+
+  /** Resolves with how soon to look again. */
+  async review(repository: string, hold: Hold): Promise<number> {
+    const context = this.#context;
+    const { activity } = context;
+    const { failure } = context.self();
+    const hasFailed = failure !== undefined && failure.at >= hold.since && activity.isIdle;
+    if (!hasFailed) this.#failed = undefined;
+    else {
+      if (this.#failed?.at !== failure.at) this.#failed = { at: failure.at, seenAt: performance.now() };
+      const leftMs = this.#failed.seenAt + (hold.graceMs ?? 0) - performance.now();
+      if (leftMs > 0) return leftMs;
+      await change(context, repository, (draft) => drop(draft, hold, `failed in its turn: ${failure.cause}`));
+      return 0;
+    }
+    const isOld = hold.since < context.now() - (performance.now() - this.#startedAt);
+    if (isOld && this.#inherited !== hold.handover && activity.kind !== "reads" && !activity.forwards) {
+      const isUnread = (await activity.unread()).some(({ id }) => id === hold.handover);
+      if (!isUnread && this.#serving?.handover !== hold.handover) {
+        if (activity.kind === "host") this.turn ??= "ended";
+        else await change(context, repository, (draft) => drop(draft, hold, "was restarted"));
+      }
+      this.#inherited = hold.handover;
+    }
+    if (await this.#hasStopped(hold)) {
+      await change(context, repository, async (draft) => this.turn && prod(draft, hold, this.turn === "interrupted"));
+      this.turn = undefined;
+    }
+    return Infinity;
+  }
+
+  async #hasStopped({ since }: Hold): Promise<boolean> {
+    const { activity } = this.#context;
+    if (this.turn !== "ended") return this.turn === "interrupted";
+    if (!activity.isIdle || (await activity.unread()).some(({ wake }) => wake)) return false;
+    return activity.isIdle && !activity.waitsSince(since);
+  }
+
+  #heard(messages: readonly Message[]): void {
+    this.turn = undefined;
+    for (const { parts, replyTo, kind } of messages) {
+      const part = partSchema.safeParse(parts?.tasks).data;
+      if (part?.handover) this.#serving = part;
+      this.#turnServesIt ||= part !== undefined || replyTo !== undefined || kind === "notice";
+    }
+  }
+
+  /** A final answer ends the task, unless the agent is still waiting for something that it asked for. */
+  #answer({ repository, handover = "", since = 0 }: Part, words: string): void {
+    const context = this.#context;
+    if (/^\s*(NO_REPLY)?\s*$/.test(words) || context.activity.waitsSince(since)) return;
+    const cause = context.activity.cause();
+    const finishing = change(context, repository, async (draft) => {
+      const task = await heldTask(draft, handover);
+      if (!task || (await hasSubtasks(draft, task))) return;
+      await end(draft, task.id, { state: "done", result: shortened(words), by: partyOf(context.self()), cause: await cause });
+    });
+    context.inBackground("finish its task", finishing);
+  }
+}

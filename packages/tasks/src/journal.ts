@@ -1,0 +1,85 @@
+import { derivedId, type FeatureContext, type Letter, type Section } from "@bridge-harness/core";
+import { concerns } from "./audience.ts";
+import { passOnNews } from "./dependents.ts";
+import { Draft, troubleOf } from "./draft.ts";
+import { type Board, boardSchema, dayMs, type Mail, type StoredTask, taskSchema, written } from "./records.ts";
+
+/**
+ * Changes a board, all at once or not at all. Brokers have no transactions, so the change is first written into the
+ * board's own record as a journal. Whoever next has the board carries out a journal that it finds there.
+ * `work` runs again if the connection ends, perhaps after its change was made.
+ */
+export async function change<T>(context: FeatureContext, repository: string, work: (draft: Draft) => Promise<T>): Promise<T> {
+  const step = <R>(make: (draft: Draft) => Promise<R>): Promise<{ value: R; hasNews: boolean }> =>
+    context.exclusively([repository], async (section) => {
+      const boards = section.records("board", boardSchema);
+      const found = await boards.get([repository]);
+      const draft = new Draft(section, found ? await carryOut(section, found) : emptyBoard(repository), context.now());
+      const value = await make(draft);
+      await passOnNews(draft);
+      const changed = draft.result();
+      if (changed) {
+        await boards.put([repository], changed);
+        await carryOut(section, changed);
+      }
+      return { value, hasNews: draft.board.news.length > 0 };
+    });
+  const first = await step(work);
+  for (let { hasNews } = first; hasNews; ) ({ hasNews } = await step(async () => {}));
+  return first.value;
+}
+
+/** Whether a change was left half done, or is being made just now. */
+export function isUnsettled(board: Board): boolean {
+  return board.journal !== undefined || board.news.length > 0;
+}
+
+export function letterOf({ from, part, attachments, ...mail }: Mail): Letter {
+  const files = attachments?.length ? attachments : undefined;
+  const letter = { ...mail, attachments: files, parts: { tasks: part } };
+  if (!from) return letter;
+  const { origin, ...sender } = from;
+  return { ...letter, kind: "message", from: sender, origin };
+}
+
+async function carryOut(section: Section, { journal, ...board }: Board): Promise<Board> {
+  if (!journal) return board;
+  const { repository, revision } = board;
+  const tasks = section.records("task", taskSchema);
+  await Promise.all(
+    journal.writes.map(async ({ id, set }) => {
+      const before = await tasks.get([repository, id]);
+      const after = written(before, set, revision);
+      if (after !== before) await tasks.put([repository, id], after);
+      if (journal.flags.includes(id)) await flag(section, derivedId("task", repository, id), after);
+    }),
+  );
+  for (const mail of journal.mail) await section.post(letterOf(mail));
+  if (journal.nudges.length > 0) {
+    await section.nudge((agent) => journal.nudges.some((audience) => concerns(agent, audience, repository)));
+  }
+  await section.records("board", boardSchema).put([repository], board.stored > 0 ? board : undefined);
+  return board;
+}
+
+function flag(section: Section, key: string, task: StoredTask | undefined): Promise<void> {
+  const kind = troubleOf(task);
+  if (!task || !kind) return section.flag(key, undefined);
+  const { id, holder, author, title, result, stalled, since, thread } = task;
+  const hasFailed = kind === "failed-task";
+  return section.flag(key, {
+    kind,
+    id: derivedId(kind, thread, `${task.attempts}`),
+    agent: { id: (holder ?? author).id, name: (holder ?? author).name },
+    since,
+    summary: hasFailed ? `Task ${id} failed` : `Task ${id} is stuck with ${holder?.name}`,
+    detail: `${title}: ${hasFailed ? (result ?? "no cause was given") : stalled}`.slice(0, 500),
+    remedy: `In its repository, run \`bridge-harness task show ${id}\`, and then \`task retry ${id}\` or \`task cancel ${id}\`.`,
+    expiresAt: hasFailed ? since + dayMs : task.expiresAt,
+  });
+}
+
+function emptyBoard(repository: string): Board {
+  const counts = { revision: 0, added: 0, stored: 0, unfinished: 0 };
+  return { repository, ...counts, queues: [], holds: [], news: [], sweepAt: Number.MAX_SAFE_INTEGER };
+}

@@ -1,0 +1,109 @@
+import { derivedId, plural, quote } from "@bridge-harness/core";
+import type { Draft } from "./draft.ts";
+import type { Cause, Hold, Mail, Party, StoredTask } from "./records.ts";
+import { stuckBecause } from "./views.ts";
+
+/** The results that a task comes after share this many characters of its message. */
+const roomForResults = 12_000;
+const mostAttachments = 20;
+
+export function handoverId({ thread, attempts }: StoredTask): string {
+  return attempts === 1 ? thread : derivedId("attempt", thread, `${attempts}`);
+}
+
+/** Gives a task to its holder. One that answers by replying, as a program does, is sent a request. */
+export async function handoverMail(draft: Draft, task: StoredTask, to: Party, byReply: boolean): Promise<Mail> {
+  const { id, title, details, note, thread, cause } = task;
+  const inputs = (await Promise.all(task.after.map((each) => draft.find(each)))).filter((each) => each !== undefined);
+  const howToEnd = byReply
+    ? "Reply to this message with the result."
+    : `End it with the task tool, or nobody learns of it: {action: "done" or "fail", id: "${id}", result}.`;
+  const paragraphs = [
+    `Task ${id}: ${title}`,
+    details,
+    note && `It was begun before: ${note}. Look for work that was left half done.`,
+    ...inputs.map((input) => describeInput(input, Math.floor(roomForResults / inputs.length))),
+    howToEnd,
+  ];
+  const files = [task.attachments, ...inputs.map((input) => input.resultAttachments)].flatMap((each) => each ?? []);
+  const handover = handoverId(task);
+  const isFirst = handover === thread;
+  return {
+    ...cause,
+    ...(!isFirst && { chain: cause.chain ?? thread, thread }),
+    id: handover,
+    from: task.author,
+    to,
+    content: paragraphs.filter(Boolean).join("\n\n"),
+    wake: true,
+    expectsReply: byReply || undefined,
+    attachments: files.filter(({ name }, at) => files.findIndex((file) => file.name === name) === at).slice(0, mostAttachments),
+    part: { id, repository: draft.repository, state: "working", handover, since: task.since },
+  };
+}
+
+function describeInput({ id, title, holder, result = "" }: StoredTask, room: number): string {
+  const shown = result.slice(0, room).replace(/\p{Cs}$/u, "");
+  const rest = shown.length < result.length ? `\n[Cut. For all of it: task {action: "list", id: "${id}"}.]` : "";
+  const heading = `It comes after task ${id}, ${quote(title)}, which ${holder?.name} did`;
+  return result ? `${heading}:\n${shown.replace(/^/gm, "> ")}${rest}` : `${heading}.`;
+}
+
+/** Tells the author how a task ended. `by` is whose words its result is, unless they are the bridge's. */
+export function endingMail(draft: Draft, task: StoredTask, by: Party | undefined, cause: Cause | undefined): Mail {
+  const { state, result, dependents, resultAttachments } = task;
+  const how = state === "done" ? "is done" : state === "failed" ? "failed" : "was cancelled";
+  const held = `${plural(dependents.length, "task")} after it cannot start (${dependents.slice(0, 10).join(", ")})`;
+  const lines = [
+    `${named(task)} ${how}${result ? `:\n${result}` : "."}`,
+    state !== "done" && dependents.length > 0 && `${held} until \`bridge-harness task retry ${task.id}\` is run.`,
+  ];
+  return {
+    ...about(draft, task, task.author, "ending", lines.filter(Boolean).join("\n\n")),
+    ...(cause?.chain && { hops: cause.hops, chain: cause.chain }),
+    // A task has one result, so the results of a prompt's jobs are as many as they are.
+    job: task.cause.job,
+    from: by,
+    gather: true,
+    attachments: resultAttachments,
+  };
+}
+
+export function heldUpMail(draft: Draft, task: StoredTask): Mail {
+  return newsMail(draft, task, `cannot start: ${stuckBecause(task)}`);
+}
+
+/** Tells the author of a task that has not ended, and may not by itself. */
+export function newsMail(draft: Draft, task: StoredTask, news: string): Mail {
+  return { ...about(draft, task, task.author, "news", `${named(task)} ${news}.`), gather: true };
+}
+
+export function reminderMail(draft: Draft, task: StoredTask, to: Party, { handover, since }: Hold): Mail {
+  const choice = `Go on with it, or end it with the task tool: {action: "done" or "fail", id: "${task.id}", result}`;
+  const mail = about(draft, task, to, "reminder", `${named(task)} is still yours, and its author is waiting. ${choice}.`);
+  return { ...mail, part: { ...mail.part, handover, since } };
+}
+
+/** Tells a holder that the task is no longer its own. A stand-in passes on only what an agent sent. */
+export function withdrawalMail(draft: Draft, task: StoredTask, to: Party, why: string, wake: boolean): Mail {
+  const mail = about(draft, task, to, "withdrawal", `${named(task)} is no longer yours: ${why}. Stop working on it.`);
+  return { ...mail, wake, ...(to.origin && { from: task.author, replyTo: handoverId(task) }) };
+}
+
+function about(draft: Draft, task: StoredTask, to: Party, subject: string, content: string): Mail {
+  const { id, state, thread, cause } = task;
+  return {
+    id: derivedId(subject, thread, `${draft.board.revision}`),
+    to,
+    content,
+    wake: true,
+    thread,
+    hops: cause.hops + 1,
+    chain: cause.chain ?? thread,
+    part: { id, repository: draft.repository, state },
+  };
+}
+
+function named({ id, title }: StoredTask): string {
+  return `Task ${id}, ${quote(title)},`;
+}

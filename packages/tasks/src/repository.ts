@@ -1,0 +1,3 @@
+export function repositoryOf({ project }: { readonly project: string }): string {
+  return project.toLowerCase();
+}

@@ -1,0 +1,78 @@
+import type { Attachable, Attachment, Message } from "@bridge-harness/core";
+
+/** An `open` task is ready for an agent. A `blocked` one waits for those that it comes after. */
+export type TaskState = "open" | "blocked" | "working" | "done" | "failed" | "cancelled";
+
+export interface Task {
+  readonly id: string;
+  readonly title: string;
+  readonly state: TaskState;
+  /** The name of the agent that holds it, or held it when it ended. */
+  readonly assignee: string | null;
+  /** What its holder said, or why it failed or was cancelled. */
+  readonly result: string | null;
+  /** How often it has been handed out. */
+  readonly attempts: number;
+  readonly details?: string;
+  /** The name of who added it. */
+  readonly author: string;
+  /** An agent's name, or `role:NAME`. */
+  readonly to?: string;
+  readonly after: readonly string[];
+  /** Why it will not end unless somebody steps in: what it comes after has failed, or its holder has stopped. */
+  readonly stuck?: string;
+  /** How the attempt before ended. */
+  readonly note?: string;
+  readonly attachments: readonly Attachment[];
+  readonly resultAttachments: readonly Attachment[];
+  /** As in an agent's profile. */
+  readonly repository: string;
+  /** Milliseconds since 1970. */
+  readonly createdAt: number;
+  /** When it came into its state. */
+  readonly since: number;
+}
+
+export interface NewTask {
+  readonly title: string;
+  readonly details?: string;
+  /** An agent or `role:NAME`. Default: any agent of the repository but the author. */
+  readonly to?: string;
+  /** The ids of tasks that must be done first. */
+  readonly after?: readonly string[];
+  /** Default: the next of `t1`, `t2` and so on. */
+  readonly id?: string;
+  readonly attach?: readonly Attachable[];
+}
+
+export interface Outcome {
+  /** Default: the task that this agent holds. */
+  readonly id?: string;
+  readonly result?: string;
+  readonly attach?: readonly Attachable[];
+}
+
+export interface Taken {
+  readonly task: Task;
+  /** From its author, with the text and the results of what it came after. */
+  readonly message: Message;
+}
+
+/** The board of an agent's repository. Each change resolves once the broker has it. */
+export interface TaskBoard {
+  add(task: NewTask): Promise<Task>;
+  /** Oldest first. */
+  list(): Promise<Task[]>;
+  /** Rejects with `UNKNOWN_TASK`. */
+  get(id: string): Promise<Task>;
+  /** Takes this task, or the next that fits if there is one. An agent that holds a task gets that again. */
+  take(id?: string): Promise<Taken | undefined>;
+  /** Rejects with `NOT_HOLDER` unless this agent still holds the task, as does `fail`. */
+  done(outcome?: Outcome): Promise<Task>;
+  fail(outcome?: Outcome): Promise<Task>;
+  cancel(id: string, reason?: string): Promise<Task>;
+  /** Opens a failed, cancelled or working task again, with all its attempts. */
+  retry(id: string): Promise<Task>;
+  /** Resolves once the task has ended or is stuck, or `signal` aborts. An author that waits is not also sent mail. */
+  wait(id: string, options?: { readonly signal?: AbortSignal }): Promise<Task>;
+}
