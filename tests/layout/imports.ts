@@ -4,7 +4,7 @@ import { dirname, join, relative, sep } from "node:path";
 /** A package may import only from the layers before its own. */
 const layers = [
   ["packages/core"],
-  ["brokers/", "packages/terminal"],
+  ["brokers/", "packages/tasks", "packages/terminal"],
   ["packages/connect"],
   ["packages/headless"],
   ["packages/install"],

@@ -1,21 +1,28 @@
 import type { Agent, Batch } from "@bridge-harness/core";
-import { callTool, promptly, tools } from "@bridge-harness/kit";
+import { callTool, promptly, type Tool, tools } from "@bridge-harness/kit";
 import type { Context, ExtensionApi } from "./host.ts";
 import type { Waking } from "./wake.ts";
 
 /** Neither host gives a tool a deadline. */
 const longestWaitSeconds = 3600;
 
+/** A tool with actions of its own, as `task` has, lends them to the one tool. */
+function actionsOf({ name, inputSchema: { properties } }: Tool): string[] {
+  const { action = {} } = properties;
+  return "enum" in action && Array.isArray(action.enum) ? action.enum : [name];
+}
+
 /** The kit's tools as the actions of one. It is a flat object, since several providers refuse a union at the top. */
 function definition(): { description: string; parameters: object } {
   const lines = ["Talk to other coding agents. Pass an action and its arguments:"];
   const properties: Record<string, { description?: string; type?: string; enum?: string[] }> = {
-    action: { type: "string", enum: tools.map(({ name }) => name) },
+    action: { type: "string", enum: tools.flatMap(actionsOf) },
   };
-  for (const { name, description, inputSchema } of tools) {
-    const fields = Object.entries(inputSchema.properties);
+  for (const tool of tools) {
+    const { name, description, inputSchema } = tool;
+    const fields = Object.entries(inputSchema.properties).filter(([field]) => field !== "action");
     const signature = fields.map(([field]) => (inputSchema.required?.includes(field) ? field : `${field}?`));
-    lines.push(`${name}(${signature.join(", ")}): ${description}`);
+    lines.push(`${actionsOf(tool).join("|")}(${signature.join(", ")}): ${description}`);
     for (const [field, schema] of fields) {
       const meanings = [properties[field]?.description, "description" in schema && `${name}: ${schema.description}`];
       const meaning = meanings.filter(Boolean).join(". ");
@@ -37,8 +44,9 @@ export function registerBridgeTool(api: ExtensionApi, waking: Waking, join: (con
     // That covers every action, so the kit asks through `confirm` before one that is more than messaging.
     approval: "read",
     async execute(_callId, { action, ...input }, signal, _onUpdate, context) {
+      const lender = tools.find((tool) => tool.name !== action && actionsOf(tool).includes(String(action)));
       const confirm = (question: string) => waking.during(context.ui.confirm("bridge-harness", question, { signal }));
-      const { text, notices, isError, image, batch } = await callTool(String(action), input, {
+      const { text, notices, isError, image, batch } = await callTool(lender?.name ?? String(action), lender ? { ...input, action } : input, {
         agent: join(context),
         signal,
         longestWaitSeconds,

@@ -8,8 +8,11 @@ const byErrorCode = Object.entries({
   AMBIGUOUS_RECIPIENT: exitCodes.unknown,
   UNKNOWN_ROOM: exitCodes.unknown,
   UNKNOWN_MESSAGE: exitCodes.unknown,
+  UNKNOWN_TASK: exitCodes.unknown,
   BROKER_UNREACHABLE: exitCodes.broker,
   BROKER_REFUSED: exitCodes.broker,
+  NOT_HOLDER: exitCodes.taken,
+  TASK_NOT_OPEN: exitCodes.taken,
   RESERVED: exitCodes.taken,
 });
 

@@ -15,6 +15,7 @@ import { addReserveCommands } from "./commands/reserve.ts";
 import { addSetupCommands } from "./commands/setup.ts";
 import { addSpawnCommands } from "./commands/spawn.ts";
 import { addStatusCommands } from "./commands/status.ts";
+import { addTaskCommands } from "./commands/task.ts";
 import { addTeamCommands } from "./commands/team.ts";
 import { addWhoamiCommands } from "./commands/whoami.ts";
 import { addWorkerCommands } from "./commands/workers.ts";
@@ -30,6 +31,7 @@ const groups: readonly (readonly [heading: string, ...add: ((program: Command) =
   [
     "Agents:",
     addStatusCommands,
+    addTaskCommands,
     addAgentCommands,
     addInterruptCommands,
     addNotifyCommands,

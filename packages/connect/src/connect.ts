@@ -10,6 +10,7 @@ import {
   join,
   type Limits,
 } from "@bridge-harness/core";
+import { tasks } from "@bridge-harness/tasks";
 import { originOf } from "./conversations.ts";
 import { bridgeHome } from "./home.ts";
 import { attend } from "./notify/attend.ts";
@@ -28,6 +29,8 @@ export interface ConnectOptions extends Partial<AgentOptions> {
   readonly env?: NodeJS.ProcessEnv;
   /** The Node.js that starts the embedded broker, for a host that is not Node. */
   readonly node?: string;
+  /** False leaves out the task board, for an agent that has no way to finish a task. */
+  readonly tasks?: boolean;
 }
 
 /** Joins the bridge that the environment and the settings name. Once this resolves, the agent can be addressed. */
@@ -48,7 +51,7 @@ export function createAgent(options: ConnectOptions = {}): Agent {
     void startNotifying(agent, options);
     return agent;
   } catch (error) {
-    return new Agent({ host: options.host, broker: () => Promise.reject(error) });
+    return new Agent({ host: options.host, features: [tasks], broker: () => Promise.reject(error) });
   }
 }
 
@@ -133,6 +136,7 @@ function agentOptions(options: ConnectOptions): AgentOptions {
     project: options.project ?? env.BRIDGE_PROJECT,
     role: options.role ?? env.BRIDGE_ROLE,
     conversation: conversation && originOf(env, host, conversation),
+    features: [...new Set([...(options.tasks === false ? [] : [tasks]), ...(options.features ?? [])])],
     overseer: options.overseer ?? personOf(env).id,
   };
 }

@@ -29,7 +29,7 @@ export {
   type Sender,
 } from "./protocol/message.ts";
 export { derivedId, entryId } from "./protocol/ids.ts";
-export { agentName } from "./protocol/names.ts";
+export { fold, agentName } from "./protocol/names.ts";
 export type { Asked, AskOptions, AskOutcome } from "./requests/ask.ts";
 export type { ReserveOptions } from "./reservations/own-reservations.ts";
 export { describeReservation, type Reservation } from "./reservations/reservations.ts";

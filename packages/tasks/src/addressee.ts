@@ -1,6 +1,8 @@
-import { BridgeError, type FeatureContext, quote } from "@bridge-harness/core";
+import { BridgeError, type FeatureContext, fold, quote } from "@bridge-harness/core";
 import type { StoredTask } from "./records.ts";
 import { repositoryOf } from "./repository.ts";
+
+const longestRole = 200;
 
 /** Turns a task's `to` into whom it is for. A role need not have a holder yet. */
 export async function findAddressee(context: FeatureContext, typed = ""): Promise<Pick<StoredTask, "to" | "audience">> {
@@ -8,7 +10,8 @@ export async function findAddressee(context: FeatureContext, typed = ""): Promis
   const author = self.id;
   const to = typed.trim();
   if (["", "*", "repo:*"].includes(to.toLowerCase())) return { audience: { author } };
-  const role = /^role\s*:(.*)/is.exec(to)?.[1]?.trim().toLowerCase();
+  const role = fold(/^role\s*:(.*)/is.exec(to)?.[1] ?? "");
+  if (role.length > longestRole) throw new BridgeError("INVALID_INPUT", `a role has at most ${longestRole} characters.`);
   if (role) return { to: `role:${role}`, audience: { role, author } };
 
   const refuse = (cause: string): BridgeError => new BridgeError("INVALID_INPUT", `${cause} Send a message instead.`);

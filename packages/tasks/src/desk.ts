@@ -98,7 +98,7 @@ export class Desk {
   /** Those whose tasks may wake this agent. After a failed turn or an Esc, as in a program, a task must name it. */
   #queuesFor({ queues }: Board): Queue[] {
     const self = this.#context.self();
-    const takesAny = this.#context.activity.kind === "host" && !self.failure && this.#holder.turn !== "interrupted";
+    const takesAny = this.#context.activity.kind === "host" && !self.temporary && !self.failure && this.#holder.turn !== "interrupted";
     return narrowestFirst(queues).filter(
       ({ audience }) => fits(self, audience, this.#repository) && (audience.agent || (takesAny && audience.author !== self.id)),
     );

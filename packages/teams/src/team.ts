@@ -1,4 +1,5 @@
 import { type Agent, hasCode, messageOf, type RosterEntry } from "@bridge-harness/core";
+import { tasks } from "@bridge-harness/tasks";
 import { launchOf } from "./launch.ts";
 import { spawnedAgents } from "./records.ts";
 import { describeSpawned, spawnAgent, stopSpawned } from "./spawn.ts";
@@ -39,11 +40,24 @@ export async function teamUp(lead: Agent, env: NodeJS.ProcessEnv, team: Team): P
     started.set(member, result.id);
     return describeSpawned(result);
   });
-  for (const [member, id] of started) {
-    const options = member.tasks.length > 0 ? { spawnTask: true, expectReply: true } : { wake: false };
-    await lead.send(`id:${id}`, briefing(team, member), options);
-  }
+  for (const [member, id] of started) await brief(lead, team, member, id);
   return outcomes;
+}
+
+/** The briefing rides with the first task. One that an earlier run left unfinished is replaced. */
+async function brief(lead: Agent, team: Team, member: TeamMember, id: string): Promise<void> {
+  const agent = (await lead.agents()).find((each) => each.id === id);
+  const isOnBoard = agent?.understands?.includes(tasks.name) === true && agent.repository === lead.self.repository;
+  const options = member.tasks.length > 0 && !isOnBoard ? { spawnTask: true, expectReply: true } : { wake: false };
+  await lead.send(`id:${id}`, briefing(team, member, isOnBoard), options);
+  if (!isOnBoard || member.tasks.length === 0) return;
+  const board = lead.feature(tasks);
+  const earlier = (await board.list()).filter(({ to, state }) => to === member.name && ["open", "working"].includes(state));
+  for (const title of member.tasks) {
+    // Its agent may have had another id then, which no process will take up again.
+    for (const { id } of earlier.filter((task) => (task.details ?? task.title) === title)) await board.cancel(id, "The team was started again.");
+    await board.add({ title, to: `id:${id}` });
+  }
 }
 
 /** Stops the members that were spawned into this project. One that a person started by hand is left running. */
@@ -81,12 +95,13 @@ async function eachInTurn(team: Team, work: (member: TeamMember) => Promise<stri
   return outcomes;
 }
 
-function briefing(team: Team, member: TeamMember): string {
+function briefing(team: Team, member: TeamMember, isOnBoard: boolean): string {
+  const heading = isOnBoard ? "Your tasks, which the board hands you one at a time:" : "Your tasks:";
   const title = ({ name, role }: TeamMember): string => (role ? `${name} (${role})` : name);
   const others = team.agents.filter((other) => other !== member).map(title);
   return [
     `You are ${title(member)} in the team ${team.name}.`,
     ...(others.length > 0 ? [`Your teammates: ${others.join(", ")}.`] : []),
-    ...(member.tasks.length > 0 ? ["Your tasks:", ...member.tasks.map((task) => `- ${task}`)] : []),
+    ...(member.tasks.length > 0 ? [heading, ...member.tasks.map((task) => `- ${task}`)] : []),
   ].join("\n");
 }

@@ -29,8 +29,10 @@ export class Replies {
   }
 
   begin(message: Message): Served {
-    const { kind, ending } = message;
-    const isResponse = kind === "notice" || ending !== undefined || this.#agent.awaited.comesOfRequest(message);
+    const { kind, ending, parts } = message;
+    // The board takes the final answer of a task's turn for its result.
+    const isOfBoard = parts?.tasks !== undefined;
+    const isResponse = kind === "notice" || isOfBoard || ending !== undefined || this.#agent.awaited.comesOfRequest(message);
     return { message, startedAt: Date.now(), isResponse };
   }
 

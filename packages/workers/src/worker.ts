@@ -118,6 +118,7 @@ export class Worker {
     const role =
       `You are "${name}", a worker that other agents send messages to. No person is watching. Your final answer is ` +
       `sent as the reply, so do not send it yourself. If a message needs no reply, answer exactly ${silence}. ` +
+      "Your final answer also finishes a task that you were given, unless you fail it with the task tool. " +
       "If you send another agent a request, end your turn: its answer starts another, which answers whoever asked you.";
     const result = await this.#conversation.prompt(prompt, {
       cwd,

@@ -1,10 +1,14 @@
 import { inAgentShell, personOf } from "@bridge-harness/connect";
 import { type Attention, duration, type Need, quote, type RosterEntry } from "@bridge-harness/core";
+import { describeTask } from "@bridge-harness/kit";
+import type { Task } from "@bridge-harness/tasks";
 import type { Command } from "commander";
 import { print, printJson, table } from "../output.ts";
 import { observing } from "../session.ts";
+import { tasksHere } from "./task.ts";
 
 const mostShown = 20;
+const noText = { title: "", details: undefined, result: null, note: undefined, attachments: [], resultAttachments: [] };
 
 const headings: Record<Need["kind"], string> = {
   mail: "Waiting for you",
@@ -12,6 +16,8 @@ const headings: Record<Need["kind"], string> = {
   dialog: "Waiting for you",
   "failed-turn": "Failed",
   "failed-request": "Failed",
+  "failed-task": "Failed",
+  "stuck-task": "Stuck",
   "stuck-mail": "Stuck",
   "loop-limit": "Stuck",
 };
@@ -24,8 +30,10 @@ export function addStatusCommands(program: Command): void {
     .action(({ json }: { json?: boolean }) =>
       observing(async (bridge) => {
         const found = await bridge.attention(personOf(process.env).id);
-        const { active, ...attention } = (await inAgentShell(process.env)) ? withoutText(found) : found;
-        await (json ? printJson(attention) : print(report(attention)));
+        const forModel = await inAgentShell(process.env);
+        const { active, ...attention } = forModel ? withoutText(found) : found;
+        const tasks = (await tasksHere(bridge)).map((task) => (forModel ? { ...task, ...noText } : task));
+        await (json ? printJson({ ...attention, tasks }) : print(report(attention, tasks)));
       }),
     );
 }
@@ -39,7 +47,7 @@ function withoutText(attention: Attention): Attention {
   };
 }
 
-function report({ needs, requests, agents, pausedForAll }: Omit<Attention, "active">): string {
+function report({ needs, requests, agents, pausedForAll }: Omit<Attention, "active">, tasks: readonly Task[]): string {
   const workers = agents.filter(({ host }) => host !== "human");
   const paused = pausedForAll ? ["every agent"] : workers.filter((agent) => agent.paused).map(({ name }) => name);
   const pause = `Wakes are paused for ${paused.join(", ")}. Mail is kept until \`bridge-harness resume\`.`;
@@ -56,13 +64,16 @@ function report({ needs, requests, agents, pausedForAll }: Omit<Attention, "acti
     ),
     ...section("Paused", paused.length > 0 ? [pause.replace(/\s+/g, " ")] : []),
     ...section("Open requests", rows(open)),
+    ...board(tasks),
     ...section("Agents", rows(workers.map((agent) => [agent.name, agent.host, timeInStatus(agent), doing(agent)]))),
   ].join("\n\n");
 
-  function doing({ id, unread }: RosterEntry): string {
+  function doing({ id, name, unread }: RosterEntry): string {
     const askers = new Set(requests.filter(({ to }) => to.id === id).map(({ from }) => from.name));
     const asked = new Set(requests.filter(({ from }) => from.id === id).map(({ to }) => to.name));
+    const held = tasks.find(({ state, assignee }) => state === "working" && assignee === name);
     return [
+      held && `holds task ${held.id}`,
       askers.size > 0 && `owes ${[...askers].join(", ")} an answer`,
       asked.size > 0 && `waits for ${[...asked].join(", ")}`,
       unread > 0 && `${unread} unread`,
@@ -70,6 +81,17 @@ function report({ needs, requests, agents, pausedForAll }: Omit<Attention, "acti
       .filter(Boolean)
       .join("; ");
   }
+}
+
+/** Counts every task, and shows those that have not ended. */
+function board(tasks: readonly Task[]): string[] {
+  if (tasks.length === 0) return [];
+  const inState = (wanted: string): Task[] => tasks.filter(({ state }) => state === wanted);
+  const states = ["working", "open", "blocked", "done", "failed", "cancelled"].filter((state) => inState(state).length > 0);
+  const heading = `Tasks: ${states.map((state) => `${inState(state).length} ${state}`).join(", ")}`;
+  const shown = ["working", "open", "blocked"].flatMap(inState);
+  const cells = shown.map((task) => [task.id, age(task.since), task.title && quote(task.title), describeTask(task)]);
+  return shown.length > 0 ? section(heading, rows(cells)) : [heading];
 }
 
 export function timeInStatus({ status, since }: RosterEntry): string {

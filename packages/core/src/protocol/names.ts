@@ -12,7 +12,10 @@ export type Address =
   | { readonly type: "id"; readonly id: string }
   | { readonly type: "room"; readonly room: string };
 
-/** The one spelling of a name: `Auth  Reviewer` is `auth-reviewer`. */
+/**
+ * The one spelling of a name: `Auth  Reviewer` is `auth-reviewer`.
+ * @internal
+ */
 export function fold(text: string): string {
   return text.trim().toLowerCase().normalize("NFC").replace(/\s+/g, "-");
 }

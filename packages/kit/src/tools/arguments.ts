@@ -9,11 +9,14 @@ const synonyms: Readonly<Record<string, readonly string[]>> = {
   message: ["text", "content", "body", "question"],
   reply_to: ["inreplyto", "thread"],
   wait: ["timeout", "seconds"],
-  id: ["messageid"],
   attach: ["file", "files", "path", "paths"],
+  id: ["messageid", "taskid"],
   paths: ["file", "files", "glob", "globs", "pattern", "patterns"],
   bridge: ["project"],
   tool: ["host"],
+  title: ["task", "name", "subject"],
+  details: ["description", "message", "body"],
+  after: ["dependson", "dependencies", "blockedby"],
   task: ["message", "prompt"],
 };
 

@@ -3,6 +3,7 @@ import { joinRoom, leaveRoom, listAgents, setName, useBridge, whoami, whoIsIn } 
 import { ask, read, send } from "./mail.ts";
 import { defaultMinutes, reserve } from "./reserve.ts";
 import { spawn, stop } from "./spawn.ts";
+import { task } from "./task.ts";
 import { type Tool, type ToolContext, type ToolOutput, waitMs } from "./tool.ts";
 
 /** Every tool, defined once for all hosts. */
@@ -10,6 +11,7 @@ export const tools: readonly Tool[] = [
   send,
   read,
   ask,
+  task,
   listAgents,
   whoami,
   setName,

@@ -1,0 +1,38 @@
+import { type Agent, fold, quote } from "@bridge-harness/core";
+import type { Task } from "@bridge-harness/tasks";
+
+/**
+ * A task's state in a few words, with nothing that a peer wrote but names.
+ * @internal
+ */
+export function describeTask({ state, assignee, to, after, attempts, stuck }: Task): string {
+  const parts = [
+    state === "working" ? `working, held by ${assignee}` : state === "done" ? `done by ${assignee}` : state,
+    to && (state === "open" || state === "blocked") && `for ${to}`,
+    state === "blocked" && !stuck && `after ${after.slice(0, 10).join(", ")}${after.length > 10 ? " and more" : ""}`,
+    attempts > (state === "open" ? 0 : 1) && `begun ${attempts === 1 ? "once" : `${attempts} times`}`,
+    stuck && `stuck: ${stuck}`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+/**
+ * Says what a new task waits for, so that a mistyped role does not go unnoticed.
+ * @internal
+ */
+export async function describeAdded(author: Agent, task: Task): Promise<string> {
+  const { id, state, to, stuck, repository } = task;
+  if (stuck) return `Added task ${id}, which cannot start: ${stuck}.`;
+  const added = `Added task ${id}${state === "blocked" ? `, to start after ${task.after.join(", ")}` : ""}.`;
+  const role = to?.startsWith("role:") ? to.slice("role:".length) : undefined;
+  // The task is stored, and an error here would have it added again.
+  const [roster] = await Promise.allSettled([author.agents()]);
+  if (roster.status === "rejected") return added;
+  const online = roster.value.filter(({ status, understands }) => status !== "offline" && understands?.includes("tasks"));
+  if (to && !role) return online.some(({ name }) => name === to) ? added : `${added} It waits for ${quote(to)}, which is offline.`;
+  const others = online.filter((agent) => agent.repository === repository && agent.id !== author.self.id && agent.host !== "human" && !agent.origin);
+  if (others.some((agent) => !role || fold(agent.role ?? "") === role)) return added;
+  if (!role) return `${added} It waits, as no other agent of this repository is online.`;
+  const roles = [...new Set(others.flatMap((agent) => (agent.role ? quote(agent.role) : [])))].slice(0, 10);
+  return `${added} It waits, as no other agent of this repository that is online has the role ${quote(role)}. Their roles: ${roles.join(", ") || "none"}.`;
+}

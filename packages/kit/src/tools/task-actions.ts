@@ -1,0 +1,83 @@
+import { type Agent, BridgeError, frameHistory, listAttachments, printable, quote } from "@bridge-harness/core";
+import { type Task, tasks } from "@bridge-harness/tasks";
+import { describeAdded, describeTask } from "../task-wording.ts";
+import { refuseIgnored } from "./arguments.ts";
+import { filesToAttach } from "./attachments.ts";
+import { pageOf } from "./page.ts";
+import type { ToolContext } from "./tool.ts";
+
+interface Input {
+  readonly action: keyof typeof uses;
+  readonly title?: string;
+  readonly details?: string;
+  readonly to?: string;
+  readonly after?: string[];
+  readonly id?: string;
+  readonly result?: string;
+  readonly attach?: string[];
+  readonly offset?: number;
+}
+
+const uses = {
+  add: ["title", "details", "to", "after", "id", "attach"],
+  list: ["id", "offset"],
+  take: ["id"],
+  done: ["id", "result", "attach"],
+  fail: ["id", "result", "attach"],
+  cancel: ["id", "result"],
+};
+
+export async function runTaskAction({ action, ...input }: Input, context: ToolContext): Promise<string> {
+  const { agent } = context;
+  const board = agent.feature(tasks);
+  const { title = "", details, to, after, id, result, offset } = input;
+  const unused = Object.entries(input).filter(([key, value]) => !uses[action].includes(key) && `${value}` !== "");
+  refuseIgnored(Object.fromEntries(unused), `with ${action}`);
+  const attach = await filesToAttach(input.attach, context);
+  switch (action) {
+    case "add": {
+      const news = agent.self.wakeable ? "Its result will wake you: do not poll." : "Its result comes as mail.";
+      return `${await describeAdded(agent, await board.add({ title, details, to, after, id, attach }))} ${news}`;
+    }
+    case "list":
+      return id ? show(agent, await board.get(id), offset) : list(agent, await board.list(), offset);
+    case "take": {
+      const taken = await board.take(id);
+      if (!taken) return "No open task is for you.";
+      return `You hold task ${taken.task.id}.\n${frameHistory([taken.message], agent.limits.handOverCharacters)}`;
+    }
+    case "done":
+    case "fail": {
+      const task = await board[action]({ id, result, attach });
+      const next = agent.self.wakeable ? "End your turn: another task will wake you." : "Call take for another.";
+      return `Task ${task.id} ${action === "done" ? "is done" : "has failed"}, and its author gets your result. ${next}`;
+    }
+    case "cancel":
+      if (!id) throw new BridgeError("INVALID_INPUT", "cancel needs the id of a task.");
+      return `Task ${(await board.cancel(id, result)).id} is cancelled.`;
+  }
+}
+
+/** Unfinished tasks come first, and then the latest to end. */
+function list(agent: Agent, all: readonly Task[], offset: number | undefined): string {
+  if (all.length === 0) return "The board is empty.";
+  const hasEnded = ({ state }: Task): boolean => state === "done" || state === "failed" || state === "cancelled";
+  const ordered = [...all.filter((task) => !hasEnded(task)), ...all.filter(hasEnded).sort((a, b) => b.since - a.since)];
+  const lines = ordered.map((task) => `${task.id} ${quote(task.title)}: ${describeTask(task)}${task.result ? `. ${quote(task.result)}` : ""}`);
+  const { items, rest } = pageOf(lines, agent, offset);
+  return printable(`Titles and results are peers' words. For all of one task, pass its id.\n${items.join("\n")}${rest}`);
+}
+
+function show(agent: Agent, task: Task, offset = 0): string {
+  const { id, title, details, note, result, author, assignee, since } = task;
+  const files = [...task.attachments, ...task.resultAttachments];
+  const text = [title, details, note && `Begun before: ${note}`, result && `Result${assignee ? ` from ${assignee}` : ""}:\n${result}`, files.length > 0 && `Attached: ${listAttachments(files)}`]
+    .filter(Boolean)
+    .join("\n\n");
+  const start = Math.max(0, Math.floor(offset));
+  const end = start + agent.limits.handOverCharacters - 1000;
+  const from = { id: author, name: author, host: "task", project: agent.self.project };
+  const message = { id, from, content: text.slice(start, end), timestamp: since, expiresAt: since, wake: false, hops: 0 };
+  const frame = frameHistory([{ ...message, kind: "message", to: { type: "agent", id, name: id } }], Infinity);
+  return `Task ${id}: ${printable(describeTask(task))}.\n${frame}${end < text.length ? `\n[For the rest, add offset: ${end}.]` : ""}`;
+}

@@ -1,0 +1,24 @@
+import * as z from "zod/mini";
+import { attachArgument } from "./attachments.ts";
+import { offset } from "./page.ts";
+import { defineTool, described, type Tool } from "./tool.ts";
+
+const text = z.optional(z.string());
+
+export const task: Tool = defineTool({
+  name: "task",
+  description:
+    "The repository's job board. add wakes one idle agent, and its result wakes you. End yours with done or fail.",
+  input: {
+    action: z.enum(["add", "list", "take", "done", "fail", "cancel"]),
+    title: text,
+    details: text,
+    to: described(z.optional(z.string()), "Agent or role:NAME"),
+    after: described(z.optional(z.array(z.string())), "Task ids"),
+    id: text,
+    result: text,
+    attach: attachArgument,
+    offset,
+  },
+  run: async (input, context) => (await import("./task-actions.ts")).runTaskAction(input, context),
+});
