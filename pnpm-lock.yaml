@@ -551,6 +551,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../skills
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../tasks
       '@bridge-harness/teams':
         specifier: workspace:^
         version: link:../teams
@@ -588,6 +591,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../tasks
     devDependencies:
       '@types/split2':
         specifier: 'catalog:'
@@ -785,6 +791,9 @@ importers:
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../install
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../tasks
       '@bridge-harness/teams':
         specifier: workspace:^
         version: link:../teams
@@ -824,6 +833,16 @@ importers:
         specifier: workspace:^
         version: link:../install
 
+  packages/tasks:
+    dependencies:
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+    devDependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/teams:
     dependencies:
       '@bridge-harness/connect':
@@ -838,6 +857,9 @@ importers:
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../install
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../tasks
       '@bridge-harness/terminal':
         specifier: workspace:^
         version: link:../terminal
@@ -1022,6 +1044,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../packages/skills
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../packages/tasks
       '@bridge-harness/teams':
         specifier: workspace:^
         version: link:../packages/teams
