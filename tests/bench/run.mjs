@@ -11,6 +11,7 @@ const parts = [
   "mqtt-growth",
   "attachments",
   "reservations",
+  "tasks",
   "recovery",
   "hosts",
   "dashboard",

@@ -210,8 +210,10 @@ describe("teams", () => {
       expect(await spawnedAgents(box.env)).toHaveLength(2);
       const ann = await world.join("ann");
       expect(await entryOf(ann, "writer")).toMatchObject({ role: "Writes", project: "Big Job" });
-      const { messages } = await ann.history({ agents: ["writer"], search: "draft" });
+      const { messages } = await ann.history({ agents: ["writer"], search: "teammates draft" });
       expect(messages[0].content).toMatch(/Your teammates: reviewer.*- draft it\n- fix it/s);
+      const board = await listTasks(ann);
+      expect(board.map(({ title, to }) => `${to}: ${title}`)).toEqual(["writer: draft it", "writer: fix it"]);
       const far = { ...messages[0], from: messages[0].to, hops: 99 };
       const patient = await world.join("patient", { limits: { hops: 1000 } });
       expect((await patient.reply(far, "hop 100")).recipients[0].obstacle).toBeUndefined();

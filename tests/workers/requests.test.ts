@@ -1,5 +1,6 @@
 import { connect } from "@bridge-harness/kit";
 import { requestWorker, stopWorker } from "@bridge-harness/kit/headless";
+import { tasks } from "@bridge-harness/tasks";
 import { hold, until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { entryOf, settle } from "../core/world.ts";
@@ -104,4 +105,16 @@ test("the loop limit holds no request to the supervisor", async () => {
   });
   await peer.send("helper", "Start one.");
   expect(await started).toMatch(/^model-/);
+});
+
+test("a worker's final answer finishes its task, and its author is sent that once", async () => {
+  const { model, peer } = await withRev();
+  model.script = ({ fresh }) => (fresh.includes("Count the files") ? "There are three." : "Unexpected.");
+  const { id } = await peer.feature(tasks).add({ title: "Count the files" });
+  expect((await next(peer)).content).toBe('Task t1, "Count the files", is done:\nThere are three.');
+  expect(await peer.feature(tasks).get(id)).toMatchObject({ state: "done", assignee: "rev" });
+  await until("rev to be idle", async () => (await entryOf(peer, "rev")).status === "idle");
+  await settle(peer);
+  expect(await peer.read()).toEqual([]);
+  expect(model.requests).toHaveLength(1);
 });

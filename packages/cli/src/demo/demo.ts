@@ -14,35 +14,65 @@ import { print, table } from "../output.ts";
 export async function demo(): Promise<void> {
   await print("\nA scripted exchange: there is no model, but the two processes, the broker and the tools are real.\n");
   const interrupted = interruption();
-  await exchange(interrupted);
+  await perform([exchange, droppedTask], interrupted);
   if (interrupted.aborted) process.exitCode = 130;
   else await print(await nextSteps());
 }
 
+interface Stage {
+  /** Starts one of the scripts beside this file, as the agent `name`. */
+  start(script: string, name: string): ChildProcess;
+  /** Resolves when that agent next says that it has done its part. */
+  report(agent: ChildProcess): Promise<void>;
+}
+
+/** Bob reports when he is ready, and Alice when she has nothing more to say. */
+async function exchange({ start, report }: Stage): Promise<void> {
+  for (const name of ["bob", "alice"]) await report(start("agent.js", name));
+}
+
+async function droppedTask({ start, report }: Stage): Promise<void> {
+  await print("\nA scripted task, whose first holder dies. Its grace period is 1 s here, and 30 s by default.\n");
+  const lead = start("task-agent.js", "lead");
+  await report(lead);
+  const carol = start("task-agent.js", "carol");
+  await report(carol);
+  await print("  carol is killed with the task in hand");
+  carol.kill("SIGKILL");
+  start("task-agent.js", "dave");
+  await report(lead);
+}
+
 /** On a broker of its own, so that the person's agents see nothing of it. */
-async function exchange(interrupted: AbortSignal): Promise<void> {
+async function perform(acts: readonly ((stage: Stage) => Promise<void>)[], interrupted: AbortSignal): Promise<void> {
   const home = await mkdtemp(join(tmpdir(), "bridge-demo-"));
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("BRIDGE_"));
   const env = { ...Object.fromEntries(inherited), BRIDGE_HOME: home };
-  const script = join(dirname(createRequire(import.meta.url).resolve("@bridge-harness/cli")), "demo", "agent.js");
-  const agents: ChildProcess[] = [];
-  const exits: Promise<unknown>[] = [];
-  try {
-    // Bob reports when he is ready, and Alice when she has nothing more to say.
-    for (const name of ["bob", "alice"]) {
-      const agent = fork(script, [name], { env });
-      agents.push(agent);
-      exits.push(once(agent, "exit"));
+  const folder = join(dirname(createRequire(import.meta.url).resolve("@bridge-harness/cli")), "demo");
+  const exits = new Map<ChildProcess, Promise<unknown>>();
+  const stage: Stage = {
+    start(script, name) {
+      const agent = fork(join(folder, script), [name], { env });
+      exits.set(agent, once(agent, "exit"));
+      return agent;
+    },
+    async report(agent) {
       const reported = once(agent, "message", { signal: interrupted }).then(() => true);
-      if (!(await Promise.race([reported, ...exits.map((exit) => exit.then(() => false))]))) {
-        throw new BridgeError("DEMO_FAILED", "a scripted agent ended early. Run `bridge-harness doctor`.");
-      }
-    }
+      const ended = [...exits].filter(([{ killed }]) => !killed).map(([, exit]) => exit.then(() => false));
+      if (await Promise.race([reported, ...ended])) return;
+      throw new BridgeError("DEMO_FAILED", "a scripted agent ended early. Run `bridge-harness doctor`.");
+    },
+  };
+  async function dismiss(): Promise<void> {
+    for (const agent of exits.keys()) if (agent.connected) agent.disconnect();
+    await Promise.allSettled(exits.values());
+    exits.clear();
+  }
+  try {
+    for (const act of acts) await act(stage).finally(dismiss);
   } catch (error) {
     if (!interrupted.aborted) throw error;
   } finally {
-    for (const agent of agents) if (agent.connected) agent.disconnect();
-    await Promise.allSettled(exits);
     await stopDaemon(home);
     await rm(home, { recursive: true, force: true });
   }
