@@ -3,6 +3,7 @@ import { mkdir, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { callTool, spawnVariables } from "@bridge-harness/kit";
 import { readTeam, spawnAgent, spawnedAgents, stopSpawned } from "@bridge-harness/kit/spawn";
+import { listTasks } from "@bridge-harness/tasks";
 import { openTerminal } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";

@@ -51,6 +51,15 @@ export function optionalTests(fixture: Fixture): void {
     expect(ids(await contents(broker, box))).toEqual([old.id]);
   });
 
+  test("swaps a record only if it is as expected, for one of those that race, if it can", async () => {
+    const [brokers, key] = [[await fixture.connect(), await fixture.connect()], [unique()]];
+    const won = await Promise.all(brokers.map(({ records }, index) => records.swap?.(key, undefined, `${index}`)));
+    if (won.includes(undefined)) return;
+    expect(won.toSorted()).toEqual([false, true]);
+    expect(await brokers[0]?.records.swap?.(key, "stale", "late")).toBe(false);
+    expect(await brokers[0]?.records.get(key)).toBe(`${won.indexOf(true)}`);
+  });
+
   test("stores a brief body in the mailboxes named for it if it copies bodies, once and in order", async () => {
     const [broker, present, away] = [await fixture.connect(), unique(), unique()];
     const { copiesBodies } = broker.mail;
