@@ -25,6 +25,7 @@ export class Desk {
   readonly #lookout: Lookout;
   /** Whether the last look found a task that this agent holds or could take. */
   #hasWork = false;
+  #heldSince: number | undefined;
   #condition = "";
   #looking: Promise<void> | undefined;
   #isStale = false;
@@ -50,7 +51,9 @@ export class Desk {
     const { activity } = this.#context;
     const { failure, role } = this.#context.self();
     const { kind, isFree, isIdle } = activity;
-    const condition = `${[kind, isFree, isIdle, this.#holder.turn, failure?.at, role, this.#holder.turn && activity.waitsSince(0)]}`;
+    const { turn } = this.#holder;
+    const waits = turn && this.#heldSince !== undefined && activity.waitsSince(this.#heldSince);
+    const condition = [kind, isFree, isIdle, turn, waits, failure?.at, role].join();
     const isNews = condition !== this.#condition;
     this.#condition = condition;
     if (isNews && (this.#hasWork || this.#looking) && (isIdle || this.handover)) void this.look();
@@ -85,6 +88,7 @@ export class Desk {
     }
     const hold = board?.holds.find(isMine);
     this.handover = hold?.handover;
+    this.#heldSince = hold?.since;
     this.#hasWork = hold !== undefined || (board?.queues.some(({ audience }) => fits(context.self(), audience, repository)) ?? false);
     const watched = board?.holds.filter((each) => each !== hold && (this.waiters > 0 || concerns(context.self(), each.audience, repository)));
     return Math.min(await this.#lookout.review(watched ?? []), hold ? await this.#holder.review(repository, hold) : Infinity);

@@ -137,8 +137,10 @@ async function take(id: string | undefined, flags: Flags): Promise<void> {
 }
 
 async function wait(agent: Agent, id: string, flags: WaitFlags): Promise<void> {
-  const deadline = flags.timeout === undefined ? [] : [AbortSignal.timeout(Math.ceil(Math.min(flags.timeout * 1000, 2 ** 31 - 1)))];
-  const task = await agent.feature(tasks).wait(id, { signal: AbortSignal.any([interruption(), ...deadline]) });
+  const over = new AbortController();
+  interruption().addEventListener("abort", () => over.abort());
+  if (flags.timeout) setTimeout(() => over.abort(), Math.min(flags.timeout * 1000, 2 ** 31 - 1)).unref();
+  const task = await agent.feature(tasks).wait(id, { signal: over.signal });
   const { state, result, stuck } = task;
   if (flags.json || (await inAgentShell(process.env))) await show(agent, task, flags);
   else if (result) await print(result);

@@ -13,7 +13,7 @@ export interface Activity {
   /** It keeps what it takes and passes it on later, so that outlives this process. */
   readonly forwards: boolean;
   readonly isIdle: boolean;
-  /** It is idle, mail would wake it now, and none is about to. */
+  /** It is idle, and mail would wake it now. */
   readonly isFree: boolean;
   /** Resolves once the agent has connected. */
   ready(): Promise<void>;
@@ -55,8 +55,7 @@ export function activityOf(gate: WakeGate, requests: Requests): Activity {
       return presence.condition.status === "idle";
     },
     get isFree() {
-      if (!link.broker || presence.condition.status !== "idle" || presence.condition.obstacle) return false;
-      return mailbox.checkedOut === 0;
+      return link.broker !== undefined && presence.condition.status === "idle" && !presence.condition.obstacle;
     },
     ready: () => link.call(async () => {}),
     async unread() {
@@ -71,7 +70,7 @@ export function activityOf(gate: WakeGate, requests: Requests): Activity {
       return cause;
     },
     onChange(listener) {
-      for (const { changed } of [presence, identity, mailbox]) changed.on(listener);
+      for (const { changed } of [link, presence, identity, mailbox]) changed.on(listener);
       requests.awaited.ended.on(listener);
     },
     onHeard: (listener) => void gate.entered.on(listener),
