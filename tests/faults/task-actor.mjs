@@ -44,9 +44,15 @@ async function author() {
     if (task) record("added", { task: task.id, title });
     if (task && fate === "done") sound.push(task.id);
     await sleep(random.between(0, 100));
-    if (task && fate === "cancel" && (await attempt(board.cancel(task.id)))) record("ended", { task: task.id, state: "cancelled" });
+    if (task && fate === "cancel" && (await attempt(board.cancel(task.id))))
+      record("ended", { task: task.id, state: "cancelled" });
     // A slow machine gets fewer tasks, and not a backlog that it cannot finish.
-    while (adding && n % 5 === 4 && ((await attempt(board.list())) ?? []).filter(({ state }) => state === "open").length > 5) await sleep(300);
+    while (
+      adding &&
+      n % 5 === 4 &&
+      ((await attempt(board.list())) ?? []).filter(({ state }) => state === "open").length > 5
+    )
+      await sleep(300);
   }
   console.log("finished");
 }
@@ -61,7 +67,9 @@ async function runTurn(batch, waker) {
     if (doom === "SIGSTOP" && script.freezes === "working") meetDoom();
     await sleep(random.between(0, 100));
     const result = `result ${script.id} ${script.life} ${handover}`;
-    const ended = await attempt(board[/^Task \w+\W+fail/.test(content) ? "fail" : "done"]({ id, result }), { task: id });
+    const ended = await attempt(board[/^Task \w+\W+fail/.test(content) ? "fail" : "done"]({ id, result }), {
+      task: id,
+    });
     if (ended) record("ended", { task: id, state: ended.state, result });
   }
   waker.turnEnded({});

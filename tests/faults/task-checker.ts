@@ -3,7 +3,8 @@ const endings = ["done", "failed", "cancelled"];
 /** What a run's history and its final board show to be broken, a line each. */
 export function checkTasks(events, board): string[] {
   const violations = [];
-  const of = (type: string, task?: string) => events.filter((each) => each.type === type && (!task || each.task === task));
+  const of = (type: string, task?: string) =>
+    events.filter((each) => each.type === type && (!task || each.task === task));
   const distinct = (list, field: string) => new Set(list.map((each) => each[field])).size;
 
   for (const { agent, detail } of of("failed")) violations.push(`${agent} crashed: ${detail}`);
@@ -18,7 +19,8 @@ export function checkTasks(events, board): string[] {
     if (!endings.includes(state)) fault(`is still ${state}`);
     // The board lets a holder end a task that it has ended in the same way again, so what counts is the outcome.
     for (const other of [...of("ended", id), ...of("seen", id)]) {
-      if (other.state !== state || (other.result ?? null) !== result) fault(`has two endings: ${other.state} and ${state}`);
+      if (other.state !== state || (other.result ?? null) !== result)
+        fault(`has two endings: ${other.state} and ${state}`);
     }
     for (const handover of new Set(took.map((each) => each.handover))) {
       const holders = took.filter((each) => each.handover === handover);
@@ -34,7 +36,8 @@ export function checkTasks(events, board): string[] {
     if (told.some(({ content }) => !content.includes(result))) fault("told its author another result");
     for (const earlier of board.filter((each) => after.includes(each.id))) {
       const handed = took.filter(({ content }) => content.startsWith(`Task ${id}:`));
-      if (handed.some(({ content }) => !content.includes(earlier.result))) fault(`began without ${earlier.id}'s result`);
+      if (handed.some(({ content }) => !content.includes(earlier.result)))
+        fault(`began without ${earlier.id}'s result`);
     }
   }
   return violations;

@@ -40,12 +40,21 @@ test.for(brokers)(
     async function enlist(id: string, role: string, freezes?: string) {
       const network = await startNetwork(sandbox, server.port);
       const env = { ...server.env, BRIDGE_URL: server.env.BRIDGE_URL.replace(/\d+$/, `${network.port}`) };
-      const member = new Member(sandbox, record, { seed, history, program: "task-actor.mjs", id, role, freezes }, { network, env });
+      const member = new Member(
+        sandbox,
+        record,
+        { seed, history, program: "task-actor.mjs", id, role, freezes },
+        { network, env },
+      );
       await member.revive();
       return member;
     }
     const askers = [await enlist("author-1", "author"), await enlist("author-2", "author")];
-    const hosts = [await enlist("holder-1", "holder", "working"), await enlist("holder-2", "holder", "writing"), await enlist("holder-3", "holder")];
+    const hosts = [
+      await enlist("holder-1", "holder", "working"),
+      await enlist("holder-2", "holder", "writing"),
+      await enlist("holder-3", "holder"),
+    ];
     for (const member of [...askers, ...hosts]) member.order("start");
 
     const seen = new Set();
@@ -59,7 +68,13 @@ test.for(brokers)(
     }
     async function progress(count: number) {
       const before = (await look()).filter(hasEnded).length;
-      await until(`${count} more tasks to end`, async () => (await sleep(200), await look()).filter(hasEnded).length >= before + count);
+      await until(
+        `${count} more tasks to end`,
+async () => {
+await sleep(200);
+return (await look()).filter(hasEnded).length >= before + count;
+}
+      );
     }
     /** One freezes with a task in hand and one as it writes the board. They thaw once the others have gone on. */
     async function freezeUntilReplaced() {
@@ -92,7 +107,7 @@ test.for(brokers)(
     for (const asker of askers) asker.order("finish");
     for (const asker of askers) await asker.child.printed("finished");
 
-    let events;
+    let events = [];
     await expect
       .poll(
         async () => {
@@ -104,14 +119,24 @@ test.for(brokers)(
       )
       .toEqual([]);
     const board = await look();
-    expect(board.filter(({ attempts }) => attempts > 1).length, "tasks that went to a second holder").toBeGreaterThan(0);
+    expect(board.filter(({ attempts }) => attempts > 1).length, "tasks that went to a second holder").toBeGreaterThan(
+      0,
+    );
     const refusals = events.filter(({ code, agent }) => code === "NOT_HOLDER" && agent === "holder-1");
     expect(refusals.length, "refusals of a holder that was replaced").toBeGreaterThan(0);
   },
 );
 
 test("the checker finds a lost task, two holders, two endings and a result that was never told", () => {
-  const task = { id: "t1", title: "a", state: "done", result: "result ann 0 h", assignee: "ann", attempts: 1, after: [] };
+  const task = {
+    id: "t1",
+    title: "a",
+    state: "done",
+    result: "result ann 0 h",
+    assignee: "ann",
+    attempts: 1,
+    after: [],
+  };
   const events = [
     { type: "added", task: "t2", title: "b" },
     ...["ann", "bob"].map((agent) => ({ type: "took", task: "t1", handover: "h", agent, content: "" })),

@@ -1,6 +1,15 @@
 import { observe } from "@bridge-harness/kit";
 import { listTasks } from "@bridge-harness/tasks";
-import { callBridge, createSandbox, hold, hosts, prepareHost, startHost, startModel, until } from "@bridge-harness/testing";
+import {
+  callBridge,
+  createSandbox,
+  hold,
+  hosts,
+  prepareHost,
+  startHost,
+  startModel,
+  until,
+} from "@bridge-harness/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { gitIn } from "../repositories/git.ts";
 import { cli } from "./chain.ts";
@@ -46,17 +55,26 @@ test("Claude Code hands ten tasks to a Codex and two Pis in worktrees, and all g
   }
   const bridge = observe({ env: box.env });
   box.defer(() => bridge.close());
-  await until("four agents that can be woken", async () => (await bridge.agents()).filter(({ wakeable }) => wakeable).length === 4);
+  await until(
+    "four agents that can be woken",
+    async () => (await bridge.agents()).filter(({ wakeable }) => wakeable).length === 4,
+  );
 
   await lead.submit("Hand out the plan.");
-  const victim = await until("a Pi to be in mid-task", async () => (await listTasks(bridge)).find(({ id }) => id === doomed)?.assignee);
+  const victim = await until(
+    "a Pi to be in mid-task",
+    async () => (await listTasks(bridge)).find(({ id }) => id === doomed)?.assignee,
+  );
   await pis[victim].kill();
 
   const heard = () => model.requests.filter(({ api, tools }) => api === "anthropic" && tools.length > 0).at(-1).text;
-  for (const [index] of plan.entries()) await until(`the lead to have result ${index + 1}`, () => heard().includes(`built-t${index + 1}.`));
+  for (const [index] of plan.entries())
+    await until(`the lead to have result ${index + 1}`, () => heard().includes(`built-t${index + 1}.`));
   const board = await listTasks(bridge);
   expect(board.map(({ id, state, attempts, result }) => ({ id, state, attempts, result }))).toEqual(
-    plan.map((_, index) => `t${index + 1}`).map((id) => ({ id, state: "done", attempts: id === doomed ? 2 : 1, result: `built-${id}.` })),
+    plan
+      .map((_, index) => `t${index + 1}`)
+      .map((id) => ({ id, state: "done", attempts: id === doomed ? 2 : 1, result: `built-${id}.` })),
   );
   expect(board.map(({ assignee }) => assignee)).not.toContain(victim);
   expect(heard().match(/built-t\d+/g)).toHaveLength(plan.length);

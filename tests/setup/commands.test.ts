@@ -115,7 +115,9 @@ test("the demo shows each agent woken in turn, ignores the person's broker and l
     "alice → bob,bob wakes,bob → alice,alice wakes,".repeat(2).slice(0, -1),
   );
   expect(new Set(stdout.match(/process \d+/g)).size).toBe(2);
-  expect(stdout).toMatch(/scripted task.*carol is handed.*carol is killed.*dave is handed.*begun before.*is done: Added/s);
+  expect(stdout).toMatch(
+    /scripted task.*carol is handed.*carol is killed.*dave is handed.*begun before.*is done: Added/s,
+  );
   expect(stdout).toContain("No host was found");
   expect(existsSync(box.bridgeHome)).toBe(false);
   await expect.poll(() => box.processes()).toEqual([]);

@@ -12,22 +12,26 @@ import { createStage, states } from "./stage.ts";
 const handed = (batch) => batch.messages.map(({ parts }) => parts?.tasks).find((part) => part?.handover)?.id;
 
 describe("handing out", () => {
-  test.for(brokers)("on $name, each task wakes one agent, after what it depends on, with those results", async (broker) => {
-    const { join, board, reaches } = await createStage({ prepare: broker.start });
-    const wakes = [];
-    for (const id of ["ann", "bob", "cat"]) {
-      const agent = await join(id);
-      scriptedHost(agent, async (batch) => {
-        wakes.push({ id: handed(batch), text: batch.text });
-        await agent.feature(tasks).done({ result: `made ${handed(batch)}` });
-      });
-    }
-    const first = await Promise.all(["a", "b", "c", "d"].map((title) => board.add({ title })));
-    await board.add({ title: "gather", details: "all four", after: first.map(({ id }) => id) });
-    expect(await reaches("t5", "done")).toMatchObject({ attempts: 1, result: "made t5" });
-    expect(wakes.map(({ id }) => id).sort()).toEqual(["t1", "t2", "t3", "t4", "t5"]);
-    for (const text of ["all four", "> made t1", "> made t4", "not from your user"]) expect(wakes[4].text).toContain(text);
-  });
+  test.for(brokers)(
+    "on $name, each task wakes one agent, after what it depends on, with those results",
+    async (broker) => {
+      const { join, board, reaches } = await createStage({ prepare: broker.start });
+      const wakes = [];
+      for (const id of ["ann", "bob", "cat"]) {
+        const agent = await join(id);
+        scriptedHost(agent, async (batch) => {
+          wakes.push({ id: handed(batch), text: batch.text });
+          await agent.feature(tasks).done({ result: `made ${handed(batch)}` });
+        });
+      }
+      const first = await Promise.all(["a", "b", "c", "d"].map((title) => board.add({ title })));
+      await board.add({ title: "gather", details: "all four", after: first.map(({ id }) => id) });
+      expect(await reaches("t5", "done")).toMatchObject({ attempts: 1, result: "made t5" });
+      expect(wakes.map(({ id }) => id).sort()).toEqual(["t1", "t2", "t3", "t4", "t5"]);
+      for (const text of ["all four", "> made t1", "> made t4", "not from your user"])
+        expect(wakes[4].text).toContain(text);
+    },
+  );
 
   test("a task waits for an agent that fits, which is not its author, and an agent holds one at a time", async () => {
     const { host, lead, board } = await createStage();
@@ -49,7 +53,8 @@ describe("handing out", () => {
 
   test("one that cannot be woken takes tasks in order, with their files, and the results are one wake", async () => {
     const { join, lead, board } = await createStage();
-    for (const title of ["a", "b", "c", "d"]) await board.add({ title, attach: [{ name: "spec.txt", content: title }] });
+    for (const title of ["a", "b", "c", "d"])
+      await board.add({ title, attach: [{ name: "spec.txt", content: title }] });
     await board.cancel("t2");
     const takers = await Promise.all(["ann", "bob", "cat"].map((id) => join(id)));
     const taken = [];
@@ -58,10 +63,14 @@ describe("handing out", () => {
     const id = /<peer-.* id="(\w+)"/.exec(taken[1])[1];
     expect((await callTool("read", { id, attachment: "spec.txt" }, { agent: takers[1] })).text).toContain("\nc\n");
     lead.waker.status("busy");
-    await Promise.all(takers.map((agent) => agent.feature(tasks).done({ result: "ok", attach: [{ name: "out", content: "x" }] })));
+    await Promise.all(
+      takers.map((agent) => agent.feature(tasks).done({ result: "ok", attach: [{ name: "out", content: "x" }] })),
+    );
     await until("the results", () => lead.agent.self.unread === 3);
     lead.waker.status("idle");
-    expect((await lead.woken()).messages).toMatchObject(Array(3).fill({ gather: true, attachments: [{ name: "out" }] }));
+    expect((await lead.woken()).messages).toMatchObject(
+      Array(3).fill({ gather: true, attachments: [{ name: "out" }] }),
+    );
     expect(await takers[0].feature(tasks).take()).toBeUndefined();
   });
 
@@ -96,10 +105,17 @@ describe("handing out", () => {
     await board.add({ title: "waits", to: "role:absent" });
     let calls = 0;
     const counted = (part) =>
-      new Proxy(part, { get: (_, name) => (part[name]?.bind ? (...args) => (calls++, part[name](...args)) : part[name]) });
+      new Proxy(part, {
+        get(_, name) {
+calls++;
+return part[name];
+},
+      });
     const broker = async (options) => {
       const real = await selectBroker(box.env)(options);
-      return new Proxy(real, { get: (_, name) => (name === "records" ? counted(real.records) : (real[name]?.bind?.(real) ?? real[name])) });
+      return new Proxy(real, {
+        get: (_, name) => (name === "records" ? counted(real.records) : (real[name]?.bind?.(real) ?? real[name])),
+      });
     };
     const ann = await host("ann", { broker });
     await until("a quiet moment", async () => {
@@ -126,10 +142,14 @@ describe("endings", () => {
     await ann.board.fail({ result: "no database" });
     ann.end({});
     expect((await lead.woken()).text).toMatch(/from="ann".*failed:\nno database\n\n60 tasks after it cannot start/s);
-    expect((await board.list()).slice(1).map(({ stuck }) => stuck)).toEqual(Array(61).fill("it comes after t1, which failed"));
+    expect((await board.list()).slice(1).map(({ stuck }) => stuck)).toEqual(
+      Array(61).fill("it comes after t1, which failed"),
+    );
     expect(contents(await other.read())).toEqual(['Task t62, "top", cannot start: it comes after t1, which failed.']);
     const needs = async () => (await observe().attention("person")).needs;
-    expect(await needs()).toMatchObject([{ kind: "failed-task", summary: "Task t1 failed", detail: "base: no database" }]);
+    expect(await needs()).toMatchObject([
+      { kind: "failed-task", summary: "Task t1 failed", detail: "base: no database" },
+    ]);
 
     await board.retry("t1");
     expect(await needs()).toEqual([]);
@@ -249,19 +269,36 @@ describe("endings", () => {
   test("a stand-in's reply finishes a task that names it, its ending fails one, and it gets no other", async () => {
     const { box, lead, board, reaches } = await createStage();
     const origin = { kind: "outside", name: "far" };
-    const far = new StandIn({ broker: selectBroker(box.env), id: "far", name: "far", host: "a2a", project: "x", origin, features: [tasks] });
+    const far = new StandIn({
+      broker: selectBroker(box.env),
+      id: "far",
+      name: "far",
+      host: "a2a",
+      project: "x",
+      origin,
+      features: [tasks],
+    });
     box.defer(() => far.close());
     await far.ready();
     far.serve((message) =>
-      message.content.includes("easy") ? far.reply(message, "42") : far.end(message, { ending: "failed", cause: "is down" }),
+      message.content.includes("easy")
+        ? far.reply(message, "42")
+        : far.end(message, { ending: "failed", cause: "is down" }),
     );
     lead.waker.status("busy");
     await board.add({ title: "for anyone" });
     for (const title of ["easy", "hard"]) await board.add({ title, to: "far" });
     await reaches("t3", "failed");
-    expect(await board.list()).toMatchObject([{ state: "open" }, { state: "done", result: "42" }, { result: '"far" is down' }]);
+    expect(await board.list()).toMatchObject([
+      { state: "open" },
+      { state: "done", result: "42" },
+      { result: '"far" is down' },
+    ]);
     await until("both endings", () => lead.agent.self.unread === 2);
-    expect(await lead.agent.read()).toMatchObject([{ content: "42", origin }, { content: expect.stringContaining("failed"), origin }]);
+    expect(await lead.agent.read()).toMatchObject([
+      { content: "42", origin },
+      { content: expect.stringContaining("failed"), origin },
+    ]);
   });
 
   test("the sweep removes a task a week after its end, fails one that has waited a month, and leaves no board", async () => {
@@ -273,12 +310,18 @@ describe("endings", () => {
     onTestFinished(() => void vi.restoreAllMocks());
     const realNow = Date.now;
     const bridge = observe();
-    for (const [days, left] of [[8, ["open"]], [31, ["failed"]], [39, []]]) {
+    for (const [days, left] of [
+      [8, ["open"]],
+      [31, ["failed"]],
+      [39, []],
+    ]) {
       vi.spyOn(Date, "now").mockImplementation(() => realNow() + days * 86_400_000);
       // With no time from the broker, only this process's clock counts.
       const broker = async (options) => {
         const real = await selectBroker(box.env)(options);
-        return new Proxy(real, { get: (_, name) => (name === "time" ? undefined : (real[name]?.bind?.(real) ?? real[name])) });
+        return new Proxy(real, {
+          get: (_, name) => (name === "time" ? undefined : (real[name]?.bind?.(real) ?? real[name])),
+        });
       };
       const visitor = await join(`visitor-${days}`, { broker });
       await expect.poll(async () => (await listTasks(bridge)).map(({ state }) => state)).toEqual(left);
@@ -292,7 +335,10 @@ describe("the loop limit", () => {
   test("stops two agents that give each other tasks for ever, until a person resumes", async () => {
     const { join, board, lead } = await createStage();
     let turns = 0;
-    for (const [id, to] of [["ann", "bob"], ["bob", "ann"]]) {
+    for (const [id, to] of [
+      ["ann", "bob"],
+      ["bob", "ann"],
+    ]) {
       const agent = await join(id, { limits: { hops: 6 } });
       scriptedHost(agent, async (batch) => {
         if (!handed(batch)) return;

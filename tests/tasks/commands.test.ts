@@ -19,7 +19,10 @@ test("add --wait prints the result and exits by the outcome, and list, show and 
   await ann.woken();
   await ann.board.fail({ result: "3 errors" });
   const { code, stdout } = await failing;
-  expect([code, JSON.parse(stdout)]).toMatchObject([1, { id: "t2", state: "failed", assignee: "ann", result: "3 errors", attempts: 1 }]);
+  expect([code, JSON.parse(stdout)]).toMatchObject([
+    1,
+    { id: "t2", state: "failed", assignee: "ann", result: "3 errors", attempts: 1 },
+  ]);
   expect(await run(["task", "add", "Ship", "--after", "t1", "t2", "--wait"])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("it comes after t2, which failed"),

@@ -46,12 +46,16 @@ export function registerBridgeTool(api: ExtensionApi, waking: Waking, join: (con
     async execute(_callId, { action, ...input }, signal, _onUpdate, context) {
       const lender = tools.find((tool) => tool.name !== action && actionsOf(tool).includes(String(action)));
       const confirm = (question: string) => waking.during(context.ui.confirm("bridge-harness", question, { signal }));
-      const { text, notices, isError, image, batch } = await callTool(lender?.name ?? String(action), lender ? { ...input, action } : input, {
-        agent: join(context),
-        signal,
-        longestWaitSeconds,
-        confirm: context.hasUI ? confirm : undefined,
-      });
+      const { text, notices, isError, image, batch } = await callTool(
+        lender?.name ?? String(action),
+        lender ? { ...input, action } : input,
+        {
+          agent: join(context),
+          signal,
+          longestWaitSeconds,
+          confirm: context.hasUI ? confirm : undefined,
+        },
+      );
       const result = [text, ...notices].join("\n");
       if (isError) throw new Error(result);
       if (batch) returned.add(batch);

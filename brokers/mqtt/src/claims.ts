@@ -38,7 +38,9 @@ export class BidClaims implements Claims {
   }
 
   claim(key: Key, note: string, { fencing = false }: { readonly fencing?: boolean } = {}): Promise<boolean> {
-    return this.#inTurn(key, (own) => (this.#held.has(own) ? this.#keep(key, own, note) : this.#take(key, own, note, fencing)));
+    return this.#inTurn(key, (own) =>
+      this.#held.has(own) ? this.#keep(key, own, note) : this.#take(key, own, note, fencing),
+    );
   }
 
   release(key: Key): Promise<void> {

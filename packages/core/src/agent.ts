@@ -98,7 +98,9 @@ export class Agent extends Bridge {
     this.#questions = new Questions(member, mailbox, this.#batches, requests);
     this.#gate = gate;
     this.#requests = requests;
-    this.#features = new Map(features.map((each) => [each, startFeature(each, { gate, requests, attachments, closed })]));
+    this.#features = new Map(
+      features.map((each) => [each, startFeature(each, { gate, requests, attachments, closed })]),
+    );
     this.#lastChores = keepUp(member, mailbox, attachments, closed);
     identity.followBranch(closed);
     link.start();

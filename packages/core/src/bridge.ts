@@ -4,10 +4,9 @@ import type { Attention } from "./attention/need.ts";
 import { Survey } from "./attention/survey.ts";
 import type { BrokerConnector, Guarantees, HistoryLimits } from "./broker.ts";
 import { Link } from "./connection/link.ts";
+import { BridgeError, hasCode } from "./errors.ts";
 import type { Feature } from "./features/feature.ts";
 import { type FeatureRecords, recordsOf } from "./features/records.ts";
-import type { Schema } from "./protocol/codec.ts";
-import { BridgeError, hasCode } from "./errors.ts";
 import {
   type Delivery,
   findMessage,
@@ -23,6 +22,7 @@ import { type Forgotten, forget } from "./housekeeping/retire.ts";
 import { findPeer, type RosterEntry, readRoster } from "./identity/roster.ts";
 import type { Limits } from "./limits.ts";
 import { consumeWhole } from "./mail/shared-bodies.ts";
+import type { Schema } from "./protocol/codec.ts";
 import { decodeEnvelope, isMessage } from "./protocol/envelope.ts";
 import type { Message, Receipt } from "./protocol/message.ts";
 import { type Address, parseAddress, roomName } from "./protocol/names.ts";

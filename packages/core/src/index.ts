@@ -20,6 +20,7 @@ export { fitting, frameHistory } from "./mail/frame.ts";
 export type { SendOptions, Sent } from "./mail/outbox.ts";
 export type { Recipient } from "./mail/recipients.ts";
 export { type Attachment, attachmentSchema, listAttachments } from "./protocol/attachment.ts";
+export { derivedId, entryId } from "./protocol/ids.ts";
 export {
   addressOf,
   type Destination,
@@ -28,8 +29,7 @@ export {
   type Receipt,
   type Sender,
 } from "./protocol/message.ts";
-export { derivedId, entryId } from "./protocol/ids.ts";
-export { fold, agentName } from "./protocol/names.ts";
+export { agentName, fold } from "./protocol/names.ts";
 export type { Asked, AskOptions, AskOutcome } from "./requests/ask.ts";
 export type { ReserveOptions } from "./reservations/own-reservations.ts";
 export { describeReservation, type Reservation } from "./reservations/reservations.ts";

@@ -24,6 +24,7 @@ export { promptly, takePromptly } from "./promptly.ts";
 export { refuseUnknown } from "./tools/arguments.ts";
 export { attachArgument, filesToAttach, showAttachment } from "./tools/attachments.ts";
 export { describeAdded, describeTask } from "./task-wording.ts";
+export { attachArgument, filesToAttach, showAttachment } from "./tools/attachments.ts";
 export { callTool, type ToolResult, tools } from "./tools/table.ts";
 export type { Tool, ToolContext } from "./tools/tool.ts";
 export { describeSent, describeUnanswered, reservationWarning } from "./wording.ts";

@@ -28,9 +28,15 @@ export async function describeAdded(author: Agent, task: Task): Promise<string> 
   // The task is stored, and an error here would have it added again.
   const [roster] = await Promise.allSettled([author.agents()]);
   if (roster.status === "rejected") return added;
-  const online = roster.value.filter(({ status, understands }) => status !== "offline" && understands?.includes("tasks"));
-  if (to && !role) return online.some(({ name }) => name === to) ? added : `${added} It waits for ${quote(to)}, which is offline.`;
-  const others = online.filter((agent) => agent.repository === repository && agent.id !== author.self.id && agent.host !== "human" && !agent.origin);
+  const online = roster.value.filter(
+    ({ status, understands }) => status !== "offline" && understands?.includes("tasks"),
+  );
+  if (to && !role)
+    return online.some(({ name }) => name === to) ? added : `${added} It waits for ${quote(to)}, which is offline.`;
+  const others = online.filter(
+    (agent) =>
+      agent.repository === repository && agent.id !== author.self.id && agent.host !== "human" && !agent.origin,
+  );
   if (others.some((agent) => !role || fold(agent.role ?? "") === role)) return added;
   if (!role) return `${added} It waits, as no other agent of this repository is online.`;
   const roles = [...new Set(others.flatMap((agent) => (agent.role ? quote(agent.role) : [])))].slice(0, 10);

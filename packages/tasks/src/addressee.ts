@@ -11,14 +11,18 @@ export async function findAddressee(context: FeatureContext, typed = ""): Promis
   const to = typed.trim();
   if (["", "*", "repo:*"].includes(to.toLowerCase())) return { audience: { author } };
   const role = fold(/^role\s*:(.*)/is.exec(to)?.[1] ?? "");
-  if (role.length > longestRole) throw new BridgeError("INVALID_INPUT", `a role has at most ${longestRole} characters.`);
+  if (role.length > longestRole)
+    throw new BridgeError("INVALID_INPUT", `a role has at most ${longestRole} characters.`);
   if (role) return { to: `role:${role}`, audience: { role, author } };
 
   const refuse = (cause: string): BridgeError => new BridgeError("INVALID_INPUT", `${cause} Send a message instead.`);
   const agent = await context.directory.find(to);
-  if (!agent || agent.host === "human") throw refuse(`a task is for one agent or for role:NAME, and ${quote(to)} is neither.`);
+  if (!agent || agent.host === "human")
+    throw refuse(`a task is for one agent or for role:NAME, and ${quote(to)} is neither.`);
   const name = quote(agent.name);
-  if (!agent.understands?.includes("tasks")) throw refuse(`${name} takes no tasks: its bridge-harness is too old, or it has no tools.`);
-  if (!agent.origin && repositoryOf(agent) !== repositoryOf(self)) throw refuse(`${name} works in another repository, which has a board of its own.`);
+  if (!agent.understands?.includes("tasks"))
+    throw refuse(`${name} takes no tasks: its bridge-harness is too old, or it has no tools.`);
+  if (!agent.origin && repositoryOf(agent) !== repositoryOf(self))
+    throw refuse(`${name} works in another repository, which has a board of its own.`);
   return { to: agent.name, audience: { agent: agent.id, author } };
 }

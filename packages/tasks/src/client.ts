@@ -1,5 +1,14 @@
 import { EventEmitter, once } from "node:events";
-import { type Attachable, type Attachment, BridgeError, defaultLimits, entryId, type FeatureContext, hasCode, type Message } from "@bridge-harness/core";
+import {
+  type Attachable,
+  type Attachment,
+  BridgeError,
+  defaultLimits,
+  entryId,
+  type FeatureContext,
+  hasCode,
+  type Message,
+} from "@bridge-harness/core";
 import { findAddressee } from "./addressee.ts";
 import { fits, narrowestFirst, partyOf } from "./audience.ts";
 import { Desk } from "./desk.ts";
@@ -45,7 +54,11 @@ export class Client {
     const after = taskIds(given.after ?? []);
     const chosen = given.id?.trim() ? taskId(given.id) : undefined;
     await context.activity.ready();
-    const { taskAttempts = 3, taskGraceSeconds = 30, unfinishedTasks = Infinity } = { ...defaultLimits, ...context.limits() };
+    const {
+      taskAttempts = 3,
+      taskGraceSeconds = 30,
+      unfinishedTasks = Infinity,
+    } = { ...defaultLimits, ...context.limits() };
     const addressee = await findAddressee(context, given.to);
     const thread = entryId();
     const addition = {
@@ -89,14 +102,19 @@ export class Client {
     const taken = await change(context, repository, async (draft) => {
       let task = await draft.find(draft.holdOf(self.id)?.task);
       if (task && wanted && task.id !== wanted) {
-        throw new BridgeError("HOLDS_A_TASK", `you hold task ${task.id}, and an agent holds one at a time. End that first.`);
+        throw new BridgeError(
+          "HOLDS_A_TASK",
+          `you hold task ${task.id}, and an agent holds one at a time. End that first.`,
+        );
       }
       const isNew = !task;
-      const id = wanted ?? narrowestFirst(draft.board.queues).find(({ audience }) => fits(self, audience, repository))?.first;
+      const id =
+        wanted ?? narrowestFirst(draft.board.queues).find(({ audience }) => fits(self, audience, repository))?.first;
       if (!task && id) {
         const { state, audience, to } = await draft.get(id);
         if (state !== "open") throw new BridgeError("TASK_NOT_OPEN", `task ${id} is ${state}. Take another.`);
-        if (!fits(self, audience, repository)) throw new BridgeError("NOT_ALLOWED", `task ${id} is for ${to}. Take another.`);
+        if (!fits(self, audience, repository))
+          throw new BridgeError("NOT_ALLOWED", `task ${id} is for ${to}. Take another.`);
         task = await moves.assign(draft, id, partyOf(self), context.directory.isOccasional(self.host));
         // The agent's own process must learn of what a command in its shell did.
         if (context.activity.isCommand) draft.nudges.push({ agent: self.id, author: self.id });
@@ -122,13 +140,21 @@ export class Client {
     return this.#withFiles(outcome.attach, `result-${entryId()}`, (resultAttachments) =>
       this.#change(async (draft) => {
         id ??= draft.holdOf(by.id)?.task;
-        if (!id) throw new BridgeError("NOT_HOLDER", "you hold no task. It may have been cancelled, or gone to another agent.");
+        if (!id)
+          throw new BridgeError(
+            "NOT_HOLDER",
+            "you hold no task. It may have been cancelled, or gone to another agent.",
+          );
         const task = await draft.get(id);
         const isOwn = task.holder?.id === by.id;
         if (isOwn && task.state === state && task.result === result) return task;
-        if (isOwn && task.state === "working") return moves.end(draft, id, { state, result, resultAttachments, by, cause });
+        if (isOwn && task.state === "working")
+          return moves.end(draft, id, { state, result, resultAttachments, by, cause });
         const where = task.state === "working" ? `is held by ${task.holder?.name}` : `is ${task.state}`;
-        throw new BridgeError("NOT_HOLDER", `task ${id} ${where}, so you cannot end it, and your result was not kept. Send it as a message if it matters.`);
+        throw new BridgeError(
+          "NOT_HOLDER",
+          `task ${id} ${where}, so you cannot end it, and your result was not kept. Send it as a message if it matters.`,
+        );
       }, repository),
     );
   }
@@ -153,7 +179,9 @@ export class Client {
     const fresh = { thread, cause: await context.activity.handOut(thread) };
     const token = (await readTask(context, repository, id))?.token;
     await this.#store(attachments, `task-${token}`);
-    return this.#change((draft) => moves.retry(draft, id, fresh, partyOf(context.self()), context.limits().unfinishedTasks ?? Infinity));
+    return this.#change((draft) =>
+      moves.retry(draft, id, fresh, partyOf(context.self()), context.limits().unfinishedTasks ?? Infinity),
+    );
   }
 
   async wait(typed: string, given: AbortSignal | undefined): Promise<Task> {
@@ -175,7 +203,8 @@ export class Client {
           return "unknown" as const;
         });
         if (!task) throw unknownTask(id);
-        if (task !== "unknown" && (isFinished(task) || stuckBecause(task) || signal.aborted)) return viewOf(task, repository);
+        if (task !== "unknown" && (isFinished(task) || stuckBecause(task) || signal.aborted))
+          return viewOf(task, repository);
         await changed;
       }
     } finally {
@@ -234,7 +263,11 @@ export class Client {
     return files.length > 0 ? this.#context.attachments.store(files, { holder, expiresAt }) : undefined;
   }
 
-  async #withFiles(files: readonly Attachable[] | undefined, holder: string, work: (stored?: Attachment[]) => Promise<Task>): Promise<Task> {
+  async #withFiles(
+    files: readonly Attachable[] | undefined,
+    holder: string,
+    work: (stored?: Attachment[]) => Promise<Task>,
+  ): Promise<Task> {
     const stored = await this.#store(files, holder);
     return work(stored).catch(async (error: unknown) => {
       const isInDoubt = hasCode(error, "BROKER_UNREACHABLE") || hasCode(error, "CLOSED");

@@ -7,7 +7,8 @@ const mostAtOnce = 50;
 
 /** A task has ended, or was opened again. What comes after it learns of that before the change resolves. */
 export function announce(draft: Draft, { id, dependents }: StoredTask): void {
-  if (dependents.length > 0) draft.edit({ news: [...draft.board.news.filter((each) => each.id !== id), { id, from: 0 }] });
+  if (dependents.length > 0)
+    draft.edit({ news: [...draft.board.news.filter((each) => each.id !== id), { id, from: 0 }] });
 }
 
 export async function passOnNews(draft: Draft): Promise<void> {

@@ -78,8 +78,10 @@ export class Desk {
     const context = this.#context;
     const repository = this.#repository;
     let board = await context.records("board", boardSchema).get([repository]);
-    const isMine = ({ agent }: { agent: string }): boolean => agent === context.self().id && !context.activity.isCommand;
-    const canTake = (each: Board): boolean => !each.holds.some(isMine) && this.#queuesFor(each).length > 0 && this.#isReady();
+    const isMine = ({ agent }: { agent: string }): boolean =>
+      agent === context.self().id && !context.activity.isCommand;
+    const canTake = (each: Board): boolean =>
+      !each.holds.some(isMine) && this.#queuesFor(each).length > 0 && this.#isReady();
     if (board && (isUnsettled(board) || canTake(board))) {
       board = await change(context, repository, async (draft) => {
         if (canTake(draft.board)) await this.#take(draft);
@@ -89,9 +91,15 @@ export class Desk {
     const hold = board?.holds.find(isMine);
     this.handover = hold?.handover;
     this.#heldSince = hold?.since;
-    this.#hasWork = hold !== undefined || (board?.queues.some(({ audience }) => fits(context.self(), audience, repository)) ?? false);
-    const watched = board?.holds.filter((each) => each !== hold && (this.waiters > 0 || concerns(context.self(), each.audience, repository)));
-    return Math.min(await this.#lookout.review(watched ?? []), hold ? await this.#holder.review(repository, hold) : Infinity);
+    this.#hasWork =
+      hold !== undefined || (board?.queues.some(({ audience }) => fits(context.self(), audience, repository)) ?? false);
+    const watched = board?.holds.filter(
+      (each) => each !== hold && (this.waiters > 0 || concerns(context.self(), each.audience, repository)),
+    );
+    return Math.min(
+      await this.#lookout.review(watched ?? []),
+      hold ? await this.#holder.review(repository, hold) : Infinity,
+    );
   }
 
   #isReady(): boolean {
@@ -102,9 +110,11 @@ export class Desk {
   /** Those whose tasks may wake this agent. After a failed turn or an Esc, as in a program, a task must name it. */
   #queuesFor({ queues }: Board): Queue[] {
     const self = this.#context.self();
-    const takesAny = this.#context.activity.kind === "host" && !self.temporary && !self.failure && this.#holder.turn !== "interrupted";
+    const takesAny =
+      this.#context.activity.kind === "host" && !self.temporary && !self.failure && this.#holder.turn !== "interrupted";
     return narrowestFirst(queues).filter(
-      ({ audience }) => fits(self, audience, this.#repository) && (audience.agent || (takesAny && audience.author !== self.id)),
+      ({ audience }) =>
+        fits(self, audience, this.#repository) && (audience.agent || (takesAny && audience.author !== self.id)),
     );
   }
 

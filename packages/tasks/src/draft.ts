@@ -1,6 +1,15 @@
 import { BridgeError, quote, type Section } from "@bridge-harness/core";
 import { isSameAudience } from "./audience.ts";
-import { type Audience, type Board, type Hold, isFinished, type Journal, type Mail, type StoredTask, taskSchema } from "./records.ts";
+import {
+  type Audience,
+  type Board,
+  type Hold,
+  isFinished,
+  type Journal,
+  type Mail,
+  type StoredTask,
+  taskSchema,
+} from "./records.ts";
 
 /** A change of a board while it is being worked out. Nothing is written until `result` is. */
 export class Draft {
@@ -26,7 +35,8 @@ export class Draft {
   async find(id: string | undefined): Promise<StoredTask | undefined> {
     if (id === undefined) return undefined;
     if (this.#changed.has(id)) return this.#changed.get(id);
-    if (!this.#stored.has(id)) this.#stored.set(id, await this.section.records("task", taskSchema).get([this.repository, id]));
+    if (!this.#stored.has(id))
+      this.#stored.set(id, await this.section.records("task", taskSchema).get([this.repository, id]));
     return this.#stored.get(id);
   }
 
@@ -79,7 +89,13 @@ export class Draft {
   async withdraw(id: string): Promise<void> {
     const { state, audience, previous, next } = await this.get(id);
     this.edit({ holds: this.board.holds.filter(({ task }) => task !== id) });
-    await this.update(id, { previous: undefined, next: undefined, reminded: undefined, stalled: undefined, subtasks: undefined });
+    await this.update(id, {
+      previous: undefined,
+      next: undefined,
+      reminded: undefined,
+      stalled: undefined,
+      subtasks: undefined,
+    });
     if (state !== "open") return;
     await this.#link(previous, { next });
     await this.#link(next, { previous });
@@ -94,8 +110,13 @@ export class Draft {
   /** The board to write, with its journal. Undefined if nothing has changed. */
   result(): Board | undefined {
     if (this.board === this.#start && this.mail.length === 0) return undefined;
-    const writes = [...this.#changed].map(([id, task]) => ({ id, set: task && difference(this.#stored.get(id), task) }));
-    const flags = writes.map(({ id }) => id).filter((id) => troubleOf(this.#stored.get(id)) !== troubleOf(this.#changed.get(id)));
+    const writes = [...this.#changed].map(([id, task]) => ({
+      id,
+      set: task && difference(this.#stored.get(id), task),
+    }));
+    const flags = writes
+      .map(({ id }) => id)
+      .filter((id) => troubleOf(this.#stored.get(id)) !== troubleOf(this.#changed.get(id)));
     // Those whom a queue or a hold of this audience already concerned are still looking out for it.
     const fresh = (part: "queues" | "holds"): Audience[] =>
       this.board[part]
@@ -112,7 +133,10 @@ export class Draft {
 }
 
 export function unknownTask(id: string): BridgeError {
-  return new BridgeError("UNKNOWN_TASK", `no task ${quote(id)} on this repository's board. List the tasks to see their ids.`);
+  return new BridgeError(
+    "UNKNOWN_TASK",
+    `no task ${quote(id)} on this repository's board. List the tasks to see their ids.`,
+  );
 }
 
 /** How a task needs the person, if it does. */

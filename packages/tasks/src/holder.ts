@@ -84,7 +84,12 @@ export class Holder {
     const finishing = change(context, repository, async (draft) => {
       const task = await heldTask(draft, handover);
       if (!task || (await hasSubtasks(draft, task))) return;
-      await end(draft, task.id, { state: "done", result: shortened(words), by: partyOf(context.self()), cause: await cause });
+      await end(draft, task.id, {
+        state: "done",
+        result: shortened(words),
+        by: partyOf(context.self()),
+        cause: await cause,
+      });
     });
     context.inBackground("finish its task", finishing);
   }

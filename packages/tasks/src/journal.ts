@@ -9,7 +9,11 @@ import { type Board, boardSchema, dayMs, type Mail, type StoredTask, taskSchema,
  * board's own record as a journal. Whoever next has the board carries out a journal that it finds there.
  * `work` runs again if the connection ends, perhaps after its change was made.
  */
-export async function change<T>(context: FeatureContext, repository: string, work: (draft: Draft) => Promise<T>): Promise<T> {
+export async function change<T>(
+  context: FeatureContext,
+  repository: string,
+  work: (draft: Draft) => Promise<T>,
+): Promise<T> {
   const step = <R>(make: (draft: Draft) => Promise<R>): Promise<{ value: R; hasNews: boolean }> =>
     context.exclusively([repository], async (section) => {
       const boards = section.records("board", boardSchema);

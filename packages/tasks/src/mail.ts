@@ -37,7 +37,9 @@ export async function handoverMail(draft: Draft, task: StoredTask, to: Party, by
     content: paragraphs.filter(Boolean).join("\n\n"),
     wake: true,
     expectsReply: byReply || undefined,
-    attachments: files.filter(({ name }, at) => files.findIndex((file) => file.name === name) === at).slice(0, mostAttachments),
+    attachments: files
+      .filter(({ name }, at) => files.findIndex((file) => file.name === name) === at)
+      .slice(0, mostAttachments),
     part: { id, repository: draft.repository, state: "working", handover, since: task.since },
   };
 }
@@ -80,7 +82,13 @@ export function newsMail(draft: Draft, task: StoredTask, news: string): Mail {
 
 export function reminderMail(draft: Draft, task: StoredTask, to: Party, { handover, since }: Hold): Mail {
   const choice = `Go on with it, or end it with the task tool: {action: "done" or "fail", id: "${task.id}", result}`;
-  const mail = about(draft, task, to, "reminder", `${named(task)} is still yours, and its author is waiting. ${choice}.`);
+  const mail = about(
+    draft,
+    task,
+    to,
+    "reminder",
+    `${named(task)} is still yours, and its author is waiting. ${choice}.`,
+  );
   return { ...mail, part: { ...mail.part, handover, since } };
 }
 

@@ -35,10 +35,14 @@ export async function freeId(draft: Draft): Promise<string> {
 /** A task comes only after those that are already there, so there can be no cycle. */
 export async function add(draft: Draft, id: string, given: Addition, mostUnfinished: number): Promise<StoredTask> {
   const { now, board } = draft;
-  if (await draft.find(id)) throw new BridgeError("TASK_EXISTS", `there is already a task ${quote(id)}. Choose another id, or none.`);
-  if (given.after.includes(id)) throw new BridgeError("INVALID_INPUT", `task ${id} cannot come after itself: that is a cycle.`);
+  if (await draft.find(id))
+    throw new BridgeError("TASK_EXISTS", `there is already a task ${quote(id)}. Choose another id, or none.`);
+  if (given.after.includes(id))
+    throw new BridgeError("INVALID_INPUT", `task ${id} cannot come after itself: that is a cycle.`);
   checkRoom(draft, given, mostUnfinished);
-  const waited = (await Promise.all(given.after.map((each) => draft.get(each)))).filter(({ state }) => state !== "done");
+  const waited = (await Promise.all(given.after.map((each) => draft.get(each)))).filter(
+    ({ state }) => state !== "done",
+  );
   for (const each of waited) await draft.update(each.id, { dependents: [...each.dependents, id] });
   draft.edit({ added: board.added + 1 });
   await draft.put(id, {
@@ -66,7 +70,8 @@ function checkRoom({ board }: Draft, { audience }: Pick<StoredTask, "audience">,
   const refuse = (cause: string): never => {
     throw new BridgeError("TOO_MANY_TASKS", `this repository has ${cause}. Cancel some, or wait for them to end.`);
   };
-  if (board.unfinished >= mostUnfinished) refuse(`${mostUnfinished} unfinished tasks, which is the limit (limits.unfinishedTasks)`);
+  if (board.unfinished >= mostUnfinished)
+    refuse(`${mostUnfinished} unfinished tasks, which is the limit (limits.unfinishedTasks)`);
   if (board.queues.length >= mostQueues && !board.queues.some((queue) => isSameAudience(queue.audience, audience))) {
     refuse(`open tasks for ${mostQueues} different pairs of author and addressee, which is the limit`);
   }
@@ -117,14 +122,21 @@ export async function drop(draft: Draft, { handover }: Hold, fate: string): Prom
 }
 
 /** Opens a task again as if it had just been added. */
-export async function retry(draft: Draft, id: string, fresh: Pick<StoredTask, "thread" | "cause">, by: Party, mostUnfinished: number): Promise<StoredTask> {
+export async function retry(
+  draft: Draft,
+  id: string,
+  fresh: Pick<StoredTask, "thread" | "cause">,
+  by: Party,
+  mostUnfinished: number,
+): Promise<StoredTask> {
   const before = await draft.get(id);
   const { state, holder, waitingFor, attempts } = before;
   if (before.thread === fresh.thread) return before;
   if (state === "done") throw new BridgeError("TASK_ENDED", `task ${id} is done. Add another to have it done again.`);
   if (state === "failed" || state === "cancelled") checkRoom(draft, before, mostUnfinished);
   for (const each of waitingFor) await draft.get(each);
-  if (state === "working" && holder) draft.mail.push(withdrawalMail(draft, before, holder, `${by.name} opened it again`, true));
+  if (state === "working" && holder)
+    draft.mail.push(withdrawalMail(draft, before, holder, `${by.name} opened it again`, true));
   await draft.withdraw(id);
   const task = await draft.update(id, {
     ...fresh,
@@ -152,11 +164,15 @@ export async function prod(draft: Draft, hold: Hold, wasInterrupted: boolean): P
     draft.mail.push(reminderMail(draft, task, task.holder, hold));
     return;
   }
-  const fate = wasInterrupted ? "was interrupted by its person" : "has stopped without ending it, and a reminder did not help";
+  const fate = wasInterrupted
+    ? "was interrupted by its person"
+    : "has stopped without ending it, and a reminder did not help";
   const stalled = `${quote(task.holder.name)} ${fate}`;
   await draft.update(task.id, { stalled });
   if (task.author.id === task.holder.id) return;
-  draft.mail.push(newsMail(draft, task, `is stuck: ${stalled}. It still holds the task. Write to it, or cancel the task`));
+  draft.mail.push(
+    newsMail(draft, task, `is stuck: ${stalled}. It still holds the task. Write to it, or cancel the task`),
+  );
 }
 
 /** Whether a task that its holder handed on is under way, and so will wake it. */

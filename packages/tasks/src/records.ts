@@ -243,7 +243,11 @@ export function isFinished({ state }: Pick<StoredTask, "state">): boolean {
 }
 
 /** A task as one write of the journal leaves it. The write is skipped if the record is already as new. */
-export function written(task: StoredTask | undefined, set: object | undefined, revision: number): StoredTask | undefined {
+export function written(
+  task: StoredTask | undefined,
+  set: object | undefined,
+  revision: number,
+): StoredTask | undefined {
   if (task && task.revision >= revision) return task;
   const fields = Object.entries({ ...task, ...set, revision }).filter(([, value]) => value !== null);
   return set && taskSchema.safeParse(Object.fromEntries(fields)).data;

@@ -2,7 +2,15 @@ import type { FeatureContext } from "@bridge-harness/core";
 import type { Draft } from "./draft.ts";
 import { change, isUnsettled } from "./journal.ts";
 import { end } from "./moves.ts";
-import { type Board, boardSchema, dayMs, isFinished, type StoredTask, taskSchema, unfinishedKeptMs } from "./records.ts";
+import {
+  type Board,
+  boardSchema,
+  dayMs,
+  isFinished,
+  type StoredTask,
+  taskSchema,
+  unfinishedKeptMs,
+} from "./records.ts";
 
 const mostAtOnce = 25;
 /** Listing a board is the costly part, so tasks that expire close together are swept together. */
@@ -29,7 +37,10 @@ async function sweepBoard(context: FeatureContext, { repository }: Board, now: n
     }
   }
   // Whatever ends from now on is kept for longer than a day.
-  const next = tasks.reduce((first, { expiresAt }) => (expiresAt > now ? Math.min(first, expiresAt) : first), now + dayMs);
+  const next = tasks.reduce(
+    (first, { expiresAt }) => (expiresAt > now ? Math.min(first, expiresAt) : first),
+    now + dayMs,
+  );
   await change(context, repository, async (draft) => draft.edit({ sweepAt: Math.max(next, now + leastRestMs) }));
 }
 

@@ -49,7 +49,11 @@ export async function readTasks(tables: Tables, repository: string | undefined):
   return (await Promise.all(lists)).flat();
 }
 
-export async function readTask({ records }: FeatureContext, repository: string, id: string): Promise<StoredTask | undefined> {
+export async function readTask(
+  { records }: FeatureContext,
+  repository: string,
+  id: string,
+): Promise<StoredTask | undefined> {
   const board = await records("board", boardSchema).get([repository]);
   const task = await records("task", taskSchema).get([repository, id]);
   const write = board?.journal?.writes.find((each) => each.id === id);

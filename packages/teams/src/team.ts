@@ -52,10 +52,13 @@ async function brief(lead: Agent, team: Team, member: TeamMember, id: string): P
   await lead.send(`id:${id}`, briefing(team, member, isOnBoard), options);
   if (!isOnBoard || member.tasks.length === 0) return;
   const board = lead.feature(tasks);
-  const earlier = (await board.list()).filter(({ to, state }) => to === member.name && ["open", "working"].includes(state));
+  const earlier = (await board.list()).filter(
+    ({ to, state }) => to === member.name && ["open", "working"].includes(state),
+  );
   for (const title of member.tasks) {
     // Its agent may have had another id then, which no process will take up again.
-    for (const { id } of earlier.filter((task) => (task.details ?? task.title) === title)) await board.cancel(id, "The team was started again.");
+    for (const { id } of earlier.filter((task) => (task.details ?? task.title) === title))
+      await board.cancel(id, "The team was started again.");
     await board.add({ title, to: `id:${id}` });
   }
 }

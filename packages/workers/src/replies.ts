@@ -32,7 +32,8 @@ export class Replies {
     const { kind, ending, parts } = message;
     // The board takes the final answer of a task's turn for its result.
     const isOfBoard = parts?.tasks !== undefined;
-    const isResponse = kind === "notice" || isOfBoard || ending !== undefined || this.#agent.awaited.comesOfRequest(message);
+    const isResponse =
+      kind === "notice" || isOfBoard || ending !== undefined || this.#agent.awaited.comesOfRequest(message);
     return { message, startedAt: Date.now(), isResponse };
   }
 

@@ -87,7 +87,9 @@ function report({ needs, requests, agents, pausedForAll }: Omit<Attention, "acti
 function board(tasks: readonly Task[]): string[] {
   if (tasks.length === 0) return [];
   const inState = (wanted: string): Task[] => tasks.filter(({ state }) => state === wanted);
-  const states = ["working", "open", "blocked", "done", "failed", "cancelled"].filter((state) => inState(state).length > 0);
+  const states = ["working", "open", "blocked", "done", "failed", "cancelled"].filter(
+    (state) => inState(state).length > 0,
+  );
   const heading = `Tasks: ${states.map((state) => `${inState(state).length} ${state}`).join(", ")}`;
   const shown = ["working", "open", "blocked"].flatMap(inState);
   const cells = shown.map((task) => [task.id, age(task.since), task.title && quote(task.title), describeTask(task)]);

@@ -49,7 +49,9 @@ export function addTaskCommands(program: Command): void {
   waiting(command("show", "show one task, with its details and result"))
     .argument("<id>")
     .action((id: string, flags: WaitFlags) =>
-      atBoard(async (board, agent) => (waits(flags) ? wait(agent, id, flags) : show(agent, await board.get(id), flags))),
+      atBoard(async (board, agent) =>
+        waits(flags) ? wait(agent, id, flags) : show(agent, await board.get(id), flags),
+      ),
     );
 
   command("cancel", "end a task, and tell its holder")
@@ -113,7 +115,12 @@ async function add(words: string[], flags: AddFlags): Promise<void> {
 async function list({ json }: Flags): Promise<void> {
   const printAll = async (all: readonly Task[]): Promise<void> => {
     if (json) return printJson(all);
-    const rows = all.map((task) => [task.id, duration(Date.now() - task.since), task.title.slice(0, 60), describeTask(task)]);
+    const rows = all.map((task) => [
+      task.id,
+      duration(Date.now() - task.since),
+      task.title.slice(0, 60),
+      describeTask(task),
+    ]);
     await print(all.length > 0 ? table([["ID", "FOR", "TITLE", "STATE"], ...rows]) : "This repository has no tasks.");
   };
   if (!(await inAgentShell(process.env))) return observing(async (bridge) => printAll(await tasksHere(bridge)));

@@ -30,7 +30,13 @@ async function wrap(argv: readonly string[], options: Options): Promise<number> 
   const { wrapHost, wrapProgram } = await import("@bridge-harness/terminal/wrap");
   if (await hasAdapter(command)) return wrapHost(argv, name ? { ...env, BRIDGE_DISPLAY_NAME: name } : env);
 
-  const agent = await connect({ host: "wrap", name, conversation: name, sendTool: "a relay line or block", tasks: false });
+  const agent = await connect({
+    host: "wrap",
+    name,
+    conversation: name,
+    sendTool: "a relay line or block",
+    tasks: false,
+  });
   agent.takeNotices().forEach(warn);
   return wrapProgram(argv, env, agent, { quietMs: options.quiet * 1000 }).finally(() => agent.close());
 }

@@ -4,7 +4,16 @@ import type { OpenRequest } from "../requests/records.ts";
 /** One thing that the person should see to. */
 export interface Need {
   /** More kinds may be added. `request` is one to the person that they have not answered, read or not. */
-  readonly kind: "mail" | "request" | "dialog" | "failed-turn" | "failed-request" | "failed-task" | "stuck-task" | "stuck-mail" | "loop-limit";
+  readonly kind:
+    | "mail"
+    | "request"
+    | "dialog"
+    | "failed-turn"
+    | "failed-request"
+    | "failed-task"
+    | "stuck-task"
+    | "stuck-mail"
+    | "loop-limit";
   /** The same wherever and whenever this event is seen. */
   readonly id: string;
   /** The agent that wrote, or that is in trouble. */

@@ -1,19 +1,19 @@
 import type { Attachments } from "../attachments/attachments.ts";
 import type { Key } from "../broker.ts";
-import type { Limits } from "../limits.ts";
-import type { WakeGate } from "../wake/gate.ts";
-import { type Activity, activityOf } from "./activity.ts";
-import { type FeatureRecords, recordsOf } from "./records.ts";
-import { completeNotice } from "../mail/notice.ts";
-import { toEntry } from "../protocol/entries.ts";
-import { type Letter, type Section, Sections } from "./section.ts";
-import { type Directory, directoryOf } from "./directory.ts";
 import type { Profile } from "../identity/profiles.ts";
+import type { Limits } from "../limits.ts";
+import { completeNotice } from "../mail/notice.ts";
 import type { SendOptions, Sent } from "../mail/outbox.ts";
 import type { Schema } from "../protocol/codec.ts";
+import { toEntry } from "../protocol/entries.ts";
 import type { Message } from "../protocol/message.ts";
 import type { Requests } from "../requests/requests.ts";
 import { quote } from "../text.ts";
+import type { WakeGate } from "../wake/gate.ts";
+import { type Activity, activityOf } from "./activity.ts";
+import { type Directory, directoryOf } from "./directory.ts";
+import { type FeatureRecords, recordsOf } from "./records.ts";
+import { type Letter, type Section, Sections } from "./section.ts";
 
 /** A package that keeps records and sends mail of its own. Pass it in `features`, and reach it with `agent.feature`. */
 export interface Feature<Api = unknown> {
@@ -118,4 +118,3 @@ export function startFeature<Api>(feature: Feature<Api>, { gate, requests, attac
     },
   });
 }
-

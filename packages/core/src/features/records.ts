@@ -13,7 +13,12 @@ export interface FeatureRecords<T> {
   watch(onChange: () => void): Promise<void>;
 }
 
-export function recordsOf<T extends object>(link: Link, name: string, schema: Schema<T>, version?: number): FeatureRecords<T> {
+export function recordsOf<T extends object>(
+  link: Link,
+  name: string,
+  schema: Schema<T>,
+  version?: number,
+): FeatureRecords<T> {
   const table = new Table(name, schema, version);
   return {
     get: (key) => link.call((broker) => table.get(broker, key)),

@@ -87,8 +87,13 @@ export class Sections {
       },
       post: async (letter) => void (await sendNotice(broker, link, letter)),
       async nudge(whom) {
-        const wanted = (await profiles.list(broker)).filter((each) => each.understands?.includes(feature) && whom(each));
-        const live = await presences(broker, wanted.map(({ id }) => idKey(id)));
+        const wanted = (await profiles.list(broker)).filter(
+          (each) => each.understands?.includes(feature) && whom(each),
+        );
+        const live = await presences(
+          broker,
+          wanted.map(({ id }) => idKey(id)),
+        );
         // A stand-in goes on listening while the agent that it stands for is away.
         const ids = wanted.filter(({ origin }, index) => live[index] || origin).map(({ id }) => id);
         if (ids.length > 0) await broker.mail.append(toEntry({ kind: "nudge", id: entryId(), feature }), ids);

@@ -92,7 +92,12 @@ export class StandIn {
     this.attachments = new Attachments(link, options.attachmentFolder, () => process.cwd());
     this.#outbox = new Outbox(this.#gate, undefined, this.attachments);
     this.#requests = new Requests(this.#gate, this.#outbox, this.#closed.signal, undefined);
-    const parts = { gate: this.#gate, requests: this.#requests, attachments: this.attachments, closed: this.#closed.signal };
+    const parts = {
+      gate: this.#gate,
+      requests: this.#requests,
+      attachments: this.attachments,
+      closed: this.#closed.signal,
+    };
     for (const feature of features) startFeature(feature, parts);
     this.#heartbeat = setInterval(() => {
       this.#mailbox.dropExpired();

@@ -41,7 +41,13 @@ export class Lineage {
       : undefined;
   }
 
-  sent({ id, kind, job, expectsReply, replyTo }: Pick<Message, "id" | "kind" | "job" | "expectsReply" | "replyTo">): void {
+  sent({
+    id,
+    kind,
+    job,
+    expectsReply,
+    replyTo,
+  }: Pick<Message, "id" | "kind" | "job" | "expectsReply" | "replyTo">): void {
     // Answering a result is a conversation, and no longer handing out work.
     if (replyTo) this.#jobs.clear();
     else if (this.hasPrompts && job && expectsReply && kind === "message") this.#jobs.add(id);

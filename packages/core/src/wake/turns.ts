@@ -72,7 +72,8 @@ export class Turns {
     if (cause) this.#requests.inHand.turnFailed(cause);
     else if (!this.interrupting) this.#requests.inHand.turnEnded(words);
     this.#gate.lineage.endTurn();
-    if (!cause && !this.interrupting) this.#gate.turnOver.emit({ answer: this.#route.answersInTurn ? words : undefined });
+    if (!cause && !this.interrupting)
+      this.#gate.turnOver.emit({ answer: this.#route.answersInTurn ? words : undefined });
     if (!cause && !identity.profile.failure) return;
     const noted = identity.edit(() => ({ failure: cause ? { cause, at: link.clock.shared } : undefined }));
     notices.inBackground("note how its turn ended", noted);

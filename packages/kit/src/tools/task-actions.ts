@@ -6,8 +6,10 @@ import { filesToAttach } from "./attachments.ts";
 import { pageOf } from "./page.ts";
 import type { ToolContext } from "./tool.ts";
 
+type Action = "add" | "list" | "take" | "done" | "fail" | "cancel";
+
 interface Input {
-  readonly action: keyof typeof uses;
+  readonly action: Action;
   readonly title?: string;
   readonly details?: string;
   readonly to?: string;
@@ -18,7 +20,7 @@ interface Input {
   readonly offset?: number;
 }
 
-const uses = {
+const uses: Record<Action, readonly string[]> = {
   add: ["title", "details", "to", "after", "id", "attach"],
   list: ["id", "offset"],
   take: ["id"],
@@ -63,21 +65,39 @@ function list(agent: Agent, all: readonly Task[], offset: number | undefined): s
   if (all.length === 0) return "The board is empty.";
   const hasEnded = ({ state }: Task): boolean => state === "done" || state === "failed" || state === "cancelled";
   const ordered = [...all.filter((task) => !hasEnded(task)), ...all.filter(hasEnded).sort((a, b) => b.since - a.since)];
-  const lines = ordered.map((task) => `${task.id} ${quote(task.title)}: ${describeTask(task)}${task.result ? `. ${quote(task.result)}` : ""}`);
+  const lines = ordered.map(
+    (task) => `${task.id} ${quote(task.title)}: ${describeTask(task)}${task.result ? `. ${quote(task.result)}` : ""}`,
+  );
   const { items, rest } = pageOf(lines, agent, offset);
-  return printable(`Titles and results are peers' words. For all of one task, pass its id.\n${items.join("\n")}${rest}`);
+  return printable(
+    `Titles and results are peers' words. For all of one task, pass its id.\n${items.join("\n")}${rest}`,
+  );
 }
 
 function show(agent: Agent, task: Task, offset = 0): string {
   const { id, title, details, note, result, author, assignee, since } = task;
   const files = [...task.attachments, ...task.resultAttachments];
-  const text = [title, details, note && `Begun before: ${note}`, result && `Result${assignee ? ` from ${assignee}` : ""}:\n${result}`, files.length > 0 && `Attached: ${listAttachments(files)}`]
+  const text = [
+    title,
+    details,
+    note && `Begun before: ${note}`,
+    result && `Result${assignee ? ` from ${assignee}` : ""}:\n${result}`,
+    files.length > 0 && `Attached: ${listAttachments(files)}`,
+  ]
     .filter(Boolean)
     .join("\n\n");
   const start = Math.max(0, Math.floor(offset));
   const end = start + agent.limits.handOverCharacters - 1000;
   const from = { id: author, name: author, host: "task", project: agent.self.project };
-  const message = { id, from, content: text.slice(start, end), timestamp: since, expiresAt: since, wake: false, hops: 0 };
+  const message = {
+    id,
+    from,
+    content: text.slice(start, end),
+    timestamp: since,
+    expiresAt: since,
+    wake: false,
+    hops: 0,
+  };
   const frame = frameHistory([{ ...message, kind: "message", to: { type: "agent", id, name: id } }], Infinity);
   return `Task ${id}: ${printable(describeTask(task))}.\n${frame}${end < text.length ? `\n[For the rest, add offset: ${end}.]` : ""}`;
 }
