@@ -6,7 +6,8 @@ import { cli } from "../core/world.ts";
 import { createStage } from "./stage.ts";
 
 test("add --wait prints the result and exits by the outcome, and list, show and status give the board", async () => {
-  const { box, host, run } = await createStage();
+  const { box, host, lead, run } = await createStage();
+  lead.waker.status("busy");
   const ann = await host("ann", { role: "tester" });
   await box.write(`${box.cwd}/plan.txt`, "the plan");
   const passing = run(["task", "add", "Run", "the", "tests", "--to", "role:tester", "--attach", "plan.txt", "--wait"]);

@@ -53,7 +53,7 @@ export class Desk {
     const { kind, isFree, isIdle } = activity;
     const { turn } = this.#holder;
     const waits = turn && this.#heldSince !== undefined && activity.waitsSince(this.#heldSince);
-    const condition = [kind, isFree, isIdle, turn, waits, failure?.at, role].join();
+    const condition = [kind, isFree, isIdle, turn?.id, waits, failure?.at, role].join();
     const isNews = condition !== this.#condition;
     this.#condition = condition;
     if (isNews && (this.#hasWork || this.#looking) && (isIdle || this.handover)) void this.look();
@@ -111,7 +111,7 @@ export class Desk {
   #queuesFor({ queues }: Board): Queue[] {
     const self = this.#context.self();
     const takesAny =
-      this.#context.activity.kind === "host" && !self.temporary && !self.failure && this.#holder.turn !== "interrupted";
+      this.#context.activity.kind === "host" && !self.temporary && !self.failure && !this.#holder.turn?.interrupted;
     return narrowestFirst(queues).filter(
       ({ audience }) =>
         fits(self, audience, this.#repository) && (audience.agent || (takesAny && audience.author !== self.id)),

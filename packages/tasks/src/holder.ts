@@ -1,14 +1,14 @@
-import type { FeatureContext, Message } from "@bridge-harness/core";
+import { entryId, type FeatureContext, type Message } from "@bridge-harness/core";
 import { partyOf } from "./audience.ts";
 import { shortened } from "./input.ts";
 import { change } from "./journal.ts";
-import { drop, end, hasSubtasks, heldTask, prod } from "./moves.ts";
+import { drop, type EndedTurn, end, hasSubtasks, heldTask, prod } from "./moves.ts";
 import { type Hold, type Part, partSchema } from "./records.ts";
 
 /** Sees to it that a task does not stay with this agent once that has stopped working on it. */
 export class Holder {
   /** How the latest turn ended, until more mail or a task comes. */
-  turn: "ended" | "interrupted" | undefined;
+  turn: EndedTurn | undefined;
   readonly #context: FeatureContext;
   readonly #startedAt: number;
   /** The attempt that mail last asked this agent to work on. */
@@ -23,7 +23,7 @@ export class Holder {
     this.#startedAt = startedAt;
     context.activity.onHeard((messages) => this.#heard(messages));
     context.activity.onTurnOver(({ answer, interrupted }) => {
-      this.turn = interrupted ? "interrupted" : "ended";
+      this.turn = { id: entryId(), interrupted };
       if (answer && this.#serving && this.#turnServesIt) this.#answer(this.#serving, answer);
       this.#turnServesIt = false;
       onTurnOver();
@@ -48,21 +48,22 @@ export class Holder {
     if (isOld && this.#inherited !== hold.handover && activity.kind !== "reads" && !activity.forwards) {
       const isUnread = (await activity.unread()).some(({ id }) => id === hold.handover);
       if (!isUnread && this.#serving?.handover !== hold.handover) {
-        if (activity.kind === "host") this.turn ??= "ended";
+        if (activity.kind === "host") this.turn ??= { id: entryId() };
         else await change(context, repository, (draft) => drop(draft, hold, "was restarted"));
       }
       this.#inherited = hold.handover;
     }
-    if (await this.#hasStopped(hold)) {
-      await change(context, repository, async (draft) => this.turn && prod(draft, hold, this.turn === "interrupted"));
-      this.turn = undefined;
+    const { turn } = this;
+    if (turn && (turn.interrupted || (await this.#hasStopped(hold)))) {
+      await change(context, repository, async (draft) => this.turn === turn && prod(draft, hold, turn));
+      // The reminder's own turn may already be over.
+      if (this.turn === turn) this.turn = undefined;
     }
     return Infinity;
   }
 
   async #hasStopped({ since }: Hold): Promise<boolean> {
     const { activity } = this.#context;
-    if (this.turn !== "ended") return this.turn === "interrupted";
     if (!activity.isIdle || (await activity.unread()).some(({ wake }) => wake)) return false;
     return activity.isIdle && !activity.waitsSince(since);
   }

@@ -22,6 +22,11 @@ export interface Ending extends Pick<StoredTask, "result" | "resultAttachments">
   readonly isKnown?: boolean;
 }
 
+export interface EndedTurn {
+  readonly id: string;
+  readonly interrupted?: boolean;
+}
+
 export function waitingKey(repository: string, id: string, agent: string): string[] {
   return ["waiting", repository, id, agent];
 }
@@ -156,11 +161,13 @@ export async function retry(
 }
 
 /** The holder has ended a turn with the task open. It is reminded once, and then the author is told. */
-export async function prod(draft: Draft, hold: Hold, wasInterrupted: boolean): Promise<void> {
+export async function prod(draft: Draft, hold: Hold, turn: EndedTurn): Promise<void> {
+  const wasInterrupted = turn.interrupted;
   const task = await heldTask(draft, hold.handover);
-  if (!task?.holder || task.stalled || (!wasInterrupted && (await hasSubtasks(draft, task)))) return;
+  if (!task?.holder || task.stalled || task.reminded === turn.id) return;
+  if (!wasInterrupted && (await hasSubtasks(draft, task))) return;
   if (!task.reminded && !wasInterrupted) {
-    await draft.update(task.id, { reminded: true });
+    await draft.update(task.id, { reminded: turn.id });
     draft.mail.push(reminderMail(draft, task, task.holder, hold));
     return;
   }

@@ -56,7 +56,8 @@ export interface StoredTask {
   readonly mostAttempts: number;
   readonly graceMs: number;
   readonly note?: string;
-  readonly reminded?: boolean;
+  /** The id of the turn after which its holder was reminded of it. */
+  readonly reminded?: string;
   /** Why its holder has stopped working on it. */
   readonly stalled?: string;
   /** What its holder has added since it took this. */
@@ -186,7 +187,7 @@ export const taskSchema: z.ZodMiniType<StoredTask> = z.object({
   mostAttempts: z.number(),
   graceMs: z.number(),
   note: maybeText,
-  reminded: flag,
+  reminded: maybeText,
   stalled: maybeText,
   subtasks: z.optional(ids),
   thread: text,

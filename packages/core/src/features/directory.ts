@@ -19,7 +19,9 @@ export function directoryOf({ link, identity }: Member): Directory {
     isOccasional,
     find: (typed) =>
       link.call(async (broker) => {
-        const { to } = await findRoute(broker, identity.profile, parseAddress(typed), identity.profile.project);
+        const address = parseAddress(typed);
+        if (address.type === "room") return undefined;
+        const { to } = await findRoute(broker, identity.profile, address, identity.profile.project);
         return to.type === "agent" ? profiles.find(broker, [to.id]) : undefined;
       }),
     areOnline: (ids) => link.call(async (broker) => (await presences(broker, ids.map(idKey))).map(Boolean)),
