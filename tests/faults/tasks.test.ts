@@ -68,13 +68,10 @@ test.for(brokers)(
     }
     async function progress(count: number) {
       const before = (await look()).filter(hasEnded).length;
-      await until(
-        `${count} more tasks to end`,
-async () => {
-await sleep(200);
-return (await look()).filter(hasEnded).length >= before + count;
-}
-      );
+      await until(`${count} more tasks to end`, async () => {
+        await sleep(200);
+        return (await look()).filter(hasEnded).length >= before + count;
+      });
     }
     /** One freezes with a task in hand and one as it writes the board. They thaw once the others have gone on. */
     async function freezeUntilReplaced() {

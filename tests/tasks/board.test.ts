@@ -107,9 +107,9 @@ describe("handing out", () => {
     const counted = (part) =>
       new Proxy(part, {
         get(_, name) {
-calls++;
-return part[name];
-},
+          calls++;
+          return part[name];
+        },
       });
     const broker = async (options) => {
       const real = await selectBroker(box.env)(options);
