@@ -8,13 +8,13 @@ const text = z.optional(z.string());
 export const task: Tool = defineTool({
   name: "task",
   description:
-    "The repository's job board. add wakes one idle agent, and its result wakes you. End yours with done or fail.",
+    "Job board. add wakes one idle agent, and its result wakes you. after: task ids. End yours with done or fail.",
   input: {
     action: z.enum(["add", "list", "take", "done", "fail", "cancel"]),
     title: text,
     details: text,
     to: described(z.optional(z.string()), "Agent or role:NAME"),
-    after: described(z.optional(z.array(z.string())), "Task ids"),
+    after: z.optional(z.array(z.string())),
     id: text,
     result: text,
     attach: attachArgument,
