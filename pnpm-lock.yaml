@@ -429,6 +429,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../../packages/system
       libsql:
         specifier: 'catalog:'
         version: 0.5.29
@@ -503,6 +506,9 @@ importers:
 
   packages/cli:
     dependencies:
+      '@bridge-harness/broker-nats':
+        specifier: workspace:^
+        version: link:../../brokers/nats
       '@bridge-harness/broker-ws':
         specifier: workspace:^
         version: link:../../brokers/ws
@@ -551,6 +557,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../skills
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
       '@bridge-harness/tasks':
         specifier: workspace:^
         version: link:../tasks
@@ -591,6 +600,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
       '@bridge-harness/tasks':
         specifier: workspace:^
         version: link:../tasks
@@ -689,6 +701,9 @@ importers:
       '@bridge-harness/mcp':
         specifier: workspace:^
         version: link:../mcp
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
     devDependencies:
       '@a2a-js/sdk':
         specifier: ^1.3.0
@@ -726,6 +741,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
     devDependencies:
       '@types/split2':
         specifier: 'catalog:'
@@ -748,10 +766,10 @@ importers:
       '@bridge-harness/headless':
         specifier: workspace:^
         version: link:../headless
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
     devDependencies:
-      '@types/which':
-        specifier: ^3.0.4
-        version: 3.0.4
       '@types/write-file-atomic':
         specifier: ^4.0.3
         version: 4.0.3
@@ -767,9 +785,6 @@ importers:
       toml-eslint-parser:
         specifier: ^0.10.1
         version: 0.10.1
-      which:
-        specifier: ^5.0.0
-        version: 5.0.0
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -833,6 +848,31 @@ importers:
         specifier: workspace:^
         version: link:../install
 
+  packages/system:
+    dependencies:
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+    devDependencies:
+      '@types/cross-spawn':
+        specifier: ^6.0.6
+        version: 6.0.6
+      '@types/which':
+        specifier: ^3.0.4
+        version: 3.0.4
+      cross-spawn:
+        specifier: ^7.1.2
+        version: 7.1.2
+      read-cmd-shim:
+        specifier: ^5.0.0
+        version: 5.0.0
+      which:
+        specifier: ^5.0.0
+        version: 5.0.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/tasks:
     dependencies:
       '@bridge-harness/core':
@@ -882,6 +922,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
       '@lydell/node-pty':
         specifier: ^1.1.0
         version: 1.1.0
@@ -910,6 +953,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
     devDependencies:
       vitest:
         specifier: ^4.1.12
@@ -932,6 +978,9 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
     devDependencies:
       '@agentclientprotocol/sdk':
         specifier: ^2.12.1
@@ -1044,6 +1093,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../packages/skills
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../packages/system
       '@bridge-harness/tasks':
         specifier: workspace:^
         version: link:../packages/tasks
@@ -1071,6 +1123,9 @@ importers:
       '@nats-io/transport-node':
         specifier: ^3.5.0
         version: 3.5.0
+      cmd-shim:
+        specifier: ^7.0.0
+        version: 7.0.0
       express:
         specifier: ^5.1.0
         version: 5.3.0
@@ -1884,6 +1939,9 @@ packages:
   '@types/chai@5.2.3':
     resolution: {integrity: sha512-Mw558oeA9fFbv65/y4mHtXDs9bPnFMZAL/jxdPFUpOHHIXX91mcgEHbS5Lahr+pwZFR8A7GQleRWeI6cGFC2UA==}
 
+  '@types/cross-spawn@6.0.6':
+    resolution: {integrity: sha512-fXRhhUkG4H3TQk5dBhQ7m/JDdSNHKwR2BBia62lhwEIq9xGiQKLxd6LymNhn47SjXhsUEPmxi+PKw2OkW4LLjA==}
+
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
 
@@ -2207,6 +2265,10 @@ packages:
 
   chardet@2.2.0:
     resolution: {integrity: sha512-rddelWYNPRrXq6PtNEN2S3f6t9ILzvqaN5pVgi4kqt9jHQaXIial9PznB5iSPVlQSLNaaH22ItWz3EJtQ10+OA==}
+
+  cmd-shim@7.0.0:
+    resolution: {integrity: sha512-rtpaCbr164TPPh+zFdkWpCyZuKkjpAzODfaZCf/SVJZzJN+4bHQb/LP3Jzq5/+84um3XXY8r548XiWKSborwVw==}
+    engines: {node: ^18.17.0 || >=20.5.0}
 
   commander@14.0.3:
     resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
@@ -3046,6 +3108,10 @@ packages:
 
   re2js@1.4.0:
     resolution: {integrity: sha512-KTOIcZTSOpOxbu3i0+T6mFQ6tkxXKlTxfcMFs1trQbsMnG84qNq+DjXr8Afu+FEFjvF1NNlldpC7roPyazFI8g==}
+
+  read-cmd-shim@5.0.0:
+    resolution: {integrity: sha512-SEbJV7tohp3DAAILbEMPXavBjAnMN0tVnh4+9G8ihV4Pq3HYF9h8QNez9zkJ1ILkv9G2BjdzwctznGZXgu/HGw==}
+    engines: {node: ^18.17.0 || >=20.5.0}
 
   read-yaml-file@1.1.0:
     resolution: {integrity: sha512-VIMnQi/Z4HT2Fxuwg5KrY174U1VdUIASQVWXXyqtNRtxSr9IYkn1rsI6Tb6HsrHCmB7gVpNwX6JxPTHcH6IoTA==}
@@ -4305,6 +4371,10 @@ snapshots:
       '@types/deep-eql': 4.0.2
       assertion-error: 2.0.1
 
+  '@types/cross-spawn@6.0.6':
+    dependencies:
+      '@types/node': 20.19.43
+
   '@types/deep-eql@4.0.2': {}
 
   '@types/estree@1.0.11': {}
@@ -4575,6 +4645,8 @@ snapshots:
   chai@6.3.0: {}
 
   chardet@2.2.0: {}
+
+  cmd-shim@7.0.0: {}
 
   commander@14.0.3: {}
 
@@ -5319,6 +5391,8 @@ snapshots:
       unpipe: 1.0.0
 
   re2js@1.4.0: {}
+
+  read-cmd-shim@5.0.0: {}
 
   read-yaml-file@1.1.0:
     dependencies:

@@ -1,10 +1,16 @@
 // Takes a fresh checkout to a built one with nothing but Node and npm.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { packageManager } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+// On Windows `npx` is a batch file, and nothing that could run one is installed yet.
+const [npx, ...npxArguments] =
+  process.platform === "win32"
+    ? [process.execPath, join(dirname(process.execPath), "node_modules", "npm", "bin", "npx-cli.js")]
+    : ["npx"];
 
 /**
  * Runs the pinned pnpm in the checkout, and exits with its code if it fails. npx puts it on `PATH`, where turbo looks.
@@ -16,7 +22,7 @@ export function pnpm(args, stdio = "inherit") {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^npm_config_(global|location|package|call|dry_run)$/i.test(name),
   );
-  const { status, error } = spawnSync("npx", ["--yes", "--prefer-offline", packageManager, ...args], {
+  const { status, error } = spawnSync(npx, [...npxArguments, "--yes", "--prefer-offline", packageManager, ...args], {
     cwd: root,
     env: { ...Object.fromEntries(inherited), TURBO_TELEMETRY_DISABLED: "1", TURBO_NO_UPDATE_NOTIFIER: "1" },
     stdio,

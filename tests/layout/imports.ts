@@ -4,6 +4,7 @@ import { dirname, join, relative, sep } from "node:path";
 /** A package may import only from the layers before its own. */
 const layers = [
   ["packages/core"],
+  ["packages/system"],
   ["brokers/", "packages/tasks", "packages/terminal"],
   ["packages/connect"],
   ["packages/headless"],

@@ -44,6 +44,7 @@ async function start(folder: string, port: number, env: Environment, deadline: n
     cwd: folder,
     env: { PATH: env.PATH, HOME: env.HOME },
     detached: true,
+    windowsHide: true,
     stdio: "ignore",
   });
   server.unref();

@@ -1,4 +1,4 @@
-// The detached daemon. It tells its starter how the start went on standard output, and then closes that.
+// The detached daemon. It tells its starter how the start went in one line of standard output.
 import { closeSync, writeSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { BridgeError, hasCode, messageOf } from "@bridge-harness/core";
@@ -6,7 +6,7 @@ import { startDaemon } from "./daemon/daemon.ts";
 
 function report(outcome: object): void {
   try {
-    writeSync(1, JSON.stringify(outcome));
+    writeSync(1, `${JSON.stringify(outcome)}\n`);
   } catch (error) {
     // The starter is gone. Others still need the daemon.
     if (!hasCode(error, "EPIPE")) throw error;

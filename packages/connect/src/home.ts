@@ -5,5 +5,5 @@ import { join, resolve } from "node:path";
 export function bridgeHome(env: NodeJS.ProcessEnv): string {
   const home = env.HOME || homedir();
   // No shell expands a `~` that is written in a host's settings.
-  return resolve(env.BRIDGE_HOME?.trim().replace(/^~(?=\/|$)/, () => home) || join(home, ".bridge-harness"));
+  return resolve(env.BRIDGE_HOME?.trim().replace(/^~(?=[\\/]|$)/, () => home) || join(home, ".bridge-harness"));
 }

@@ -1,6 +1,5 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm, stat } from "node:fs/promises";
+import { mkdtemp, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
@@ -30,29 +29,17 @@ export interface ProgramExit {
 
 const keptCharacters = 1500;
 
-// Waits for its standard input to close, which the kernel also does when this process is killed with SIGKILL,
-// and then ends the group: politely at first, so that a host can end the commands it started in other groups.
-const guardScript = `read _; kill -s TERM -- "-$1" || exit 0
-i=0; while [ $i -lt 20 ]; do kill -s 0 -- "-$1" || exit 0; /bin/sleep 0.1; i=$((i + 1)); done
-kill -s KILL -- "-$1"`;
-
-/** Runs a program to its end. Its process group ends with it, with the signal, or with this process. */
+/** Runs a program to its end. What it starts ends with it, with the signal, or with this process. */
 export async function runProgram(program: Program): Promise<ProgramExit> {
   const { command, args, cwd, env, signal } = program;
   signal.throwIfAborted();
-  const child = spawn(command, args, { cwd, env, detached: true });
-  await once(child, "spawn").catch(async (error: unknown) => {
+  // Every agent loads this package, and few run a program.
+  const { startTree } = await import("@bridge-harness/system");
+  const { child, end, ended } = await startTree(command, args, { cwd, env }).catch(async (error: unknown) => {
     throw hasCode(error, "ENOENT") ? await missing(program) : error;
   });
-  const guard = spawn("/bin/sh", ["-c", guardScript, "sh", String(child.pid)], {
-    env: {},
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  const endGroup = () => guard.stdin.destroy();
-  signal.addEventListener("abort", endGroup);
-  child.once("exit", endGroup);
-  if (signal.aborted) endGroup();
+  signal.addEventListener("abort", end);
+  if (signal.aborted) end();
 
   let printed = "";
   const keep = (text: string) => {
@@ -69,7 +56,7 @@ export async function runProgram(program: Program): Promise<ProgramExit> {
   });
 
   const closed = once(child, "close");
-  await once(guard, "exit");
+  await ended;
   // A process that left the group may hold the pipes open for ever.
   const giveUp = setTimeout(() => {
     child.stdout.destroy();
@@ -77,7 +64,7 @@ export async function runProgram(program: Program): Promise<ProgramExit> {
   }, 5000);
   await closed;
   clearTimeout(giveUp);
-  signal.removeEventListener("abort", endGroup);
+  signal.removeEventListener("abort", end);
   signal.throwIfAborted();
 
   const ending = child.signalCode ? `was ended by ${child.signalCode}` : `exited with code ${child.exitCode}`;
@@ -116,6 +103,6 @@ export async function withScratchFolder<T>(use: (folder: string) => Promise<T>):
   try {
     return await use(folder);
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await (await import("@bridge-harness/system")).removeFolder(folder);
   }
 }

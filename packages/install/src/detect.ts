@@ -1,10 +1,10 @@
-import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { BridgeError } from "@bridge-harness/core";
-import which from "which";
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import { findOnPath, startProgram } from "@bridge-harness/system";
 import type { Host, Place } from "./adapter.ts";
 
 /** The person's own settings, or with `project` those of that folder. */
@@ -28,7 +28,7 @@ export function isDetected(host: Host, place: Place): boolean {
 }
 
 export function findProgram({ program }: Host, env: NodeJS.ProcessEnv): string | undefined {
-  return program === undefined ? undefined : onPath(program, env)[0];
+  return program === undefined ? undefined : findOnPath(program, env)[0];
 }
 
 export function runHost(host: Host, place: Place, args: readonly string[]): Promise<{ ok: boolean; output: string }> {
@@ -37,15 +37,31 @@ export function runHost(host: Host, place: Place, args: readonly string[]): Prom
   return run(program, place, args);
 }
 
-export function run(program: string, place: Place, args: readonly string[]): Promise<{ ok: boolean; output: string }> {
-  return new Promise((resolve) => {
-    const options = { env: place.env, cwd: place.root, timeout: 60_000, killSignal: "SIGKILL" } as const;
-    execFile(program, args, options, (error, stdout, stderr) => {
-      resolve({ ok: !error, output: stripVTControlCharacters(stdout + stderr).trim() || (error?.message ?? "") });
-    }).stdin?.end();
-  });
-}
-
-export function onPath(program: string, env: NodeJS.ProcessEnv): readonly string[] {
-  return (env.PATH && which.sync(program, { path: env.PATH, all: true, nothrow: true })) || [];
+export async function run(
+  program: string,
+  place: Place,
+  args: readonly string[],
+): Promise<{ ok: boolean; output: string }> {
+  try {
+    const child = startProgram(program, args, {
+      env: place.env,
+      cwd: place.root,
+      timeout: 60_000,
+      killSignal: "SIGKILL",
+    });
+    const printed = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"] as const) {
+      child[name].setEncoding("utf8").on("data", (text: string) => {
+        printed[name] += text;
+      });
+      // What a killed program started may hold its output open.
+      child.once("exit", () => child.killed && child[name].destroy());
+    }
+    child.stdin.on("error", () => child.stdin.destroy()).end();
+    const [code] = await once(child, "close");
+    const output = stripVTControlCharacters(printed.stdout + printed.stderr).trim();
+    return { ok: code === 0, output: output || (code === 0 ? "" : `Command failed: ${[program, ...args].join(" ")}`) };
+  } catch (error) {
+    return { ok: false, output: messageOf(error) };
+  }
 }

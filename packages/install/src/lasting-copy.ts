@@ -1,8 +1,9 @@
-import { createHash, randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import { constants, existsSync } from "node:fs";
-import { copyFile, mkdir, mkdtemp, readdir, readFile, readlink, rename, rm, symlink } from "node:fs/promises";
+import { copyFile, mkdir, mkdtemp, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
+import { linkedFolder, linkFolder, removeFolder } from "@bridge-harness/system";
 import { type Package, packageOf, packageTree } from "./package-tree.ts";
 
 /** Where hosts find the package. The path is the same for every version. */
@@ -19,7 +20,7 @@ export async function makeLastingCopy(env: NodeJS.ProcessEnv, source: Package): 
   const tree = packageTree(source);
   const build = `${source.version}-${await fingerprint(tree)}`;
   const current = join(folder, "current");
-  const before = existsSync(current) ? await readlink(current) : undefined;
+  const before = await linkedFolder(current);
 
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const copy = join(folder, build);
@@ -34,18 +35,16 @@ export async function makeLastingCopy(env: NodeJS.ProcessEnv, source: Package): 
     }
   }
   if (before === build) return;
-  const link = join(folder, `.${randomUUID()}`);
-  await symlink(build, link, "junction");
-  await rename(link, current);
+  await linkFolder(current, build);
   for (const name of await readdir(folder)) {
     if (!name.startsWith(".") && !["current", build, before].includes(name)) {
-      await rm(join(folder, name), { recursive: true, force: true });
+      await removeFolder(join(folder, name));
     }
   }
 }
 
 export async function removeLastingCopy(env: NodeJS.ProcessEnv, name: string): Promise<void> {
-  await rm(shelf(env, name), { recursive: true, force: true });
+  await removeFolder(shelf(env, name));
 }
 
 /**

@@ -4,9 +4,9 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
+import { findOnPath } from "@bridge-harness/system";
 import { quote } from "shlex";
 import writeFileAtomic from "write-file-atomic";
-import { onPath } from "./detect.ts";
 
 /** Where version managers and package managers put Node, as shell words. A host's `PATH` often lacks them. */
 const usualFolders = [
@@ -65,7 +65,7 @@ function launcherPath(env: NodeJS.ProcessEnv): string {
  * on an upgrade. The links that fnm and package managers make for one shell or one script do not last.
  */
 function lastingNode(env: NodeJS.ProcessEnv): string {
-  const lasting = onPath("node", env).filter((path) => !/node_modules|fnm_multishells|yarn--|xfs-/.test(path));
+  const lasting = findOnPath("node", env).filter((path) => !/node_modules|fnm_multishells|yarn--|xfs-/.test(path));
   if (!process.versions.bun) return lasting.find((path) => realpathSync(path) === process.execPath) ?? process.execPath;
   if (lasting[0]) return lasting[0];
   throw new BridgeError("NODE_NOT_FOUND", 'there is no "node" on PATH. Install Node 20.19 or later.');

@@ -1,10 +1,7 @@
-import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
 import { createServer, type IncomingMessage, request } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { json, text } from "node:stream/consumers";
 import { BridgeError, messageOf } from "@bridge-harness/core";
+import { connectLocal, listenLocal } from "@bridge-harness/system/sockets";
 import * as z from "zod/mini";
 import type { HostTerminal } from "./terminal.ts";
 
@@ -20,14 +17,12 @@ export interface TerminalSocket {
   close(): Promise<void>;
 }
 
-/** Listens in a folder that only this user can enter. */
+/** Listens for this user alone. */
 export async function openTerminalSocket(): Promise<TerminalSocket> {
-  const folder = await mkdtemp(join(tmpdir(), "bridge-pty-"));
-  const path = join(folder, "socket");
-  const server = createServer().listen(path);
-  await once(server, "listening");
+  const server = createServer();
+  const listener = await listenLocal(server);
   return {
-    path,
+    path: listener.address,
     serve(terminal, pid) {
       async function answer(call: IncomingMessage): Promise<unknown> {
         if (call.url === "/v1/pid") return pid;
@@ -46,17 +41,18 @@ export async function openTerminalSocket(): Promise<TerminalSocket> {
       });
     },
     async close() {
-      server.close().closeAllConnections();
-      await rm(folder, { recursive: true, force: true });
+      listener.close();
+      server.closeAllConnections();
     },
   };
 }
 
 /** The PTY behind a socket, and the pid of the program in it. */
-export async function remoteTerminal(socketPath: string): Promise<{ terminal: HostTerminal; pid: number }> {
+export async function remoteTerminal(address: string): Promise<{ terminal: HostTerminal; pid: number }> {
   async function call(name: string, body?: string): Promise<unknown> {
     try {
-      const options = { socketPath, path: `/v1/${name}`, method: "POST", agent: false };
+      const socket = await connectLocal(address);
+      const options = { createConnection: () => socket, path: `/v1/${name}`, method: "POST" };
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
         request(options, resolve).on("error", reject).end(body);
       });

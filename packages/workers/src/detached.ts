@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { type Bridge, BridgeError } from "@bridge-harness/core";
 import { type Environment, findSupervisor, type SupervisorStatus, supervisorFiles } from "@bridge-harness/headless";
 import { bridgeHome } from "@bridge-harness/kit";
+import { stopBackground } from "@bridge-harness/system";
 import { waitFor } from "./wait.ts";
 
 type Roster = Pick<Bridge, "agents">;
@@ -23,6 +24,7 @@ export async function ensureSupervisor(bridge: Roster, env: Environment, args: s
     cwd: dirname(file),
     env: { ...env, BRIDGE_HOME: bridgeHome(env) },
     detached: true,
+    windowsHide: true,
     stdio: ["ignore", log.fd, log.fd],
   });
   child.unref();
@@ -42,7 +44,9 @@ export async function ensureSupervisor(bridge: Roster, env: Environment, args: s
 export async function stopSupervisor(bridge: Roster, env: Environment): Promise<boolean> {
   const running = await findSupervisor(bridge, env);
   if (!running) return false;
-  process.kill(running.pid, "SIGTERM");
+  const stopped = await stopBackground(bridgeHome(env), ({ pid }) => pid === running.pid);
+  // Version 0.1's supervisor, and one that a program runs, know only the signal.
+  if (stopped.length === 0) process.kill(running.pid, "SIGTERM");
   const offline = async () =>
     !(await bridge.agents()).some(({ id, status }) => id === running.id && status !== "offline");
   return waitFor("the supervisor did not stop", offline);

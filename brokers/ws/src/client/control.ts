@@ -1,6 +1,7 @@
 import { type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { BridgeError, messageOf } from "@bridge-harness/core";
+import { connectLocal } from "@bridge-harness/system/sockets";
 import * as z from "zod/mini";
 import { isAbsent, lastSocket } from "../files.ts";
 import { parse } from "../protocol.ts";
@@ -38,12 +39,15 @@ export function stopDaemon(home: string): Promise<DaemonStatus | undefined> {
 
 /** Plain HTTP on the local socket, so that a daemon of any version can be asked and stopped. */
 async function control(home: string, method: string, path: string): Promise<DaemonStatus | undefined> {
-  const socketPath = await lastSocket(home);
-  if (!socketPath) return undefined;
+  const address = await lastSocket(home);
+  if (!address) return undefined;
   try {
+    const signal = AbortSignal.timeout(10_000);
+    const socket = await connectLocal(address);
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const signal = AbortSignal.timeout(10_000);
-      request({ socketPath, method, path, signal, agent: false }, resolve).on("error", reject).end();
+      request({ createConnection: () => socket, method, path, signal }, resolve)
+        .on("error", reject)
+        .end();
     });
     return parse(status, await text(response));
   } catch (error) {

@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, open } from "node:fs/promises";
-import { connect } from "node:net";
-import { text } from "node:stream/consumers";
+import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, type HistoryLimits, messageOf } from "@bridge-harness/core";
+import { connectLocal } from "@bridge-harness/system/sockets";
 import { brokerFiles, isAbsent, lastSocket } from "../files.ts";
 import { failure, parse } from "../protocol.ts";
 import type { Channel } from "./channel.ts";
@@ -49,17 +49,18 @@ export async function dialLocal(options: LocalOptions, daemonScript: string): Pr
 }
 
 async function dialSocket(home: string): Promise<Channel | undefined> {
-  const socket = await lastSocket(home);
+  const address = await lastSocket(home);
   try {
-    if (!socket) return undefined;
-    return await dial("ws://localhost", where, { createConnection: () => connect(socket) });
+    if (!address) return undefined;
+    const socket = await connectLocal(address);
+    return await dial("ws://localhost", where, { createConnection: () => socket });
   } catch (error) {
     if (isAbsent(error)) return undefined;
     throw error;
   }
 }
 
-/** Resolves when the daemon listens or has lost the race. Either way it closes its output, after any failure. */
+/** Resolves when the daemon listens or has lost the race. */
 async function startDaemon({ home, node, sync, idleMinutes }: LocalOptions, script: string): Promise<void> {
   await mkdir(home, { recursive: true, mode: 0o700 });
   const log = await open(brokerFiles(home).log, "a", 0o600);
@@ -72,15 +73,26 @@ async function startDaemon({ home, node, sync, idleMinutes }: LocalOptions, scri
       cwd: home,
       env,
       detached: true,
+      windowsHide: true,
       stdio: ["ignore", "pipe", log.fd],
     });
     await once(child, "spawn");
     child.unref();
-    const report = child.stdout ? await text(child.stdout) : "";
+    const report = child.stdout ? await firstLine(child.stdout) : "";
     const refusal = parse(failure, report);
     if (refusal) throw new BridgeError(refusal.code, refusal.detail);
     if (report === "") throw new Error("it died while starting");
   } finally {
     await log.close();
   }
+}
+
+/** The end of the output cannot be waited for: on Windows it stays open for as long as the daemon runs. */
+async function firstLine(output: Readable): Promise<string> {
+  let line = "";
+  for await (const text of output.setEncoding("utf8")) {
+    line += text;
+    if (line.endsWith("\n")) break;
+  }
+  return line;
 }

@@ -1,21 +1,18 @@
-import { once } from "node:events";
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { Socket } from "node:net";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { hasCode } from "@bridge-harness/core";
+import { type LocalListener, listenLocal } from "@bridge-harness/system/sockets";
 import type { WebSocket } from "ws";
 import { brokerFiles } from "../files.ts";
 import { acceptClients } from "./handshake.ts";
 
-/** macOS has room for 104 bytes. */
-const longestSocketPath = 100;
-
-/** The listener for this machine: a socket in a folder that only this user can enter. */
+/** The listener for this machine: a socket that only this user can use. */
 export class LocalSocket {
   readonly #home: string;
   readonly #server: Server;
-  #path: string | undefined;
+  #listener: LocalListener | undefined;
 
   constructor(home: string, onRequest: RequestListener, onClient: (socket: WebSocket, raw: Socket) => void) {
     this.#home = home;
@@ -29,33 +26,24 @@ export class LocalSocket {
 
   /** False once a cleaner of temporary files, or a person, has deleted what clients find it by. */
   get isReachable(): boolean {
-    return this.#path !== undefined && existsSync(this.#path) && existsSync(brokerFiles(this.#home).address);
+    return this.#listener?.isReachable() === true && existsSync(brokerFiles(this.#home).address);
   }
 
   /** Only the holder of the lock may call this. It can be called again. */
   async listen(): Promise<void> {
     this.close();
-    const near = join(this.#home, "run", "broker.sock");
-    const fits = Buffer.byteLength(near) <= longestSocketPath;
-    const socket = fits ? near : join(mkdtempSync("/tmp/bridge-harness-"), "broker.sock");
-    mkdirSync(dirname(socket), { recursive: true, mode: 0o700 });
-    chmodSync(dirname(socket), 0o700);
-    rmSync(socket, { force: true });
-    this.#path = socket;
-    await once(this.#server.listen(socket), "listening");
-    chmodSync(socket, 0o600);
-    const address = `${JSON.stringify({ pid: process.pid, socket })}\n`;
+    this.#listener = await listenLocal(this.#server, { path: join(this.#home, "run", "broker.sock") });
+    const address = `${JSON.stringify({ pid: process.pid, socket: this.#listener.address })}\n`;
     writeFileSync(brokerFiles(this.#home).address, address, { mode: 0o600 });
   }
 
   /** Connections that are open stay open. */
   close(): void {
-    if (!this.#path) return;
-    this.#server.close();
+    if (!this.#listener) return;
     rmSync(brokerFiles(this.#home).address, { force: true });
-    rmSync(this.#path, { force: true });
-    removeIfEmpty(dirname(this.#path));
-    this.#path = undefined;
+    this.#listener.close();
+    removeIfEmpty(join(this.#home, "run"));
+    this.#listener = undefined;
   }
 }
 

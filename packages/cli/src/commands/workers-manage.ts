@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
+import { bridgeHome } from "@bridge-harness/connect";
 import { findSupervisor, type Permissions } from "@bridge-harness/headless";
+import { runsInBackground } from "@bridge-harness/system";
 import {
   addWorker,
   readWorkerLog,
@@ -68,8 +70,12 @@ export async function remove(name: string): Promise<void> {
   await print(`Removed ${name}.`);
 }
 
-export function start({ foreground }: { foreground?: boolean }): Promise<void> {
-  if (foreground) return runSupervisor({ env, backend: findBackend, signal: interruption(), log: warn });
+export async function start({ foreground }: { foreground?: boolean }): Promise<void> {
+  if (foreground) {
+    const signal = interruption();
+    await runsInBackground(bridgeHome(env), "the supervisor of workers");
+    return runSupervisor({ env, backend: findBackend, signal, log: warn });
+  }
   return observing(async (bridge) => {
     const { pid } = await startSupervisor(bridge);
     await print(`The supervisor is running (pid ${pid}).`);

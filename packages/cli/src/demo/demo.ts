@@ -1,12 +1,13 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { stopDaemon } from "@bridge-harness/broker-ws";
 import { BridgeError } from "@bridge-harness/core";
 import { installedHosts, isDetected, placeOf } from "@bridge-harness/install";
+import { removeFolder } from "@bridge-harness/system";
 import { builtInAdapters } from "../hosts.ts";
 import { interruption } from "../input.ts";
 import { print, table } from "../output.ts";
@@ -74,7 +75,7 @@ async function perform(acts: readonly ((stage: Stage) => Promise<void>)[], inter
     if (!interrupted.aborted) throw error;
   } finally {
     await stopDaemon(home);
-    await rm(home, { recursive: true, force: true });
+    await removeFolder(home);
   }
 }
 

@@ -1,8 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdir, open } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { launchDetached } from "@bridge-harness/system";
 import { bridgeHome } from "../home.ts";
 import { chooseBroker } from "../select-broker.ts";
 import { notifyVariables } from "./targets.ts";
@@ -31,14 +30,7 @@ export async function launchNotifier(env: NodeJS.ProcessEnv): Promise<void> {
     if ((await log.stat()).size > longestLog) await log.truncate();
     const node = chooseBroker(env).env.BRIDGE_NODE ?? (process.versions.bun ? "node" : process.execPath);
     const script = fileURLToPath(new URL("notifier.js", import.meta.url));
-    // The shell ends at once, so the notifier is no descendant of a host: not ended with it, nor taken for its shell.
-    const child = spawn("/bin/sh", ["-c", '"$@" &', "sh", node, script], {
-      env: notifierEnvironment(env),
-      detached: true,
-      stdio: ["ignore", "ignore", log.fd],
-    });
-    await once(child, "spawn");
-    child.unref();
+    await launchDetached(node, [script], { env: notifierEnvironment(env), log: log.fd });
   } finally {
     await log.close();
   }

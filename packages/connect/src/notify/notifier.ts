@@ -2,6 +2,8 @@
 // tell of, and so that no target can hold up a host or a command.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Attention, Bridge, messageOf, type Need } from "@bridge-harness/core";
+import { runsInBackground } from "@bridge-harness/system";
+import { bridgeHome } from "../home.ts";
 import { personOf } from "../person.ts";
 import { selectBroker } from "../select-broker.ts";
 import { loadSettings } from "../settings.ts";
@@ -62,6 +64,7 @@ async function serve(): Promise<boolean> {
 }
 
 try {
+  await runsInBackground(bridgeHome(env), "the notifier");
   await bridge.ready();
   // With nothing to watch, it must not start an embedded broker again that was just stopped.
   bridge.onChange(() => isActive || bridge.connection.connected || process.exit());

@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { connect } from "node:net";
 import { join } from "node:path";
 import { hasCode } from "@bridge-harness/core";
+import { connectLocal, removeSocket } from "@bridge-harness/system/sockets";
 import * as z from "zod/mini";
 import { bridgeHome } from "../home.ts";
 
@@ -44,27 +43,25 @@ export function residents(env: NodeJS.ProcessEnv): Resident[] {
 }
 
 export function saveResident({ file, ...resident }: Resident): void {
-  writeFileSync(`${file}.draft`, JSON.stringify({ version: 1, ...resident }));
+  writeFileSync(`${file}.draft`, JSON.stringify({ version: 1, ...resident }), { mode: 0o600 });
   renameSync(`${file}.draft`, file);
 }
 
 export function removeResident({ file, socket }: Pick<Resident, "file" | "socket">): void {
-  for (const path of [file, socket]) rmSync(path, { force: true });
+  rmSync(file, { force: true });
+  removeSocket(socket);
 }
 
 /** Removes the files of the others. One that a sandbox keeps out of reach counts as living. */
 export async function living(candidates: readonly Resident[]): Promise<Resident[]> {
   const found = await Promise.all(
     candidates.map(async (resident) => {
-      const probe = connect(resident.socket);
       try {
-        await once(probe, "connect");
+        (await connectLocal(resident.socket)).destroy();
       } catch (error) {
-        if (!hasCode(error, "ECONNREFUSED") && !hasCode(error, "ENOENT")) return resident;
+        if (!["ECONNREFUSED", "ECONNRESET", "ENOENT"].some((code) => hasCode(error, code))) return resident;
         removeResident(resident);
         return [];
-      } finally {
-        probe.destroy();
       }
       return resident;
     }),

@@ -1,10 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { chmodSync, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Agent, type Batch, BridgeError, messageOf } from "@bridge-harness/core";
+import { type LocalListener, listenLocal } from "@bridge-harness/system/sockets";
 import { call, lineOn, type Outcome } from "./calls.ts";
 import { living, type Resident, removeResident, residents, residentsFolder, saveResident } from "./residents.ts";
 
@@ -22,8 +21,6 @@ interface ServerOptions extends ShellOptions {
   readonly keepsMail?: string;
 }
 
-/** macOS has the lower limit. */
-const longestSocketPath = 103;
 const open = new Set<Resident>();
 const removeAll = (): void => open.forEach(removeResident);
 
@@ -34,49 +31,49 @@ const removeAll = (): void => open.forEach(removeResident);
 export class ShellServer {
   readonly #agent: Agent;
   readonly #options: ServerOptions;
-  readonly #resident: Resident;
+  readonly #conversations: string[];
   readonly #callers = new Set<Socket>();
-  readonly #server = createServer((socket) => void this.#serve(socket)).unref();
-  readonly #listening: Promise<boolean>;
+  readonly #server = createServer((socket) => void this.#serve(socket));
+  readonly #listening: Promise<unknown>;
+  #listener: LocalListener | undefined;
+  #resident: Resident | undefined;
 
   constructor(agent: Agent, conversations: Iterable<string>, options: ServerOptions) {
-    const { env, hostPid = process.pid, shared = false } = options;
-    const name = randomBytes(6).toString("hex");
-    const path = join(residentsFolder(env), name);
-    const socket = Buffer.byteLength(path) > longestSocketPath ? join(tmpdir(), `bridge-harness-${name}`) : path;
     this.#agent = agent;
     this.#options = options;
-    this.#resident = { file: `${path}.json`, socket, hostPid, shared, conversations: [...conversations] };
+    this.#conversations = [...conversations];
     // An agent whose home cannot be written to still works. Its shells are refused, as those of an unknown agent are.
     this.#listening = this.#listen().catch(() => false);
   }
 
   /** The agent has gone on in another conversation. */
   async add(conversation: string): Promise<void> {
-    if (this.#resident.conversations.includes(conversation)) return;
-    this.#resident.conversations.push(conversation);
-    await Promise.allSettled([this.#listening.then(() => open.has(this.#resident) && saveResident(this.#resident))]);
+    if (this.#conversations.includes(conversation)) return;
+    this.#conversations.push(conversation);
+    await Promise.allSettled([this.#listening.then(() => this.#resident && saveResident(this.#resident))]);
   }
 
   async close(): Promise<void> {
     await this.#listening;
-    this.#server.close();
+    this.#listener?.close();
     for (const socket of this.#callers) socket.destroy();
-    if (open.delete(this.#resident)) removeResident(this.#resident);
+    if (this.#resident && open.delete(this.#resident)) removeResident(this.#resident);
+    this.#resident = undefined;
     if (open.size === 0) process.off("exit", removeAll);
   }
 
-  async #listen(): Promise<boolean> {
-    const { env } = this.#options;
+  async #listen(): Promise<void> {
+    const { env, hostPid = process.pid, shared = false } = this.#options;
+    const path = join(residentsFolder(env), randomBytes(6).toString("hex"));
     mkdirSync(residentsFolder(env), { recursive: true, mode: 0o700 });
-    await once(this.#server.listen(this.#resident.socket), "listening");
-    chmodSync(this.#resident.socket, 0o600);
+    this.#listener = await listenLocal(this.#server, { path, unref: true });
+    const socket = this.#listener.address;
+    this.#resident = { file: `${path}.json`, socket, hostPid, shared, conversations: this.#conversations };
     if (open.size === 0) process.on("exit", removeAll);
     open.add(this.#resident);
     const others = residents(env);
     saveResident(this.#resident);
     await living(others);
-    return true;
   }
 
   async #serve(socket: Socket): Promise<void> {

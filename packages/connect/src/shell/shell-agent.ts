@@ -1,5 +1,3 @@
-import { once } from "node:events";
-import { connect } from "node:net";
 import {
   Agent,
   type AgentOptions,
@@ -13,6 +11,7 @@ import {
   type SendOptions,
   type Sent,
 } from "@bridge-harness/core";
+import { connectLocal } from "@bridge-harness/system/sockets";
 import { type Call, lineOn, type Outcome, type Result, result } from "./calls.ts";
 import type { Resident } from "./residents.ts";
 
@@ -78,8 +77,11 @@ export class ShellAgent extends Agent {
   }
 }
 
-export async function callAgent({ socket: path }: Resident, call: Call, signal: AbortSignal): Promise<Outcome> {
-  const socket = connect({ path, signal });
+export async function callAgent(resident: Resident, call: Call, signal: AbortSignal): Promise<Outcome> {
+  const socket = await connectLocal(resident.socket, signal).catch((cause: unknown) => {
+    const detail = `this shell cannot reach its agent (${messageOf(cause)}), as in a sandbox that blocks sockets`;
+    throw new BridgeError("AGENT_UNREACHABLE", `${detail}. Use the bridge's tools.`, { cause });
+  });
   const line = lineOn(socket);
   async function exchange(said: unknown): Promise<Result> {
     line.say(said);
@@ -89,10 +91,6 @@ export async function callAgent({ socket: path }: Resident, call: Call, signal: 
     if (error) throw new BridgeError(error.code, error.detail);
     return rest;
   }
-  await once(socket, "connect").catch((cause: unknown) => {
-    const detail = `this shell cannot reach its agent (${messageOf(cause)}), as in a sandbox that blocks sockets`;
-    throw new BridgeError("AGENT_UNREACHABLE", `${detail}. Use the bridge's tools.`, { cause });
-  });
   const { batch, ...rest } = await exchange(call);
   const confirm = async (): Promise<void> => void (await exchange({ confirm: true }));
   return { ...rest, batch: batch && { ...batch, confirm, release: () => void socket.destroy() } };

@@ -1,0 +1,4 @@
+export { type Background, runsInBackground, stopBackground } from "./background.ts";
+export { linkedFolder, linkFolder, removeFolder } from "./folders.ts";
+export { findOnPath, launchDetached, startProgram } from "./programs.ts";
+export { asTree, killTree, type ProcessTree, startTree } from "./tree.ts";
