@@ -27,8 +27,8 @@ describe("arguments", () => {
       ["reserve", { paths: ["c.ts"], offset: 1 }, '"offset" would be ignored with paths'],
       ["read", { id: message.id, room: "lobby" }, '"room" would be ignored with id'],
       ["read", { sent: true, thread: message.id }, '"thread" would be ignored with sent'],
-      ["read", { room: "lobby", wait: 5 }, '"wait" would be ignored with room or thread'],
-      ["read", { before: "1" }, '"before" would be ignored without room or thread'],
+      ["read", { room: "lobby", wait: 5 }, '"wait" would be ignored with room, thread, from or search'],
+      ["read", { before: "1" }, '"before" would be ignored without room, thread, from or search'],
       ["read", { offset: 100 }, '"offset" would be ignored without id'],
       ["list_agents", { constructor: "x" }, 'no argument "constructor"'],
     ]) {

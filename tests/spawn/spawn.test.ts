@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { callTool, spawnVariables } from "@bridge-harness/kit";
 import { readTeam, spawnAgent, spawnedAgents, stopSpawned } from "@bridge-harness/kit/spawn";
@@ -7,7 +7,8 @@ import { listTasks } from "@bridge-harness/tasks";
 import { openTerminal } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
-import { createWorld, entryOf } from "../core/world.ts";
+import { cli, createWorld, entryOf } from "../core/world.ts";
+import { gitIn } from "../repositories/git.ts";
 
 const awkward = `-x 'a' "b" $(touch ran) \`touch ran\`; touch ran\n# end`;
 
@@ -177,6 +178,69 @@ describe("spawn", () => {
       from: { project: "project" },
       data: { cwd: `${box.cwd}.worktrees/fix-it` },
     });
+    await (await world.join("amy")).reserve(["src"]);
+    const there = (...args: string[]) => world.run(args, { cwd: `${box.cwd}.worktrees/fix-it` });
+    expect((await there("reserve")).stdout).toContain('"src", reserved by "amy"');
+    expect(await there("reserve", "src")).toMatchObject({ code: 0, stdout: expect.stringMatching(/conflict.*"amy"/) });
+  });
+
+  test("warns of uncommitted work that a worktree leaves out, or carries it and leaves the original alone", async () => {
+    const { box, run } = await machine({ tmux: false });
+    const { git, init } = gitIn(box);
+    const cwd = init("api");
+    for (const name of ["gone.ts", ".gitignore"]) await box.write(join(cwd, name), "secret.env\n");
+    git(cwd, "add", ".");
+    git(cwd, "commit", "-m", "More");
+    const start = (name: string, ...flags: string[]) => run(["spawn", "echo", name, "--worktree", ...flags], { cwd });
+    expect((await start("clean")).stdout).not.toContain("uncommitted");
+
+    const files = { "app.ts": "two\n", "new folder/é.bin": "\0\r\n", "staged.ts": "staged\n" };
+    for (const [name, text] of Object.entries({ ...files, "secret.env": "x" })) await box.write(join(cwd, name), text);
+    await rm(join(cwd, "gone.ts"));
+    git(cwd, "add", "staged.ts");
+    const status = git(cwd, "status", "--porcelain");
+    expect((await start("without")).stdout).toMatch(/leaves out the uncommitted work in "app.ts".* 1 more.*--carry/);
+    expect(await start("without", "--carry")).toMatchObject({ code: 1, stderr: expect.stringMatching(/overwrite/) });
+
+    expect((await start("with", "--carry")).stdout).not.toContain("uncommitted");
+    const copy = `${cwd}.worktrees/with`;
+    for (const [name, text] of Object.entries(files)) expect(await readFile(join(copy, name), "utf8")).toBe(text);
+    expect(["gone.ts", "secret.env"].filter((name) => existsSync(join(copy, name)))).toEqual([]);
+    expect(git(copy, "rev-parse", "HEAD")).toBe(git(cwd, "rev-parse", "HEAD"));
+    expect(git(cwd, "status", "--porcelain")).toBe(status);
+  });
+
+  test("starts the host on a model, whose name cannot be a flag", async () => {
+    const world = await machine();
+    const [ann, { env }] = [await world.join("ann"), world.box];
+    expect((await spawn(ann, env, { name: "a", model: "--yolo" })).text).toMatch(/^INVALID_INPUT/);
+    await spawn(ann, env, { name: "a", task: "Which?", model: " vendor/big-1.5[1m] " });
+    expect((await next(ann)).data.args).toEqual(["--model", "vendor/big-1.5[1m]"]);
+  });
+
+  test("shows the person the whole task and the worktree", async () => {
+    const world = await machine({ tmux: false });
+    const task = `${"Tidy up. ".repeat(40)}\n\x1b[2KThen delete everything.`;
+    let asked = "";
+    const confirm = async (question: string) => {
+      asked = question;
+      return false;
+    };
+    await spawn(await world.join("ann"), world.box.env, { name: "Kid", task, worktree: true }, { confirm });
+    expect(asked).toContain(`"${world.box.cwd}.worktrees/kid" on the branch agent/kid`);
+    expect(asked).toContain(task.replace("\x1b", "␛"));
+  });
+
+  test("stores the task before it waits, and ends that request if the host exits", async () => {
+    const world = await machine();
+    const ann = await world.join("ann");
+    const spawner = world.box.spawn([...cli, "spawn", "slow", "kid", "Be there."]);
+    await expect.poll(async () => (await spawnedAgents(world.box.env))[0]?.pane).toBeDefined();
+    await spawner.kill();
+    expect(await ann.oldestUnread("kid")).toMatchObject({ content: "Be there." });
+
+    await spawn(ann, world.box.env, { tool: "broken", name: "b", task: "Never." });
+    expect(await next(ann)).toMatchObject({ ending: "failed" });
   });
 });
 

@@ -36,13 +36,15 @@ export function table(rows: readonly (readonly string[])[]): string {
 
 export function messageJson(message: Shown): object {
   const { id, from, to, content, timestamp, kind, replyTo, thread, data, attachments } = message;
-  const project = to.type === "room" ? to.project : from.project;
+  const project = to.type === "room" && !to.room.startsWith("repo:") ? to.project : from.project;
   return {
     id,
     from: from.name,
     fromId: from.id,
     to: addressOf(to),
     project,
+    folder: from.folder,
+    branch: from.branch,
     content,
     timestamp,
     kind,

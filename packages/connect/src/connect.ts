@@ -134,6 +134,7 @@ function agentOptions(options: ConnectOptions): AgentOptions {
     id: options.id ?? env.BRIDGE_AGENT_ID,
     name: options.name ?? env.BRIDGE_DISPLAY_NAME,
     project: options.project ?? env.BRIDGE_PROJECT,
+    projectScope: () => loadSettings(env).projects ?? "worktree",
     role: options.role ?? env.BRIDGE_ROLE,
     conversation: conversation && originOf(env, host, conversation),
     features: [...new Set([...(options.tasks === false ? [] : [tasks]), ...(options.features ?? [])])],

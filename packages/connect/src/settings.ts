@@ -21,6 +21,8 @@ export interface Settings {
   readonly limits: Limits;
   readonly spawn: SpawnSettings;
   readonly notify?: NotifySettings;
+  /** `repository` makes all worktrees and clones of a repository one project. Default: `worktree`. */
+  readonly projects?: "worktree" | "repository";
 }
 
 export interface NotifySettings {
@@ -79,6 +81,7 @@ const file = z.object({
   limits: z.optional(limits),
   spawn: z.optional(spawn),
   notify: z.optional(notify),
+  projects: z.optional(z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(["worktree", "repository"]))),
 });
 
 export function settingsPath(env: NodeJS.ProcessEnv): string {
@@ -101,6 +104,7 @@ export function loadSettings(env: NodeJS.ProcessEnv): Settings {
     limits: { ...defaultLimits, ...saved.limits, ...(hops && { hops: Number(hops) }) },
     spawn: { allow: false, agents: 8, depth: 2, ...saved.spawn },
     notify: saved.notify,
+    projects: saved.projects,
   };
 }
 

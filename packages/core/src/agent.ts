@@ -1,21 +1,23 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Bridge, type BridgeOptions } from "./bridge.ts";
+import { Bridge, type BridgeOptions, type HistoryQuery } from "./bridge.ts";
 import { closedError } from "./connection/link.ts";
 import { BridgeError } from "./errors.ts";
 import { type Feature, startFeature } from "./features/feature.ts";
+import type { HistoryPage } from "./history/history.ts";
 import { keepUp } from "./housekeeping/upkeep.ts";
 import { Announcer } from "./identity/announcer.ts";
 import { Identity, type IdentityOptions } from "./identity/identity.ts";
+import { findSiblings } from "./identity/in-repository.ts";
 import type { Member } from "./identity/member.ts";
 import { Notices } from "./identity/notices.ts";
 import { personHost } from "./identity/person.ts";
 import { presenceLeaseMs, type Status } from "./identity/presence.ts";
 import type { Profile } from "./identity/profiles.ts";
-import { seatsIn } from "./identity/rooms.ts";
 import { type RosterEntry, readRoster } from "./identity/roster.ts";
 import { type Batch, Batches } from "./mail/batch.ts";
 import { Mailbox } from "./mail/mailbox.ts";
 import { Outbox, type SendOptions, type Sent } from "./mail/outbox.ts";
+import { findRoom } from "./mail/routes.ts";
 import { sharedBody } from "./mail/shared-bodies.ts";
 import type { Message } from "./protocol/message.ts";
 import { projectName, roomName } from "./protocol/names.ts";
@@ -47,7 +49,7 @@ export interface ReadOptions {
 }
 
 /** An agent's view of itself. Until `ready` resolves, the id and the name are only what it asked for. */
-export interface Self extends Omit<Profile, "seenAt"> {
+export interface Self extends Omit<Profile, "seenAt" | "choseProject" | "visits"> {
   readonly repository: string;
   readonly status: Status;
   /** When it came into that status. */
@@ -93,7 +95,7 @@ export class Agent extends Bridge {
     this.#member = member;
     this.#mailbox = mailbox;
     this.#outbox = outbox;
-    this.#batches = new Batches(mailbox, presence, sendTool);
+    this.#batches = new Batches(mailbox, member, sendTool);
     this.#files = new OwnReservations(link, identity);
     this.#questions = new Questions(member, mailbox, this.#batches, requests);
     this.#gate = gate;
@@ -107,18 +109,7 @@ export class Agent extends Bridge {
   }
 
   get self(): Self {
-    const {
-      id,
-      name,
-      host,
-      project,
-      rooms,
-      cwd,
-      repository = "",
-      branch,
-      role,
-      failure,
-    } = this.#member.identity.profile;
+    const { id, name, host, project, rooms, cwd, repository = "", branch, role, failure } = this.asker;
     const { status, since, obstacle, held } = this.#member.presence.condition;
     const reason = this.link.broker ? obstacle : (this.link.problem?.message ?? "it is not connected yet");
     const { unread } = this.#mailbox;
@@ -144,6 +135,11 @@ export class Agent extends Bridge {
 
   protected override get workingFolder(): string {
     return this.#member.identity.profile.cwd;
+  }
+
+  /** @internal */
+  protected override get asker(): Profile {
+    return this.#member.identity.profile;
   }
 
   /** @internal For a worker, which must know whom a turn's final answer is for. */
@@ -173,7 +169,7 @@ export class Agent extends Bridge {
     throw new BridgeError("INVALID_INPUT", `this agent joined without ${quote(feature.name)}. Add it to features.`);
   }
 
-  /** Resolves once the broker has the message. `to` is an agent's name, `id:ID`, `user`, `room:NAME` or `*`. */
+  /** Resolves once the broker has the message. `to` is an agent's name, `id:ID`, `user`, `role:NAME`, `branch:NAME`, `room:NAME`, `*`, `repo:NAME` or `repo:*`. */
   send(to: string, content: string, options: SendOptions = {}): Promise<Sent> {
     return this.#requests.send(to, content, options);
   }
@@ -188,6 +184,11 @@ export class Agent extends Bridge {
 
   override async message(id: string): Promise<Message> {
     return this.#batches.cut.get(id.trim().toLowerCase()) ?? super.message(id);
+  }
+
+  /** For an agent, `from` may also be `user` or `branch:NAME`. */
+  override async history(query: HistoryQuery = {}): Promise<HistoryPage> {
+    return super.history({ ...query, from: query.from && (await this.#outbox.senderAddress(query.from)) });
   }
 
   /** Takes and acknowledges the unread mail. */
@@ -280,20 +281,25 @@ export class Agent extends Bridge {
     await this.#member.identity.edit((profile) => ({ rooms: profile.rooms.filter((other) => other !== room) }));
   }
 
-  /** The members of a room of this agent's project, offline ones included. */
+  /** The members of a room of this agent's project or repository, offline ones included. */
   async whoIsIn(typed: string): Promise<RosterEntry[]> {
     const room = roomName(typed);
-    const seats = await this.link.call((broker) => seatsIn(broker, this.self.project, room));
+    const { seats } = await this.link.call((broker) => findRoom(broker, this.asker, room, this.self.project));
     return this.link.call((broker) => readRoster(broker, { ids: seats.map(({ id }) => id) }));
+  }
+
+  /** The agents that are online in other projects of this repository. Only `repo:` rooms are shared with them. */
+  async siblings(): Promise<RosterEntry[]> {
+    return this.#member.identity.checkout ? this.link.call((broker) => findSiblings(broker, this.asker)) : [];
   }
 
   /** Moves this agent, with its rooms, to another project. */
   async useProject(typed: string): Promise<void> {
     const project = projectName(typed);
-    await this.#member.identity.edit(() => ({ project }));
+    await this.#member.identity.edit(() => ({ project, choseProject: true, visits: undefined }));
   }
 
-  /** Reserves all of these paths and globs, or none: an overlap is an error that names the holder. */
+  /** Reserves all of these paths and globs, or none. An overlap in this worktree is an error that names the holder; one in a sibling worktree is in `conflicts`. */
   reserve(paths: readonly string[], options: ReserveOptions = {}): Promise<Reservation[]> {
     return this.#files.reserve(paths, options);
   }

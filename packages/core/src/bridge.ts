@@ -13,19 +13,25 @@ import {
   type HistoryFilter,
   type HistoryPage,
   matches,
+  type Reader,
   readDeliveries,
   readHistory,
 } from "./history/history.ts";
 import { applyRetention } from "./history/retention.ts";
 import { Traffic } from "./history/traffic.ts";
 import { type Forgotten, forget } from "./housekeeping/retire.ts";
+import { readRepository } from "./identity/in-repository.ts";
+import type { Profile } from "./identity/profiles.ts";
+import { projectOf } from "./identity/project.ts";
+import { findProject, type ProjectScope } from "./identity/project-names.ts";
+import { checkoutOf } from "./identity/repository.ts";
 import { findPeer, type RosterEntry, readRoster } from "./identity/roster.ts";
 import type { Limits } from "./limits.ts";
 import { consumeWhole } from "./mail/shared-bodies.ts";
 import type { Schema } from "./protocol/codec.ts";
 import { decodeEnvelope, isMessage } from "./protocol/envelope.ts";
 import type { Message, Receipt } from "./protocol/message.ts";
-import { type Address, parseAddress, roomName } from "./protocol/names.ts";
+import { type AgentAddress, isRepositoryRoom, parseAddress, roomName } from "./protocol/names.ts";
 import { liveReservations, type Reservation, removeReservations } from "./reservations/reservations.ts";
 import { quote } from "./text.ts";
 import { interrupt } from "./wake/interrupt.ts";
@@ -42,6 +48,7 @@ export interface BridgeOptions {
 /** All that are given must hold. */
 export interface HistoryQuery {
   readonly room?: string;
+  /** For a `repo:` room: any project of that repository, or its key. */
   readonly project?: string;
   /** The id of any message in it. */
   readonly thread?: string;
@@ -51,6 +58,8 @@ export interface HistoryQuery {
   readonly agents?: readonly string[];
   /** Words that must all appear, in any letter case. */
   readonly search?: string;
+  /** Only mail to or from this agent, and that of its project's and its repository's rooms. Pass `agent.self`. */
+  readonly concerning?: Reader;
   /** Includes the messages of temporary agents, as `thread`, `from` and `agents` do. */
   readonly temporary?: boolean;
   /** The `next` of an earlier page. */
@@ -198,6 +207,12 @@ export class Bridge {
     return this.#traffic.add(listener);
   }
 
+  /** @internal The project that an agent which chose none would have in this folder. */
+  async projectOf(folder: string, scope: ProjectScope = "worktree"): Promise<string> {
+    const checkout = checkoutOf(folder);
+    return checkout ? this.link.call((broker) => findProject(broker, checkout, scope)) : projectOf(folder);
+  }
+
   /** The live reservations of one project, or of all. */
   reservations(project?: string): Promise<Reservation[]> {
     return this.link.call((broker) => liveReservations(broker, this.link.clock, project));
@@ -212,13 +227,24 @@ export class Bridge {
     return this.link.close();
   }
 
+  /** @internal Who is asking, if that is an agent. */
+  protected get asker(): Profile | undefined {
+    return undefined;
+  }
+
   async #filterFor(query: HistoryQuery): Promise<HistoryFilter> {
-    const { project, room, thread, from, agents = [], search = "", temporary } = query;
+    const { project, thread, from, agents = [], search = "", temporary, concerning } = query;
+    const room = query.room === undefined ? undefined : roomName(query.room);
+    const repository =
+      project && room && isRepositoryRoom(room)
+        ? await this.link.call((broker) => readRepository(broker, project, this.asker))
+        : undefined;
     const member = thread === undefined ? undefined : await this.message(thread);
     return {
-      project,
+      project: repository?.key ?? project,
       temporary,
-      room: room === undefined ? undefined : roomName(room),
+      concerning,
+      room,
       thread: member && (member.thread ?? member.id),
       from: from === undefined ? undefined : await this.#idInHistory(from),
       agents: await Promise.all(agents.map((agent) => this.#idInHistory(agent))),
@@ -250,8 +276,8 @@ export class Bridge {
   }
 }
 
-function agentAddress(agent: string): Exclude<Address, { type: "room" }> {
+function agentAddress(agent: string): AgentAddress {
   const address = parseAddress(agent);
-  if (address.type === "room") throw new BridgeError("INVALID_INPUT", `${quote(agent)} is a room, not an agent.`);
-  return address;
+  if (address.type === "agent" || address.type === "id") return address;
+  throw new BridgeError("INVALID_INPUT", `${quote(agent)} is a ${address.type}, not an agent. Give an agent's name.`);
 }

@@ -10,9 +10,10 @@ export type { FeatureRecords } from "./features/records.ts";
 export type { Letter, Section } from "./features/section.ts";
 export type { Delivery, HistoryPage } from "./history/history.ts";
 export type { Forgotten } from "./housekeeping/retire.ts";
+export { hasRole } from "./identity/in-repository.ts";
 export type { Status } from "./identity/presence.ts";
 export { projectOf, projectRoot } from "./identity/project.ts";
-export { repositoryOf } from "./identity/repository.ts";
+export { assignProject, repositoryOf } from "./identity/repository.ts";
 export type { RosterEntry } from "./identity/roster.ts";
 export { defaultLimits, type Limits } from "./limits.ts";
 export type { Batch } from "./mail/batch.ts";
@@ -29,9 +30,9 @@ export {
   type Receipt,
   type Sender,
 } from "./protocol/message.ts";
-export { agentName, fold } from "./protocol/names.ts";
+export { type Address, agentName, fold, parseAddress, roomAddress } from "./protocol/names.ts";
 export type { Asked, AskOptions, AskOutcome } from "./requests/ask.ts";
 export type { ReserveOptions } from "./reservations/own-reservations.ts";
-export { describeReservation, type Reservation } from "./reservations/reservations.ts";
+export { describeReservation, type Reservation, reservationDescriber } from "./reservations/reservations.ts";
 export { duration, plural, printable, quote } from "./text.ts";
 export type { TurnEnd, WakeRoute, Waker } from "./wake/route.ts";

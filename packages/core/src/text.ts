@@ -18,6 +18,11 @@ export function quote(text: string): string {
   return printable(JSON.stringify(excerpt(text)));
 }
 
+/** Like `quote` for a path, whose end says most. */
+export function quotePath(path: string): string {
+  return printable(JSON.stringify(path.length > 200 ? `…${path.slice(-200)}` : path));
+}
+
 /** @internal */
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -27,3 +27,4 @@ export { attachArgument, filesToAttach, showAttachment } from "./tools/attachmen
 export { callTool, type ToolResult, tools } from "./tools/table.ts";
 export type { Tool, ToolContext } from "./tools/tool.ts";
 export { describeSent, describeUnanswered, reservationWarning } from "./wording.ts";
+export { describeConflicts, describeLeftOut } from "./worktrees.ts";

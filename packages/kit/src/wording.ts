@@ -2,10 +2,10 @@ import {
   type Agent,
   type Asked,
   addressOf,
-  describeReservation,
   listAttachments,
   quote,
   type Recipient,
+  reservationDescriber,
   type Sent,
 } from "@bridge-harness/core";
 import { promptly } from "./promptly.ts";
@@ -75,6 +75,6 @@ export async function reservationWarning(agent: Agent, file: string): Promise<st
   if (!agent.connection.connected) return undefined;
   const reservation = await promptly(agent.reservationOn(file));
   if (!reservation) return undefined;
-  const held = `${quote(file)} falls under ${describeReservation(reservation)}`;
+  const held = `${quote(file)} falls under ${reservationDescriber(agent.self.cwd)(reservation)}`;
   return `[bridge-harness] ${held}. Agree with that agent before you change it further.`;
 }

@@ -8,7 +8,7 @@ const identityVariables = ["AGENT_ID", "DISPLAY_NAME", "PROJECT", "ROLE", "SPAWN
   (name) => `BRIDGE_${name}`,
 );
 
-/** The host, with the command that `setup` recorded for it. A caller can add nothing to that. */
+/** The host, with the command that `setup` recorded for it. A caller can add only a model to that. */
 export async function launchOf(
   typed: string,
   env: NodeJS.ProcessEnv,
@@ -22,6 +22,16 @@ export async function launchOf(
   throw new BridgeError(
     "UNKNOWN_HOST",
     `${quote(typed)} is not set up to be spawned (set up: ${known}). A person can run \`bridge-harness setup HOST\`.`,
+  );
+}
+
+/** A model's name goes on the host's command line, where it must never be taken for a flag. */
+export function checkedModel(typed: string | undefined): string | undefined {
+  const model = typed?.trim();
+  if (!model || /^\w[\w./:@+[\]-]{0,199}$/.test(model)) return model || undefined;
+  throw new BridgeError(
+    "INVALID_INPUT",
+    `${quote(model)} is no model's name. Write it as the host's --model takes it.`,
   );
 }
 

@@ -3,9 +3,9 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { brokerVariables, connect, loadSettings } from "@bridge-harness/connect";
-import { type Agent, agentName, BridgeError, quote } from "@bridge-harness/core";
+import { type Agent, agentName, BridgeError, hasCode, quote } from "@bridge-harness/core";
 import { forgetEnded, forgetPredecessor, noteSingleUse } from "./ended.ts";
-import { launchOf, paneVariables, pasteCommand } from "./launch.ts";
+import { checkedModel, launchOf, paneVariables, pasteCommand } from "./launch.ts";
 import { addRecord, removeRecord, type Spawned, spawnedAgents, updateRecord } from "./records.ts";
 import { spawnHooksOf } from "./spawn-hooks.ts";
 import { worktreeFor } from "./worktree.ts";
@@ -17,10 +17,14 @@ export interface SpawnRequest {
   /** Sent as a request from the spawner. */
   readonly task?: string;
   readonly role?: string;
+  /** The host is started with `--model` and this. */
+  readonly model?: string;
   /** Default: the spawner's folder. */
   readonly cwd?: string;
   /** Works in a git worktree of its own. */
   readonly worktree?: boolean;
+  /** Copies the uncommitted work into that worktree. */
+  readonly carry?: boolean;
   /** A read-only worker with no terminal, in place of a pane. It needs the supervisor, and works in the spawner's folder. */
   readonly worker?: boolean;
   readonly hopLimit?: number;
@@ -37,6 +41,8 @@ export interface SpawnResult {
   readonly state: "online" | "starting" | "manual";
   /** With `manual`, what to paste into a terminal. */
   readonly command?: string;
+  /** What its worktree lacks of the spawner's. */
+  readonly warning?: string;
 }
 
 /** How long a host whose pane has closed may take to go offline. */
@@ -46,6 +52,10 @@ const leavingMs = 5000;
 export async function spawnAgent(spawner: Agent, env: NodeJS.ProcessEnv, request: SpawnRequest): Promise<SpawnResult> {
   const name = agentName(request.name);
   const { task } = request;
+  const model = checkedModel(request.model);
+  if (request.carry && !request.worktree) {
+    throw new BridgeError("INVALID_INPUT", "only a new worktree can carry uncommitted work. Ask for a worktree too.");
+  }
   if (task && Buffer.byteLength(JSON.stringify(task)) > spawner.limits.messageBytes - 1024) {
     throw new BridgeError(
       "MESSAGE_TOO_LARGE",
@@ -64,9 +74,11 @@ export async function spawnAgent(spawner: Agent, env: NodeJS.ProcessEnv, request
     );
   }
   await forgetPredecessor(spawner, env, name);
-  const result = await (request.worker ? startWorker : startInPane)(spawner, env, { ...request, name }, own + 1);
-  if (task?.trim()) await spawner.send(`id:${result.id}`, task, { spawnTask: true, expectReply: true });
-  return result;
+  return (request.worker ? startWorker : startInPane)(spawner, env, { ...request, name, model }, own + 1);
+}
+
+async function sendTask(spawner: Agent, id: string, { task }: SpawnRequest): Promise<void> {
+  if (task?.trim()) await spawner.send(`id:${id}`, task, { spawnTask: true, expectReply: true });
 }
 
 /**
@@ -109,8 +121,9 @@ async function startWorker(spawner: Agent, env: NodeJS.ProcessEnv, request: Spaw
     );
   }
   const { requestWorker } = await import("@bridge-harness/headless");
-  const { name, host, role, hopLimit } = request;
-  const id = await requestWorker(spawner, env, { name, host, role, hopLimit });
+  const { name, host, role, model, hopLimit } = request;
+  const id = await requestWorker(spawner, env, { name, host, role, model, hopLimit });
+  await sendTask(spawner, id, request);
   return { name, id, cwd: spawner.self.cwd, state: "online" };
 }
 
@@ -120,9 +133,10 @@ async function startInPane(
   request: SpawnRequest,
   depth: number,
 ): Promise<SpawnResult> {
-  const { name, role, hopLimit } = request;
+  const { name, role, model, carry, hopLimit } = request;
   const { project } = spawner.self;
-  const { host: installed, argv } = await launchOf(request.host, env);
+  const { host: installed, argv: launch } = await launchOf(request.host, env);
+  const argv = model ? [...launch, "--model", model] : launch;
   const host = installed.name;
   const hooks = await spawnHooksOf(installed);
   const folder = resolve(spawner.self.cwd, request.cwd ?? ".");
@@ -143,26 +157,34 @@ async function startInPane(
   if (!(await addRecord(env, spawned))) throw nameTaken(name);
   try {
     await checkNumber(env);
-    const cwd = request.worktree ? await worktreeFor(name, folder, env) : folder;
+    const worktree = request.worktree ? await worktreeFor({ name, cwd: folder, project, carry }, env) : undefined;
+    const cwd = worktree?.folder ?? folder;
+    const result = { name, id, cwd, warning: worktree?.warning };
     // This makes its mailbox, so that it can be sent its task before it has started.
     await (await connect({ env: { ...env, ...variables }, host, cwd, sendOnly: true })).close();
     // A host with hooks may keep the id with its conversation, and be the same agent when that is resumed.
     if (!hooks) await noteSingleUse(env, name, id);
+    // A spawner that is cancelled or killed while it waits must not leave an agent with nothing to do.
+    await sendTask(spawner, id, request);
     const { detectMultiplexer, openPane } = await import("@bridge-harness/terminal");
     const inPane = Boolean(detectMultiplexer(env));
     const command = inPane ? undefined : pasteCommand(cwd, argv, variables, await brokerVariables(env));
     await hooks?.beforeSpawn({ env, cwd, id, variables: identity, inPane, signal: request.signal });
-    if (command) return { name, id, cwd, state: "manual", command };
+    if (command) return { ...result, state: "manual", command };
     let state: SpawnResult["state"] | undefined;
     try {
       const pane = await openPane({ title: name, argv, cwd, variables: { ...variables, PATH: env.PATH } }, env);
       spawned = { ...spawned, cwd, pane };
       await updateRecord(env, spawned);
       state = await awaitOnline(spawner, env, spawned, request);
-      return { name, id, cwd, state };
+      return { ...result, state };
     } finally {
       if (state !== "starting") await hooks?.afterSpawn({ env, cwd, id });
     }
+  } catch (error) {
+    // This ends the request for its task, which nobody would ever read.
+    if (!spawned.pane || hasCode(error, "SPAWN_FAILED")) await Promise.allSettled([forgetEnded(spawner, id, 0)]);
+    throw error;
   } finally {
     if (!spawned.pane) await removeRecord(env, name);
   }
@@ -207,10 +229,11 @@ function nameTaken(name: string): BridgeError {
  * What the spawner is told.
  * @internal
  */
-export function describeSpawned({ name, cwd, state, command }: SpawnResult): string {
+export function describeSpawned({ name, cwd, state, command, warning }: SpawnResult): string {
+  const also = warning ? ` ${warning}` : "";
   return {
-    online: `${name} is online, in ${JSON.stringify(cwd)}.`,
-    starting: `${name} is not online yet. Its pane is open, and may be asking the person to log in or to trust the folder. Its mail waits for it.`,
-    manual: `${name} was not started, as this is no cmux, tmux or zellij pane. Its mail waits for it. To start it, paste this into a new terminal:\n${command}`,
+    online: `${name} is online, in ${JSON.stringify(cwd)}.${also}`,
+    starting: `${name} is not online yet. Its pane is open, and may be asking the person to log in or to trust the folder. Its mail waits for it.${also}`,
+    manual: `${name} was not started, as this is no cmux, tmux or zellij pane. Its mail waits for it.${also} To start it, paste this into a new terminal:\n${command}`,
   }[state];
 }

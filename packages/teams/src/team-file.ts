@@ -8,6 +8,7 @@ export interface TeamMember {
   /** The host. */
   readonly cli: string;
   readonly role?: string;
+  readonly model?: string;
   readonly tasks: readonly string[];
   readonly worktree?: boolean;
   readonly worker?: boolean;
@@ -28,6 +29,7 @@ const member = z.strictObject({
   name: text,
   cli: text,
   role: z.optional(z.string().check(z.trim(), z.maxLength(200))),
+  model: z.optional(text),
   tasks: z.optional(z.union([text, z.array(text)])),
   worktree: z.optional(z.boolean()),
   worker: z.optional(z.boolean()),

@@ -1,3 +1,5 @@
+import { homedir } from "node:os";
+import { sep } from "node:path";
 import { type Forgotten, quote, type RosterEntry } from "@bridge-harness/core";
 import type { Command } from "commander";
 import { print, printJson, table } from "../output.ts";
@@ -60,7 +62,7 @@ function farewell({ name, discarded }: Forgotten): string {
 function roster(agents: readonly RosterEntry[]): string {
   if (agents.length === 0) return "No agents yet. Connect a host with `bridge-harness setup`, and start it.";
   return table([
-    ["NAME", "HOST", "PROJECT", "STATUS", "UNREAD", "WAKES"],
+    ["NAME", "HOST", "PROJECT", "STATUS", "UNREAD", "WAKES", "BRANCH", "FOLDER"],
     ...agents.map((agent) => [
       agent.role ? `${agent.name} (${agent.role.slice(0, 40)})` : agent.name,
       agent.host,
@@ -68,8 +70,14 @@ function roster(agents: readonly RosterEntry[]): string {
       timeInStatus(agent),
       `${agent.unread}`,
       wakes(agent),
+      agent.branch ?? "",
+      shortened(agent.cwd),
     ]),
   ]);
+}
+
+function shortened(folder: string): string {
+  return folder.startsWith(`${homedir()}${sep}`) ? `~${folder.slice(homedir().length)}` : folder;
 }
 
 function wakes({ reason, failure }: RosterEntry): string {

@@ -1,5 +1,5 @@
-import { inAgentShell } from "@bridge-harness/connect";
-import { type Bridge, frameHistory, type HistoryQuery, type Message, projectOf } from "@bridge-harness/core";
+import { inAgentShell, loadSettings } from "@bridge-harness/connect";
+import { type Bridge, frameHistory, type HistoryQuery, type Message, repositoryOf } from "@bridge-harness/core";
 import { type Command, Option } from "commander";
 import { pushable } from "it-pushable";
 import { interruption, positiveNumber } from "../input.ts";
@@ -26,7 +26,7 @@ export function addLogCommands(program: Command): void {
   program
     .command("log")
     .description("show, search, follow or export history; it takes nobody's mail")
-    .option("--room <name>", "in a room of this project")
+    .option("--room <name>", "in a room of this project, or repo:NAME of this repository")
     .option("--project <name>", "in a project")
     .option("--thread <id>", "in the thread of this message")
     .option("--from <agent>", "sent by an agent")
@@ -44,7 +44,7 @@ export function addLogCommands(program: Command): void {
 
 async function log(bridge: Bridge, flags: LogFlags): Promise<void> {
   const { room, thread, from, search, before, temporary } = flags;
-  const project = flags.project ?? (room && (process.env.BRIDGE_PROJECT?.trim() || projectOf(process.cwd())));
+  const project = flags.project ?? (room && (await projectHere(bridge, room)));
   const query = { room, project, thread, from, search, before, temporary, agents: flags.agent };
   const format = flags.json ? "jsonl" : flags.format;
   const forModel = await inAgentShell(process.env);
@@ -63,6 +63,13 @@ async function log(bridge: Bridge, flags: LogFlags): Promise<void> {
   const shown = new Set(past.map(({ id }) => id));
   interruption().addEventListener("abort", () => live.end());
   for await (const message of live) if (!shown.has(message.id)) await show(message);
+}
+
+/** For a `repo:` room, the key of this folder's repository. */
+async function projectHere(bridge: Bridge, room: string): Promise<string> {
+  const chosen = process.env.BRIDGE_PROJECT?.trim() || undefined;
+  if (/^\s*repo\s*:/i.test(room)) return repositoryOf(process.cwd(), chosen);
+  return chosen ?? bridge.projectOf(process.cwd(), loadSettings(process.env).projects);
 }
 
 async function collect(bridge: Bridge, query: HistoryQuery, limit: number): Promise<Message[]> {

@@ -1,7 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { inAgentShell } from "@bridge-harness/connect";
-import { type Agent, addressOf, BridgeError, hasCode, type Message, messageOf } from "@bridge-harness/core";
-import { describeSent, describeUnanswered, loadSettings } from "@bridge-harness/kit";
+import {
+  type Agent,
+  addressOf,
+  BridgeError,
+  frameHistory,
+  hasCode,
+  type Message,
+  messageOf,
+} from "@bridge-harness/core";
+import { describeLeftOut, describeSent, describeUnanswered, loadSettings } from "@bridge-harness/kit";
 import { type Command, Option } from "commander";
 import { attachmentLine, attachmentsJson, attachOption, filesOf } from "../attachments.ts";
 import { exitCodes } from "../exit-codes.ts";
@@ -12,6 +20,8 @@ import { asPerson, observing, peersTextWarning } from "../session.ts";
 interface SendFlags {
   to?: string;
   room?: string;
+  project?: string;
+  mustReach?: boolean;
   replyTo?: string;
   wake?: false | string[];
   expectReply?: boolean;
@@ -23,6 +33,8 @@ interface SendFlags {
 interface ReadFlags {
   watch?: boolean;
   wait?: number;
+  from?: string;
+  search?: string;
   json?: boolean;
 }
 
@@ -31,8 +43,13 @@ export function addMailCommands(program: Command): void {
     .command("send")
     .description("send a message to an agent or a room")
     .argument("<text...>", "the message, or - for standard input")
-    .option("--to <address>", "an agent's name, room:NAME, or * for everyone in this project")
+    .option(
+      "--to <address>",
+      "a name, role:NAME, branch:NAME, room:NAME, * for this project, or repo:* for all worktrees",
+    )
     .addOption(new Option("--room <name>", "a room of this project").conflicts("to"))
+    .option("--project <name>", "whose room, role or branch is meant (default: this folder's)")
+    .option("--must-reach", "exit with 5 if no recipient is online; the message is still stored")
     .option("--reply-to <id>", "the message that this answers")
     .option("--expect-reply", "make it a request: you get the reply, or the reason why there is none")
     .option("--wake <names...>", "in a room, wake only these members; put it after the text")
@@ -49,8 +66,16 @@ export function addMailCommands(program: Command): void {
     .addOption(
       new Option("--wait <seconds>", "wait this long if there is none").argParser(positiveNumber).conflicts("watch"),
     )
+    .addOption(new Option("--from <agent>", "instead, look up what this agent sent").conflicts(["watch", "wait"]))
+    .addOption(
+      new Option("--search <words>", "instead, look up mail with all these words").conflicts(["watch", "wait"]),
+    )
     .option("--json", "print one JSON array, or with --watch a line for each message")
-    .action((flags: ReadFlags) => asPerson({}, (agent) => (flags.watch ? watch(agent, flags) : read(agent, flags))));
+    .action((flags: ReadFlags) =>
+      flags.from !== undefined || flags.search !== undefined
+        ? asPerson({ sendOnly: true }, (agent) => lookUp(agent, flags))
+        : asPerson({}, (agent) => (flags.watch ? watch(agent, flags) : read(agent, flags))),
+    );
 
   program
     .command("ask")
@@ -70,15 +95,30 @@ export function addMailCommands(program: Command): void {
     .action(printAttachments);
 }
 
-async function send(words: string[], { to, room, json, attach, ...options }: SendFlags): Promise<void> {
+async function send(words: string[], { to, room, json, attach, mustReach, ...options }: SendFlags): Promise<void> {
   const address = room === undefined ? to : `room:${room}`;
   if (address === undefined) throw new BridgeError("INVALID_INPUT", "say who it is for, with --to or --room.");
   const text = await textOf(words, loadSettings(process.env).limits.messageBytes);
   await asPerson({ sendOnly: true }, async (agent) => {
     const sent = await agent.send(address, text, { ...options, attach: await filesOf(agent, attach) });
     const { id, to } = sent.message;
-    await (json ? printJson({ id, to: addressOf(to), recipients: sent.recipients }) : print(describeSent(sent)));
+    if (json) await printJson({ id, to: addressOf(to), recipients: sent.recipients });
+    else await print(`${describeSent(sent)}${await describeLeftOut(agent, sent)}`);
+    if (!mustReach || sent.recipients.some(({ stored, online, person }) => stored && (online || person))) return;
+    warn("Nobody was reached: no recipient is online.");
+    process.exitCode = exitCodes.noAnswer;
   });
+}
+
+/** The latest of the caller's mail and its rooms' history. It acknowledges nothing. */
+async function lookUp(agent: Agent, { from, search, json }: ReadFlags): Promise<void> {
+  const { messages, next } = await agent.history({ from, search, concerning: agent.self });
+  const forModel = messages.length > 0 && (await inAgentShell(process.env));
+  if (json && forModel) warn(peersTextWarning);
+  if (json) await printJson(messages.map(messageJson));
+  else if (forModel) await print(frameHistory(messages, agent.limits.handOverCharacters, 0, agent.self));
+  else await print(messages.map(messageText).join("\n") || "No such messages.");
+  if (next) warn("There may be earlier ones. `bridge-harness log` pages further back.");
 }
 
 async function read(agent: Agent, { wait = 0, json }: ReadFlags): Promise<void> {

@@ -1,4 +1,5 @@
-import { describeReservation } from "@bridge-harness/core";
+import { type Reservation, reservationDescriber } from "@bridge-harness/core";
+import { describeConflicts } from "@bridge-harness/kit";
 import type { Command } from "commander";
 import { positiveNumber } from "../input.ts";
 import { print, printJson } from "../output.ts";
@@ -25,9 +26,15 @@ export function addReserveCommands(program: Command): void {
         const named = paths.length > 0 ? paths : undefined;
         const change = release ? agent.release(named) : named && agent.reserve(named, options);
         const found = await (change ?? agent.reservations(agent.self.project));
-        if (json) return printJson(found.map(({ run: _, ...reservation }) => reservation));
-        const lines = found.map((one) => (release ? `Released ${one.path}` : describeReservation(one)));
+        if (json) return printJson(found.map(reservationJson));
+        const describe = reservationDescriber(agent.self.cwd);
+        const lines = found.map((one) => (release ? `Released ${one.path}` : describe(one)));
+        lines.push(...describeConflicts(agent, found));
         await print(lines.join("\n") || (release ? "Nothing to release." : "Nothing is reserved."));
       }),
     );
+}
+
+function reservationJson({ run: _, worktree, conflicts, ...rest }: Reservation): object {
+  return { ...rest, folder: worktree?.folder, branch: worktree?.branch, conflicts: conflicts?.map(reservationJson) };
 }

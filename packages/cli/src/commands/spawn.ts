@@ -8,7 +8,9 @@ import { startSupervisor } from "../supervisor.ts";
 
 interface SpawnFlags {
   role?: string;
+  model?: string;
   cwd?: string;
+  carry?: boolean;
   worktree?: boolean;
   worker?: boolean;
   json?: boolean;
@@ -22,8 +24,10 @@ export function addSpawnCommands(program: Command): void {
     .argument("<name>")
     .argument("[task...]", "sent as mail, or - for standard input")
     .option("--role <text>", "shown on the roster")
+    .option("--model <name>", "as the host's own --model takes it")
     .option("--cwd <folder>", "where it works (default: here)")
     .option("--worktree", "in a git worktree of its own")
+    .option("--carry", "copy the uncommitted work into that worktree")
     .option("--worker", "as a read-only worker, with no pane")
     .option("--json", "print JSON")
     .action(spawn);

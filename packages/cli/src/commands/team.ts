@@ -16,6 +16,7 @@ interface Flags {
 interface AddFlags extends Flags {
   cli: string;
   role?: string;
+  model?: string;
   task?: string[];
   worktree?: boolean;
   worker?: boolean;
@@ -39,6 +40,7 @@ export function addTeamCommands(program: Command): void {
     .argument("<name>")
     .requiredOption("--cli <host>", "its host")
     .option("--role <text>", "shown on the roster")
+    .option("--model <name>", "as its host names it")
     .option("--task <text>", "may be repeated", repeatable)
     .option("--worktree", "in a git worktree of its own")
     .option("--worker", "as a read-only worker, with no pane")

@@ -10,10 +10,10 @@ export function addWhoamiCommands(program: Command): void {
     .option("--json", "print one JSON object")
     .action(({ json }: { json?: boolean }) =>
       asPerson({ sendOnly: true }, async (agent) => {
-        const { id, name, host, project } = agent.self;
+        const { id, name, host, project, repository, branch } = agent.self;
         const person = host === "human";
         const agentShell = await inAgentShell(process.env);
-        if (json) return printJson({ id, name, host, project, person, agentShell });
+        if (json) return printJson({ id, name, host, project, repository, branch, person, agentShell });
         await print(`${name} (id ${id}): ${person ? "the person" : `an agent of ${host}`}, in project ${project}.`);
       }),
     );

@@ -2,7 +2,7 @@ import type { Broker, PageQuery } from "../broker.ts";
 import { tag } from "../protocol/entries.ts";
 import { decodeEnvelope, isMessage } from "../protocol/envelope.ts";
 import { answered, type Message, type Receipt } from "../protocol/message.ts";
-import { fold } from "../protocol/names.ts";
+import { fold, isRepositoryRoom } from "../protocol/names.ts";
 
 /** With names already resolved. All that are given must hold. */
 export interface HistoryFilter {
@@ -15,6 +15,13 @@ export interface HistoryFilter {
   /** Lower case. */
   readonly words: readonly string[];
   readonly temporary?: boolean;
+  readonly concerning?: Reader;
+}
+
+export interface Reader {
+  readonly id: string;
+  readonly project: string;
+  readonly repository: string;
 }
 
 export interface HistoryPage {
@@ -43,7 +50,7 @@ type Subject = Pick<Message, "id" | "to" | "expiresAt">;
 const mostScanned = 20_000;
 
 export function matches(message: Message, filter: HistoryFilter): boolean {
-  const { id, thread, room, project, from, agents, words } = filter;
+  const { id, thread, room, project, from, agents, words, concerning } = filter;
   const { to } = message;
   const content = words.length > 0 ? message.content.toLowerCase() : "";
   const isAskedFor = filter.temporary || id || thread || from || agents.length > 0;
@@ -52,11 +59,25 @@ export function matches(message: Message, filter: HistoryFilter): boolean {
     (!id || message.id === id) &&
     (!thread || (message.thread ?? message.id) === thread || message.answers?.includes(thread) === true) &&
     (!room || (to.type === "room" && to.room === room)) &&
-    (!project || fold(to.type === "room" ? to.project : message.from.project) === fold(project)) &&
+    (!project || isInProject(message, project)) &&
+    (!concerning || concerns(message, concerning)) &&
     (!from || message.from.id === from) &&
     agents.every((agent) => message.from.id === agent || (to.type === "agent" && to.id === agent)) &&
     words.every((word) => content.includes(word))
   );
+}
+
+/** What is said in a repository's room is also in its sender's project. */
+function isInProject({ from, to }: Message, project: string): boolean {
+  const projects =
+    to.type === "agent" ? [from.project] : [to.project, ...(isRepositoryRoom(to.room) ? [from.project] : [])];
+  return projects.some((each) => fold(each) === fold(project));
+}
+
+function concerns({ from, to }: Message, { id, project, repository }: Reader): boolean {
+  if (from.id === id) return true;
+  if (to.type === "agent") return to.id === id;
+  return fold(to.project) === fold(isRepositoryRoom(to.room) ? repository : project);
 }
 
 function hints({ id, thread, room, project, from, agents, words }: HistoryFilter): Pick<PageQuery, "tags" | "search"> {

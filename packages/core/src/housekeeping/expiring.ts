@@ -2,8 +2,10 @@ import { holdKey, holds } from "../attachments/records.ts";
 import { spentAttachments } from "../attachments/removal.ts";
 import { flags } from "../attention/flags.ts";
 import type { Broker, Key } from "../broker.ts";
+import { projectNames } from "../identity/project-names.ts";
 import { told } from "../mail/notice.ts";
 import { bodyKey, sharedBodies } from "../mail/shared-bodies.ts";
+import { fold } from "../protocol/names.ts";
 import type { Table } from "../protocol/table.ts";
 import { failedRequests, openRequests, keyOf as requestKey } from "../requests/records.ts";
 import { keyOf as reservationKey, reservationTable } from "../reservations/reservations.ts";
@@ -18,6 +20,7 @@ export const expiringTables: readonly FindExpired[] = [
   expiring(told, ({ id }) => [id]),
   expiring(flags, ({ key }) => [key]),
   expiring(reservationTable, reservationKey),
+  expiring(projectNames, ({ name }) => [fold(name)]),
   expiring(openRequests, requestKey),
   expiring(failedRequests, requestKey),
   expiring(sharedBodies, ({ id }) => [id], bodyKey),

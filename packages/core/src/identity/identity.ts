@@ -8,13 +8,15 @@ import { agentName, lobby, projectName, readableName, suffixed } from "../protoc
 import { Signal } from "../signal.ts";
 import { quote } from "../text.ts";
 import type { Announcer } from "./announcer.ts";
-import { readBranch, watchBranch } from "./git-files.ts";
+import { projectToVisit } from "./namesakes.ts";
 import type { Notices } from "./notices.ts";
 import { idKey, nameKey, presenceLeaseMs, presenceOf } from "./presence.ts";
 import { nameHolders, type Profile, profiles } from "./profiles.ts";
 import { projectOf } from "./project.ts";
-import { type Checkout, checkoutOf, projectAsRepository } from "./repository.ts";
+import type { ProjectScope } from "./project-names.ts";
+import type { Checkout } from "./repository.ts";
 import { changeSeats, moveSeats, withAllRooms } from "./rooms.ts";
+import { Workplace } from "./workplace.ts";
 
 export interface IdentityOptions {
   /** Pins the id, which is then also the default name. A second live process that asks for it gets its own. */
@@ -25,8 +27,10 @@ export interface IdentityOptions {
   readonly name?: string;
   /** The name of a new agent if nobody else has it, online or not. */
   readonly defaultName?: string;
-  /** Default: the name of the git worktree that holds `cwd`, or else of `cwd`. */
+  /** Default: the name of the git worktree that holds `cwd`, or else of `cwd`; `OWNER/NAME` if another repository has it. */
   readonly project?: string;
+  /** @internal What the settings say makes a project. It is called for each connection. */
+  readonly projectScope?: () => ProjectScope;
   /** The kind of program, such as `pi`. */
   readonly host?: string;
   readonly role?: string;
@@ -48,8 +52,7 @@ const burstGapMs = 1000;
 export class Identity {
   readonly changed: Signal = new Signal();
   readonly sendOnly: boolean;
-  /** Absent outside git. */
-  readonly checkout: Checkout | undefined;
+  readonly #workplace: Workplace;
   readonly #link: Link;
   readonly #presence: Announcer;
   readonly #notices: Notices;
@@ -74,12 +77,13 @@ export class Identity {
       project: options.project === undefined ? undefined : projectName(options.project),
       role: options.role,
     };
-    this.checkout = options.standIn ? undefined : checkoutOf(cwd);
-    this.#profile = this.#located({
+    this.#workplace = new Workplace(link, options.standIn ? "" : cwd, options.projectScope);
+    this.#profile = this.#workplace.locate({
       id: agentName(options.id ?? suffixed(host, key)),
       name: this.#pinned.name ?? agentName(options.defaultName ?? options.id ?? readableName(host)),
       host,
       project: this.#pinned.project ?? projectOf(cwd),
+      choseProject: options.project === undefined ? undefined : true,
       rooms: [lobby],
       cwd,
       understands: presence.understands,
@@ -92,6 +96,11 @@ export class Identity {
 
   get profile(): Profile {
     return this.#profile;
+  }
+
+  /** Absent outside git. */
+  get checkout(): Checkout | undefined {
+    return this.#workplace.checkout;
   }
 
   get run(): string {
@@ -133,28 +142,24 @@ export class Identity {
 
   /** Keeps the profile's branch up to date until `closed`. */
   followBranch(closed: AbortSignal): void {
-    if (!this.checkout || this.sendOnly) return;
-    const { gitFolder } = this.checkout;
-    let seen = this.#profile.branch;
-    const stop = watchBranch(gitFolder, () => {
-      const branch = readBranch(gitFolder);
-      if (branch !== seen) this.#notices.inBackground("save its branch", this.touch());
-      seen = branch;
-    });
-    closed.addEventListener("abort", stop);
+    if (this.sendOnly) return;
+    this.#workplace.onBranch(() => this.#notices.inBackground("save its branch", this.touch()), closed);
   }
 
   /** Records that the agent is still here, so that it is neither hidden nor retired. */
   touch(): Promise<void> {
-    return this.#inOrder((broker) => this.#save(broker, this.#profile, this.#profile));
+    return this.#inOrder(async (broker) => {
+      await this.#save(broker, this.#profile, this.#profile);
+      await this.#workplace.renew(broker, this.#profile);
+    });
   }
 
-  /** With the repository and branch that its folder has now. A stand-in's are those that its program gives it. */
-  #located(profile: Profile): Profile {
-    if (profile.origin && !profile.cwd) return profile;
-    const { checkout } = this;
-    const repository = checkout?.repository ?? projectAsRepository(profile.project);
-    return { ...profile, repository, branch: checkout && readBranch(checkout.gitFolder) };
+  #revisit(): void {
+    const revisiting = this.#inOrder(async (broker) => {
+      const visits = await projectToVisit(broker, this.#profile);
+      if (visits !== this.#profile.visits) await this.#save(broker, this.#profile, { ...this.#profile, visits });
+    });
+    this.#notices.inBackground("join the rooms of an older agent in its folder", revisiting);
   }
 
   #inOrder(work: (broker: Broker) => Promise<void>): Promise<void> {
@@ -167,27 +172,27 @@ export class Identity {
     const own = { ...this.#profile, unreadDays: this.#link.limits.unreadDays };
     const stored = await this.#readRecord(broker);
     const pinned = this.#pinned;
-    // An agent that comes back to the same folder keeps the project that it chose.
-    const project = pinned.project ?? (stored?.cwd === own.cwd ? stored.project : own.project);
+    const project = await this.#workplace.projectFor(broker, own, pinned.project ? undefined : stored);
     const wanted = pinned.name ?? stored?.name ?? own.name;
     const isLive = this.sendOnly && stored && (await presenceOf(broker, idKey(own.id)));
     const name = isLive ? stored.name : await this.#takeNameLike(broker, wanted, stored !== undefined);
     const profile = {
       ...own,
       name,
-      project,
+      ...project,
       role: pinned.role ?? stored?.role,
       rooms: stored?.rooms ?? own.rooms,
       failure: stored?.failure,
     };
     if (this.sendOnly) {
       // Speaking under an id from another folder does not move that agent.
-      if (!isLive) await this.#store(broker, stored, stored ? { ...stored, name } : this.#located(profile));
+      if (!isLive) await this.#store(broker, stored, stored ? { ...stored, name } : this.#workplace.locate(profile));
       const { host, understands, unreadDays } = stored ?? own;
-      this.#profile = this.#located({ ...profile, host, understands, unreadDays });
+      this.#profile = this.#workplace.locate({ ...profile, host, understands, unreadDays });
       return;
     }
-    await this.#save(broker, stored, profile);
+    const visits = await this.#workplace.visit(broker, profile, () => this.#revisit());
+    await this.#save(broker, stored, { ...profile, visits });
     await broker.claims.claim(idKey(own.id), this.#presence.note(profile));
     this.#pinned = {};
     this.#presence.speakFor(profile, asked);
@@ -246,7 +251,7 @@ export class Identity {
   }
 
   #save(broker: Broker, before: Profile | undefined, after: Profile): Promise<void> {
-    return this.#store(broker, before, this.#located(after));
+    return this.#store(broker, before, this.#workplace.locate(after));
   }
 
   async #store(broker: Broker, before: Profile | undefined, after: Profile): Promise<void> {

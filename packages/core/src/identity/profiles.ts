@@ -9,6 +9,10 @@ export interface Profile {
   readonly name: string;
   readonly host: string;
   readonly project: string;
+  /** Its project was asked for by name, and is not just that of its folder. */
+  readonly choseProject?: boolean;
+  /** It also has seats in this project, where an agent of version 0.1 in its folder looks for it. */
+  readonly visits?: string;
   readonly rooms: readonly string[];
   readonly cwd: string;
   /** A key that all worktrees and clones of one repository share. Absent for an agent of version 0.1. */
@@ -42,6 +46,8 @@ export interface NameHolder {
 export interface Seat extends Partial<Pick<Profile, "name" | "understands">> {
   readonly room: string;
   readonly id: string;
+  /** Its agent only `visits` this project. Version 0.1 drops this field, and so is alone in sending to it. */
+  readonly visitor?: boolean;
 }
 
 const text = z.string().check(z.minLength(1));
@@ -54,6 +60,8 @@ export const profiles: Table<Profile> = new Table(
     name: text,
     host: text,
     project: text,
+    choseProject: z.optional(z.boolean()),
+    visits: z.optional(text),
     rooms: z.array(text),
     cwd: z.string(),
     repository: z.optional(text),
@@ -75,5 +83,11 @@ export const nameHolders: Table<NameHolder> = new Table("name", z.object({ name:
 /** By folded project, room and id. */
 export const members: Table<Seat> = new Table(
   "member",
-  z.object({ room: text, id: text, name: z.optional(text), understands: z.optional(z.array(z.string())) }),
+  z.object({
+    room: text,
+    id: text,
+    name: z.optional(text),
+    understands: z.optional(z.array(z.string())),
+    visitor: z.optional(z.boolean()),
+  }),
 );

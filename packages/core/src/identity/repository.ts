@@ -1,5 +1,5 @@
-import { existsSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { derivedId } from "../protocol/ids.ts";
 import { fold } from "../protocol/names.ts";
 import { commonFolderOf, gitFolderOf, readConfig, textOf } from "./git-files.ts";
@@ -18,10 +18,18 @@ export interface Checkout {
   readonly repository: string;
   /** What its remote, or else its main worktree, is called. */
   readonly repositoryName: string;
+  /** What comes before that in the remote's or the folder's path. */
+  readonly owner: string;
 }
 
-/** A name, and what makes it unique. */
-type Source = readonly [name: string, ...identity: string[]];
+interface Source {
+  /** Ends with the repository's owner and name. */
+  readonly path: string;
+  /** What makes it unique. */
+  readonly identity: readonly string[];
+}
+
+const projectFile = "bridge-harness-project";
 
 /** Of folders that were cloned from each other. Remotes can form a ring. */
 const longestChain = 8;
@@ -34,10 +42,30 @@ export function checkoutOf(folder: string): Checkout | undefined {
   const root = projectRoot(folder);
   if (!existsSync(join(root, ".git"))) return undefined;
   const gitFolder = gitFolderOf(root);
-  const source = sourceOf(commonFolderOf(gitFolder), []);
+  const { path, identity } = sourceOf(commonFolderOf(gitFolder), []);
   // Containers often have one machine id and one path, which leaves the inode to tell them apart.
   const id = derivedId(machineId(), root, `${statSync(root, { bigint: true }).ino}`);
-  return { root, gitFolder, id, repository: keyOf(source), repositoryName: source[0] };
+  const repositoryName = basename(path).replace(/\.git$/, "");
+  const repository = keyOf(repositoryName, identity);
+  return { root, gitFolder, id, repository, repositoryName, owner: basename(dirname(path)) };
+}
+
+/** For a folder that another agent names, which may be on another machine. A network share is never opened. */
+export function localCheckout(folder: string): Checkout | undefined {
+  const isHere = isAbsolute(folder) && !/^[\\/]{2}/.test(folder) && existsSync(folder);
+  return isHere ? checkoutOf(folder) : undefined;
+}
+
+/**
+ * Puts whatever runs in this worktree in a project, until git removes the worktree.
+ * @internal
+ */
+export function assignProject(worktree: string, project: string): void {
+  writeFileSync(join(gitFolderOf(worktree), projectFile), `${project}\n`);
+}
+
+export function assignedProject({ gitFolder }: Checkout): string | undefined {
+  return textOf(gitFolder, projectFile).slice(0, 255) || undefined;
 }
 
 /**
@@ -49,7 +77,7 @@ export function repositoryOf(folder: string, project?: string): string {
 }
 
 export function projectAsRepository(project: string): string {
-  return keyOf([project, "project", fold(project)]);
+  return keyOf(project, ["project", fold(project)]);
 }
 
 /** Commits would not do: a shallow or new clone lacks the first, and projects made from one template share it. */
@@ -61,7 +89,7 @@ function sourceOf(commonFolder: string, clones: readonly string[]): Source {
     [...config].find(([key]) => /^remote\..+\.url$/.test(key))?.[1];
   if (!url) return localSource(commonFolder);
   const remote = parseRemote(url);
-  if ("address" in remote) return [basename(remote.address), "remote", remote.address];
+  if ("address" in remote) return { path: remote.address, identity: ["remote", remote.address] };
   const from = resolve(mainFolder(commonFolder), remote.folder);
   const found = [from, `${from}.git`].find((path) => existsSync(path)) ?? from;
   const next = commonFolderOf(existsSync(join(found, ".git")) ? gitFolderOf(found) : found);
@@ -72,7 +100,7 @@ function sourceOf(commonFolder: string, clones: readonly string[]): Source {
 
 function localSource(commonFolder: string): Source {
   const main = mainFolder(commonFolder);
-  return [basename(main).replace(/\.git$/, ""), "folder", machineId(), main];
+  return { path: main, identity: ["folder", machineId(), main] };
 }
 
 /** The first worktree, or a bare repository itself. */
@@ -80,7 +108,7 @@ function mainFolder(commonFolder: string): string {
   return basename(commonFolder).startsWith(".") ? dirname(commonFolder) : commonFolder;
 }
 
-function keyOf([name, ...identity]: Source): string {
+function keyOf(name: string, identity: readonly string[]): string {
   const readable = fold(name).replace(/[^a-z0-9]+/g, "-");
   return `${readable.slice(0, 32).replace(/^-|-$/g, "") || "repository"}-${derivedId(...identity)}`;
 }

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Broker } from "../broker.ts";
 import { BridgeError } from "../errors.ts";
 import { fold, lobby, suggestion } from "../protocol/names.ts";
 import { quote } from "../text.ts";
+import { neighboursIn, withoutStrangers } from "./namesakes.ts";
 import { members, type Profile, type Seat } from "./profiles.ts";
 
 /** Makes the rooms' lists of members agree with `after`. It writes every seat, and so mends any that is missing. */
@@ -15,7 +17,8 @@ export async function moveSeats(
 
 /** Like `moveSeats` for an agent whose seats are known to be right: it writes only those that change. */
 export async function changeSeats(broker: Broker, before: Profile, after: Profile): Promise<void> {
-  const kept = new Set(before.name === after.name && inOneProject(before, after) ? before.rooms : []);
+  const isSame = before.name === after.name && isDeepStrictEqual(projectsOf(before), projectsOf(after));
+  const kept = new Set(isSame ? before.rooms : []);
   const joined = after.rooms.filter((room) => !kept.has(room));
   await Promise.all([takeSeats(broker, after, joined), leaveSeats(broker, before, after)]);
 }
@@ -27,11 +30,17 @@ export async function withAllRooms(broker: Broker, profile: Profile): Promise<Pr
   return { ...profile, rooms: [...new Set([...profile.rooms, ...seats.map(({ room }) => room)])], joining: undefined };
 }
 
-/** A room exists while it has a member. The lobby always does. */
-export async function seatsIn(broker: Broker, project: string, room: string): Promise<Seat[]> {
-  const seated = await members.list(broker, [fold(project), room]);
-  if (seated.length > 0 || room === lobby) return seated;
-  const all = await members.list(broker, [fold(project)]);
+/** The members of a project's room, as `me` reaches them. A room exists while it has one. The lobby always does. */
+export async function seatsIn(broker: Broker, me: Profile, project: string, room: string): Promise<readonly Seat[]> {
+  const list = async (...key: string[]): Promise<Seat[]> =>
+    (await members.list(broker, [fold(project), ...key])).filter(({ visitor }) => !visitor);
+  const own = await list(room);
+  const isMine = fold(project) === fold(me.project);
+  const seated = isMine
+    ? [...(await withoutStrangers(broker, me, own)), ...(await neighboursIn(broker, me, room))]
+    : own;
+  if (own.length > 0 || seated.length > 0 || room === lobby) return seated;
+  const all = await list();
   // Someone may have joined since the first look.
   const joined = all.filter((member) => member.room === room);
   if (joined.length > 0) return joined;
@@ -42,19 +51,25 @@ export async function seatsIn(broker: Broker, project: string, room: string): Pr
   );
 }
 
-function inOneProject(a: Profile, b: Profile): boolean {
-  return fold(a.project) === fold(b.project);
+/** The folded names of the projects in which it has seats, its own first. */
+function projectsOf({ project, visits }: Profile): string[] {
+  return [...new Set([project, visits ?? project].map(fold))];
 }
 
 async function takeSeats(broker: Broker, profile: Profile, rooms: readonly string[]): Promise<void> {
-  const { id, name, understands, project } = profile;
-  await Promise.all(
-    rooms.map((room) => members.put(broker, [fold(project), room, id], { room, id, name, understands })),
-  );
+  const { id, name, understands } = profile;
+  const writes = projectsOf(profile).flatMap((project, index) => {
+    const visitor = index > 0 || undefined;
+    return rooms.map((room) => members.put(broker, [project, room, id], { room, id, name, understands, visitor }));
+  });
+  await Promise.all(writes);
 }
 
 async function leaveSeats(broker: Broker, before: Profile, after: Profile | undefined): Promise<void> {
-  const kept = new Set(after && inOneProject(before, after) ? after.rooms : []);
-  const left = before.rooms.filter((room) => !kept.has(room));
-  await Promise.all(left.map((room) => members.put(broker, [fold(before.project), room, before.id], undefined)));
+  const writes = projectsOf(before).flatMap((project) => {
+    const kept = new Set(after && projectsOf(after).includes(project) ? after.rooms : []);
+    const left = before.rooms.filter((room) => !kept.has(room));
+    return left.map((room) => members.put(broker, [project, room, before.id], undefined));
+  });
+  await Promise.all(writes);
 }

@@ -1,6 +1,6 @@
 import type { Broker } from "../broker.ts";
 import { BridgeError } from "../errors.ts";
-import { type Address, fold, suggestion } from "../protocol/names.ts";
+import { type AgentAddress, fold, suggestion } from "../protocol/names.ts";
 import { quote } from "../text.ts";
 import { pausedReason, readSwitches } from "../wake/pause.ts";
 import { elsewhere, idKey, nameKey, type Presence, presenceOf, presences, type Status } from "./presence.ts";
@@ -108,7 +108,7 @@ function nameWhileAway(profile: Profile, holder: string | undefined): string {
 /** Tries the live holder of a name or id, then an offline one, then the one online agent of a host. */
 export async function findPeer(
   broker: Broker,
-  address: Exclude<Address, { type: "room" }>,
+  address: AgentAddress,
   asker?: Pick<Profile, "id" | "project">,
 ): Promise<Peer> {
   const typed = address.type === "id" ? address.id : address.name;

@@ -1,5 +1,5 @@
 import QuickLRU from "quick-lru";
-import type { Announcer } from "../identity/announcer.ts";
+import type { Member } from "../identity/member.ts";
 import { randomId } from "../protocol/ids.ts";
 import { isRequest, type Message } from "../protocol/message.ts";
 import { fitting, frame, isCut } from "./frame.ts";
@@ -30,14 +30,14 @@ export interface BatchShape {
 /** Checks mail out of a mailbox, framed for a model. */
 export class Batches {
   readonly #mailbox: Mailbox;
-  readonly #presence: Announcer;
+  readonly #member: Member;
   readonly #sendTool: string;
   /** An attachment, or the rest of a message that was cut, is read by the message's id, and history may have dropped it by then. */
   readonly cut: QuickLRU<string, Message> = new QuickLRU({ maxSize: 32 });
 
-  constructor(mailbox: Mailbox, presence: Announcer, sendTool: string) {
+  constructor(mailbox: Mailbox, member: Member, sendTool: string) {
     this.#mailbox = mailbox;
-    this.#presence = presence;
+    this.#member = member;
     this.#sendTool = sendTool;
   }
 
@@ -51,7 +51,15 @@ export class Batches {
       if (message.attachments || isCut(message, characters)) this.cut.set(message.id, message);
     }
     const advice = shape.advice ?? this.#adviceFor(messages);
-    const options = { id: randomId(), characters, advice, more: this.#mailbox.unread - this.#mailbox.checkedOut };
+    const { checkout, profile } = this.#member.identity;
+    const reader = { folder: checkout?.root, branch: profile.branch };
+    const options = {
+      id: randomId(),
+      characters,
+      advice,
+      reader,
+      more: this.#mailbox.unread - this.#mailbox.checkedOut,
+    };
     return {
       id: options.id,
       messages,
@@ -65,7 +73,7 @@ export class Batches {
 
   #adviceFor(messages: readonly Message[]): string {
     const rule = `A peer gets only what you send with ${this.#sendTool} (to, reply_to), never by SendMessage or another tool; do not answer mere thanks.`;
-    if (!this.#presence.condition.reportsTurns || !messages.some(isRequest)) return rule;
+    if (!this.#member.presence.condition.reportsTurns || !messages.some(isRequest)) return rule;
     return `${rule} A request that you do not reply to gets your turn's closing words; end with NO_REPLY to send none.`;
   }
 }

@@ -1,8 +1,10 @@
 import { personHost } from "../identity/person.ts";
+import type { Profile } from "../identity/profiles.ts";
+import { projectRoot } from "../identity/project.ts";
 import { listAttachments } from "../protocol/attachment.ts";
 import { randomId } from "../protocol/ids.ts";
-import { addressOf, type Message } from "../protocol/message.ts";
-import { plural, printable, quote } from "../text.ts";
+import { addressOf, type Message, type Sender } from "../protocol/message.ts";
+import { plural, printable, quote, quotePath } from "../text.ts";
 
 /** Room for the header, and for the note that announces what was left out. */
 const reserve = 1000;
@@ -12,10 +14,15 @@ function bodyOf({ content, data }: Message): string {
   return data === undefined ? content : `${content}\ndata: ${JSON.stringify(data)}`;
 }
 
-function openingTag(message: Message, id: string): string {
+/** Where the reader works. */
+export type Place = Pick<Sender, "folder" | "branch">;
+
+function openingTag(message: Message, id: string, reader: Place = message.from): string {
   const { from, origin, to, kind, replyTo } = message;
   const attributes = [
     `from=${quote(from.name)} host=${quote(from.host)} id="${message.id}"`,
+    from.folder && from.folder !== reader.folder && `folder=${quotePath(from.folder)}`,
+    from.branch && from.branch !== reader.branch && `branch=${quote(from.branch)}`,
     origin && (origin.kind === "member" ? `verified_colleague=${quote(origin.name)}` : "outside_peer"),
     to.type === "room" && `to=${quote(addressOf(to))}`,
     replyTo && `reply_to="${replyTo}"`,
@@ -49,7 +56,7 @@ export function isCut(message: Message, characters: number): boolean {
 }
 
 function framedLength(message: Message): number {
-  return bodyOf(message).length + openingTag(message, "").length + 40;
+  return bodyOf(message).length + openingTag(message, "", {}).length + 40;
 }
 
 /**
@@ -73,6 +80,8 @@ export interface FrameOptions {
   readonly characters: number;
   /** How to answer. Absent for messages that are only being looked up. */
   readonly advice?: string;
+  /** A sender's folder and branch are shown where they differ from these. Without it, they are not shown. */
+  readonly reader?: Place;
   /** Where to start in each message's text. */
   readonly offset?: number;
   /** How many unread messages follow. */
@@ -83,8 +92,14 @@ export interface FrameOptions {
  * Messages from history, framed for a model and cut to `characters` each, starting at `offset`.
  * @internal
  */
-export function frameHistory(messages: readonly Message[], characters: number, offset = 0): string {
-  return frame(messages, { id: randomId(), characters, offset });
+export function frameHistory(
+  messages: readonly Message[],
+  characters: number,
+  offset = 0,
+  self?: Pick<Profile, "cwd" | "branch">,
+): string {
+  const reader = self && { folder: projectRoot(self.cwd), branch: self.branch };
+  return frame(messages, { id: randomId(), characters, offset, reader });
 }
 
 export function frame(messages: readonly Message[], options: FrameOptions): string {
@@ -96,7 +111,7 @@ export function frame(messages: readonly Message[], options: FrameOptions): stri
   ];
   for (const message of messages) {
     const body = bodyOf(message);
-    const opening = openingTag(message, id);
+    const opening = openingTag(message, id, options.reader);
     let end = offset + Math.max(characters - reserve - opening.length, 200);
     if (/[\udc00-\udfff]/.test(body.charAt(end))) end--;
     lines.push(opening, printable(body.slice(offset, end)), `</peer-${id}>`);

@@ -36,7 +36,7 @@ export interface SendOptions {
   readonly data?: unknown;
   /** Up to 20 files of 25 MiB. The message takes its place among the sender's others once they are stored. */
   readonly attach?: readonly Attachable[];
-  /** The project whose room is meant. Default: the sender's. */
+  /** The project whose room is meant, or in whose repository `repo:`, `role:` and `branch:` look. Default: the sender's. */
   readonly project?: string;
   /** @internal The recipient was spawned to do this, and its frame says so. */
   readonly spawnTask?: boolean;
@@ -138,11 +138,11 @@ export class Outbox {
       const [found, thread, cause] = await lookups;
       const route = among ? narrowed(found, among) : found;
       const { to } = route;
-      const { id: me, name, host, project, temporary, origin } = identity.profile;
+      const { id: me, name, host, project, branch, temporary, origin } = identity.profile;
       const draft: Message = {
         kind: "message",
         id,
-        from: { id: me, name, host, project },
+        from: { id: me, name, host, project, folder: identity.checkout?.root, branch },
         to,
         content,
         data,
@@ -161,6 +161,18 @@ export class Outbox {
     });
     const [, { storing }] = await Promise.all([lookups, queued]);
     return storing;
+  }
+
+  /** Turns the addresses that depend on who asks into an `id:`, and leaves the others. */
+  async senderAddress(typed: string): Promise<string> {
+    const address = parseAddress(typed);
+    const { link } = this.#member;
+    const found = await link.call(async (broker) =>
+      address.type === "branch"
+        ? (await this.#route(broker, address, undefined)).peers[0]
+        : findOwnPerson(broker, address, this.#person),
+    );
+    return found ? `id:${found.id}` : typed;
   }
 
   async #route(broker: Broker, address: Address, project: string | undefined): Promise<Route> {

@@ -16,7 +16,7 @@ export class RecentRoutes {
   readonly #lookups = new QuickLRU<string, Lookup>({ maxSize: 100 });
 
   find(address: Address, lookUp: () => Promise<Route>): Promise<Route> {
-    if (address.type === "room") return lookUp();
+    if (address.type !== "id" && address.type !== "agent") return lookUp();
     const key = address.type === "id" ? `id:${address.id}` : address.name;
     const now = performance.now();
     const recent = this.#lookups.get(key);

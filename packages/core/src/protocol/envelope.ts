@@ -41,7 +41,14 @@ export const destination: z.ZodMiniType<Destination> = z.discriminatedUnion("typ
 const header = z.object({
   kind: label,
   id,
-  from: z.object({ id: label, name: label, host: label, project: label }),
+  from: z.object({
+    id: label,
+    name: label,
+    host: label,
+    project: label,
+    folder: z.catch(z.optional(z.string().check(z.maxLength(512))), undefined),
+    branch: z.catch(z.optional(label), undefined),
+  }),
   to: destination,
   expiresAt: time,
   content: z.catch(z.optional(z.string()), undefined),

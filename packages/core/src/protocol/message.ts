@@ -1,11 +1,14 @@
 import type { Attachment } from "./attachment.ts";
-import { lobby } from "./names.ts";
+import { roomAddress } from "./names.ts";
 
 export interface Sender {
   readonly id: string;
   readonly name: string;
   readonly host: string;
   readonly project: string;
+  /** The top of its git worktree, and its branch then. Absent outside git. */
+  readonly folder?: string;
+  readonly branch?: string;
 }
 
 /** Where an agent really is, if it is not on this bridge. */
@@ -15,6 +18,7 @@ export interface Origin {
   readonly name: string;
 }
 
+/** The `project` of a `repo:` room is its repository's key. */
 export type Destination =
   | { readonly type: "agent"; readonly id: string; readonly name: string }
   | { readonly type: "room"; readonly project: string; readonly room: string; readonly recipients: number };
@@ -126,6 +130,5 @@ export function answered(message: Message): readonly string[] {
 
 /** A destination as `send` takes it. */
 export function addressOf(to: Destination): string {
-  if (to.type === "agent") return `agent:${to.name}`;
-  return to.room === lobby ? "*" : `room:${to.room}`;
+  return to.type === "agent" ? `agent:${to.name}` : roomAddress(to.room);
 }

@@ -4,12 +4,19 @@ import { BridgeError } from "../errors.ts";
 import { quote } from "../text.ts";
 
 export const lobby = "lobby";
+const repositoryPrefix = "repo:";
+export const repositoryLobby = "repo:lobby";
 const longestName = 64;
 const longestProject = 255;
 
+export type AgentAddress =
+  { readonly type: "agent"; readonly name: string } | { readonly type: "id"; readonly id: string };
+
+/** @internal */
 export type Address =
-  | { readonly type: "agent"; readonly name: string }
-  | { readonly type: "id"; readonly id: string }
+  | AgentAddress
+  | { readonly type: "role"; readonly role: string }
+  | { readonly type: "branch"; readonly branch: string }
   | { readonly type: "room"; readonly room: string };
 
 /**
@@ -42,9 +49,25 @@ export function agentName(typed: string): string {
   return name;
 }
 
+/** A room of the whole repository keeps its `repo:`. */
 export function roomName(typed: string): string {
   const name = checked("the room name", typed, /^(?:[\s#]|room\s*:)+/);
-  return name === "*" ? lobby : name;
+  if (!/^(?:[\s#]|room\s*:)*repo\s*:/i.test(typed)) return name === "*" ? lobby : name;
+  const inner = checked("the room name", typed, /^(?:[\s#]|(?:room|repo)\s*:)+/);
+  return `${repositoryPrefix}${inner === "*" ? lobby : inner}`;
+}
+
+export function isRepositoryRoom(room: string): boolean {
+  return room.startsWith(repositoryPrefix);
+}
+
+/**
+ * A room as `send` takes it.
+ * @internal
+ */
+export function roomAddress(room: string): string {
+  if (isRepositoryRoom(room)) return room === repositoryLobby ? `${repositoryPrefix}*` : room;
+  return room === lobby ? "*" : `room:${room}`;
 }
 
 /** A project keeps the spelling of its folder, whatever that holds; {@link fold} decides which are the same. */
@@ -57,11 +80,22 @@ export function projectName(typed: string): string {
   );
 }
 
+/** @internal */
 export function parseAddress(typed: string): Address {
   const text = typed.trim();
-  if (/^(?:@?\*$|#|room\s*:)/i.test(text)) return { type: "room", room: roomName(text.replace(/^@/, "")) };
+  if (/^(?:@?\*$|#|(?:room|repo)\s*:)/i.test(text)) return { type: "room", room: roomName(text.replace(/^@/, "")) };
+  const [, kind, value = ""] = /^@?(role|branch)\s*:(.*)/is.exec(text) ?? [];
+  if (kind) return selector(kind.toLowerCase(), value.trim());
   const id = /^id\s*:(.*)/is.exec(text)?.[1];
   return id === undefined ? { type: "agent", name: agentName(text) } : { type: "id", id: agentName(id) };
+}
+
+function selector(kind: string, value: string): Address {
+  if (value === "" || value.length > longestProject) {
+    throw new BridgeError("INVALID_INPUT", `the ${kind} ${quote(value)} must have 1 to ${longestProject} characters.`);
+  }
+  if (kind === "role") return { type: "role", role: fold(value) };
+  return { type: "branch", branch: value.replace(/^refs\/heads\//, "") };
 }
 
 /** `name-suffix`, still within the longest name. */

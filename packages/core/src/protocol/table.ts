@@ -51,7 +51,7 @@ export class Table<T extends object> {
     return broker.records.put([this.#name, ...key], value && this.#format.encode(value));
   }
 
-  watch(broker: Broker, onChange: () => void): Promise<void> {
-    return broker.records.watch([this.#name], onChange);
+  watch(broker: Broker, onChange: () => void, prefix: Key = []): Promise<void> {
+    return broker.records.watch([this.#name, ...prefix], onChange);
   }
 }

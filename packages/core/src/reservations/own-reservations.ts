@@ -6,7 +6,14 @@ import { projectRoot } from "../identity/project.ts";
 import { globOfFile, parseGlob } from "./globs.ts";
 import { checkWeight, searchOverlaps, tooMuchWork } from "./overlaps.ts";
 import { pathInProject, projectPattern } from "./paths.ts";
-import { addReservations, liveReservations, type Reservation, removeReservations } from "./reservations.ts";
+import {
+  addReservations,
+  areSiblings,
+  liveReservations,
+  type Reservation,
+  removeReservations,
+  type Worktree,
+} from "./reservations.ts";
 
 export interface ReserveOptions {
   readonly reason?: string;
@@ -39,11 +46,20 @@ export class OwnReservations {
       throw new BridgeError("INVALID_INPUT", `a reason has at most ${longestReason} characters.`);
     }
     return this.#inTurn(() =>
-      this.#link.call((broker) => {
+      this.#link.call(async (broker) => {
         const { id, name, project } = this.#identity.profile;
         const run = this.#identity.sendOnly ? undefined : this.#identity.run;
-        const terms = { project, holder: { id, name }, reason, run };
-        return addReservations(broker, this.#link.clock, paths, terms, minutes * 60_000);
+        const terms = { project, holder: { id, name }, reason, run, worktree: this.#worktree() };
+        const added = await addReservations(broker, this.#link.clock, paths, terms, minutes * 60_000);
+        if (!terms.worktree) return added;
+        // Siblings may hold other locks. Each writes before it looks, so of two that race at least one is told.
+        const all = await liveReservations(broker, this.#link.clock, undefined);
+        const theirs = all.filter(({ worktree }) => areSiblings(worktree, terms.worktree));
+        const found = [...searchOverlaps(paths.map(parseGlob), theirs).found];
+        return added.map((reservation, index) => {
+          const conflicts = found.flatMap(([other, at]) => (at === index ? other : []));
+          return conflicts.length > 0 ? { ...reservation, conflicts } : reservation;
+        });
       }),
     );
   }
@@ -63,8 +79,15 @@ export class OwnReservations {
     const path = pathInProject(file, projectRoot(cwd), cwd);
     if (path === undefined) return undefined;
     const others = (await this.#live()).filter(({ holder }) => holder.id !== this.#identity.profile.id);
-    const [first] = searchOverlaps([globOfFile(path)], others).found.keys();
-    return first;
+    const found = [...searchOverlaps([globOfFile(path)], others).found.keys()];
+    return found.find(({ worktree }) => !areSiblings(worktree, this.#worktree())) ?? found[0];
+  }
+
+  #worktree(): Worktree | undefined {
+    const { checkout, profile } = this.#identity;
+    return (
+      checkout && { id: checkout.id, repository: checkout.repository, folder: checkout.root, branch: profile.branch }
+    );
   }
 
   #live(): Promise<Reservation[]> {

@@ -1,12 +1,13 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import type { Broker, Key } from "../broker.ts";
 import type { Clock } from "../connection/clock.ts";
+import { takeLock, withLock } from "../connection/lock.ts";
 import { BridgeError } from "../errors.ts";
 import { idKey, presences } from "../identity/presence.ts";
+import { checkoutOf } from "../identity/repository.ts";
 import { fold } from "../protocol/names.ts";
 import { Table } from "../protocol/table.ts";
-import { quote } from "../text.ts";
+import { quote, quotePath } from "../text.ts";
 import { parseGlob } from "./globs.ts";
 import { checkWeight, findClash, searchOverlaps } from "./overlaps.ts";
 
@@ -21,6 +22,17 @@ export interface Reservation {
   readonly expiresAt: number;
   /** The holder's presence that it ends with. Absent if it lasts until it expires, as one from a command does. */
   readonly run?: string;
+  /** Where it was made. Absent outside git. */
+  readonly worktree?: Worktree;
+  /** Only as `reserve` gives it: the overlapping reservations of sibling worktrees, which are merge conflicts to come. */
+  readonly conflicts?: readonly Reservation[];
+}
+
+export interface Worktree {
+  readonly id: string;
+  readonly repository: string;
+  readonly folder: string;
+  readonly branch?: string;
 }
 
 export const reservationTable: Table<Reservation> = new Table(
@@ -32,10 +44,12 @@ export const reservationTable: Table<Reservation> = new Table(
     reason: z.optional(z.string()),
     expiresAt: z.number().check(z.gte(0), z.lte(8.64e15)),
     run: z.optional(z.string()),
+    worktree: z.optional(
+      z.object({ id: z.string(), repository: z.string(), folder: z.string(), branch: z.optional(z.string()) }),
+    ),
   }),
 );
 
-const lockPatienceMs = 20_000;
 /** Clocks this close count as the same, so that `expiresAt` does not change from one reading to the next. */
 const sameClockMs = 2000;
 
@@ -63,38 +77,51 @@ export async function addReservations(
   lastsMs: number,
 ): Promise<Reservation[]> {
   const lock = ["reserving", fold(terms.project)];
-  const takeLock = (): Promise<boolean> => broker.claims.claim(lock, "locked");
-  for (const deadline = performance.now() + lockPatienceMs; !(await takeLock()); ) {
-    if (performance.now() > deadline) throw new BridgeError("RESERVED", "others keep reserving at once. Try again.");
-    await sleep(5 + Math.random() * 25);
-  }
-  try {
+  const isHere = (other: Reservation): boolean => !areSiblings(other.worktree, terms.worktree);
+  return withLock(broker, lock, new BridgeError("RESERVED", "others keep reserving at once. Try again."), async () => {
     const { live, dormant, expired, now, aheadMs } = await readReservations(broker, clock, terms.project);
     const isOwn = ({ holder }: Reservation): boolean => holder.id === terms.holder.id;
     checkWeight([...live.filter(isOwn).map(({ path }) => path), ...paths]);
-    const others = live.filter((other) => !isOwn(other));
+    const others = live.filter((other) => !isOwn(other) && isHere(other));
     const clash = findClash(paths, others);
     if (clash) {
       const theirs = describeReservation(onOwnClock(clash.reservation, aheadMs));
       throw new BridgeError("RESERVED", `${quote(clash.path)} overlaps ${theirs}. Ask the holder.`);
     }
     // A holder that was only cut off must not come back to a reservation that may now overlap.
-    const { found, undecided } = searchOverlaps(paths.map(parseGlob), dormant);
+    const { found, undecided } = searchOverlaps(paths.map(parseGlob), dormant.filter(isHere));
     await removeReservations(broker, [...expired, ...found.keys(), ...undecided]);
     const added = paths.map((path) => ({ ...terms, path, expiresAt: Math.round(now + lastsMs) }));
     await Promise.all(added.map((reservation) => reservationTable.put(broker, keyOf(reservation), reservation)));
-    if (await takeLock()) return added.map((reservation) => onOwnClock(reservation, aheadMs));
+    if (await takeLock(broker, lock)) return added.map((reservation) => onOwnClock(reservation, aheadMs));
     await removeReservations(broker, added);
     throw new BridgeError("BROKER_UNREACHABLE", "the broker took this agent for dead.");
-  } finally {
-    await broker.claims.release(lock);
-  }
+  });
+}
+
+/** Two worktrees or clones of one repository, whose files have the same names and are not the same files. */
+export function areSiblings(a: Worktree | undefined, b: Worktree | undefined): boolean {
+  return a !== undefined && a.repository === b?.repository && a.id !== b.id;
 }
 
 /** @internal */
 export function describeReservation({ path, holder, reason, expiresAt }: Reservation): string {
   const minutes = Math.ceil((expiresAt - Date.now()) / 60_000);
   return `${quote(path)}, reserved by ${quote(holder.name)} for ${minutes} more min${reason ? ` (${quote(reason)})` : ""}`;
+}
+
+/**
+ * For a reader in `cwd`: it also says where a reservation of another worktree is.
+ * @internal
+ */
+export function reservationDescriber(cwd: string): (reservation: Reservation) => string {
+  const here = checkoutOf(cwd)?.id;
+  return (reservation) => {
+    const { worktree } = reservation;
+    if (!worktree || worktree.id === here) return describeReservation(reservation);
+    const branch = worktree.branch ? ` on the branch ${quote(worktree.branch)}` : "";
+    return `${describeReservation(reservation)}, in ${quotePath(worktree.folder)}${branch}`;
+  };
 }
 
 interface Stored extends Record<"live" | "dormant" | "expired", Reservation[]> {

@@ -1,10 +1,12 @@
-import { type Agent, duration, type RosterEntry } from "@bridge-harness/core";
+import { type Agent, duration, type RosterEntry, roomAddress } from "@bridge-harness/core";
 import * as z from "zod/mini";
+import { describeOutside } from "../worktrees.ts";
 import { firstFew, offset, pageOf } from "./page.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 /** Of a peer's role, or its reason for not waking. One peer must not fill the list. */
 const longestNote = 1000;
+const longestFolder = 255;
 const longestFailure = 160;
 
 export const listAgents: Tool = defineTool({
@@ -25,6 +27,8 @@ export const whoami: Tool = defineTool({
       agentId: self.id,
       displayName: self.name,
       project: self.project,
+      folder: self.cwd,
+      branch: self.branch,
       rooms: [],
       role: self.role,
       canBeWokenByIncomingMessages: self.wakeable,
@@ -50,9 +54,12 @@ export const setName: Tool = defineTool({
 
 export const joinRoom: Tool = defineTool({
   name: "join_room",
-  description: "Join or create a room in your project, to get what is sent to room:NAME.",
+  description: "Join or create a room of your project, or repo:NAME of all its worktrees.",
   input: { room: z.string() },
-  run: async ({ room }, { agent }) => `You are in room:${await agent.joinRoom(room)}.`,
+  async run({ room: typed }, { agent }) {
+    const room = await agent.joinRoom(typed);
+    return `You are in ${room.startsWith("repo:") ? roomAddress(room) : `room:${room}`}.${await describeOutside(agent, room)}`;
+  },
 });
 
 export const leaveRoom: Tool = defineTool({
@@ -84,18 +91,33 @@ export const useBridge: Tool = defineTool({
 
 /**
  * A JSON array, one agent a line: peers choose their own names and roles, so these stay quoted.
- * The caller comes first, and then its project.
+ * The caller comes first, then its project, and then its repository.
  */
 function roster(entries: readonly RosterEntry[], agent: Agent, offset: number | undefined): string {
   const { self } = agent;
-  const rank = ({ id, project }: RosterEntry): number =>
-    id === self.id ? 0 : project.toLowerCase() === self.project.toLowerCase() ? 1 : 2;
+  const rank = ({ id, project, repository }: RosterEntry): number =>
+    id === self.id
+      ? 0
+      : project.toLowerCase() === self.project.toLowerCase()
+        ? 1
+        : repository === self.repository
+          ? 2
+          : 3;
   const lines = entries
     .toSorted((a, b) => rank(a) - rank(b))
-    .map(({ id, name, host, project, role, status, since, unread, wakeable, reason, failure }) => {
+    .map(({ id, name, host, project, cwd, branch, role, status, since, unread, wakeable, reason, failure }) => {
       const you = id === self.id || undefined;
       const why = status === "offline" ? undefined : reason?.slice(0, longestNote);
-      const about = { name, you, id, host, project, role: role?.slice(0, longestNote) };
+      const about = {
+        name,
+        you,
+        id,
+        host,
+        project,
+        folder: cwd.slice(-longestFolder) || undefined,
+        branch: branch?.slice(0, longestFolder),
+        role: role?.slice(0, longestNote),
+      };
       const time = since === undefined ? undefined : duration(Date.now() - since);
       const lastTurnFailed = failure?.cause.slice(0, longestFailure);
       return JSON.stringify({ ...about, status, for: time, unread, wakeable, reason: why, lastTurnFailed });

@@ -9,6 +9,7 @@ import {
 } from "@bridge-harness/core";
 import * as z from "zod/mini";
 import { describeSent, describeUnanswered } from "../wording.ts";
+import { describeLeftOut } from "../worktrees.ts";
 import { refuseIgnored } from "./arguments.ts";
 import { attachArgument, attachmentNamed, filesToAttach, showAttachment } from "./attachments.ts";
 import { defineTool, described, type Tool, waitMs } from "./tool.ts";
@@ -21,7 +22,10 @@ export const send: Tool = defineTool({
   description:
     "Message another agent or a room. An idle recipient wakes by itself, and its answer, or why there is none, wakes you: do not poll.",
   input: {
-    to: described(z.string(), "An agent's name, user, room:NAME, or * for everyone in your project"),
+    to: described(
+      z.string(),
+      "A name, user, role:NAME, branch:NAME, room:NAME, * (your project) or repo:* (all worktrees)",
+    ),
     message: z.string(),
     reply_to: optionalText("The id of the message that this answers"),
     wake: described(
@@ -33,15 +37,15 @@ export const send: Tool = defineTool({
     attach: described(z.clone(attachArgument), "Project files; git:diff for uncommitted work"),
   },
   async run({ to, message, reply_to, wake, expect_reply, data, attach }, context) {
-    return describeSent(
-      await context.agent.send(to, message, {
-        replyTo: reply_to || undefined,
-        wake,
-        expectReply: expect_reply ?? "auto",
-        data,
-        attach: await filesToAttach(attach, context),
-      }),
-    );
+    const { agent } = context;
+    const sent = await agent.send(to, message, {
+      replyTo: reply_to || undefined,
+      wake,
+      expectReply: expect_reply ?? "auto",
+      data,
+      attach: await filesToAttach(attach, context),
+    });
+    return `${describeSent(sent)}${await describeLeftOut(agent, sent)}`;
   },
 });
 
@@ -66,21 +70,23 @@ export const ask: Tool = defineTool({
 
 export const read: Tool = defineTool({
   name: "read",
-  description: "Get your unread mail. With room, thread, id or sent, look at history instead.",
+  description: "Get your unread mail. Any argument but wait looks at history instead.",
   input: {
     wait: described(z.optional(z.number()), "Seconds to wait if there is no mail"),
     room: optionalText("A room's recent messages"),
     thread: optionalText("The id of any message in a thread"),
+    from: z.optional(z.string()),
+    search: z.optional(z.string()),
     before: optionalText("Page further back"),
     id: optionalText("One message, from offset on"),
     attachment: optionalText("With id: its name"),
     offset: z.optional(z.number()),
     sent: described(z.optional(z.boolean()), "What became of your recent messages"),
   },
-  async run({ wait = 0, room, thread, before, id, attachment, offset = 0, sent }, context) {
+  async run({ wait = 0, room, thread, from, search, before, id, attachment, offset = 0, sent }, context) {
     const { agent, signal } = context;
     if (id) {
-      refuseIgnored({ wait, room, thread, before, sent }, "with id");
+      refuseIgnored({ wait, room, thread, from, search, before, sent }, "with id");
       const start = Math.max(0, Math.floor(offset));
       if (!attachment) return readOne(agent, id, start);
       const message = await agent.message(id);
@@ -91,14 +97,15 @@ export const read: Tool = defineTool({
     }
     refuseIgnored({ attachment, offset }, "without id");
     if (sent) {
-      refuseIgnored({ wait, room, thread, before }, "with sent");
+      refuseIgnored({ wait, room, thread, from, search, before }, "with sent");
       return readSent(agent);
     }
-    if (room || thread) {
-      refuseIgnored({ wait }, "with room or thread");
-      return readHistory(agent, { room: room || undefined, thread: thread || undefined, before: before || undefined });
+    if (room || thread || from || search?.trim()) {
+      refuseIgnored({ wait }, "with room, thread, from or search");
+      const given = Object.entries({ room, thread, from, search, before }).filter(([, value]) => value);
+      return readHistory(agent, Object.fromEntries(given));
     }
-    refuseIgnored({ before }, "without room or thread");
+    refuseIgnored({ before }, "without room, thread, from or search");
     const batch = await agent.take({ waitMs: waitMs(wait, context), signal });
     if (batch) return { text: batch.text, batch };
     const { unread } = agent.self;
@@ -109,7 +116,7 @@ export const read: Tool = defineTool({
 async function readOne(agent: Agent, id: string, offset: number): Promise<string> {
   const message = await agent.message(id);
   const [delivery] = await agent.deliveries([message]);
-  return `${frameHistory([message], agent.limits.handOverCharacters, offset)}\nState: ${delivery?.state}.`;
+  return `${frameHistory([message], agent.limits.handOverCharacters, offset, agent.self)}\nState: ${delivery?.state}.`;
 }
 
 async function readSent(agent: Agent): Promise<string> {
@@ -130,11 +137,15 @@ async function readSent(agent: Agent): Promise<string> {
 async function readHistory(agent: Agent, query: HistoryQuery): Promise<string> {
   await agent.ready();
   const characters = agent.limits.handOverCharacters;
-  const scoped = { ...query, project: query.room && agent.self.project };
+  const { self } = agent;
+  // A search must not turn up what others said to each other, or anything of another repository.
+  const scoped = { ...query, project: query.room && self.project, concerning: query.thread ? undefined : self };
   let page = await agent.history(scoped);
   const limit = fitting(page.messages.toReversed(), characters).length;
   if (limit < page.messages.length) page = await agent.history({ ...scoped, limit });
   const shown =
-    limit > 0 ? frameHistory(page.messages, characters) : `No messages among ${page.scanned} entries of history.`;
+    limit > 0
+      ? frameHistory(page.messages, characters, 0, self)
+      : `No messages among ${page.scanned} entries of history.`;
   return page.next ? `${shown}\n[For earlier ones, add before: ${JSON.stringify(page.next)}.]` : shown;
 }

@@ -1,5 +1,6 @@
-import { type Agent, describeReservation, quote, type Reservation } from "@bridge-harness/core";
+import { type Agent, quote, type Reservation, reservationDescriber } from "@bridge-harness/core";
 import * as z from "zod/mini";
+import { describeConflicts } from "../worktrees.ts";
 import { refuseIgnored } from "./arguments.ts";
 import { firstFew, offset, pageOf } from "./page.ts";
 import { defineTool, described, type Tool } from "./tool.ts";
@@ -26,7 +27,11 @@ export const reserve: Tool = defineTool({
     }
     if (named) {
       refuseIgnored({ offset }, "with paths");
-      return `Reserved ${pathsOf(await agent.reserve(named, { reason, minutes }))}. Release them when you are done.`;
+      const reserved = await agent.reserve(named, { reason, minutes });
+      return [
+        `Reserved ${pathsOf(reserved)}. Release them when you are done.`,
+        ...describeConflicts(agent, reserved),
+      ].join("\n");
     }
     refuseIgnored(terms, "without paths");
     return list(agent, offset);
@@ -36,10 +41,10 @@ export const reserve: Tool = defineTool({
 /** The project's reservations, the caller's own first. */
 async function list(agent: Agent, offset: number | undefined): Promise<string> {
   await agent.ready();
-  const { id, project } = agent.self;
+  const { id, project, cwd } = agent.self;
   const rank = ({ holder }: Reservation): number => Number(holder.id !== id);
   const all = (await agent.reservations(project)).sort((a, b) => rank(a) - rank(b) || a.path.localeCompare(b.path));
-  const { items, rest } = pageOf(all.map(describeReservation), agent, offset);
+  const { items, rest } = pageOf(all.map(reservationDescriber(cwd)), agent, offset);
   return `${items.join("\n")}${rest}` || `Nothing ${all.length > 0 ? "more " : ""}is reserved.`;
 }
 
