@@ -554,6 +554,9 @@ importers:
       '@bridge-harness/pi':
         specifier: workspace:^
         version: link:../../adapters/pi
+      '@bridge-harness/share':
+        specifier: workspace:^
+        version: link:../share
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../skills
@@ -839,6 +842,40 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/share:
+    dependencies:
+      '@bridge-harness/broker-ws':
+        specifier: workspace:^
+        version: link:../../brokers/ws
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../connect
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../install
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../tasks
+      libsql:
+        specifier: 'catalog:'
+        version: 0.5.29
+    devDependencies:
+      '@hpke/core':
+        specifier: ^1.10.1
+        version: 1.10.1
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/skills:
     dependencies:
       '@bridge-harness/core':
@@ -953,9 +990,6 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
-      '@bridge-harness/system':
-        specifier: workspace:^
-        version: link:../system
     devDependencies:
       vitest:
         specifier: ^4.1.12
@@ -1090,6 +1124,9 @@ importers:
       '@bridge-harness/pi':
         specifier: workspace:^
         version: link:../adapters/pi
+      '@bridge-harness/share':
+        specifier: workspace:^
+        version: link:../packages/share
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../packages/skills
@@ -1429,6 +1466,14 @@ packages:
     engines: {node: '>=20'}
     peerDependencies:
       hono: ^4 || ^5.0.0-0
+
+  '@hpke/common@1.13.0':
+    resolution: {integrity: sha512-PqaJR89RWJQmt/WOGuBLrcrtXtEMbWu91XIbxDjKDTDgKvqvhlxOzQ9BAf9a0Q+yqqbTtQ0pK6KUyVi2WMehbA==}
+    engines: {node: '>=16.0.0'}
+
+  '@hpke/core@1.10.1':
+    resolution: {integrity: sha512-VZOk0rHC4vPsbW/fIRz7Q2IviSl0+9dRhP9yi/PmkKVKjj4vZDs1ufkN47twBFLZmiw37YFtTqBrxKAI7dlOrg==}
+    engines: {node: '>=16.0.0'}
 
   '@inquirer/external-editor@1.0.3':
     resolution: {integrity: sha512-RWbSrDiYmO4LbejWY7ttpxczuwQyZLBUyygsA9Nsv95hpzUWwnNTVQmAq3xuh7vNwCp07UTmE5i11XAEExx4RA==}
@@ -3951,6 +3996,12 @@ snapshots:
   '@hono/node-server@2.1.13(hono@4.13.28)':
     dependencies:
       hono: 4.13.28
+
+  '@hpke/common@1.13.0': {}
+
+  '@hpke/core@1.10.1':
+    dependencies:
+      '@hpke/common': 1.13.0
 
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:

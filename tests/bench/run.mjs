@@ -13,6 +13,7 @@ const parts = [
   "reservations",
   "tasks",
   "recovery",
+  "share",
   "hosts",
   "dashboard",
 ];

@@ -62,6 +62,7 @@ test("an agent's shell cannot do what only the person may", async () => {
     await ann.shell(["resume"]),
     await ann.shell(["resume"], { BRIDGE_AGENT_ID: "other" }),
     await ann.shell(["dashboard"]),
+    await ann.shell(["share", "allow", "guest"]),
     await ann.shell(["read", "--watch"]),
     await ann.shell(["read"], { BRIDGE_AGENT_ID: id.toUpperCase() }),
   ]) {

@@ -9,7 +9,7 @@ const layers = [
   ["packages/connect"],
   ["packages/headless"],
   ["packages/install"],
-  ["packages/teams"],
+  ["packages/teams", "packages/share"],
   ["packages/kit"],
   ["packages/mcp", "packages/skills"],
   ["adapters/", "packages/agent", "packages/dashboard", "packages/gateway", "packages/workers"],

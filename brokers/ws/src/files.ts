@@ -10,6 +10,8 @@ export interface BrokerFiles {
   /** Holds `{pid, socket}`. The socket's own path may be too long to be under the home. */
   readonly address: string;
   readonly log: string;
+  /** A folder for each share that is relayed. */
+  readonly spaces: string;
 }
 
 export function brokerFiles(home: string): BrokerFiles {
@@ -18,6 +20,7 @@ export function brokerFiles(home: string): BrokerFiles {
     lock: join(home, "broker.lock"),
     address: join(home, "broker.json"),
     log: join(home, "broker.log"),
+    spaces: join(home, "relayed"),
   };
 }
 

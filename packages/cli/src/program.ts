@@ -13,6 +13,7 @@ import { addMailCommands } from "./commands/mail.ts";
 import { addNotifyCommands } from "./commands/notify.ts";
 import { addReserveCommands } from "./commands/reserve.ts";
 import { addSetupCommands } from "./commands/setup.ts";
+import { addShareCommands } from "./commands/share.ts";
 import { addSpawnCommands } from "./commands/spawn.ts";
 import { addStatusCommands } from "./commands/status.ts";
 import { addTaskCommands } from "./commands/task.ts";
@@ -41,6 +42,7 @@ const groups: readonly (readonly [heading: string, ...add: ((program: Command) =
     addTeamCommands,
     addWrapCommands,
   ],
+  ["With colleagues:", addShareCommands],
   ["Without a terminal:", addWorkerCommands],
   ["Other frameworks:", addGatewayCommands],
   ["Plumbing:", addBrokerCommands, addMcpCommand],

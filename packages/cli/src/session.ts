@@ -12,11 +12,12 @@ export async function asPerson(options: ConnectOptions, work: (agent: Agent) => 
   await work(agent).finally(() => agent.close());
 }
 
-/** These set agents going afresh or speak as the person, so a model could get round the loop limit with them. */
+/** These set agents going afresh or speak as the person, so a model could get round the loop limit with them. Sharing is theirs too. */
 const personsCommands = ["resume", "interrupt", "dashboard", "gateway", "a2a"];
 
 export async function refuseInAgentShell(command: string): Promise<void> {
-  if (!personsCommands.includes(command) || !(await inAgentShell(process.env))) return;
+  const isPersons = personsCommands.includes(command) || command.startsWith("share ");
+  if (!isPersons || !(await inAgentShell(process.env))) return;
   const remedy = `Ask your user to run \`bridge-harness ${command}\` in a terminal of their own`;
   throw new BridgeError("NOT_ALLOWED", `only a person may do this, and this is an agent's shell. ${remedy}.`);
 }

@@ -17,6 +17,7 @@ import { attend } from "./notify/attend.ts";
 import { personOf } from "./person.ts";
 import { cleaned, selectBroker } from "./select-broker.ts";
 import { loadSettings } from "./settings.ts";
+import { keepLinked } from "./share-link.ts";
 import { findShell } from "./shell/find.ts";
 import type { Resident } from "./shell/residents.ts";
 import { callAgent, present, ShellAgent } from "./shell/shell-agent.ts";
@@ -37,7 +38,7 @@ export interface ConnectOptions extends Partial<AgentOptions> {
 export async function connect(options: ConnectOptions = {}): Promise<Agent> {
   const limits = limitsOf(options);
   const agent = await join({ ...agentOptions(options), limits });
-  await startNotifying(agent, options);
+  await startBackground(agent, options);
   return agent;
 }
 
@@ -48,7 +49,7 @@ export async function connect(options: ConnectOptions = {}): Promise<Agent> {
 export function createAgent(options: ConnectOptions = {}): Agent {
   try {
     const agent = new Agent({ ...agentOptions(options), limits: () => limitsOf(options) });
-    void startNotifying(agent, options);
+    void startBackground(agent, options);
     return agent;
   } catch (error) {
     return new Agent({ host: options.host, features: [tasks], broker: () => Promise.reject(error) });
@@ -107,9 +108,9 @@ export function observe(options: Pick<ConnectOptions, "env"> = {}): Bridge {
   return new Bridge({ broker: brokerOf(options), limits: limitsOf(options), attachmentFolder: folderOf(options) });
 }
 
-/** The notifier finds the bridge by the environment, so it cannot follow a program that brings its own broker. */
-async function startNotifying(agent: Agent, { env = process.env, node, broker }: ConnectOptions): Promise<void> {
-  if (!broker) await attend(agent, { BRIDGE_NODE: node, ...env });
+/** The notifier and the link find the bridge by the environment, so they cannot follow a program that brings its own broker. */
+async function startBackground(agent: Agent, { env = process.env, node, broker }: ConnectOptions): Promise<void> {
+  if (!broker) await Promise.all([attend, keepLinked].map((start) => start(agent, { BRIDGE_NODE: node, ...env })));
 }
 
 function brokerOf({ env = process.env, node, broker }: ConnectOptions): BrokerConnector {

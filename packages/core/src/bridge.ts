@@ -21,11 +21,11 @@ import { applyRetention } from "./history/retention.ts";
 import { Traffic } from "./history/traffic.ts";
 import { type Forgotten, forget } from "./housekeeping/retire.ts";
 import { readRepository } from "./identity/in-repository.ts";
-import type { Profile } from "./identity/profiles.ts";
+import { type Profile, profiles } from "./identity/profiles.ts";
 import { projectOf } from "./identity/project.ts";
 import { findProject, type ProjectScope } from "./identity/project-names.ts";
 import { checkoutOf } from "./identity/repository.ts";
-import { findPeer, type RosterEntry, readRoster } from "./identity/roster.ts";
+import { findPeer, type Peer, type RosterEntry, readRoster } from "./identity/roster.ts";
 import type { Limits } from "./limits.ts";
 import { consumeWhole } from "./mail/shared-bodies.ts";
 import type { Schema } from "./protocol/codec.ts";
@@ -100,6 +100,11 @@ export class Bridge {
     return { connected: true, broker: broker.description, guarantees: broker.guarantees };
   }
 
+  /** @internal */
+  get isClosed(): boolean {
+    return this.link.closed;
+  }
+
   /** Resolves once connected, or rejects with the cause. It goes on trying either way. */
   ready(): Promise<void> {
     return this.link.call(async () => {});
@@ -153,8 +158,7 @@ export class Bridge {
    * false if it was idle. Where there is no route, it rejects with `CANNOT_INTERRUPT`.
    */
   async interrupt(agent: string): Promise<boolean> {
-    const address = agentAddress(agent);
-    return interrupt(this.link, await this.link.call((broker) => findPeer(broker, address)));
+    return interrupt(this.link, await this.#findOwn(agent, "CANNOT_INTERRUPT"));
   }
 
   pausedForAll(): Promise<boolean> {
@@ -185,7 +189,7 @@ export class Bridge {
   }
 
   /** What became of each message, in the same order. */
-  deliveries(messages: readonly Message[]): Promise<Delivery[]> {
+  deliveries(messages: readonly Pick<Message, "id" | "to" | "expiresAt">[]): Promise<Delivery[]> {
     return this.link.call((broker) => readDeliveries(broker, messages, this.link.clock.earliest));
   }
 
@@ -253,8 +257,20 @@ export class Bridge {
   }
 
   async #setPaused(agent: string | undefined, paused: boolean): Promise<void> {
-    const id = agent === undefined ? everyone : await this.#knownId(agent);
+    const id = agent === undefined ? everyone : (await this.#findOwn(agent, "NOT_ALLOWED")).id;
     await this.link.call((broker) => setPaused(broker, id, paused));
+  }
+
+  /** Refuses a colleague's agent with `code`, since no order reaches their machine. */
+  async #findOwn(agent: string, code: "CANNOT_INTERRUPT" | "NOT_ALLOWED"): Promise<Peer> {
+    const address = agentAddress(agent);
+    return this.link.call(async (broker) => {
+      const peer = await findPeer(broker, address);
+      const origin = (await profiles.find(broker, [peer.id]))?.origin;
+      if (origin?.kind !== "member") return peer;
+      const cause = `${quote(peer.name)} is a colleague's agent, and only ${origin.name} can pause or interrupt it`;
+      throw new BridgeError(code, `${cause}. To keep its mail out, run \`bridge-harness share hold ${origin.name}\`.`);
+    });
   }
 
   async #knownId(agent: string): Promise<string> {

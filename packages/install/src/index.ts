@@ -20,7 +20,7 @@ export { checkHost, checkInstalled } from "./check.ts";
 export { isDetected, placeOf } from "./detect.ts";
 export { appendJsonItem } from "./formats/jsonc.ts";
 export { addInstructions, addMcpServer, removeInstructions, removeMcpServer } from "./host-config.ts";
-export { copyPackage } from "./lasting-copy.ts";
+export { copyPackage, keepPackage } from "./lasting-copy.ts";
 export { type Loader, loaderFile } from "./loader.ts";
 export { type InstalledHost, installedHosts } from "./receipts.ts";
 export { describeOutcomes, runSetup } from "./report.ts";

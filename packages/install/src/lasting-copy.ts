@@ -43,6 +43,16 @@ export async function makeLastingCopy(env: NodeJS.ProcessEnv, source: Package): 
   }
 }
 
+/**
+ * Makes a lasting copy of the package that a module belongs to, and resolves with its folder.
+ * @internal
+ */
+export async function keepPackage(env: NodeJS.ProcessEnv, moduleUrl: string): Promise<string> {
+  const source = packageOf(moduleUrl);
+  await makeLastingCopy(env, source);
+  return lastingFolder(env, source.name);
+}
+
 export async function removeLastingCopy(env: NodeJS.ProcessEnv, name: string): Promise<void> {
   await removeFolder(shelf(env, name));
 }

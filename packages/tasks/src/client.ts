@@ -216,6 +216,8 @@ export class Client {
 
   /** A program's reply to the message that handed it a task finishes that. The reply itself tells the author. */
   async answer(handover: string, answer: { readonly reply: Message } | { readonly failure: string }): Promise<boolean> {
+    // The message can be answered before the look that handed it over has ended.
+    await Promise.all([...this.#desks.values()].map((desk) => desk.looking));
     const [repository] = [...this.#desks].find(([, desk]) => desk.handover === handover) ?? [];
     if (!repository) return false;
     const by = partyOf(this.#context.self());

@@ -39,6 +39,11 @@ export class Desk {
     context.closed.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 
+  /** The look that is under way. */
+  get looking(): Promise<void> | undefined {
+    return this.#looking;
+  }
+
   /** Resolves once it has seen the board as it is now. Never rejects. */
   look(): Promise<void> {
     this.#isStale = true;

@@ -12,6 +12,7 @@ import { Hub } from "./hub.ts";
 import { LocalSocket } from "./local-socket.ts";
 import { tryLock } from "./lock.ts";
 import { listenOnNetwork, type NetworkOptions } from "./network.ts";
+import { Spaces } from "./spaces.ts";
 
 export interface DaemonOptions {
   readonly home: string;
@@ -78,9 +79,12 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon | unde
     if (limits || savedRetention) store.retention.consider({ own: defaultLimits, saved: savedRetention });
     if (limits) store.retention.set({ ...store.retention.get(), ...limits });
 
+    const spaces = options.network && new Spaces(files.spaces, store, hub, sync);
+    undo.push(() => spaces?.end("it is stopping"));
     const network =
+      spaces &&
       options.network &&
-      (await listenOnNetwork(options.network, (socket, raw) => new Connection(socket, raw, store, hub, false)));
+      (await listenOnNetwork(options.network, (socket, raw) => new Connection(socket, raw, store, hub, false), spaces));
     if (network) undo.push(network.close);
 
     const about = {
@@ -106,6 +110,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon | unde
     const beat = setInterval(() => {
       const { clients } = hub;
       for (const client of clients) client.beat();
+      spaces?.beat();
       if (clients.length > 0) usedAt = performance.now();
       if (!lock.isIntact() || performance.now() - usedAt > idleMinutes * 60_000) stop();
       else if (!local.isReachable) local.listen().catch((error: unknown) => console.error(messageOf(error)));

@@ -11,6 +11,7 @@ export interface Lock {
 /**
  * Elects one daemon for a home. The system frees the lock when its holder dies, however it dies. It is also lost if
  * the handle is collected or this process opens the file again, so the result must be kept, and only stats the file.
+ * @internal
  */
 export function tryLock(path: string): Lock | undefined {
   const db = new Database(path, { timeout: 0 });

@@ -5,7 +5,9 @@ import * as https from "node:https";
 import type { Socket } from "node:net";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import type { WebSocket } from "ws";
+import { digestOf } from "../passes.ts";
 import { acceptClients, type Refusal } from "./handshake.ts";
+import type { Spaces } from "./spaces.ts";
 
 export interface NetworkOptions {
   readonly host: string;
@@ -26,9 +28,11 @@ const peerOf = (socket: Socket): string => `${socket.remoteAddress} ${socket.rem
 export async function listenOnNetwork(
   { host, port, token, tls }: NetworkOptions,
   onClient: (socket: WebSocket, raw: Socket) => void,
+  spaces: Spaces,
 ): Promise<{ readonly url: string; close(): void }> {
   if (token === "") throw new BridgeError("INVALID_INPUT", "a network listener needs a token.");
   const expected = digest(`Bearer ${encodeURIComponent(token)}`);
+  const isMain = (authorization: string): boolean => timingSafeEqual(digest(authorization), expected);
   // By address, since TLS wraps the socket that `connection` reports in another.
   const strangers = new Map<string, Socket>();
 
@@ -36,7 +40,7 @@ export async function listenOnNetwork(
     const refuse = (status: number, detail: string): Refusal => ({ status, code: "BROKER_REFUSED", detail });
     if (headers.origin !== undefined) return refuse(403, "does not serve web pages: the request has an Origin.");
     if (!headers.authorization) return refuse(401, "needs a token. Set BRIDGE_TOKEN.");
-    if (timingSafeEqual(digest(headers.authorization), expected)) return undefined;
+    if (isMain(headers.authorization) || spaces.spaceFor(digestOf(headers.authorization))) return undefined;
     return refuse(401, "refused the token. Check BRIDGE_TOKEN.");
   }
 
@@ -62,7 +66,9 @@ export async function listenOnNetwork(
     server.on("request", (_request, response) => response.writeHead(426, { connection: "close" }).end());
     acceptClients(server, check, (socket, request) => {
       strangers.delete(peerOf(request.socket));
-      onClient(socket, request.socket);
+      const { authorization = "" } = request.headers;
+      if (isMain(authorization)) onClient(socket, request.socket);
+      else spaces.admit(digestOf(authorization), socket, request.socket);
     });
     await once(server.listen(port, host), "listening");
     const address = server.address();

@@ -31,6 +31,9 @@ export async function serveBroker(flags: ServeFlags): Promise<void> {
       `  export BRIDGE_URL=${daemon.url?.replace(/0\.0\.0\.0|\[::\]/, hostname())}`,
       given ? "  export BRIDGE_TOKEN=...  # the same as here" : `  export BRIDGE_TOKEN=${token}`,
       ...(tls ? ["  export BRIDGE_TLS_CA=...  # a copy of the certificate, unless a public authority signed it"] : []),
+      "",
+      "That token opens everything: all mail and history, of every project. It is for your own machines.",
+      "For a colleague, use `bridge-harness share create --via URL`, which gives each member a token for that share alone.",
     ].join("\n"),
   );
   await daemon.stopped;

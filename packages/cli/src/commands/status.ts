@@ -5,6 +5,7 @@ import type { Task } from "@bridge-harness/tasks";
 import type { Command } from "commander";
 import { print, printJson, table } from "../output.ts";
 import { observing } from "../session.ts";
+import { describeShare, sharesOfHome } from "../shares.ts";
 import { tasksHere } from "./task.ts";
 
 const mostShown = 20;
@@ -14,6 +15,7 @@ const headings: Record<Need["kind"], string> = {
   mail: "Waiting for you",
   request: "Waiting for you",
   dialog: "Waiting for you",
+  "held-mail": "Waiting for you",
   "failed-turn": "Failed",
   "failed-request": "Failed",
   "failed-task": "Failed",
@@ -33,7 +35,9 @@ export function addStatusCommands(program: Command): void {
         const forModel = await inAgentShell(process.env);
         const { active, ...attention } = forModel ? withoutText(found) : found;
         const tasks = (await tasksHere(bridge)).map((task) => (forModel ? { ...task, ...noText } : task));
-        await (json ? printJson({ ...attention, tasks }) : print(report(attention, tasks)));
+        const shares = await sharesOfHome();
+        const text = [report(attention, tasks), ...section("Shares", shares.map(describeShare))].join("\n\n");
+        await (json ? printJson({ ...attention, tasks, ...(shares.length > 0 && { shares }) }) : print(text));
       }),
     );
 }

@@ -4,13 +4,14 @@ import { checkInstalled, type Finding, installedHosts, isDetected, placeOf } fro
 import { exitCodes } from "../exit-codes.ts";
 import { allAdapters } from "../hosts.ts";
 import { printJson } from "../output.ts";
+import { checkShares } from "../shares.ts";
 import { checkBridge } from "./bridge-checks.ts";
 
 import type { Line, Section } from "./section.ts";
 
 export async function doctor({ json, wake }: { json?: boolean; wake?: string }): Promise<void> {
   const rows: (Finding & { section: string })[] = [];
-  for (const sections of [checkBridge(wake), checkHosts()]) {
+  for (const sections of [checkBridge(wake), checkShares(), checkHosts()]) {
     for await (const [section, lines] of sections) {
       rows.push(...lines.map((line) => ({ section, ...asFinding(line) })));
       if (!json) console.log(`${printable(section)}\n${lines.map(describe).join("\n")}`);

@@ -1,4 +1,4 @@
-import { type Agent, hasCode } from "@bridge-harness/core";
+import { type Bridge, hasCode } from "@bridge-harness/core";
 import { dutyOf, targetsOf } from "./targets.ts";
 
 const checkEveryMs = 30_000;
@@ -6,15 +6,16 @@ const checkEveryMs = 30_000;
 /**
  * Sees to it that a notifier runs for as long as this agent does. With no target it does nothing. It never rejects:
  * no mail depends on it, it tries again, and `notify test` names a fault.
+ * @internal
  */
-export async function attend(agent: Agent, env: NodeJS.ProcessEnv): Promise<void> {
+export async function attend(agent: Bridge, env: NodeJS.ProcessEnv): Promise<void> {
   const [result] = await Promise.allSettled([ensureNotifier(agent, env)]);
   if (result.status === "fulfilled" ? !result.value : hasCode(result.reason, "CLOSED")) return;
   setTimeout(() => void attend(agent, env), checkEveryMs).unref();
 }
 
 /** False if there is no target. */
-async function ensureNotifier({ ledger }: Agent, env: NodeJS.ProcessEnv): Promise<boolean> {
+async function ensureNotifier({ ledger }: Bridge, env: NodeJS.ProcessEnv): Promise<boolean> {
   const targets = targetsOf(env);
   if (targets.length === 0) return false;
   const duty = dutyOf(env, targets);

@@ -22,14 +22,18 @@ export function notifierEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(kept), BRIDGE_HOME: bridgeHome(env) };
 }
 
-export async function launchNotifier(env: NodeJS.ProcessEnv): Promise<void> {
-  const home = bridgeHome(env);
-  await mkdir(home, { recursive: true, mode: 0o700 });
-  const log = await open(join(home, "notify.log"), "a", 0o600);
+export function launchNotifier(env: NodeJS.ProcessEnv): Promise<void> {
+  const script = fileURLToPath(new URL("notifier.js", import.meta.url));
+  return launchInBackground(env, script, join(bridgeHome(env), "notify.log"));
+}
+
+/** Starts one of our programs that outlives its starter: the notifier, or the link to colleagues. */
+export async function launchInBackground(env: NodeJS.ProcessEnv, script: string, logFile: string): Promise<void> {
+  await mkdir(bridgeHome(env), { recursive: true, mode: 0o700 });
+  const log = await open(logFile, "a", 0o600);
   try {
     if ((await log.stat()).size > longestLog) await log.truncate();
     const node = chooseBroker(env).env.BRIDGE_NODE ?? (process.versions.bun ? "node" : process.execPath);
-    const script = fileURLToPath(new URL("notifier.js", import.meta.url));
     await launchDetached(node, [script], { env: notifierEnvironment(env), log: log.fd });
   } finally {
     await log.close();

@@ -5,6 +5,8 @@ import type { Need } from "./need.ts";
 /** A need that a feature has found, such as a failed task. It stands until the feature removes it or it expires. */
 export interface Flag extends Need {
   readonly key: string;
+  /** Only this person is shown it. Default: everyone. */
+  readonly person?: string;
   readonly expiresAt: number;
 }
 
@@ -12,8 +14,9 @@ export interface Flag extends Need {
 export const flags: Table<Flag> = new Table(
   "flag",
   z.object({
-    kind: z.enum(["failed-task", "stuck-task"]),
+    kind: z.enum(["failed-task", "stuck-task", "held-mail", "stuck-mail"]),
     key: z.string().check(z.minLength(1)),
+    person: z.optional(z.string()),
     id: z.string(),
     agent: z.object({ id: z.string(), name: z.string() }),
     since: z.number(),

@@ -2,6 +2,7 @@ import type { Link } from "../connection/link.ts";
 import { dayMs } from "../limits.ts";
 import { told } from "../mail/notice.ts";
 import { derivedId } from "../protocol/ids.ts";
+import { type Flag, flags } from "./flags.ts";
 import type { Need } from "./need.ts";
 
 /** Longer than unread mail is kept by default. A need that outlasts this is told once more. */
@@ -27,6 +28,18 @@ export class Ledger {
   async isClaimed(duty: string): Promise<boolean> {
     const [note] = await this.#link.call((broker) => broker.claims.notes([["notifying", duty]]));
     return note !== undefined;
+  }
+
+  /** Shows these needs to one person for `forMs`, in place of those that were raised for them before. */
+  raise(person: string, needs: readonly Need[], forMs: number): Promise<void> {
+    return this.#link.call(async (broker) => {
+      const expiresAt = this.#link.clock.latest + forMs;
+      const isOver = (flag: Flag): boolean => flag.person === person && !needs.some(({ id }) => id === flag.key);
+      await Promise.all([
+        ...(await flags.list(broker)).filter(isOver).map(({ key }) => flags.put(broker, [key], undefined)),
+        ...needs.map((need) => flags.put(broker, [need.id], { ...need, key: need.id, person, expiresAt })),
+      ]);
+    });
   }
 
   /**

@@ -13,6 +13,7 @@ export interface Need {
     | "failed-task"
     | "stuck-task"
     | "stuck-mail"
+    | "held-mail"
     | "loop-limit";
   /** The same wherever and whenever this event is seen. */
   readonly id: string;

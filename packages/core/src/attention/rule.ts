@@ -45,7 +45,9 @@ export function judge(facts: Facts): Attention {
     ...open.filter(({ to }) => to.id === person).map(unanswered),
     ...dropped.map((request) => failure(request, "its recipient went offline with it in hand", request.timestamp)),
     ...failed.map((request) => failure(request, request.cause, request.failedAt)),
-    ...facts.flagged.filter(({ expiresAt }) => expiresAt > now).map(({ key, expiresAt, ...need }) => need),
+    ...facts.flagged
+      .filter((flag) => flag.expiresAt > now && (flag.person ?? person) === person)
+      .map(({ key, person, expiresAt, ...need }) => need),
     ...agents.flatMap((agent) => troubles(agent, unread.get(agent.id)?.[0], now)),
   ];
   // One event is one need. The later in the list says more.
@@ -110,7 +112,8 @@ function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): 
   const add = (kind: Need["kind"], event: unknown, need: Omit<Need, "kind" | "id" | "agent">): void => {
     needs.push({ kind, id: derivedId(kind, id, `${event}`), agent: entry, ...need });
   };
-  if (status === "waiting") {
+  // A dialog on a colleague's machine is that colleague's to answer.
+  if (status === "waiting" && entry.origin?.kind !== "member") {
     add("dialog", since, { since, summary: `${name} is waiting at a dialog`, remedy: "Answer it in its window." });
   }
   if (failure && (!isOffline || now - failure.at < failureShownMs)) {

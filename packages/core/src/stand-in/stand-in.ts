@@ -71,6 +71,7 @@ export class StandIn {
   readonly #outbox: Outbox;
   readonly #requests: Requests;
   readonly #options: StandInOptions;
+  readonly #features = new Map<Feature, unknown>();
   readonly #closed = new AbortController();
   readonly #heartbeat: NodeJS.Timeout;
   #stopServing: (() => void) | undefined;
@@ -98,7 +99,7 @@ export class StandIn {
       attachments: this.attachments,
       closed: this.#closed.signal,
     };
-    for (const feature of features) startFeature(feature, parts);
+    for (const feature of features) this.#features.set(feature, startFeature(feature, parts));
     this.#heartbeat = setInterval(() => {
       this.#mailbox.dropExpired();
       if (!presence.isAway) notices.inBackground("show that it is still here", identity.touch());
@@ -109,6 +110,11 @@ export class StandIn {
 
   get profile(): Profile {
     return this.#member.identity.profile;
+  }
+
+  /** Undefined unless it is among the options' `features`. */
+  feature<Api>(feature: Feature<Api>): Api | undefined {
+    return this.#features.get(feature) as Api | undefined;
   }
 
   /** Resolves once it can be addressed. */
