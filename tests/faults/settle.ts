@@ -6,8 +6,7 @@ import { staysStored } from "./odd-mail.mjs";
 /** Once nobody sends: waits until all mail is read and no request is in hand. Resolves with the requests still open. */
 export async function settle(env, { readers, askers, hosts }): Promise<string[]> {
   const broker = await selectBroker(env)({ session: "settle", limits: defaultLimits });
-  const allRead = (ids: string[]) =>
-    Promise.all(ids.map((id) => until(`${id} to read its mail`, () => hasReadAll(broker, id))));
+  const allRead = (ids: string[]) => Promise.all(ids.map((id) => readsAll(broker, id)));
   const open = async () => (await broker.records.list(["request"])).map((text) => JSON.parse(text));
   try {
     await allRead([...readers, ...hosts]);
@@ -22,13 +21,28 @@ export async function settle(env, { readers, askers, hosts }): Promise<string[]>
   }
 }
 
-async function hasReadAll(broker: Broker, mailbox: string): Promise<boolean> {
-  let [left] = await broker.mail.count([mailbox]);
-  if (left === 0) return true;
+async function readsAll(broker: Broker, mailbox: string): Promise<void> {
+  let left: string | undefined;
+  const failure = async () => {
+    const [holder = "nobody"] = await broker.claims.notes([["id", mailbox]]);
+    return `${mailbox} to read its mail. Left: ${left}. Its id is held by ${holder}`;
+  };
+  await until(failure, async () => {
+    left = await unreadIn(broker, mailbox);
+    return !left;
+  });
+}
+
+/** Describes what is still to be read, if anything is. */
+async function unreadIn(broker: Broker, mailbox: string): Promise<string | undefined> {
+  const [count] = await broker.mail.count([mailbox]);
+  if (count === 0) return undefined;
+  let shown = 0;
   for await (const entries of broker.mail.consume(mailbox, AbortSignal.timeout(2000))) {
-    if (!entries.every(({ body }) => body.includes(staysStored))) return false;
-    left -= entries.length;
-    if (left <= 0) return true;
+    const unread = entries.find(({ body }) => !body.includes(staysStored));
+    if (unread) return `${count} entries, such as ${unread.id} ${unread.body.slice(0, 500)}`;
+    shown += entries.length;
+    if (shown >= count) return undefined;
   }
-  return false;
+  return `${count} entries by the broker's count, of which it shows ${shown}`;
 }
