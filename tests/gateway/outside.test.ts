@@ -3,6 +3,7 @@ import { join as joinPath } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Message, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent } from "@a2a-js/sdk";
 import { AgentEvent } from "@a2a-js/sdk/server";
+import { tasks } from "@bridge-harness/tasks";
 import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { createWorld, entryOf } from "../core/world.ts";
@@ -79,6 +80,19 @@ test("an outside agent answers from the roster, and each of its failures is an e
   await expect.poll(standIns).toEqual([]);
   expect(readdirSync(joinPath(box.bridgeHome, "a2a"))).toEqual([]);
   expect(await run(["a2a", "remove", "outside"])).toMatchObject({ code: 3 });
+});
+
+test("an outside agent's answer finishes a task that names it, and its failure fails one", async () => {
+  const { box, join, run } = await createWorld();
+  const board = (await join("lead")).feature(tasks);
+  const server = await outsideAgent(box, ({ userMessage, taskId, contextId }, bus) => {
+    const text = /^Task \w+: (\w+)/.exec(valuesOf(userMessage)[0])[1];
+    return obliging({ taskId, contextId, userMessage: Message.fromJSON({ parts: [{ text }] }) }, bus);
+  });
+  expect(await run(["a2a", "add", "outside", server.url], { env })).toMatchObject({ code: 0 });
+  for (const title of ["completed", "rejected"]) await board.add({ title, to: "outside" });
+  expect(await board.wait("t1")).toMatchObject({ state: "done", result: "Begun.\n\nSaid: completed" });
+  expect(await board.wait("t2")).toMatchObject({ state: "failed", result: expect.stringContaining("rejected it") });
 });
 
 test("the token goes only to the origin that was added, and no URL of the agent's is fetched", async () => {

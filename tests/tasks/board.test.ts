@@ -7,6 +7,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { brokers } from "../brokers/servers.ts";
 import { scriptedHost } from "../core/turns.ts";
 import { contents, createWorld, entryOf, settle } from "../core/world.ts";
+import { gitIn } from "../repositories/git.ts";
 import { createStage, states } from "./stage.ts";
 
 const handed = (batch) => batch.messages.map(({ parts }) => parts?.tasks).find((part) => part?.handover)?.id;
@@ -72,6 +73,43 @@ describe("handing out", () => {
       Array(3).fill({ gather: true, attachments: [{ name: "out" }] }),
     );
     expect(await takers[0].feature(tasks).take()).toBeUndefined();
+  });
+
+  test("files of one name in several results all reach the next task, and a task's own open by its id", async () => {
+    const { join, lead, board } = await createStage();
+    lead.waker.status("busy");
+    const agent = await join("ann");
+    for (const content of ["first", "second"]) {
+      await board.add({ title: content, attach: [{ name: "fix.diff", content: "given" }] });
+      await agent.feature(tasks).take();
+      const notes = Array.from({ length: 10 }, (_, n) => ({ name: `note-${n}`, content }));
+      await agent.feature(tasks).done({ attach: [{ name: "fix.diff", content }, ...notes] });
+    }
+    await board.add({ title: "merge", after: ["t1", "t2"] });
+    const { message } = await agent.feature(tasks).take();
+    const open = async (id, attachment) => (await callTool("read", { id, attachment }, { agent })).text;
+    expect(await open(message.id, "t1/fix.diff")).toContain("\nfirst\n");
+    expect(await open(message.id, "t2/fix.diff")).toContain("\nsecond\n");
+    expect(message.content).toContain("2 more files of those results did not fit");
+
+    expect((await callTool("task", { action: "list", id: "t2" }, { agent })).text).toContain('"result/note-9"');
+    expect(await open("t2", "result/note-9")).toContain("\nsecond\n");
+    expect(await open("t2", "fix.diff")).toContain("\ngiven\n");
+    expect(await open("t9", "fix.diff")).toMatch(/^UNKNOWN_MESSAGE/);
+  });
+
+  test("a task for a branch names the agent in that worktree, and a namesake repository has its own board", async () => {
+    const { box, join } = await createWorld();
+    const git = gitIn(box);
+    const main = git.init("acme/api");
+    const folders = { ann: main, bob: git.worktree(main, "login"), gus: git.init("globex/api") };
+    const [ann, bob, gus] = await Promise.all(
+      Object.entries(folders).map(async ([id, cwd]) => (await join(id, { cwd })).feature(tasks)),
+    );
+    expect(await ann.add({ title: "yours", to: "branch:login" })).toMatchObject({ to: "bob" });
+    await ann.add({ title: "anyone's" });
+    expect([await gus.take(), await gus.list()]).toEqual([undefined, []]);
+    expect((await bob.take()).task).toMatchObject({ id: "t1", assignee: "bob" });
   });
 
   test("refuses a cycle, an unknown id, a used id, long text and a full board, and stores nothing of them", async () => {

@@ -118,3 +118,15 @@ test("a worker's final answer finishes its task, and its author is sent that onc
   expect(await peer.read()).toEqual([]);
   expect(model.requests).toHaveLength(1);
 });
+
+test.each(kinds)("a %s that meets its usage limit loses its task after the grace period", async (kind) => {
+  const { box, model, helper } = await withRev(kind);
+  model.script = () => ({ status: 400, message: "Usage limit reached." });
+  const lead = await connect({ env: box.env, name: "lead", cwd: box.cwd, limits: { taskGraceSeconds: 1 } });
+  box.defer(() => lead.close());
+  await lead.feature(tasks).add({ title: "Count the files" });
+  const { message } = await until("the task to be open again", async () =>
+    (await lead.feature(tasks).get("t1")).note ? helper.feature(tasks).take() : undefined,
+  );
+  expect(message.content).toMatch(/It was begun before: "rev" failed in its turn: .*Usage limit reached/);
+});

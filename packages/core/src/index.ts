@@ -15,7 +15,7 @@ export type { Status } from "./identity/presence.ts";
 export { projectOf, projectRoot } from "./identity/project.ts";
 export { assignProject, repositoryOf } from "./identity/repository.ts";
 export type { RosterEntry } from "./identity/roster.ts";
-export { defaultLimits, type Limits } from "./limits.ts";
+export { defaultLimits, type Limits, mostAttachments } from "./limits.ts";
 export type { Batch } from "./mail/batch.ts";
 export { fitting, frameHistory } from "./mail/frame.ts";
 export type { SendOptions, Sent } from "./mail/outbox.ts";

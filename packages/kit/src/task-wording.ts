@@ -1,4 +1,4 @@
-import { type Agent, fold, quote } from "@bridge-harness/core";
+import { type Agent, hasRole, quote } from "@bridge-harness/core";
 import type { Task } from "@bridge-harness/tasks";
 
 /**
@@ -37,7 +37,7 @@ export async function describeAdded(author: Agent, task: Task): Promise<string> 
     (agent) =>
       agent.repository === repository && agent.id !== author.self.id && agent.host !== "human" && !agent.origin,
   );
-  if (others.some((agent) => !role || fold(agent.role ?? "") === role)) return added;
+  if (others.some((agent) => !role || hasRole(agent, role))) return added;
   if (!role) return `${added} It waits, as no other agent of this repository is online.`;
   const roles = [...new Set(others.flatMap((agent) => (agent.role ? quote(agent.role) : [])))].slice(0, 10);
   return `${added} It waits, as no other agent of this repository that is online has the role ${quote(role)}. Their roles: ${roles.join(", ") || "none"}.`;

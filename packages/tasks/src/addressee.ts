@@ -1,8 +1,6 @@
-import { BridgeError, type FeatureContext, fold, quote } from "@bridge-harness/core";
+import { BridgeError, type FeatureContext, parseAddress, quote } from "@bridge-harness/core";
 import type { StoredTask } from "./records.ts";
 import { repositoryOf } from "./repository.ts";
-
-const longestRole = 200;
 
 /** Turns a task's `to` into whom it is for. A role need not have a holder yet. */
 export async function findAddressee(context: FeatureContext, typed = ""): Promise<Pick<StoredTask, "to" | "audience">> {
@@ -10,10 +8,8 @@ export async function findAddressee(context: FeatureContext, typed = ""): Promis
   const author = self.id;
   const to = typed.trim();
   if (["", "*", "repo:*"].includes(to.toLowerCase())) return { audience: { author } };
-  const role = fold(/^role\s*:(.*)/is.exec(to)?.[1] ?? "");
-  if (role.length > longestRole)
-    throw new BridgeError("INVALID_INPUT", `a role has at most ${longestRole} characters.`);
-  if (role) return { to: `role:${role}`, audience: { role, author } };
+  const address = parseAddress(to);
+  if (address.type === "role") return { to: `role:${address.role}`, audience: { role: address.role, author } };
 
   const refuse = (cause: string): BridgeError => new BridgeError("INVALID_INPUT", `${cause} Send a message instead.`);
   const agent = await context.directory.find(to);

@@ -1,4 +1,4 @@
-import { type FeatureContext, fold } from "@bridge-harness/core";
+import { type FeatureContext, hasRole } from "@bridge-harness/core";
 import type { Audience, Party } from "./records.ts";
 import { repositoryOf } from "./repository.ts";
 
@@ -12,7 +12,7 @@ export function partyOf({ id, name, host, project, origin }: Profile): Party {
 export function fits(agent: Profile, audience: Audience, repository: string): boolean {
   if (audience.agent) return audience.agent === agent.id;
   if (agent.origin || repositoryOf(agent) !== repository) return false;
-  return !audience.role || audience.role === fold(agent.role ?? "");
+  return !audience.role || hasRole(agent, audience.role);
 }
 
 /** Whether an agent could take such a task, or waits for its result. */

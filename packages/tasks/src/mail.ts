@@ -1,11 +1,10 @@
-import { derivedId, plural, quote } from "@bridge-harness/core";
+import { type Attachment, derivedId, mostAttachments, plural, quote } from "@bridge-harness/core";
 import type { Draft } from "./draft.ts";
 import type { Cause, Hold, Mail, Party, StoredTask } from "./records.ts";
 import { stuckBecause } from "./views.ts";
 
 /** The results that a task comes after share this many characters of its message. */
 const roomForResults = 12_000;
-const mostAttachments = 20;
 
 export function handoverId({ thread, attempts }: StoredTask): string {
   return attempts === 1 ? thread : derivedId("attempt", thread, `${attempts}`);
@@ -18,14 +17,17 @@ export async function handoverMail(draft: Draft, task: StoredTask, to: Party, by
   const howToEnd = byReply
     ? "Reply to this message with the result."
     : `End it with the task tool, or nobody learns of it: {action: "done" or "fail", id: "${id}", result}.`;
+  const files = filesFor(task, inputs);
   const paragraphs = [
     `Task ${id}: ${title}`,
     details,
     note && `It was begun before: ${note}. Look for work that was left half done.`,
     ...inputs.map((input) => describeInput(input, Math.floor(roomForResults / inputs.length))),
+    files.length > mostAttachments &&
+      `${plural(files.length - mostAttachments, "more file")} of those results did not fit. ` +
+        'See a task\'s own with task {action: "list", id}.',
     howToEnd,
   ];
-  const files = [task.attachments, ...inputs.map((input) => input.resultAttachments)].flatMap((each) => each ?? []);
   const handover = handoverId(task);
   const isFirst = handover === thread;
   return {
@@ -37,11 +39,15 @@ export async function handoverMail(draft: Draft, task: StoredTask, to: Party, by
     content: paragraphs.filter(Boolean).join("\n\n"),
     wake: true,
     expectsReply: byReply || undefined,
-    attachments: files
-      .filter(({ name }, at) => files.findIndex((file) => file.name === name) === at)
-      .slice(0, mostAttachments),
+    attachments: files.slice(0, mostAttachments),
     part: { id, repository: draft.repository, state: "working", handover, since: task.since },
   };
+}
+
+/** Results often use one name, as every `git:diff` does, so each of theirs starts with its task's id. */
+function filesFor({ attachments = [] }: StoredTask, inputs: readonly StoredTask[]): Attachment[] {
+  const results = inputs.flatMap(({ id, resultAttachments = [] }) => resultAttachments.map((file) => ({ ...file, name: `${id}/${file.name}` })));
+  return [...attachments, ...results];
 }
 
 function describeInput({ id, title, holder, result = "" }: StoredTask, room: number): string {

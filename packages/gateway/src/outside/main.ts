@@ -6,6 +6,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import { StandIn } from "@bridge-harness/core/stand-in";
+import { tasks } from "@bridge-harness/tasks";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import { report, siteOf } from "../site.ts";
@@ -32,6 +33,7 @@ async function standFor({ name, project, ...endpoint }: Assignment, onReady: () 
     host: "a2a",
     project,
     origin,
+    features: [tasks],
   });
   const relay = new Relay(standIn, client, endpoint);
   const stopped = new AbortController();

@@ -4,6 +4,7 @@ import {
   fitting,
   frameHistory,
   type HistoryQuery,
+  hasCode,
   printable,
   quote,
 } from "@bridge-harness/core";
@@ -89,7 +90,10 @@ export const read: Tool = defineTool({
       refuseIgnored({ wait, room, thread, from, search, before, sent }, "with id");
       const start = Math.max(0, Math.floor(offset));
       if (!attachment) return readOne(agent, id, start);
-      const message = await agent.message(id);
+      const message = await agent.message(id).catch(async (error: unknown) => {
+        const task = hasCode(error, "UNKNOWN_MESSAGE") && (await (await import("./task-actions.ts")).findTask(agent, id));
+        return task || Promise.reject(error);
+      });
       return showAttachment(agent, message, attachmentNamed(message, attachment), {
         offset: start,
         remote: context.remote,

@@ -1,4 +1,4 @@
-import { type Agent, BridgeError, frameHistory, listAttachments, printable, quote } from "@bridge-harness/core";
+import { type Agent, BridgeError, frameHistory, type Message, printable, quote } from "@bridge-harness/core";
 import { type Task, tasks } from "@bridge-harness/tasks";
 import { describeAdded, describeTask } from "../task-wording.ts";
 import { refuseIgnored } from "./arguments.ts";
@@ -75,29 +75,40 @@ function list(agent: Agent, all: readonly Task[], offset: number | undefined): s
 }
 
 function show(agent: Agent, task: Task, offset = 0): string {
+  const whole = asMessage(agent, task);
+  const start = Math.max(0, Math.floor(offset));
+  const end = start + agent.limits.handOverCharacters - 1000;
+  const frame = frameHistory([{ ...whole, content: whole.content.slice(start, end) }], Infinity);
+  const rest = end < whole.content.length ? `\n[For the rest, add offset: ${end}.]` : "";
+  return `Task ${task.id}: ${printable(describeTask(task))}.\n${frame}${rest}`;
+}
+
+/** A task as `list` shows it, so that `read` opens its files by its id. */
+export async function findTask(agent: Agent, id: string): Promise<Message | undefined> {
+  const [found] = await Promise.allSettled([(async () => agent.feature(tasks).get(id))()]);
+  return found.status === "fulfilled" ? asMessage(agent, found.value) : undefined;
+}
+
+function asMessage(agent: Agent, task: Task): Message {
   const { id, title, details, note, result, author, assignee, since } = task;
-  const files = [...task.attachments, ...task.resultAttachments];
-  const text = [
+  const results = task.resultAttachments.map((file) => ({ ...file, name: `result/${file.name}` }));
+  const files = [...task.attachments, ...results];
+  const paragraphs = [
     title,
     details,
     note && `Begun before: ${note}`,
     result && `Result${assignee ? ` from ${assignee}` : ""}:\n${result}`,
-    files.length > 0 && `Attached: ${listAttachments(files)}`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
-  const start = Math.max(0, Math.floor(offset));
-  const end = start + agent.limits.handOverCharacters - 1000;
-  const from = { id: author, name: author, host: "task", project: agent.self.project };
-  const message = {
+  ];
+  return {
+    kind: "message",
     id,
-    from,
-    content: text.slice(start, end),
+    from: { id: author, name: author, host: "task", project: agent.self.project },
+    to: { type: "agent", id, name: id },
+    content: paragraphs.filter(Boolean).join("\n\n"),
+    attachments: files.length > 0 ? files : undefined,
     timestamp: since,
     expiresAt: since,
     wake: false,
     hops: 0,
   };
-  const frame = frameHistory([{ ...message, kind: "message", to: { type: "agent", id, name: id } }], Infinity);
-  return `Task ${id}: ${printable(describeTask(task))}.\n${frame}${end < text.length ? `\n[For the rest, add offset: ${end}.]` : ""}`;
 }
