@@ -707,6 +707,9 @@ importers:
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../tasks
     devDependencies:
       '@a2a-js/sdk':
         specifier: ^1.3.0

@@ -57,6 +57,13 @@ async function author() {
   console.log("finished");
 }
 
+/** Goes on until the board has said yes or no. */
+function end(how, outcome) {
+  return board[how](outcome).catch((error) =>
+    ["BROKER_UNREACHABLE", "BUSY"].includes(error.code) ? end(how, outcome) : Promise.reject(error),
+  );
+}
+
 async function runTurn(batch, waker) {
   waker.status("busy");
   await attempt(batch.confirm());
@@ -67,9 +74,7 @@ async function runTurn(batch, waker) {
     if (doom === "SIGSTOP" && script.freezes === "working") meetDoom();
     await sleep(random.between(0, 100));
     const result = `result ${script.id} ${script.life} ${handover}`;
-    const ended = await attempt(board[/^Task \w+\W+fail/.test(content) ? "fail" : "done"]({ id, result }), {
-      task: id,
-    });
+    const ended = await attempt(end(/^Task \w+\W+fail/.test(content) ? "fail" : "done", { id, result }), { task: id });
     if (ended) record("ended", { task: id, state: ended.state, result });
   }
   waker.turnEnded({});

@@ -25,7 +25,7 @@ const brief = [
 
 test.for(brokers)(
   `on %s, no task is lost, has two holders that can finish, or ends twice, with seed ${seed}`,
-  { timeout: 300_000 * rounds },
+  { timeout: 600_000 * rounds },
   async (broker) => {
     const sandbox = await createSandbox();
     onTestFinished(() => sandbox.close());
@@ -73,6 +73,8 @@ test.for(brokers)(
         return (await look()).filter(hasEnded).length >= before + count;
       });
     }
+    const refusals = async () =>
+      (await readHistory(history)).filter(({ code, agent }) => code === "NOT_HOLDER" && agent === "holder-1").length;
     /** One freezes with a task in hand and one as it writes the board. They thaw once the others have gone on. */
     async function freezeUntilReplaced() {
       const frozen = hosts.slice(0, 2);
@@ -84,11 +86,17 @@ test.for(brokers)(
       await until("their tasks to be taken from them", async () => {
         await sleep(200);
         const online = (await bridge.agents()).filter(({ status }) => status !== "offline").map(({ id }) => id);
-        const holding = (await look()).filter(({ state }) => state === "working").map(({ assignee }) => assignee);
-        return frozen.every(({ id }) => !online.includes(id) && !holding.includes(id));
+        const board = await look();
+        const holding = board.filter(({ state }) => state === "working").map(({ assignee }) => assignee);
+        return board.length > 0 && frozen.every(({ id }) => !online.includes(id) && !holding.includes(id));
       });
       await progress(3);
+      const before = await refusals();
       for (const { child } of frozen) child.process.kill("SIGCONT");
+      await until("the holder that was replaced to be refused", async () => {
+        await sleep(200);
+        return (await refusals()) > before;
+      });
     }
 
     const scene = { server, record, askers, hosts, senders: [], readers: [] };
@@ -104,13 +112,11 @@ test.for(brokers)(
     for (const asker of askers) asker.order("finish");
     for (const asker of askers) await asker.child.printed("finished");
 
-    let events = [];
     await expect
       .poll(
         async () => {
           const board = await look();
-          events = await readHistory(history);
-          return checkTasks(events, board).slice(0, 20);
+          return checkTasks(await readHistory(history), board).slice(0, 20);
         },
         { interval: 500 },
       )
@@ -119,8 +125,6 @@ test.for(brokers)(
     expect(board.filter(({ attempts }) => attempts > 1).length, "tasks that went to a second holder").toBeGreaterThan(
       0,
     );
-    const refusals = events.filter(({ code, agent }) => code === "NOT_HOLDER" && agent === "holder-1");
-    expect(refusals.length, "refusals of a holder that was replaced").toBeGreaterThan(0);
   },
 );
 

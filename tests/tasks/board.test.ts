@@ -112,6 +112,17 @@ describe("handing out", () => {
     expect((await bob.take()).task).toMatchObject({ id: "t1", assignee: "bob" });
   });
 
+  test("one author's many tasks do not keep another's waiting", async () => {
+    const { join } = await createWorld();
+    const [ann, bob, taker] = await Promise.all(
+      ["ann", "bob", "cat"].map(async (id) => (await join(id)).feature(tasks)),
+    );
+    for (const author of [ann, ann, ann, bob]) await author.add({ title: "job" });
+    const order = [];
+    while (await taker.take()) order.push((await taker.done()).id);
+    expect(order).toEqual(["t1", "t4", "t2", "t3"]);
+  });
+
   test("refuses a cycle, an unknown id, a used id, long text and a full board, and stores nothing of them", async () => {
     const { board, join, lead } = await createStage({ limits: { unfinishedTasks: 2 } });
     await join("bare", { tasks: false });

@@ -46,7 +46,9 @@ export async function handoverMail(draft: Draft, task: StoredTask, to: Party, by
 
 /** Results often use one name, as every `git:diff` does, so each of theirs starts with its task's id. */
 function filesFor({ attachments = [] }: StoredTask, inputs: readonly StoredTask[]): Attachment[] {
-  const results = inputs.flatMap(({ id, resultAttachments = [] }) => resultAttachments.map((file) => ({ ...file, name: `${id}/${file.name}` })));
+  const results = inputs.flatMap(({ id, resultAttachments = [] }) =>
+    resultAttachments.map((file) => ({ ...file, name: `${id}/${file.name}` })),
+  );
   return [...attachments, ...results];
 }
 

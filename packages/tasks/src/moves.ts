@@ -4,7 +4,15 @@ import { isSameAudience } from "./audience.ts";
 import { announce, obstacleOf } from "./dependents.ts";
 import type { Draft } from "./draft.ts";
 import { endingMail, handoverId, newsMail, reminderMail, withdrawalMail } from "./mail.ts";
-import { type Cause, finishedKeptMs, type Hold, type Party, type StoredTask, unfinishedKeptMs } from "./records.ts";
+import {
+  type Cause,
+  finishedKeptMs,
+  type Hold,
+  type Party,
+  type Queue,
+  type StoredTask,
+  unfinishedKeptMs,
+} from "./records.ts";
 
 /** Each is in the board's own record, which must stay small. */
 const mostQueues = 500;
@@ -88,7 +96,12 @@ export async function assign(draft: Draft, id: string, holder: Party, mayBeAway:
   await draft.withdraw(id);
   const task = await draft.update(id, { state: "working", holder, attempts: attempts + 1, since: draft.now });
   const hold = { task: id, agent: holder.id, handover: handoverId(task), audience, since: draft.now };
-  draft.edit({ holds: [...draft.board.holds, mayBeAway ? hold : { ...hold, graceMs }] });
+  // Its queue goes to the back, so that one author's many tasks do not keep another's waiting.
+  const isServed = (queue: Queue): number => Number(isSameAudience(queue.audience, audience));
+  draft.edit({
+    holds: [...draft.board.holds, mayBeAway ? hold : { ...hold, graceMs }],
+    queues: draft.board.queues.toSorted((a, b) => isServed(a) - isServed(b)),
+  });
   return task;
 }
 

@@ -91,7 +91,8 @@ export const read: Tool = defineTool({
       const start = Math.max(0, Math.floor(offset));
       if (!attachment) return readOne(agent, id, start);
       const message = await agent.message(id).catch(async (error: unknown) => {
-        const task = hasCode(error, "UNKNOWN_MESSAGE") && (await (await import("./task-actions.ts")).findTask(agent, id));
+        const task =
+          hasCode(error, "UNKNOWN_MESSAGE") && (await (await import("./task-actions.ts")).findTask(agent, id));
         return task || Promise.reject(error);
       });
       return showAttachment(agent, message, attachmentNamed(message, attachment), {
