@@ -154,6 +154,17 @@ test("every request ends, but closing words and a provider's error cross only on
   expect((await ask({ failure })).failure).toContain(failure);
 });
 
+test("two agents that answer each other across the share are stopped by the loop limit", async () => {
+  const pair = [await host.join("ping", { limits: { hops: 6 } }), await guest.join("pong", { limits: { hops: 6 } })];
+  let turns = 0;
+  for (const agent of pair) agent.listen((message) => message.origin && agent.reply(message, `${++turns}`));
+  await listed(pair[0], "pong@guest");
+  await pair[0].send("pong@guest", "go");
+  await until("the limit to hold one of them", () => pair.some(({ self }) => self.held > 0));
+  expect(turns).toBe(6);
+  await Promise.all(pair.map((agent) => agent.close()));
+});
+
 test("an agent of the first release writes to a colleague's, and is answered", async () => {
   const old = await (await released()).join(host.box, "old");
   const asking = old.ask("reviewer@guest", "from the release");
