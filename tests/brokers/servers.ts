@@ -1,10 +1,8 @@
-import { randomInt } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { mkdtemp, writeFile } from "node:fs/promises";
-import { createServer } from "node:net";
 import { userInfo } from "node:os";
 import { join } from "node:path";
-import { type Child, provideProgram, type Sandbox, until } from "@bridge-harness/testing";
+import { type Child, freePort, provideProgram, type Sandbox, until } from "@bridge-harness/testing";
 
 /** A real broker on loopback. It ends with its sandbox. */
 export interface Server {
@@ -133,12 +131,4 @@ async function startServer(
   };
 }
 
-/** From below the range that the system hands out, so that no client takes it while its server is down. */
-export async function freePort(): Promise<number> {
-  const port = randomInt(10_000, 32_000);
-  const free = await new Promise((resolve) => {
-    const probe = createServer().on("error", () => resolve(false));
-    probe.listen(port, "127.0.0.1", () => probe.close(() => resolve(true)));
-  });
-  return free ? port : freePort();
-}
+export { freePort };

@@ -1,15 +1,14 @@
 import { join } from "node:path";
-import { type Adapter, folderOf } from "@bridge-harness/install";
+import { type Adapter, type Change, type CheckContext, type Finding, type Json, loaderFile } from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
-
-const header = "// Written by `bridge-harness setup`, and removed by `bridge-harness uninstall`.";
+import { spawnPermission } from "./run-tool.ts";
 
 export const opencode: Adapter = {
   name: "opencode",
   title: "OpenCode",
   program: "opencode",
   accountVariables: ["XDG_CONFIG_HOME"],
-  testedVersions: ["1.19.5"],
+  testedVersions: ["1.19.5", "2.2.5"],
   launch: ["opencode"],
   module: import.meta.url,
   gaps: {},
@@ -30,20 +29,36 @@ export const opencode: Adapter = {
       }),
     };
   },
-  // OpenCode finds server plugins in `plugins`, but a plugin for its terminal interface has to be listed.
-  install({ files: { folder }, node, packageFolder }) {
-    const built = (file: string) => JSON.stringify(join(packageFolder, "dist", file));
-    return [
-      ...folderOf(folder, {
-        "plugins/bridge-harness.js": `${header}
-import { createPlugin } from ${built("server.js")};
-
-export default createPlugin(${JSON.stringify({ node })});
-`,
-        "bridge-harness-tui.js": `${header}\nexport { default } from ${built("tui.js")};\n`,
-      }),
+  // One set of files serves both versions, so that upgrading OpenCode needs no new setup.
+  async install({ files: { folder }, node, packageFolder, hostVersion }) {
+    const loader = (path: string, module: string, otherwise: string, options?: Json) =>
+      loaderFile({ path: join(folder, path), module: join(packageFolder, "dist", module), create: "createPlugin", options, otherwise });
+    const terminal = (path: string) => loader(path, "tui.js", '{ id: "bridge-terminal-not-loaded", async tui() {}, setup() {} }');
+    // Version 1 finds no plugin for its terminal by itself. Version 2 would copy this entry into its own cli.json.
+    const listed: Change[] = [
+      terminal("bridge-harness-tui.js"),
       { kind: "json-item", path: join(folder, "tui.json"), at: ["plugin"], value: "./bridge-harness-tui.js" },
+    ];
+    return [
+      loader("plugins/bridge-harness.js", "server.js", '{ id: "bridge-not-loaded", server: async () => ({}), setup() {} }', { node }),
+      terminal("plugins/bridge-harness-terminal/tui.js"),
+      ...(isSecond(await hostVersion?.()) ? [] : listed),
       skillIn(join(folder, "skills")),
     ];
   },
+  check,
 };
+
+function isSecond(version = ""): boolean {
+  return Number.parseInt(version, 10) >= 2;
+}
+
+/** Both commands load the plugins. With no terminal and no tool call, nobody joins. */
+async function check({ run, version }: CheckContext): Promise<Finding[]> {
+  const { ok, output } = await (isSecond(version) ? run("plugin", "list") : run("debug", "config"));
+  const sign = isSecond(version) ? /^bridge-harness\s/m : new RegExp(`"${spawnPermission}"`);
+  if (sign.test(output)) return [{ status: "ok", message: "OpenCode loads the plugin" }];
+  const message = `OpenCode does not load the plugin${ok ? "" : `: ${output.replace(/\s+/g, " ").slice(-300)}`}`;
+  const remedy = "See that its settings do not disable bridge-harness, and start it with --print-logs for the cause.";
+  return [{ status: "failure", message, remedy }];
+}

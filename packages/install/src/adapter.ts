@@ -59,6 +59,8 @@ export interface SetupContext extends Place {
   readonly node: string;
   /** A copy of the adapter's package, with its dependencies, at a path that outlasts an `npx` cache and an upgrade. */
   readonly packageFolder: string;
+  /** Asks the host's program, which can take seconds. Undefined if that is not installed or does not run. */
+  hostVersion?(): Promise<string | undefined>;
 }
 
 export interface CheckContext extends SetupContext {

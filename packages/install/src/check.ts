@@ -3,7 +3,7 @@ import { quote } from "shlex";
 import { accountOf, inAccount, receiptOf } from "./account.ts";
 import type { Adapter, Finding, Place, SetupContext } from "./adapter.ts";
 import { labelOf, matches, spotOf } from "./change.ts";
-import { run, runHost } from "./detect.ts";
+import { run, runHost, versionOf } from "./detect.ts";
 import { Draft } from "./draft.ts";
 import { packageOf } from "./package-tree.ts";
 import { type InstalledHost, type Receipt, receiptsOf } from "./receipts.ts";
@@ -16,8 +16,8 @@ export async function checkHost(adapter: Adapter, place: Place): Promise<Finding
   if (!receipt?.host) return [{ status: "warning", message: "found, but not set up", remedy }];
 
   const { node, packageFolder, packageName, packageVersion } = receipt.host;
-  const context = { ...place, node, packageFolder, files: adapter.files(place) };
   const { findings, version } = await checkProgram(adapter, place);
+  const context = { ...place, node, packageFolder, files: adapter.files(place), hostVersion: async () => version };
   try {
     findings.push(...(await checkFiles(adapter, context, receipt, setup)));
     const loaded = await run(node, { ...place, root: packageFolder }, ["-e", "import(process.argv[1])", packageName]);
@@ -70,13 +70,11 @@ function setupCommand(adapter: Adapter, place: Place): string {
 async function checkProgram(adapter: Adapter, place: Place): Promise<{ findings: Finding[]; version?: string }> {
   const { name, title, program, testedVersions = [] } = adapter;
   if (!program) return { findings: [] };
-  const { ok, output } = await runHost(adapter, place, ["--version"]);
-  const [firstLine = ""] = output.split("\n");
-  if (!ok) {
+  const { version, firstLine } = await versionOf(adapter, place);
+  if (version === undefined) {
     const remedy = `Install ${title}, or run \`bridge-harness uninstall ${name}\`.`;
     return { findings: [{ status: "warning", message: `${title} does not run: ${firstLine}`, remedy }] };
   }
-  const version = /\d+\.\d+[\w.-]*\w|\d+\.\d/.exec(output)?.[0] ?? firstLine;
   const hasSameMajor = (tested: string) => Number.parseInt(tested, 10) === Number.parseInt(version, 10);
   if (testedVersions.length === 0 || testedVersions.some(hasSameMajor)) {
     return { version, findings: [{ status: "ok", message: `${title} ${version}` }] };
@@ -99,7 +97,9 @@ async function checkFiles(
     const found = draft.read(change);
     const what = [labelOf(change), change.path].filter(Boolean).join(" in ");
     if (found === undefined) {
-      return [{ status: change.optional ? "warning" : "failure", message: `${what} is missing`, remedy }];
+      // What an earlier setup never wrote is no loss. The host's own answer shows whether it is needed.
+      const isNeeded = !change.optional && (written.has(spotOf(change)) || change.kind !== "file");
+      return [{ status: isNeeded ? "failure" : "warning", message: `${what} is missing`, remedy }];
     }
     if (change.optional || matches(found, change.value)) return [];
     if (matches(found, written.get(spotOf(change))))

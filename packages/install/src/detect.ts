@@ -37,6 +37,13 @@ export function runHost(host: Host, place: Place, args: readonly string[]): Prom
   return run(program, place, args);
 }
 
+/** What the host's program gives as its version, or else why it does not run. */
+export async function versionOf(host: Host, place: Place): Promise<{ version?: string; firstLine: string }> {
+  const { ok, output } = await runHost(host, place, ["--version"]);
+  const [firstLine = ""] = output.split("\n");
+  return { firstLine, version: ok ? (/\d+\.\d+(?:[\w.-]*\w)?/.exec(output)?.[0] ?? firstLine) : undefined };
+}
+
 export async function run(
   program: string,
   place: Place,

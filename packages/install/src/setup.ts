@@ -1,6 +1,7 @@
 import { BridgeError } from "@bridge-harness/core";
 import type { Adapter, Place } from "./adapter.ts";
 import { type ApplyOptions, type Outcome, planChanges } from "./apply.ts";
+import { versionOf } from "./detect.ts";
 import { lastingFolder, makeLastingCopy, removeLastingCopy } from "./lasting-copy.ts";
 import { nodeCommand, removeNodeLauncher, writeNodeLauncher } from "./node.ts";
 import { packageOf } from "./package-tree.ts";
@@ -15,7 +16,8 @@ export async function setupHost(adapter: Adapter, place: Place, options: ApplyOp
   }
   const source = packageOf(adapter.module);
   const paths = { node: nodeCommand(env), packageFolder: lastingFolder(env, source.name) };
-  const changes = await adapter.install({ ...place, ...paths, files: adapter.files(place) });
+  const hostVersion = async () => (await versionOf(adapter, place)).version;
+  const changes = await adapter.install({ ...place, ...paths, files: adapter.files(place), hostVersion });
   const plan = () => planChanges(name, changes, place, { ...options, host: adapter });
   const { outcomes } = await plan();
   if (options.dryRun) return outcomes;

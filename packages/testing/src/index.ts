@@ -19,3 +19,4 @@ export { installOnce, type ProgramName, provideNpmCommand, provideProgram } from
 export { type CommandOptions, createSandbox, type Sandbox, type SandboxOptions } from "./sandbox.ts";
 export { openTerminal, type Terminal } from "./terminal.ts";
 export { until } from "./until.ts";
+export { freePort } from "./port.ts";

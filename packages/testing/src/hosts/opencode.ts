@@ -1,7 +1,19 @@
+import { freePort } from "../port.ts";
 import { provideNpmCommand } from "../programs.ts";
-import type { TestHost } from "./host.ts";
+import type { HostControls, TestHost } from "./host.ts";
 
 const question = { header: "Colour", question: "Which colour?", options: [{ label: "Red", description: "Warm" }] };
+
+const controls: HostControls = {
+  shell: (command) => ({ call: { name: "bash", input: { command, description: "Runs a script" } } }),
+  dialog: {
+    open: () => ({ call: { name: "question", input: { questions: [question] } } }),
+    shows: "Type your own answer",
+    keys: ["Enter"],
+  },
+  escape: ["Escape", "Escape"],
+  oneOff: (prompt) => ["run", prompt],
+};
 
 export const opencode: TestHost = {
   command: "opencode",
@@ -10,16 +22,7 @@ export const opencode: TestHost = {
   resume: ["--continue"],
   ready: /Build.*scripted/,
   quit: "/exit",
-  controls: {
-    shell: (command) => ({ call: { name: "bash", input: { command, description: "Runs a script" } } }),
-    dialog: {
-      open: () => ({ call: { name: "question", input: { questions: [question] } } }),
-      shows: "Type your own answer",
-      keys: ["Enter"],
-    },
-    escape: ["Escape", "Escape"],
-    oneOff: (prompt) => ["run", prompt],
-  },
+  controls,
   async configure(box, modelUrl) {
     Object.assign(box.env, {
       OPENCODE_DISABLE_MODELS_FETCH: "1",
@@ -44,5 +47,17 @@ export const opencode: TestHost = {
     await box.write(".config/opencode/package.json", installed);
     await box.write(".config/opencode/package-lock.json", { packages: { "": installed } });
     await box.write(".config/opencode/node_modules/.keep", "");
+  },
+};
+
+/** It has the same command, and reads the settings of version 1. */
+export const opencode2: TestHost = {
+  ...opencode,
+  provide: async () => [await provideNpmCommand("opencode", "@opencode/cli", "2.2.5")],
+  controls: { ...controls, shell: (command) => ({ call: { name: "shell", input: { command } } }) },
+  async configure(box, modelUrl) {
+    await opencode.configure(box, modelUrl);
+    // Every account's background service would otherwise want the same port.
+    await box.write(".config/opencode/service.json", { port: await freePort() });
   },
 };

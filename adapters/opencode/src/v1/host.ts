@@ -1,4 +1,4 @@
-// The part of OpenCode's plugin API that we use. Its own types are not a dependency.
+// The part of OpenCode 1's plugin API that we use. Its own types are not a dependency.
 
 /** Who answers a prompt. OpenCode's "agent" is a mode, such as `plan`, with its own permissions. */
 export interface Choice {
@@ -88,20 +88,17 @@ export interface Hooks {
   ): Promise<void>;
 }
 
-export interface ServerPlugin {
-  readonly id: string;
-  server(input: { client: Client; directory: string }): Promise<Hooks>;
+export interface ServerInput {
+  readonly client: Client;
+  readonly directory: string;
 }
 
-export interface TuiPlugin {
-  readonly id: string;
-  tui(api: {
-    readonly route: {
-      readonly current: { name: string; params?: { sessionID?: string } };
-      navigate(name: "session", params: { sessionID: string }): void;
-    };
-    readonly state: { readonly path: { directory: string } };
-    readonly ui: { toast(toast: { title: string; message: string; variant: "warning" }): void };
-    readonly lifecycle: { onDispose(cleanup: () => void): void };
-  }): Promise<void>;
+export interface TuiApi {
+  readonly route: {
+    readonly current: { name: string; params?: { sessionID?: string } };
+    navigate(name: "session", params: { sessionID: string }): void;
+  };
+  readonly state: { readonly path: { directory: string } };
+  readonly ui: { toast(toast: { title: string; message: string; variant: "warning" }): void };
+  readonly lifecycle: { onDispose(cleanup: () => void): void };
 }

@@ -1,9 +1,6 @@
-import { type Agent, callTool, tools } from "@bridge-harness/kit";
+import { type Agent, tools } from "@bridge-harness/kit";
+import { runTool, spawnPermission as permission } from "../run-tool.ts";
 import type { Hooks, Tool } from "./host.ts";
-
-/** OpenCode gives a tool no deadline. */
-const longestWaitSeconds = 3600;
-const permission = "bridge_spawn";
 
 /** The kit's tools, each as `bridge_NAME`. OpenCode runs a plugin's tool with no prompt unless the tool asks. */
 export function toolHooks(agentFor: (session: string) => Agent): Hooks {
@@ -12,23 +9,12 @@ export function toolHooks(agentFor: (session: string) => Agent): Hooks {
   const execute =
     (name: string): Tool["execute"] =>
     async (input, { sessionID, abort, ask }) => {
-      const { text, notices, isError, image, batch } = await callTool(name, input, {
-        agent: agentFor(sessionID),
-        signal: abort,
-        longestWaitSeconds,
-        confirm: (question) =>
-          ask({ permission, patterns: [question], always: [], metadata: {} }).then(
-            () => true,
-            () => false,
-          ),
-      });
-      const result = [text, ...notices].join("\n");
-      if (isError) throw new Error(result);
-      if (abort.aborted) batch?.release();
-      else await batch?.confirm();
-      if (!image) return result;
-      const url = `data:${image.mimeType};base64,${image.data}`;
-      return { output: result, attachments: [{ type: "file", mime: image.mimeType, url }] };
+      const context = { agent: agentFor(sessionID), signal: abort };
+      const { text, isError, file } = await runTool(name, input, context, (question) =>
+        ask({ permission, patterns: [question], always: [], metadata: {} }),
+      );
+      if (isError) throw new Error(text);
+      return file ? { output: text, attachments: [{ type: "file", ...file }] } : text;
     };
 
   return {
