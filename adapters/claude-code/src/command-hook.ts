@@ -11,7 +11,8 @@ if (action === "ring") {
   console.error(doorbell);
   process.exitCode = 2;
 } else {
-  const folder = join(signalRoot, `${process.ppid}`);
+  // A shell prefix may stand between this and the host.
+  const folder = join(signalRoot, `${Number(process.env.CLAUDE_PID) || process.ppid}`);
   const watchPaths = [join(folder, signalFiles.bell), join(folder, signalFiles.notice)];
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (const path of watchPaths) writeFileSync(path, "", { flag: "a" });

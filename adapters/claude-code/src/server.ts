@@ -1,25 +1,26 @@
 // The MCP server that Claude Code starts. It is the agent: it serves the tools, answers the hooks and wakes the host.
-import { join } from "node:path";
 import { type Agent, Membership, messageOf } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
 import { Activity } from "./activity.ts";
 import { answerHook, type Member } from "./hooks.ts";
+import { findHostPid, recordFile } from "./host-process.ts";
 import { inboxOf } from "./inbox.ts";
 import { configFolder, hookTool, host, toolPrefix } from "./names.ts";
 import { blockingSetting, onBlockingSetting, settingsFiles } from "./settings.ts";
 import { Signals } from "./signals.ts";
 import { Wakes } from "./wake.ts";
 
-const { env, ppid } = process;
+const { env } = process;
+const hostPid = findHostPid(env);
 const [signalRoot = ""] = process.argv.slice(2);
-const activity = new Activity(join(configFolder(env), "sessions", `${ppid}.json`));
-const signals = new Signals(signalRoot, ppid);
-const inbox = inboxOf(env, ppid, activity.record?.messagingSocketPath);
+const activity = new Activity(recordFile(env, hostPid));
+const signals = new Signals(signalRoot, hostPid);
+const inbox = inboxOf(env, hostPid, activity.record?.messagingSocketPath);
 const settings = settingsFiles(configFolder(env), env.CLAUDE_PROJECT_DIR ?? process.cwd());
 // The variable is stale in a server that was restarted after /clear.
 const conversation = activity.record?.sessionId ?? env.CLAUDE_CODE_SESSION_ID;
 const membership = new Membership({
-  shell: { hostPid: process.ppid },
+  shell: { hostPid },
   env,
   host,
   conversation,

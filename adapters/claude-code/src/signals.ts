@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode } from "@bridge-harness/core";
+import { hasCode, messageOf } from "@bridge-harness/core";
 import * as z from "zod/mini";
 import { onFileChange, readJson } from "./json-file.ts";
 import { signalFiles } from "./names.ts";
@@ -13,17 +13,23 @@ const watchDelayMs = 1000;
 
 /** The server's end of the files that it shares with the command hook. Writing one fires a FileChanged hook. */
 export class Signals {
+  /** Resolves once the SessionStart hook has shown that the host watches the files. It may never. */
+  readonly watched: Promise<void>;
   readonly #folder: string;
-  readonly #watched: Promise<void>;
 
   constructor(root: string, pid: number) {
     this.#folder = join(root, `${pid}`);
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    // A folder lasts as long as its host, which may restart this server.
-    for (const name of readdirSync(root)) {
-      if (hasEnded(Number(name))) rmSync(join(root, name), { recursive: true, force: true });
+    try {
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      // A folder lasts as long as its host, which may restart this server.
+      for (const name of readdirSync(root)) {
+        if (hasEnded(Number(name))) rmSync(join(root, name), { recursive: true, force: true });
+      }
+    } catch (error) {
+      // The tools and the inbox work without these files.
+      console.error(`bridge-harness: ${messageOf(error)}`);
     }
-    this.#watched = new Promise<void>((resolve) => {
+    this.watched = new Promise<void>((resolve) => {
       if (existsSync(join(this.#folder, signalFiles.session))) resolve();
       else this.onSessionStart(() => resolve());
     }).then(() => sleep(watchDelayMs, undefined, { ref: false }));
@@ -43,7 +49,7 @@ export class Signals {
   }
 
   async raise(signal: "bell" | "notice"): Promise<void> {
-    await this.#watched;
+    await this.watched;
     writeFileSync(join(this.#folder, signalFiles[signal]), `${Date.now()}\n`);
   }
 }

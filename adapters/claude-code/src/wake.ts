@@ -19,6 +19,7 @@ const machinePrompt = /^\s*<(task-notification|cross-session-message|teammate-me
 const stopLine = "[bridge-harness] This turn was interrupted.";
 const stopMs = 5000;
 const receiptMs = 10_000;
+const noRoute = "it has no inbox socket, and the plugin's SessionStart hook has not been heard from";
 
 /**
  * Gets one agent's mail into Claude Code. Whatever is in the host's queue starts a turn after Esc, so during a turn
@@ -30,7 +31,8 @@ export class Wakes {
   readonly #waker: Waker;
   /** Batches with no receipt yet, each with the ids of its messages that no other batch has brought in. */
   readonly #posted = new Map<string, Set<string>>();
-  #blocked = false;
+  #setting: string | undefined;
+  #hasRoute: boolean;
   #announced: string | undefined;
 
   constructor(agent: Agent, host: HostProcess) {
@@ -45,6 +47,12 @@ export class Wakes {
       },
       ...(host.inbox ? { deliver: (batch) => this.#post(batch) } : { ring: () => host.signals.raise("bell") }),
     });
+    this.#hasRoute = host.inbox !== undefined;
+    this.#showObstacle();
+    void host.signals.watched.then(() => {
+      this.#hasRoute = true;
+      this.#showObstacle();
+    });
     this.#waker.status(host.activity.status);
     host.activity.onChange = (interrupted) => {
       if (interrupted) this.#waker.interrupted();
@@ -53,8 +61,8 @@ export class Wakes {
   }
 
   block(reason: string | undefined): void {
-    this.#blocked = reason !== undefined;
-    this.#waker.obstacle(reason);
+    this.#setting = reason;
+    this.#showObstacle();
   }
 
   /** Takes the receipt if the prompt is mail. A repeat is a second copy, posted while the host was stalled. */
@@ -84,7 +92,7 @@ export class Wakes {
 
   /** Just before a turn's next model call. Resolves with what the hook should tell the model, if anything. */
   async betweenSteps(): Promise<string | undefined> {
-    if (this.#blocked || !this.#agent.connection.connected || this.#agent.self.unread === 0) return undefined;
+    if (this.#setting || !this.#agent.connection.connected || this.#agent.self.unread === 0) return undefined;
     const batch = await this.#waker.take();
     if (!batch) return undefined;
     if (this.#host.inbox) {
@@ -99,10 +107,14 @@ export class Wakes {
     return doorbell;
   }
 
+  #showObstacle(): void {
+    this.#waker.obstacle(this.#setting ?? (this.#hasRoute ? undefined : noRoute));
+  }
+
   /** The inbox is the only door: SIGINT ends Claude Code, and no hook runs during a model request or a command. */
   async #interrupt(): Promise<void> {
     const { inbox, activity } = this.#host;
-    if (this.#blocked) throw new Error("a setting keeps Claude Code from taking messages");
+    if (this.#setting) throw new Error("a setting keeps Claude Code from taking messages");
     // Claude Code drops a line that repeats an earlier one.
     await inbox?.post(`${stopLine} (${new Date().toISOString()})`, "now");
     for (const deadline = performance.now() + stopMs; activity.inTurn; await sleep(50)) {

@@ -5,12 +5,14 @@ import { type Agent, bridgeHome, Membership, messageOf } from "@bridge-harness/k
 import { Daemon } from "./daemon.ts";
 import { isOurParent, ThreadFinder } from "./find-thread.ts";
 import { codexHome, host, hostPid, namespace } from "./names.ts";
-import { isOneOff } from "./one-off.ts";
 import { Thread } from "./thread.ts";
 import { takeTicket } from "./tickets.ts";
 import { Wakes } from "./wake.ts";
+import { wayOfRunning } from "./way-of-running.ts";
 
 const noDaemon = "this Codex runs without its daemon, as with --no-daemon, -p or -c, so it must call read";
+const privateServer =
+  "this Codex runs in an editor or app, whose private server takes turns from nobody else, so it must call read";
 
 /** The agent of the one thread that this server process serves. */
 export class Member {
@@ -62,10 +64,11 @@ export class Member {
     const daemon = await Daemon.connect(codexHome(this.#env)).catch(() => undefined);
     if (!daemon || !(await isOurParent(daemon))) {
       daemon?.close();
-      this.#isOneOff = await isOneOff();
+      const way = await wayOfRunning();
+      this.#isOneOff = way === "one-off";
       if (this.#isOneOff) return;
       const key = randomUUID();
-      return this.#doWithoutWakes(noDaemon, key, this.#ticket(key));
+      return this.#doWithoutWakes(way === "server" ? privateServer : noDaemon, key, this.#ticket(key));
     }
     const thread = new Thread(daemon, await this.finder.find(daemon));
     const { parentThreadId, ephemeral } = (await thread.read()).thread;

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdir, mkdtemp, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -30,7 +30,6 @@ export async function serveHooks(handle: HookHandler): Promise<() => Promise<voi
     });
   });
   await once(server.listen(socket), "listening");
-  await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeFile(address, socket);
   for (const file of await readdir(folder)) {
     if (hasEnded(Number.parseInt(file, 10))) await rm(join(folder, file), { force: true });

@@ -1,17 +1,16 @@
 // Runs for each prompt and tool call, and only carries the event to the server: a line of JSON each way.
 // It is built as CommonJS and speaks no HTTP, as loading either would add a third to its time.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { meeting } from "./meeting-place.ts";
 
 const patienceMs = 10_000;
 
 async function forward(): Promise<string> {
-  const { folder, address, start } = meeting();
+  const { address, start } = meeting();
   const event = JSON.parse(readFileSync(0, "utf8"));
   const line = `${JSON.stringify(event)}\n`;
   if (event.hook_event_name === "SessionStart") {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeFileSync(`${start}.new`, line);
     renameSync(`${start}.new`, start);
   }

@@ -20,10 +20,12 @@ const loginExpired = "Session expired or is unauthorized.";
 const statusByTitle: Record<string, Status> = { "◇": "idle", "✦": "busy", "⏲": "busy", "✋": "waiting" };
 
 /** The second is vim's insert mode. In its normal mode, letters are commands. */
-const emptyInput = /^ {2}(Type your message|Press 'Esc' for NORMAL)/;
+const placeholders = ["Type your message", "Press 'Esc' for NORMAL"];
 const promptLine = /^ ?([>*!]|\(r:\))(?: (.*))?$/;
 const focusedShell = /^\s*│.*(\(PID: \d+\) \(Focused\)|Tab to unfocus\))/;
 const blankOrBorder = /^[\s─▀▄]*$/;
+/** The input shows ten rows at most. In fewer columns than this, the start of the doorbell scrolls out of them. */
+const leastColumns = 12;
 
 export function readScreen({ title, lines, acceptsKeys }: Screen): Reading {
   const status = statusByTitle[title.charAt(0)];
@@ -53,10 +55,18 @@ function readInput(lines: readonly string[]): Omit<Reading, "status"> {
   }
   if (sign === "!") return { obstacle: "it is in shell mode" };
   if (sign === "(r:)") return { obstacle: "its history search is open" };
-  if (emptyInput.test(input)) return {};
-  if (input.includes("Press 'i' for INSERT")) return { obstacle: "it is in vim's normal mode" };
-  return {
-    obstacle: "a prompt is half typed",
-    holdsDoorbell: input.trim() === doorbell && blankOrBorder.test(below[0] ?? ""),
-  };
+  if (lines.every((line) => line.trimEnd().length < leastColumns)) {
+    return { obstacle: `its pane is too narrow to be read: it needs ${leastColumns} columns` };
+  }
+  const end = below.findIndex((line) => blankOrBorder.test(line));
+  const text = unwrapped([input, ...below.slice(0, end < 0 ? undefined : end)].join(""));
+  const showsHint = (hint: string): boolean => input.startsWith("  ") && text.startsWith(unwrapped(hint));
+  if (placeholders.some(showsHint)) return {};
+  if (showsHint("Press 'i' for INSERT")) return { obstacle: "it is in vim's normal mode" };
+  return { obstacle: "a prompt is half typed", holdsDoorbell: text === unwrapped(doorbell) };
+}
+
+/** A narrow pane breaks a line at a space or within a word, and the screen does not say which. */
+function unwrapped(text: string): string {
+  return text.replace(/\s+/g, "");
 }

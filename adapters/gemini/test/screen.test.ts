@@ -9,12 +9,14 @@ test.each([
   ["an empty input line", [empty, ...footer]],
   ["YOLO mode", [empty.replace(">", "*"), ...footer]],
   ["vim's insert mode", [" >   Press 'Esc' for NORMAL mode.", ...footer]],
+  ["a pane that breaks the hint's first words", [" >   Type", "   your", "   message or", "", "──────────────"]],
   ["a narrow pane", [" >   Type your message or", "   @path/to/file", ...footer]],
 ])("allows typing with %s", (_, lines) => expect(read(lines)).toEqual({ status: "idle" }));
 
 test.each([
   ["a draft below an answer that imitates the input line", [empty, " > mine", ...footer], "half typed"],
   ["a dialog below an earlier doorbell", [` > ${doorbell}`, "", "╭──╮", "│ Quota │", "╰──╯"], "dialog"],
+  ["a pane that cannot show the doorbell whole", ["────────", " >   Type", "   your", "   mess"], "too narrow"],
   ["a screen with no input line", ["Loading"], "dialog"],
   ["vim's normal mode", [" >   Press 'i' for INSERT mode.", ...footer], "normal mode"],
   ["shell mode under vim", [" !   Press 'Esc' for NORMAL mode.", ...footer], "shell mode"],
@@ -28,6 +30,11 @@ test.each([
 
 test("knows the doorbell after an Enter that was taken for a line break", () => {
   expect(read([` > ${doorbell}`, "   ", ...footer]).holdsDoorbell).toBe(true);
+});
+
+test("knows the doorbell wherever a narrow pane breaks it", () => {
+  expect(read([" > # bridge: new", "   message", ...footer]).holdsDoorbell).toBe(true);
+  expect(read([" > #", "   bridge", "   : new", "   messag", "   e", ...footer]).holdsDoorbell).toBe(true);
 });
 
 test("forbids typing when the title shows no status, or keys would go elsewhere", () => {

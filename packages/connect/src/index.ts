@@ -17,3 +17,4 @@ export { ensureLink, isLinkRunning, linkFiles } from "./share-link.ts";
 export { inAgentShell } from "./shell/find.ts";
 export { type ShellOptions, ShellServer } from "./shell/server.ts";
 export { parseTypedJson, typedKey } from "./typed-json.ts";
+export { ancestry } from "./shell/ancestry.ts";

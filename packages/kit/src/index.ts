@@ -1,4 +1,5 @@
 export {
+  ancestry,
   type BrokerEnvironment,
   type BrokerVariables,
   bridgeHome,

@@ -9,6 +9,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import manifest from "../package.json" with { type: "json" };
 import { FormValidator } from "./form-validator.ts";
+import { clientFolder } from "./roots.ts";
 
 /** Answers a call from the host itself, such as a hook's. The result is its text. */
 export type HiddenTool = (
@@ -20,8 +21,9 @@ export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSecond
   /**
    * The agent whose tools these are. Only tool calls wait for it. A function is called with the client's name each
    * time that the agent is needed, first when the client has initialized; if it gives nothing, there are no tools.
+   * `folder` asks the client, by its MCP roots, which folder it works in.
    */
-  readonly agent: Agent | Promise<Agent> | ((client: string) => Agent | Promise<Agent> | undefined);
+  readonly agent: Agent | Promise<Agent> | ((client: string, folder: () => Promise<string>) => Agent | Promise<Agent> | undefined);
   /** Calls the `agent` function only for tool calls, so that a client that merely lists the tools joins nothing. */
   readonly lazy?: boolean;
   /** In place of the whole table. No other can be called. */
@@ -79,7 +81,8 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
   let latest = typeof options.agent === "function" ? undefined : options.agent;
 
   function agent(): Agent | Promise<Agent> | undefined {
-    if (typeof options.agent === "function") latest = options.agent(server.getClientVersion()?.name ?? "");
+    const client = server.getClientVersion()?.name ?? "";
+    if (typeof options.agent === "function") latest = options.agent(client, () => clientFolder(server));
     return latest;
   }
 
@@ -108,10 +111,11 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
 
   server.oninitialized = () => void (options.lazy || agent());
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: (options.lazy || agent() ? offered : []).map(({ name, description, inputSchema }) => ({
+    tools: (options.lazy || agent() ? offered : []).map(({ name, description, inputSchema, readOnly }) => ({
       name,
       description,
       inputSchema,
+      annotations: readOnly ? { readOnlyHint: true } : undefined,
       _meta: toolMeta,
     })),
   }));

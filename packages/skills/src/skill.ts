@@ -12,7 +12,9 @@ import {
 
 /** The skill as a file under a host's skills folder. A copy that the person has edited is left alone. */
 export function skillIn(skillsFolder: string, flat = false): Change {
-  const value = readFileSync(new URL("../agent-bridge/SKILL.md", import.meta.url), "utf8");
+  const skill = readFileSync(new URL("../agent-bridge/SKILL.md", import.meta.url), "utf8");
+  // OpenHarness, whose skills are flat, loads only one that names its slash command.
+  const value = flat ? skill.replace(/^name: (.*)$/m, "$&\ncommand: /$1") : skill;
   return {
     kind: "file",
     path: join(skillsFolder, flat ? "agent-bridge.md" : "agent-bridge/SKILL.md"),

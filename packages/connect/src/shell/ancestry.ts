@@ -15,6 +15,7 @@ interface Process {
   readonly hasTerminal: boolean;
 }
 
+/** @internal */
 export function ancestry(): Ancestry {
   const find = process.platform === "linux" ? fromProc : fromPs();
   const pids: number[] = [];

@@ -11,14 +11,16 @@ const longestFailure = 160;
 
 export const listAgents: Tool = defineTool({
   name: "list_agents",
-  description: "List the agents of all projects, with their status and whether mail wakes them.",
+  readOnly: true,
+  description: "List all projects' agents, their status, and if mail wakes them.",
   input: { offset },
   run: async ({ offset }, { agent }) => roster(await agent.agents(), agent, offset),
 });
 
 export const whoami: Tool = defineTool({
   name: "whoami",
-  description: "Your name, project and rooms on the bridge.",
+  readOnly: true,
+  description: "Your name, project and rooms.",
   input: { offset },
   async run({ offset }, { agent }) {
     await agent.ready();
@@ -44,7 +46,7 @@ export const whoami: Tool = defineTool({
 
 export const setName: Tool = defineTool({
   name: "set_name",
-  description: "Choose the name that others address you by. Your id keeps working.",
+  description: "Choose the name others address you by.",
   input: { name: z.string() },
   async run({ name }, { agent }) {
     await agent.setName(name);
@@ -74,6 +76,7 @@ export const leaveRoom: Tool = defineTool({
 
 export const whoIsIn: Tool = defineTool({
   name: "who_is_in",
+  readOnly: true,
   description: "List a room's members.",
   input: { room: z.string(), offset },
   run: async ({ room, offset }, { agent }) => roster(await agent.whoIsIn(room), agent, offset),
@@ -81,7 +84,7 @@ export const whoIsIn: Tool = defineTool({
 
 export const useBridge: Tool = defineTool({
   name: "use_bridge",
-  description: "Move, with your rooms, to another project. Direct messages reach every project anyway.",
+  description: "Move to another project. Direct mail reaches all anyway.",
   input: { bridge: z.string() },
   async run({ bridge }, { agent }) {
     await agent.useProject(bridge);

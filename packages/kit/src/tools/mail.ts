@@ -28,7 +28,7 @@ export const send: Tool = defineTool({
       "A name, user, role:NAME, branch:NAME, room:NAME, * (your project) or repo:* (all worktrees)",
     ),
     message: z.string(),
-    reply_to: optionalText("The id of the message that this answers"),
+    reply_to: optionalText("The id of the message this answers"),
     wake: described(
       z.optional(z.union([z.boolean(), z.array(z.string())])),
       "false: leave it for their next turn. In a room: whom to wake",
@@ -52,7 +52,7 @@ export const send: Tool = defineTool({
 
 export const ask: Tool = defineTool({
   name: "ask",
-  description: "Send one agent a question and wait for its answer. A late answer arrives as ordinary mail.",
+  description: "Ask one agent and wait for its answer. A late one arrives as mail.",
   input: {
     to: z.string(),
     message: z.string(),
@@ -71,9 +71,10 @@ export const ask: Tool = defineTool({
 
 export const read: Tool = defineTool({
   name: "read",
+  readOnly: true,
   description: "Get your unread mail. Any argument but wait looks at history instead.",
   input: {
-    wait: described(z.optional(z.number()), "Seconds to wait if there is no mail"),
+    wait: described(z.optional(z.number()), "Seconds to wait for mail"),
     room: optionalText("A room's recent messages"),
     thread: optionalText("The id of any message in a thread"),
     from: z.optional(z.string()),

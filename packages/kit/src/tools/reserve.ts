@@ -10,7 +10,7 @@ export const defaultMinutes = 30;
 export const reserve: Tool = defineTool({
   name: "reserve",
   description:
-    "Reserve files, folders or globs before you edit, so that others keep off. With no paths, list reservations.",
+    "Reserve paths or globs before you edit, so others keep off. With no paths, list them.",
   input: {
     paths: z.optional(z.array(z.string())),
     reason: z.optional(z.string()),

@@ -34,6 +34,8 @@ export interface Tool {
   readonly inputSchema: { type: "object"; properties: Record<string, object>; required?: string[] };
   /** Whether `setup` lets a host run it with no prompt. */
   readonly preApproved: boolean;
+  /** It changes nothing but what its agent has seen. A host in plan mode runs only such tools with no prompt. */
+  readonly readOnly?: boolean;
   run(input: unknown, context: ToolContext): Promise<ToolOutput | string>;
 }
 
@@ -42,15 +44,17 @@ export function defineTool<Shape extends z.core.$ZodShape>(tool: {
   description: string;
   input: Shape;
   preApproved?: boolean;
+  readOnly?: boolean;
   run(input: z.infer<z.ZodMiniObject<Shape>>, context: ToolContext): Promise<ToolOutput | string>;
 }): Tool {
-  const { name, description, preApproved = true } = tool;
+  const { name, description, preApproved = true, readOnly } = tool;
   const schema = z.object(tool.input);
   let published: Tool["inputSchema"] | undefined;
   return {
     name,
     description,
     preApproved,
+    readOnly,
     get inputSchema() {
       published ??= jsonSchemaOf(schema);
       return published;
