@@ -108,6 +108,14 @@ test("skills installs for the hosts found, and overwrites an edited copy only wi
   expect(snapshot(box)).toEqual({});
 });
 
+test("OpenHarness gets the skill with the command without which it loads none", async () => {
+  const box = await newAccount();
+  await box.bridge("setup", "openharness");
+  expect(readFileSync(join(box.home, ".openharness/skills/agent-bridge.md"), "utf8")).toMatch(
+    /^---\nname: agent-bridge\ncommand: \/agent-bridge\ndescription: .+\n---\n/,
+  );
+});
+
 test("the demo shows each agent woken in turn, ignores the person's broker and leaves nothing behind", async () => {
   const box = await newAccount();
   const { stdout } = await box.run([...cli, "demo"], { env: { BRIDGE_BROKER: "no-such-broker" } });
