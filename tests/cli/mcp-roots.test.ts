@@ -27,7 +27,12 @@ test("the agent of an editor that starts the server elsewhere joins the project 
   const cases = [
     ["the first root", box.home, () => [url(shop), url(other)], shop],
     ["a plain path", "/", () => [shop], shop],
-    ["the first that is a folder here", "/", () => ["https://example.invalid/x", url(`${shop}-gone`), url(other)], other],
+    [
+      "the first that is a folder here",
+      "/",
+      () => ["https://example.invalid/x", url(`${shop}-gone`), url(other)],
+      other,
+    ],
     ["its own folder, which is a root", other, () => [url(shop), url(other)], other],
     ["its own folder, with no roots", other, () => [], other],
     ["its own folder, after an error", other, refuse, other],

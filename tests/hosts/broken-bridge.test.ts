@@ -14,17 +14,20 @@ test("Codex starts and wakes once the Node that ran setup is gone", async () => 
   await bench.ping(agent, "another");
 });
 
-test.for(["claude", "codex", "gemini", "pi", "opencode", "opencode2"])("%s still answers once the bridge's home is deleted", async (name) => {
-  const box = await createSandbox();
-  onTestFinished(() => box.close());
-  const model = await startModel(() => "Still here.");
-  box.defer(() => model.close());
-  const host = hosts[name];
-  await prepareHost(box, host, model);
-  expect(await box.run([...cli, "setup", host.command])).toMatchObject({ code: 0 });
-  rmSync(box.bridgeHome, { recursive: true });
-  expect(await box.run([host.command, ...host.controls.oneOff("Are you there?")])).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining("Still here."),
-  });
-});
+test.for(["claude", "codex", "gemini", "pi", "opencode", "opencode2"])(
+  "%s still answers once the bridge's home is deleted",
+  async (name) => {
+    const box = await createSandbox();
+    onTestFinished(() => box.close());
+    const model = await startModel(() => "Still here.");
+    box.defer(() => model.close());
+    const host = hosts[name];
+    await prepareHost(box, host, model);
+    expect(await box.run([...cli, "setup", host.command])).toMatchObject({ code: 0 });
+    rmSync(box.bridgeHome, { recursive: true });
+    expect(await box.run([host.command, ...host.controls.oneOff("Are you there?")])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("Still here."),
+    });
+  },
+);

@@ -23,7 +23,11 @@ beforeAll(async () => {
   };
   const codex = box.spawn(["codex", "-c", "notify=[]", "app-server"], { env });
   const write = (message) => codex.process.stdin.write(`${JSON.stringify(message)}\n`);
-  const frames = () => codex.stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line));
+  const frames = () =>
+    codex.stdout
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
   call = (method, params) => {
     write({ id: method, method, params });
     return until(`the answer to ${method}`, () => frames().find(({ id }) => id === method));

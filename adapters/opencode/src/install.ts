@@ -1,5 +1,12 @@
 import { join } from "node:path";
-import { type Adapter, type Change, type CheckContext, type Finding, type Json, loaderFile } from "@bridge-harness/install";
+import {
+  type Adapter,
+  type Change,
+  type CheckContext,
+  type Finding,
+  type Json,
+  loaderFile,
+} from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
 import { spawnPermission } from "./run-tool.ts";
 
@@ -32,15 +39,27 @@ export const opencode: Adapter = {
   // One set of files serves both versions, so that upgrading OpenCode needs no new setup.
   async install({ files: { folder }, node, packageFolder, hostVersion }) {
     const loader = (path: string, module: string, otherwise: string, options?: Json) =>
-      loaderFile({ path: join(folder, path), module: join(packageFolder, "dist", module), create: "createPlugin", options, otherwise });
-    const terminal = (path: string) => loader(path, "tui.js", '{ id: "bridge-terminal-not-loaded", async tui() {}, setup() {} }');
+      loaderFile({
+        path: join(folder, path),
+        module: join(packageFolder, "dist", module),
+        create: "createPlugin",
+        options,
+        otherwise,
+      });
+    const terminal = (path: string) =>
+      loader(path, "tui.js", '{ id: "bridge-terminal-not-loaded", async tui() {}, setup() {} }');
     // Version 1 finds no plugin for its terminal by itself. Version 2 would copy this entry into its own cli.json.
     const listed: Change[] = [
       terminal("bridge-harness-tui.js"),
       { kind: "json-item", path: join(folder, "tui.json"), at: ["plugin"], value: "./bridge-harness-tui.js" },
     ];
     return [
-      loader("plugins/bridge-harness.js", "server.js", '{ id: "bridge-not-loaded", server: async () => ({}), setup() {} }', { node }),
+      loader(
+        "plugins/bridge-harness.js",
+        "server.js",
+        '{ id: "bridge-not-loaded", server: async () => ({}), setup() {} }',
+        { node },
+      ),
       terminal("plugins/bridge-harness-terminal/tui.js"),
       ...(isSecond(await hostVersion?.()) ? [] : listed),
       skillIn(join(folder, "skills")),

@@ -17,7 +17,11 @@ export async function runTool(
       () => true,
       () => false,
     );
-  const { text, notices, isError, image, batch } = await callTool(name, input, { ...context, longestWaitSeconds, confirm });
+  const { text, notices, isError, image, batch } = await callTool(name, input, {
+    ...context,
+    longestWaitSeconds,
+    confirm,
+  });
   if (context.signal.aborted) batch?.release();
   else await batch?.confirm();
   const file = image && { mime: image.mimeType, url: `data:${image.mimeType};base64,${image.data}` };

@@ -7,7 +7,8 @@ export async function serveTools(): Promise<never> {
   await serveMcp({
     // A host that has joined through its own adapter names itself here, since it may start this server as well.
     agent: (client, folder) => {
-      if (client !== process.env.BRIDGE_JOINED_CLIENT) agent ??= folder().then((cwd) => createAgent({ host: "mcp", cwd }));
+      if (client !== process.env.BRIDGE_JOINED_CLIENT)
+        agent ??= folder().then((cwd) => createAgent({ host: "mcp", cwd }));
       return agent;
     },
   });

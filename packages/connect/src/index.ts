@@ -14,7 +14,7 @@ export { personOf } from "./person.ts";
 export { chooseBroker, selectBroker } from "./select-broker.ts";
 export { loadSettings, type Settings, settingsPath, settingsVersion } from "./settings.ts";
 export { ensureLink, isLinkRunning, linkFiles } from "./share-link.ts";
+export { ancestry } from "./shell/ancestry.ts";
 export { inAgentShell } from "./shell/find.ts";
 export { type ShellOptions, ShellServer } from "./shell/server.ts";
 export { parseTypedJson, typedKey } from "./typed-json.ts";
-export { ancestry } from "./shell/ancestry.ts";

@@ -14,7 +14,9 @@ export async function clientFolder(server: Server): Promise<string> {
   const own = process.cwd();
   if (!server.getClientCapabilities()?.roots) return own;
   // The SDK's own schema would refuse every root for one that is a plain path, as some editors send.
-  const answer = await server.request({ method: "roots/list" }, ResultSchema, { timeout: patienceMs }).catch(() => undefined);
+  const answer = await server
+    .request({ method: "roots/list" }, ResultSchema, { timeout: patienceMs })
+    .catch(() => undefined);
   const folders = (Array.isArray(answer?.roots) ? answer.roots : []).flatMap((root) => folderOf(root?.uri) ?? []);
   return folders.some((folder) => `${own}${sep}`.startsWith(`${folder}${sep}`)) ? own : (folders[0] ?? own);
 }

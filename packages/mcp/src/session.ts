@@ -23,7 +23,10 @@ export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSecond
    * time that the agent is needed, first when the client has initialized; if it gives nothing, there are no tools.
    * `folder` asks the client, by its MCP roots, which folder it works in.
    */
-  readonly agent: Agent | Promise<Agent> | ((client: string, folder: () => Promise<string>) => Agent | Promise<Agent> | undefined);
+  readonly agent:
+    | Agent
+    | Promise<Agent>
+    | ((client: string, folder: () => Promise<string>) => Agent | Promise<Agent> | undefined);
   /** Calls the `agent` function only for tool calls, so that a client that merely lists the tools joins nothing. */
   readonly lazy?: boolean;
   /** In place of the whole table. No other can be called. */

@@ -14,9 +14,9 @@ export type { HeldReply, ModelMessage, ModelReply, ModelRequest, ModelScript, To
 export { hold } from "./model/script.ts";
 export { type ScriptedModel, startModel } from "./model/server.ts";
 export { png } from "./png.ts";
+export { freePort } from "./port.ts";
 export type { RunningProcess } from "./processes.ts";
 export { installOnce, type ProgramName, provideNpmCommand, provideProgram } from "./programs.ts";
 export { type CommandOptions, createSandbox, type Sandbox, type SandboxOptions } from "./sandbox.ts";
 export { openTerminal, type Terminal } from "./terminal.ts";
 export { until } from "./until.ts";
-export { freePort } from "./port.ts";

@@ -16,23 +16,23 @@ function startedWith(): { agent?: string; model?: string } {
 
 /** Only the interface knows which session the person sees. This tells the server plugin, so that no turn runs unseen. */
 export async function startTerminal({ route, state, ui, lifecycle }: TuiApi): Promise<void> {
-    let told: string | undefined;
-    const channel = openChannel((note) => {
-      if (note.type === "hello") told = undefined;
-      if (note.type === "show") route.navigate("session", { sessionID: note.session });
-      if (note.type === "warn") ui.toast({ title: "bridge-harness", message: note.message, variant: "warning" });
-    });
-    const timer = setInterval(() => {
-      const { name, params } = route.current;
-      const { directory } = state.path;
-      const session = params?.sessionID;
-      const view = `${directory} ${session}`;
-      if (view === told || session === placeholder || (name !== "home" && name !== "session")) return;
-      told = view;
-      channel.post({ type: "view", directory, session, ...startedWith() });
-    }, lookMs);
-    lifecycle.onDispose(() => {
-      clearInterval(timer);
-      channel.close();
-    });
+  let told: string | undefined;
+  const channel = openChannel((note) => {
+    if (note.type === "hello") told = undefined;
+    if (note.type === "show") route.navigate("session", { sessionID: note.session });
+    if (note.type === "warn") ui.toast({ title: "bridge-harness", message: note.message, variant: "warning" });
+  });
+  const timer = setInterval(() => {
+    const { name, params } = route.current;
+    const { directory } = state.path;
+    const session = params?.sessionID;
+    const view = `${directory} ${session}`;
+    if (view === told || session === placeholder || (name !== "home" && name !== "session")) return;
+    told = view;
+    channel.post({ type: "view", directory, session, ...startedWith() });
+  }, lookMs);
+  lifecycle.onDispose(() => {
+    clearInterval(timer);
+    channel.close();
+  });
 }

@@ -1,5 +1,5 @@
 import { type Agent, tools } from "@bridge-harness/kit";
-import { runTool, spawnPermission as permission } from "../run-tool.ts";
+import { spawnPermission as permission, runTool } from "../run-tool.ts";
 import type { Hooks, Tool } from "./host.ts";
 
 /** The kit's tools, each as `bridge_NAME`. OpenCode runs a plugin's tool with no prompt unless the tool asks. */

@@ -19,7 +19,10 @@ export type HostEvent =
   | { type: "session.execution.failed"; data: In<{ error: { message: string; status?: number } }> }
   | { type: "session.execution.interrupted"; data: In<{ reason: string }> }
   | { type: "session.text.ended"; data: In<{ text: string }> }
-  | { type: "session.inbox.enqueued"; data: In<{ inboxID: string; item: { type: string; payload: { text?: string } } }> }
+  | {
+      type: "session.inbox.enqueued";
+      data: In<{ inboxID: string; item: { type: string; payload: { text?: string } } }>;
+    }
   | { type: "session.inbox.delivered" | "session.inbox.cancelled"; data: In<{ inboxID: string }> }
   | { type: "permission.asked" | "form.replied" | "form.cancelled"; data: In<{ id: string }> }
   | { type: "permission.replied"; data: In<{ requestID: string }> }

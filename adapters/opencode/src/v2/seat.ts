@@ -1,4 +1,4 @@
-import { type Agent, type Batch, Membership, takePromptly, type TurnEnd, type Waker } from "@bridge-harness/kit";
+import { type Agent, type Batch, Membership, type TurnEnd, takePromptly, type Waker } from "@bridge-harness/kit";
 import type { Location, SessionApi } from "./host.ts";
 import type { View, Wish } from "./link.ts";
 import type { Turns } from "./turns.ts";
@@ -37,7 +37,14 @@ export class Seat {
     this.#service = service;
     this.#onClosed = onClosed;
     const shell = { shared: true };
-    this.#membership = new Membership({ host: "opencode", sendTool: "bridge_send", cwd: location.directory, node, env, shell });
+    this.#membership = new Membership({
+      host: "opencode",
+      sendTool: "bridge_send",
+      cwd: location.directory,
+      node,
+      env,
+      shell,
+    });
   }
 
   /** The session on its screen. */
@@ -123,7 +130,8 @@ export class Seat {
         receiptMs,
         reportsTurns: true,
         deliver: async (batch) => this.#post(this.#session ?? (await this.#open()), batch, true),
-        interrupt: async () => void (this.#session && (await this.#service.sessions.interrupt({ sessionID: this.#session }))),
+        interrupt: async () =>
+          void (this.#session && (await this.#service.sessions.interrupt({ sessionID: this.#session }))),
       });
       this.#attached = { agent, waker };
     }

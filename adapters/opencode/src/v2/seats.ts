@@ -16,7 +16,9 @@ export class Seats {
   readonly #seats = new Map<string, Seat>();
   /** Subagents and sessions that no terminal shows. They join only to use a tool, and cannot be woken. */
   readonly #guests = new Map<string, Agent>();
-  readonly #env: NodeJS.ProcessEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !identityVariables.test(name)));
+  readonly #env: NodeJS.ProcessEnv = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !identityVariables.test(name)),
+  );
   readonly #inOrder: LimitFunction = pLimit(1);
 
   constructor(service: Service) {

@@ -50,7 +50,9 @@ export async function setUpService(context: ServerContext, node: string): Promis
           const ask = (question: string) =>
             permission.assert({ sessionID, agent, action: spawnPermission, resources: [question] });
           const { text, file } = await runTool(name, input, { ...seats.join(sessionID), signal }, ask);
-          return { content: [{ type: "text", text }, ...(file ? [{ type: "file", uri: file.url, mime: file.mime }] : [])] };
+          return {
+            content: [{ type: "text", text }, ...(file ? [{ type: "file", uri: file.url, mime: file.mime }] : [])],
+          };
         },
       });
     }

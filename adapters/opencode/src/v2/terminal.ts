@@ -49,7 +49,10 @@ export const setUpTerminal: Setup<TerminalContext> = async (context) => {
 };
 
 /** Undefined while a session is loading, which includes the placeholder that `--continue` starts on. */
-function screenOf({ ui, data }: TerminalContext): (Pick<View, "session" | "model"> & { location: Location }) | undefined {
+function screenOf({
+  ui,
+  data,
+}: TerminalContext): (Pick<View, "session" | "model"> & { location: Location }) | undefined {
   const { type, sessionID } = ui.router.current();
   if (type === "home") {
     const picked = ui.model.current();

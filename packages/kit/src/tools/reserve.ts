@@ -9,8 +9,7 @@ export const defaultMinutes = 30;
 
 export const reserve: Tool = defineTool({
   name: "reserve",
-  description:
-    "Reserve paths or globs before you edit, so others keep off. With no paths, list them.",
+  description: "Reserve paths or globs before you edit, so others keep off. With no paths, list them.",
   input: {
     paths: z.optional(z.array(z.string())),
     reason: z.optional(z.string()),
