@@ -131,8 +131,10 @@ export function describeRequests(subject: AdapterUnderTest, running: () => { ben
       const { message } = await request("Think until Esc.", hold);
       await agent.becomes(({ status }) => status === "busy");
       for (const [index, key] of controls.escape.entries()) {
+        const sign = controls.escapeAfter?.[index];
+        if (sign) await agent.shown(sign);
         // A terminal program takes a key that follows Esc at once for Alt and that key.
-        if (index > 0) await sleep(500);
+        else if (index > 0) await sleep(500);
         await agent.keys(key);
       }
       expect(await endingOf(message)).toMatchObject(

@@ -46,6 +46,8 @@ export interface HostControls {
   outlivesTerminal?: boolean;
   /** The keys that stop a turn. */
   escape: string[];
+  /** For each of those keys, what the screen shows once that key would count. */
+  escapeAfter?: (string | RegExp)[];
   /** The arguments that answer one prompt with no terminal. */
   oneOff(prompt: string): string[];
 }

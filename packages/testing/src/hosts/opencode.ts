@@ -12,6 +12,7 @@ const controls: HostControls = {
     keys: ["Enter"],
   },
   escape: ["Escape", "Escape"],
+  escapeAfter: [/esc +interrupt/, "again to interrupt"],
   oneOff: (prompt) => ["run", prompt],
 };
 
@@ -54,7 +55,11 @@ export const opencode: TestHost = {
 export const opencode2: TestHost = {
   ...opencode,
   provide: async () => [await provideNpmCommand("opencode", "@opencode/cli", "2.2.5")],
-  controls: { ...controls, shell: (command) => ({ call: { name: "shell", input: { command } } }) },
+  controls: {
+    ...controls,
+    giveUpOn: "Quota exceeded.",
+    shell: (command) => ({ call: { name: "shell", input: { command } } }),
+  },
   async configure(box, modelUrl) {
     await opencode.configure(box, modelUrl);
     // Every account's background service would otherwise want the same port.
