@@ -1,14 +1,7 @@
 import { join } from "node:path";
-import {
-  type Adapter,
-  type Change,
-  type CheckContext,
-  type Finding,
-  type Json,
-  loaderFile,
-} from "@bridge-harness/install";
+import { type Adapter, type Change, type Json, loaderFile } from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
-import { spawnPermission } from "./run-tool.ts";
+import { check, isSecond } from "./check.ts";
 
 export const opencode: Adapter = {
   name: "opencode",
@@ -67,17 +60,3 @@ export const opencode: Adapter = {
   },
   check,
 };
-
-function isSecond(version = ""): boolean {
-  return Number.parseInt(version, 10) >= 2;
-}
-
-/** Both commands load the plugins. With no terminal and no tool call, nobody joins. */
-async function check({ run, version }: CheckContext): Promise<Finding[]> {
-  const { ok, output } = await (isSecond(version) ? run("plugin", "list") : run("debug", "config"));
-  const sign = isSecond(version) ? /^bridge-harness\s/m : new RegExp(`"${spawnPermission}"`);
-  if (sign.test(output)) return [{ status: "ok", message: "OpenCode loads the plugin" }];
-  const message = `OpenCode does not load the plugin${ok ? "" : `: ${output.replace(/\s+/g, " ").slice(-300)}`}`;
-  const remedy = "See that its settings do not disable bridge-harness, and start it with --print-logs for the cause.";
-  return [{ status: "failure", message, remedy }];
-}
