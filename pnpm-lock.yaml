@@ -969,9 +969,6 @@ importers:
         specifier: ^1.1.0
         version: 1.1.0
     devDependencies:
-      '@types/which':
-        specifier: ^3.0.4
-        version: 3.0.4
       '@xterm/headless':
         specifier: ^6.0.0
         version: 6.0.0
@@ -981,9 +978,6 @@ importers:
       shlex:
         specifier: ^3.0.0
         version: 3.0.0
-      which:
-        specifier: ^5.0.0
-        version: 5.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -1,7 +1,9 @@
 import { defineConfig } from "vitest/config";
 
-const slow = ["tests/{hosts,packaging,dashboard,faults}/**/*.test.ts"];
-const exclude = ["**/node_modules/**", "**/dist/**", ".cache/**"];
+const slow = ["tests/{hosts,packaging,dashboard,faults,windows}/**/*.test.ts"];
+const exclude = ["**/node_modules/**", "**/dist/**", ".cache/**", "tests/windows/cases/**"];
+// `npm run test:windows` runs those cases on Windows itself. Only Linux runs them under Wine.
+if (process.platform !== "linux") exclude.push("tests/windows/**");
 
 // Deadlines only end a test that has already failed, so they allow for a loaded machine.
 export default defineConfig({

@@ -1,10 +1,10 @@
 // `npm start` runs the demo, and `npm start -- ARGS` runs `bridge-harness ARGS`. Either builds first if it must.
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { bootstrap } from "./bootstrap.mjs";
+import { packageFolders, root } from "./packages.mjs";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
 const stamp = join(root, "node_modules", ".built");
 const main = join(root, "packages", "cli", "dist", "main.js");
 
@@ -18,9 +18,7 @@ function isBuilt(folder) {
   return [join(folder, "package.json"), ...sources].every((path) => modified(path) <= built);
 }
 
-const packages = ["packages", "brokers", "adapters"]
-  .flatMap((group) => readdirSync(join(root, group)).map((name) => join(root, group, name)))
-  .filter((folder) => existsSync(join(folder, "package.json")));
+const packages = packageFolders.map((folder) => join(root, folder));
 
 if (!existsSync(join(root, "packages", "cli", "node_modules")) || !packages.every(isBuilt)) {
   bootstrap();

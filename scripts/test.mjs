@@ -15,15 +15,18 @@ pnpm(["exec", "vitest", "run", ...(quick ? ["--project", "quick"] : []), ...vite
 async function provision() {
   const { hosts, provideProgram } = await import("../packages/testing/dist/index.js");
   const { provideRelease, releases } = await import("../tests/compatibility/releases.mjs");
-  const programs = ["tmux", "nats-server", "mosquitto", "openssl", ...(quick ? [] : ["chromium", "curl", "zellij"])];
+  const { provideVerdaccio } = await import("../tests/packaging/registry.mjs");
+  const { provideWindows } = await import("../tests/windows/wine.mjs");
+  const programs = ["tmux", "nats-server", "mosquitto", "openssl", ...(quick ? [] : ["chromium", "curl", "zellij", "actionlint"])];
   const downloads = Promise.allSettled([
     ...releases.map((release) => provideRelease(release)),
-    ...(quick ? [] : Object.values(hosts).map((host) => host.provide())),
+    ...(quick ? [] : [...Object.values(hosts).map((host) => host.provide()), provideVerdaccio()]),
   ]);
 
   const failures = [];
   // apt runs one install at a time.
   for (const name of programs) await provideProgram(name).catch((error) => failures.push(error));
+  if (!quick && process.platform === "linux") await provideWindows().catch((error) => failures.push(error));
   for (const result of await downloads) if (result.status === "rejected") failures.push(result.reason);
   return failures;
 }

@@ -4,14 +4,15 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
 
 jobs:
-  test:
+  linux:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
         with:
@@ -20,6 +21,31 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
-      # zellij comes only from conda-forge.
+      # zellij, actionlint and Node for Windows come from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: brew install tmux nats-server mosquitto && echo "$(brew --prefix)/sbin" >> "$GITHUB_PATH"
+      - run: npm start
+      - run: npm run test:quick
+
+  windows:
+    runs-on: windows-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm start
+      - run: npm run test:windows

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join } from "node:path";
+import { createRequire } from "node:module";
 import { createWsBroker } from "@bridge-harness/broker-ws";
 import { createSandbox, until } from "@bridge-harness/testing";
 import { describeBroker } from "@bridge-harness/testing/broker";
 
-const daemon = fileURLToPath(new URL("../../brokers/ws/dist/main.js", import.meta.url));
+const daemon = join(dirname(createRequire(import.meta.url).resolve("@bridge-harness/broker-ws")), "main.js");
 
 describeBroker("embedded", async () => {
   const box = await createSandbox();
@@ -15,10 +15,15 @@ describeBroker("embedded", async () => {
   const restart = async () =>
     void (await box.spawn([process.execPath, daemon], { cwd: box.bridgeHome }).printed("true"));
   await restart();
+  // On Windows, secrets follow the name of the pipe, and all are new after a restart.
+  const recorded = () => JSON.parse(readFileSync(join(box.bridgeHome, "broker.json"), "utf8")).socket.split("#");
   return {
-    address: JSON.parse(readFileSync(join(box.bridgeHome, "broker.json"), "utf8")).socket,
+    get address() {
+      return recorded()[0];
+    },
     // A home of its own that points at the address, with no Node to start a daemon with.
-    connector(socket) {
+    connector(address) {
+      const socket = recorded().with(0, address).join("#");
       const home = join(box.root, randomUUID());
       mkdirSync(home);
       writeFileSync(join(home, "broker.json"), JSON.stringify({ socket }));

@@ -13,6 +13,7 @@ type Environment = Readonly<Record<string, string | undefined>>;
 
 const host = "127.0.0.1";
 const configName = "server.json";
+const pidName = "server.pid";
 const startPatienceMs = 20_000;
 const configSchema = z.object({ port: z.int(), authorization: z.object({ token: z.string() }) });
 
@@ -37,6 +38,33 @@ export async function ensureLocalServer(home: string, env: Environment): Promise
     }
   }
   return { port, token: authorization.token };
+}
+
+/**
+ * The process id of this home's server, while it runs.
+ * @internal
+ */
+export async function localServerPid(home: string): Promise<number | undefined> {
+  const folder = join(home, "nats");
+  // A server that was killed leaves its file, and the id in it may now be another program's.
+  if (!existsSync(join(folder, pidName)) || !(await greetsAsNats((await loadConfig(folder)).port))) return undefined;
+  const pid = Number(await readFile(join(folder, pidName), "utf8"));
+  return pid > 0 ? pid : undefined;
+}
+
+/**
+ * Resolves once this home's server has stopped listening, or a client has started another.
+ * @internal
+ */
+export async function stopLocalServer(home: string): Promise<void> {
+  const pid = await localServerPid(home);
+  if (pid === undefined) return;
+  process.kill(pid, "SIGTERM");
+  const deadline = performance.now() + startPatienceMs;
+  while ((await localServerPid(home)) === pid) {
+    if (performance.now() > deadline) throw new BridgeError("TIMEOUT", `nats-server did not stop. End process ${pid}.`);
+    await sleep(25);
+  }
 }
 
 async function start(folder: string, port: number, env: Environment, deadline: number): Promise<void> {
@@ -80,7 +108,7 @@ async function createConfig(folder: string, file: string): Promise<void> {
     port: await freePortPair(),
     authorization: { token: randomBytes(32).toString("hex"), timeout: 10 },
     jetstream: { store_dir: "." },
-    pid_file: "server.pid",
+    pid_file: pidName,
     log_file: "server.log",
     log_size_limit: 10 * 1024 ** 2,
   };
@@ -123,4 +151,12 @@ function accepts(port: number): Promise<boolean> {
       () => false,
     )
     .finally(() => socket.destroy());
+}
+
+function greetsAsNats(port: number): Promise<boolean> {
+  const socket = connect({ port, host, signal: AbortSignal.timeout(startPatienceMs) });
+  return new Promise<boolean>((resolve) => {
+    for (const event of ["error", "close"]) socket.on(event, () => resolve(false));
+    socket.once("data", (greeting) => resolve(String(greeting).startsWith("INFO ")));
+  }).finally(() => socket.destroy());
 }

@@ -11,6 +11,7 @@ import {
 } from "@bridge-harness/install";
 import { installSkill, removeSkill } from "@bridge-harness/skills";
 import { adaptersToSetUp, allAdapters, builtInAdapters, detectHosts, findAdapter, findHost, isNamed } from "./hosts.ts";
+import { stopEverything } from "./stop-everything.ts";
 
 interface Options extends ApplyOptions {
   readonly project?: boolean;
@@ -47,7 +48,13 @@ export async function uninstall(names: readonly string[], options: Options): Pro
     const adapter = builtIn.find(isNamed(name));
     return (names.length > 0 && adapter) || { name, title: adapter?.title ?? name };
   });
+  const stop = async () => (names.length > 0 || options.project ? [] : stopEverything(place.env, options));
+  // Before, as Windows cannot delete files that are in use. And after, as a running host starts them again until then.
+  const stopped = await stop();
   if (!(await runSetup("uninstall", titled, place, options))) process.exitCode = 1;
+  for (const title of new Set([...stopped, ...(await stop())])) {
+    console.log(`${options.dryRun ? "Would stop" : "Stopped"} ${title}.`);
+  }
   if (names.length > 0) return;
   if (here.length === 0) console.log(`No host is set up${options.project ? " in this project" : ""}.`);
   for (const { name, root } of everywhere.filter((host) => host.scope === "project" && !here.includes(host))) {

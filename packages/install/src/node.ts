@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
-import { findOnPath } from "@bridge-harness/system";
+import { findOnPath, isWindows } from "@bridge-harness/system";
 import { quote } from "shlex";
 import writeFileAtomic from "write-file-atomic";
 
@@ -24,7 +24,7 @@ const usualFolders = [
 const isNewEnough = 'process.exit(Number(process.versions.node.localeCompare("20.19", "en", { numeric: true }) < 0))';
 
 /** On Windows a script cannot stand in for a program, and version managers there keep Node at one path. */
-const hasLauncher = process.platform !== "win32";
+const hasLauncher = !isWindows;
 
 /** The command that hosts are given as Node. It outlasts the Node that runs setup. */
 export function nodeCommand(env: NodeJS.ProcessEnv): string {

@@ -29,11 +29,22 @@ export async function runsInBackground(home: string, title: string): Promise<voi
   });
   mkdirSync(join(home, "background"), { recursive: true, mode: 0o700 });
   // Looking clears away what killed processes have left.
-  for (const { socket } of await running(home)) socket.destroy();
+  await findBackground(home);
   const { address } = await listenLocal(server, { path, unref: true });
   writeFileSync(`${path}.draft`, JSON.stringify({ title, pid: process.pid, address }), { mode: 0o600 });
   renameSync(`${path}.draft`, `${path}.json`);
   process.once("exit", () => forget(`${path}.json`, address));
+}
+
+/**
+ * This home's background processes.
+ * @internal
+ */
+export async function findBackground(home: string): Promise<Background[]> {
+  return (await running(home)).map(({ socket, ...found }) => {
+    socket.destroy();
+    return found;
+  });
 }
 
 /**

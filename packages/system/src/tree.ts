@@ -1,6 +1,7 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, type SpawnOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
+import { isWindows } from "./platform.ts";
 import { startProgram } from "./programs.ts";
 
 /** @internal */
@@ -12,7 +13,6 @@ export interface ProcessTree {
   readonly ended: Promise<unknown>;
 }
 
-const isWindows = process.platform === "win32";
 
 /**
  * The options for a child that {@link killTree} may be given: a process group of its own. Windows has none, and ends

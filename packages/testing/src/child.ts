@@ -1,4 +1,5 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { startProgram } from "@bridge-harness/system";
 import { until } from "./until.ts";
 
 export interface Outcome {
@@ -27,7 +28,7 @@ export function shows(text: string, expected: string | RegExp): boolean {
 }
 
 export function startChild([file = "", ...args]: readonly string[], cwd: string, env: NodeJS.ProcessEnv): Child {
-  const child = spawn(file, args, { cwd, env });
+  const child = startProgram(file, args, { cwd, env });
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"] as const) {
     child[stream].setEncoding("utf8").on("data", (chunk: string) => {

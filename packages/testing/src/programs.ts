@@ -4,6 +4,7 @@ import { mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, delimiter, join } from "node:path";
 import { promisify } from "node:util";
+import { startChild } from "./child.ts";
 
 const execute = promisify(execFile);
 
@@ -15,7 +16,7 @@ interface Sources {
   brew: string;
 }
 
-export type ProgramName = "tmux" | "nats-server" | "mosquitto" | "openssl" | "curl" | "chromium" | "zellij";
+export type ProgramName = "tmux" | "nats-server" | "mosquitto" | "openssl" | "curl" | "chromium" | "zellij" | "wine" | "ld" | "actionlint";
 
 const programs: Record<ProgramName, Sources> = {
   tmux: { apt: "tmux", conda: "tmux", brew: "tmux" },
@@ -25,6 +26,9 @@ const programs: Record<ProgramName, Sources> = {
   curl: { apt: "curl", conda: "curl", brew: "curl" },
   chromium: { aliases: ["google-chrome", "chromium-browser"], apt: "chromium", brew: "--cask chromium" },
   zellij: { conda: "zellij", brew: "zellij" },
+  actionlint: { conda: "actionlint", brew: "actionlint" },
+  wine: { apt: "wine wine64", brew: "--cask wine-stable" },
+  ld: { apt: "binutils", brew: "binutils" },
 };
 
 /** The path of a program that tests need: the machine's own, else one installed from Debian or conda-forge. */
@@ -51,7 +55,9 @@ export async function provideNpmCommand(command: string, npmPackage: string, ver
   const folder = await installOnce(`${command}-${version}`, async (cwd) => {
     await writeFile(join(cwd, "package.json"), '{ "private": true }\n');
     const flags = ["--prefix", cwd, "--no-audit", "--no-fund", "--loglevel=error"];
-    await execute("npm", ["install", ...flags, `${npmPackage}@${version}`], { cwd });
+    const npm = startChild(["npm", "install", ...flags, `${npmPackage}@${version}`], cwd, process.env);
+    npm.process.stdin.end();
+    if ((await npm.exited).code !== 0) throw new Error(`npm could not install ${npmPackage}: ${npm.stderr}`);
   });
   return join(folder, "node_modules", ".bin", command);
 }
@@ -91,7 +97,7 @@ export async function installOnce(name: string, install: (folder: string) => Pro
   console.error(`Installing ${name} in ${cacheFolder()}`);
   try {
     await install(folder);
-    await symlink(basename(folder), link);
+    await symlink(basename(folder), link, "junction");
   } catch (error) {
     await rm(folder, { recursive: true, force: true });
     if (!existsSync(link)) throw error;
@@ -125,5 +131,5 @@ async function installWithApt(name: string): Promise<void> {
   const report = (error: unknown) => console.error(String(error));
   console.error(`Installing ${name} with apt-get`);
   await apt("update").catch(report);
-  await apt("install", "--no-install-recommends", name).catch(report);
+  await apt("install", "--no-install-recommends", ...name.split(" ")).catch(report);
 }

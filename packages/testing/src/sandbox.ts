@@ -6,6 +6,7 @@ import * as z from "zod/mini";
 import { type Child, type Outcome, startChild } from "./child.ts";
 import { processesUnder, type RunningProcess, signalProcess } from "./processes.ts";
 import { until } from "./until.ts";
+import { endDetached, stillRunning, windowsVariables } from "./windows.ts";
 
 export interface SandboxOptions {
   /** Added to the environment of everything that runs in the sandbox. */
@@ -37,7 +38,7 @@ export interface Sandbox {
   write(path: string, content: string | object): Promise<string>;
   /** Puts a command on `PATH` that runs `argv` followed by its own arguments. Returns its path. */
   addCommand(name: string, argv: readonly string[]): Promise<string>;
-  /** Everything that is running in the sandbox, detached or not. */
+  /** Everything that is running in the sandbox, detached or not. On Windows, only the commands started here. */
   processes(): RunningProcess[];
   /** The process id that the embedded broker last recorded. Rejects if none has started. */
   brokerPid(): Promise<number>;
@@ -47,6 +48,7 @@ export interface Sandbox {
   close(): Promise<void>;
 }
 
+const isWindows = process.platform === "win32";
 const BrokerRecord = z.object({ pid: z.number() });
 
 export async function createSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
@@ -65,16 +67,16 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
     TMPDIR: join(root, "tmp"),
     TMUX_TMPDIR: join(root, "tmp"),
     // Node's own folder is left out: it is where the user's real hosts are installed.
-    PATH: `${bin}:/usr/bin:/bin:/usr/sbin:/sbin`,
-    SHELL: "/bin/sh",
+    ...(isWindows
+      ? windowsVariables(home, bin, join(root, "tmp"))
+      : { PATH: `${bin}:/usr/bin:/bin:/usr/sbin:/sbin`, SHELL: "/bin/sh" }),
     LANG: "C.UTF-8",
     TERM: "xterm-256color",
     ...options.env,
   };
   for (const folder of [home, cwd, bin, join(root, "run"), join(root, "tmp")]) await mkdir(folder, { mode: 0o700 });
-  await symlink(process.execPath, join(bin, "node"));
-  for (const name of ["npm", "npx"]) {
-    const program = join(dirname(process.execPath), name);
+  for (const name of isWindows ? [] : ["node", "npm", "npx"]) {
+    const program = name === "node" ? process.execPath : join(dirname(process.execPath), name);
     if (existsSync(program)) await symlink(program, join(bin, name));
   }
 
@@ -105,6 +107,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
       return file;
     },
     async addCommand(name, argv) {
+      if (isWindows) return sandbox.write(join(bin, `${name}.cmd`), `@"${argv.join('" "')}" %*\r\n`);
       const file = join(bin, name);
       const words = argv.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
       // Writing through a link would overwrite the real program.
@@ -112,7 +115,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
       await writeFile(file, `#!/bin/sh\nexec ${words.join(" ")} "$@"\n`, { mode: 0o755 });
       return file;
     },
-    processes: () => processesUnder(root),
+    processes: () => (isWindows ? stillRunning(children) : processesUnder(root)),
     async brokerPid() {
       return BrokerRecord.parse(JSON.parse(await readFile(join(bridgeHome, "broker.json"), "utf8"))).pid;
     },
@@ -130,6 +133,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
           for (const { pid } of left) signalProcess(pid, "SIGKILL");
           return left.length === 0;
         });
+        if (isWindows) await endDetached(bridgeHome);
         await rm(root, { recursive: true, force: true, maxRetries: 5 });
       }
     },

@@ -14,7 +14,7 @@ export function addSetupCommands(program: Command): void {
     .option("--all", "every host that is found")
     .action(async (names, options) => (await actions()).setup(names, options));
 
-  command("uninstall [hosts...]", "remove what setup added; with no name, for every host").action(
+  command("uninstall [hosts...]", "remove what setup added; with no name, for every host, and stop what runs in the background").action(
     async (names, options) => (await actions()).uninstall(names, options),
   );
 

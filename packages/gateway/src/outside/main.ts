@@ -7,6 +7,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import { StandIn } from "@bridge-harness/core/stand-in";
 import { tasks } from "@bridge-harness/tasks";
+import { bridgeHome } from "@bridge-harness/connect";
+import { runsInBackground } from "@bridge-harness/system";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import { report, siteOf } from "../site.ts";
@@ -39,6 +41,7 @@ async function standFor({ name, project, ...endpoint }: Assignment, onReady: () 
   const stopped = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopped.abort());
   try {
+    await runsInBackground(bridgeHome(process.env), `the stand-in for the A2A agent ${name}`);
     await standIn.ready();
     standIn.serve((message) => relay.pass(message));
     onReady();

@@ -1,9 +1,9 @@
 import { closeSync, constants, openSync, readSync, writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, hasCode, messageOf } from "@bridge-harness/core";
+import { findOnPath, refuseOnWindows } from "@bridge-harness/system";
 import type { IPty } from "@lydell/node-pty";
 import pLimit from "p-limit";
-import which from "which";
 
 export interface PtyOptions {
   readonly argv: readonly string[];
@@ -36,7 +36,8 @@ const backlogBytes = 1024 * 1024;
 
 export async function startPty({ argv, env, columns, rows, output }: PtyOptions): Promise<Pty> {
   const [command = "", ...args] = argv;
-  if (!(await which(command, { path: env.PATH, nothrow: true }))) {
+  refuseOnWindows("wrap needs a Unix terminal");
+  if (findOnPath(command, env).length === 0) {
     throw new BridgeError("NO_SUCH_PROGRAM", `"${command}" is not a program that can be run. Check its name and PATH.`);
   }
   const { spawn } = await import("@lydell/node-pty").catch((cause: unknown) => {

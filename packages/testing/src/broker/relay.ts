@@ -4,8 +4,10 @@ import { connect, createServer, type Server, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-/** A TCP port on 127.0.0.1, or the path of a Unix socket. */
+/** A TCP port on 127.0.0.1, or the path of a Unix socket or a Windows pipe. */
 export type Address = number | string;
+
+const socketFolder = process.platform === "win32" ? "\\\\.\\pipe" : tmpdir();
 
 /** Stands between a client and its server, as a network does. */
 export class Relay {
@@ -21,7 +23,7 @@ export class Relay {
 
   async listen(): Promise<Address> {
     if (typeof this.#target === "number") this.#server.listen(0, "127.0.0.1");
-    else this.#server.listen(join(tmpdir(), `${randomUUID().slice(0, 8)}.sock`));
+    else this.#server.listen(join(socketFolder, `${randomUUID().slice(0, 8)}.sock`));
     await once(this.#server, "listening");
     const address = this.#server.address();
     if (address === null) throw new Error("The relay is not listening.");

@@ -1,0 +1,15 @@
+import { localServerPid, stopLocalServer } from "@bridge-harness/broker-nats";
+import { daemonStatus, stopDaemon } from "@bridge-harness/broker-ws";
+import { bridgeHome } from "@bridge-harness/connect";
+import { findBackground, stopBackground } from "@bridge-harness/system";
+
+/** Stops all that runs in the background for this home, and says what that was. */
+export async function stopEverything(env: NodeJS.ProcessEnv, { dryRun }: { dryRun?: boolean }): Promise<string[]> {
+  const home = bridgeHome(env);
+  // The brokers come last, since the others would start them again.
+  const titles = (await (dryRun ? findBackground : stopBackground)(home)).map(({ title }) => title);
+  if (await (dryRun ? daemonStatus : stopDaemon)(home)) titles.push("the embedded broker");
+  if (await localServerPid(home)) titles.push("the local nats-server");
+  if (!dryRun) await stopLocalServer(home);
+  return titles;
+}

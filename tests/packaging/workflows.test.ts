@@ -1,0 +1,11 @@
+import { provideProgram } from "@bridge-harness/testing";
+import { expect, test } from "vitest";
+import { newAccount } from "../setup/account.ts";
+import { checkout } from "./machine.ts";
+
+test("the workflows pass actionlint", async () => {
+  const box = await newAccount();
+  const files = ["ci", "release"].map((name) => `.github/workflows/${name}.yml`);
+  const outcome = await box.run([await provideProgram("actionlint"), ...files], { cwd: checkout });
+  expect(outcome).toMatchObject({ code: 0, stdout: "" });
+});
