@@ -3,11 +3,11 @@ import { callBridge, hosts, prepareHost, startHost, startModel } from "@bridge-h
 import { expect, test } from "vitest";
 import { createWorld } from "../core/world.ts";
 
-test("Claude Code spawns Pi and Codex with its person's consent, asks each, and stops them", async () => {
+test("Claude Code spawns Pi and Codex on a model, with its person's consent, asks each, and stops them", async () => {
   const { box, run, observe } = await createWorld();
   const plan = [
-    ["spawn_agent", { tool: "pi", name: "Left Hand", task: "Stand by." }],
-    ["spawn_agent", { tool: "codex", name: "Right Hand", task: "Stand by." }],
+    ["spawn_agent", { tool: "pi", name: "Left Hand", task: "Stand by.", model: "mock/chosen" }],
+    ["spawn_agent", { tool: "codex", name: "Right Hand", task: "Stand by.", model: "chosen" }],
     ["ask", { to: "left-hand", message: "Which API are you?" }],
     ["ask", { to: "right-hand", message: "Which API are you?" }],
     ["stop_agent", { name: "left-hand" }],
@@ -18,14 +18,14 @@ test("Claude Code spawns Pi and Codex with its person's consent, asks each, and 
     if (request.tools.length === 0) return "A title";
     if (request.api !== "anthropic") {
       const isAsked = request.fresh.includes("Which API are you?");
-      return isAsked ? callBridge(request, "send", { to: "boss", message: `I speak ${request.api}.` }) : "NO_REPLY";
+      return isAsked ? callBridge(request, "send", { to: "boss", message: `I am ${request.model}, on ${request.api}.` }) : "NO_REPLY";
     }
     const step = plan[results.push(request.fresh) - 1];
     return step ? callBridge(request, ...step) : "All finished.";
   });
   box.defer(() => model.close());
   for (const host of [hosts.claude, hosts.pi, hosts.codex]) await prepareHost(box, host, model);
-  // A spawned host is given no flags, so Pi's choice of the scripted model goes into its command.
+  // A spawned host is given no other flags, so Pi's go into its command.
   await box.addCommand("pi", [...(await hosts.pi.provide()), ...hosts.pi.args]);
   expect(await run(["setup", "claude", "pi", "codex"])).toMatchObject({ code: 0 });
 
@@ -49,8 +49,8 @@ test("Claude Code spawns Pi and Codex with its person's consent, asks each, and 
     [
       "left-hand is online",
       "right-hand is online",
-      "I speak openai-chat.",
-      "I speak openai-responses.",
+      "I am chosen, on openai-chat.",
+      "I am chosen, on openai-responses.",
       'Stopped "left-hand"',
       'Stopped "right-hand"',
     ].map((text) => expect.stringContaining(text)),

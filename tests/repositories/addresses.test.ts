@@ -3,6 +3,7 @@ import { callTool, selectBroker } from "@bridge-harness/kit";
 import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
 import { contents, createWorld, recordWakes } from "../core/world.ts";
+import { mcpClient, runGateway } from "../gateway/scene.ts";
 import { gitIn } from "./git.ts";
 
 /** `ann` is in acme's main worktree, `bob` in its worktree on `login`, and `gus` in globex's repository. */
@@ -39,6 +40,8 @@ describe.each(brokers)("on $name", ({ start }) => {
     expect(contents(await bob.read({ waitMs: 30_000 }))).toEqual(["everywhere", "look", "yours"]);
     expect(await tool(bob, "read", { room: "repo:review" })).toMatch(/to="repo:review">\nlook/);
     expect(await tool(gus, "read", { room: "repo:review" })).toMatch(/^No messages/);
+    expect(await tool(ann, "read", { from: "bob", search: "PLEASE" })).toMatch(/^No messages/);
+    expect(await tool(bob, "read", { from: "ann", search: "EVERY" })).toMatch(/1 message.*\n.*to="repo:\*">\neverywhere/);
     expect(await gus.read()).toEqual([]);
 
     await ann.reserve(["src"], { reason: "tax" });
@@ -71,6 +74,16 @@ test("the roster shows folder and branch, and the frame does where they are not 
   const [far, near] = (await tool(ann, "read")).match(/^<peer-.*/gm);
   expect(far).toContain(` folder="${login}" branch="login"`);
   expect(near).not.toMatch(/folder|branch/);
+});
+
+test("a caller of the gateway is shown no folder or branch", async () => {
+  const { box, bob } = await twoCompanies();
+  const caller = await mcpClient(box, (await runGateway(box, "--expose", "bob")).url, "tess");
+  await caller.call("whoami");
+  const { message } = await bob.send("tess@gateway", "hello");
+  for (const input of [{ wait: 20 }, { id: message.id }]) {
+    expect(await caller.call("read", input)).toMatch(/ id="\w+">\nhello/);
+  }
 });
 
 test("role: picks one holder: idle before busy before offline, and never the sender or a stand-in", async () => {
@@ -132,10 +145,11 @@ test("send --project reaches another project from anywhere, and --must-reach fai
     stderr: expect.stringMatching("Nobody was reached"),
   });
   await gus.send("*", "ours");
+  await gus.send("repo:*", "all of ours");
   await gus.close();
   expect(await send("--to", "gus")).toMatchObject({ code: 5 });
-  const log = await run(["log", "--room", "*", "--json"], { cwd: globex });
-  expect(contents(JSON.parse(log.stdout))).toEqual(["ours"]);
+  const log = async (room) => JSON.parse((await run(["log", "--room", room, "--json"], { cwd: globex })).stdout);
+  expect([contents(await log("*")), contents(await log("repo:*"))]).toEqual([["ours"], ["all of ours"]]);
 });
 
 test("read finds mail by sender and by words, takes none, and shows nothing that was not for the reader", async () => {

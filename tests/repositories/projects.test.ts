@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { brokers } from "../brokers/servers.ts";
 import { released } from "../compatibility/released.ts";
 import { contents, createWorld } from "../core/world.ts";
 import { gitIn } from "./git.ts";
 
 const reached = async (sending) => (await sending).recipients.map(({ name }) => name).sort();
 
-test("of namesakes that join at once one gets the name, and each keeps its own through a new remote", async () => {
+test.each(brokers)("on $name, one of three namesakes gets the name, and keeps it with a new remote", async (broker) => {
   const world = await createWorld();
+  await broker.start(world.box);
   const { git, init, clone } = gitIn(world.box);
   const folders = [init("acme/api"), init("globex/api"), init("old/globex/api")];
   await world.join("first");
@@ -71,8 +73,9 @@ test("the repository that used a name under the release keeps it, with its rooms
   expect([await history(ann), await history(gus)]).toEqual([["from before"], []]);
 });
 
-test("a released agent shares the lobby of its own folder, whichever repository has the name", async () => {
+test.each(brokers)("on $name, a released agent shares its folder's lobby, whoever has the name", async (broker) => {
   const [world, old] = [await createWorld(), await released()];
+  await broker.start(world.box);
   const { init, worktree } = gitIn(world.box);
   const [acme, globex] = [init("acme/api"), init("globex/api")];
   const [ann, gus] = [await world.join("ann", { cwd: acme }), await world.join("gus", { cwd: globex })];

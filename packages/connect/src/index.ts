@@ -11,6 +11,7 @@ export { notifierEnvironment } from "./notify/launch.ts";
 export { notifyVariables } from "./notify/targets.ts";
 export { testNotifications } from "./notify/trial.ts";
 export { personOf } from "./person.ts";
+export { projectHere } from "./project.ts";
 export { chooseBroker, selectBroker } from "./select-broker.ts";
 export { loadSettings, type Settings, settingsPath, settingsVersion } from "./settings.ts";
 export { ensureLink, isLinkRunning, linkFiles } from "./share-link.ts";

@@ -1,4 +1,4 @@
-import { inAgentShell, loadSettings } from "@bridge-harness/connect";
+import { inAgentShell, projectHere } from "@bridge-harness/connect";
 import { type Bridge, frameHistory, type HistoryQuery, type Message, repositoryOf } from "@bridge-harness/core";
 import { type Command, Option } from "commander";
 import { pushable } from "it-pushable";
@@ -44,7 +44,7 @@ export function addLogCommands(program: Command): void {
 
 async function log(bridge: Bridge, flags: LogFlags): Promise<void> {
   const { room, thread, from, search, before, temporary } = flags;
-  const project = flags.project ?? (room && (await projectHere(bridge, room)));
+  const project = flags.project ?? (room && (await homeOf(room, bridge)));
   const query = { room, project, thread, from, search, before, temporary, agents: flags.agent };
   const format = flags.json ? "jsonl" : flags.format;
   const forModel = await inAgentShell(process.env);
@@ -65,11 +65,10 @@ async function log(bridge: Bridge, flags: LogFlags): Promise<void> {
   for await (const message of live) if (!shown.has(message.id)) await show(message);
 }
 
-/** For a `repo:` room, the key of this folder's repository. */
-async function projectHere(bridge: Bridge, room: string): Promise<string> {
-  const chosen = process.env.BRIDGE_PROJECT?.trim() || undefined;
-  if (/^\s*repo\s*:/i.test(room)) return repositoryOf(process.cwd(), chosen);
-  return chosen ?? bridge.projectOf(process.cwd(), loadSettings(process.env).projects);
+/** What a room of this folder is filed under: its project, or for a `repo:` room its repository's key. */
+async function homeOf(room: string, bridge: Bridge): Promise<string> {
+  const project = await projectHere(bridge, process.env);
+  return /^\s*repo\s*:/i.test(room) ? repositoryOf(process.cwd(), project) : project;
 }
 
 async function collect(bridge: Bridge, query: HistoryQuery, limit: number): Promise<Message[]> {

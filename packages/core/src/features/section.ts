@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { type Flag, flags } from "../attention/flags.ts";
 import type { Broker, Key } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
+import { withLock } from "../connection/lock.ts";
 import { BridgeError, hasCode } from "../errors.ts";
 import { idKey, presences } from "../identity/presence.ts";
 import { type Profile, profiles } from "../identity/profiles.ts";
@@ -31,7 +31,6 @@ export interface Section {
 
 /** Several times as long as any broker lets a frozen holder keep a claim. */
 const patienceMs = 60_000;
-const longestPauseMs = 100;
 
 /** Gives one feature's work a key to itself. */
 export class Sections {
@@ -47,33 +46,18 @@ export class Sections {
 
   run<T>(key: Key, work: (section: Section) => Promise<T>): Promise<T> {
     const lock = ["section", this.#feature, ...key];
+    const busy = new BridgeError("BUSY", `another agent has kept ${this.#feature} to itself for a minute. Try again.`);
     return this.#oneAtATime(() =>
       this.#link.call(async (broker) => {
         for (;;) {
-          await this.#take(broker, lock);
           try {
-            return await work(this.#sectionOn(broker));
+            return await withLock(broker, lock, busy, () => work(this.#sectionOn(broker)), { patienceMs, fencing: true });
           } catch (error) {
             if (!hasCode(error, "OVERTAKEN")) throw error;
-          } finally {
-            // This fails only with the connection, which frees the claim too.
-            await Promise.allSettled([broker.claims.release(lock)]);
           }
         }
       }),
     );
-  }
-
-  async #take(broker: Broker, lock: Key): Promise<void> {
-    let waitedMs = 0;
-    while (!(await broker.claims.claim(lock, "held", { fencing: true }))) {
-      if (waitedMs > patienceMs) {
-        throw new BridgeError("BUSY", `another agent has kept ${this.#feature} to itself for a minute. Try again.`);
-      }
-      const pauseMs = Math.min(2 + waitedMs / 2, longestPauseMs) * (0.5 + Math.random());
-      await sleep(pauseMs);
-      waitedMs += pauseMs;
-    }
   }
 
   #sectionOn(broker: Broker): Section {

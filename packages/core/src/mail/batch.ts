@@ -2,7 +2,7 @@ import QuickLRU from "quick-lru";
 import type { Member } from "../identity/member.ts";
 import { randomId } from "../protocol/ids.ts";
 import { isRequest, type Message } from "../protocol/message.ts";
-import { fitting, frame, isCut } from "./frame.ts";
+import { fitting, frame, isCut, placeOf } from "./frame.ts";
 import type { Mailbox } from "./mailbox.ts";
 
 /** Messages on their way into a conversation. They are out of everyone else's reach until confirmed or released. */
@@ -51,8 +51,7 @@ export class Batches {
       if (message.attachments || isCut(message, characters)) this.cut.set(message.id, message);
     }
     const advice = shape.advice ?? this.#adviceFor(messages);
-    const { checkout, profile } = this.#member.identity;
-    const reader = { folder: checkout?.root, branch: profile.branch };
+    const reader = placeOf(this.#member.identity.profile);
     const options = {
       id: randomId(),
       characters,

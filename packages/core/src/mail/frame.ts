@@ -98,8 +98,12 @@ export function frameHistory(
   offset = 0,
   self?: Pick<Profile, "cwd" | "branch">,
 ): string {
-  const reader = self && { folder: projectRoot(self.cwd), branch: self.branch };
-  return frame(messages, { id: randomId(), characters, offset, reader });
+  return frame(messages, { id: randomId(), characters, offset, reader: self && placeOf(self) });
+}
+
+/** A caller of the gateway has no folder, and is shown nobody's. */
+export function placeOf({ cwd, branch }: Pick<Profile, "cwd" | "branch">): Place | undefined {
+  return cwd ? { folder: projectRoot(cwd), branch } : undefined;
 }
 
 export function frame(messages: readonly Message[], options: FrameOptions): string {

@@ -100,8 +100,10 @@ export class Outbox {
       this.#route(broker, address, options.project && projectName(options.project)),
     );
     const attachments = await this.#attachments.store(options.attach ?? [], { holder: id, to, expiresAt, signal });
+    // A role may pick another holder by now, and the files are kept for the first.
+    const picked = address.type === "role" && to.type === "agent" ? `id:${to.id}` : typed;
     try {
-      return await this.#send(typed, content, options, { ...extras, id, attachments, expiresAt });
+      return await this.#send(picked, content, options, { ...extras, id, attachments, expiresAt });
     } catch (error) {
       // A message that the broker did not confirm may still have been stored.
       const isInDoubt = hasCode(error, "BROKER_UNREACHABLE") || hasCode(error, "CLOSED");

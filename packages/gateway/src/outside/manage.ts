@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { bridgeHome, notifierEnvironment, observe } from "@bridge-harness/connect";
-import { type Bridge, BridgeError, hasCode, projectOf, quote, type RosterEntry } from "@bridge-harness/core";
+import { bridgeHome, notifierEnvironment, observe, projectHere } from "@bridge-harness/connect";
+import { type Bridge, BridgeError, hasCode, quote, type RosterEntry } from "@bridge-harness/core";
 import * as z from "zod/mini";
 import { plainName } from "../site.ts";
 import { type Assignment, idOf, registrationOf } from "./registration.ts";
@@ -43,6 +43,7 @@ export async function addOutsideAgent(options: OutsideAgentOptions): Promise<str
     throw new BridgeError("NAME_TAKEN", `${quote(name)} is another's name. Choose a different one.`);
   }
 
+  const project = await looking(env, (bridge) => projectHere(bridge, env));
   const child = fork(new URL("outside-agent.js", import.meta.url), {
     env: notifierEnvironment(env),
     cwd: bridgeHome(env),
@@ -50,12 +51,7 @@ export async function addOutsideAgent(options: OutsideAgentOptions): Promise<str
     detached: true,
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
-  const assignment: Assignment = {
-    name,
-    url: url.href,
-    token,
-    project: env.BRIDGE_PROJECT || projectOf(process.cwd()),
-  };
+  const assignment: Assignment = { name, url: url.href, token, project };
   child.send(assignment);
   const died = once(child, "disconnect").then(() => [{ detail: "its process ended at once. Try again." }]);
   const [said] = await Promise.race([once(child, "message"), died]);
