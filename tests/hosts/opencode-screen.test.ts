@@ -36,9 +36,10 @@ test("the model is told which arguments are optional", () => {
 });
 
 test("spawn_agent asks the person, and mail waits for the dialog", async () => {
-  const spawn = (request) => callBridge(request, "spawn_agent", { tool: "opencode", name: "extra" });
+  const task = `${"Tidy up. ".repeat(20)}\nThen rest.`;
+  const spawn = (request) => callBridge(request, "spawn_agent", { tool: "opencode", name: "extra", task });
   await Promise.all([bench.on("Get help.", spawn), send("Get help.")]);
-  await agent.shown("Permission required");
+  await agent.shown(/Then\s+rest\..*Permission required/s);
   await agent.becomes(({ status }) => status === "waiting");
   await send("ping-dialog.");
   await agent.keys("Escape");

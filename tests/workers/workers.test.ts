@@ -116,11 +116,12 @@ test("an agent can start and stop a limited number of read-only workers, and not
 test("a person's `spawn --worker` and `team up` start the supervisor", async () => {
   const { ok, json } = await withWorker();
   await ok(["team", "init"]);
-  await ok(["team", "add", "critic", "--cli", "model", "--worker"]);
-  for (const [name, command] of Object.entries({ scout: "spawn model scout --worker", critic: "team up" })) {
+  await ok(["team", "add", "critic", "--cli", "model", "--worker", "--model", "critic-1"]);
+  const commands = { scout: "spawn model scout --worker --model scout-1", critic: "team up" };
+  for (const [name, command] of Object.entries(commands)) {
     await ok(["supervisor", "stop"]);
     await ok(command.split(" "));
-    expect(await json("worker", "list")).toContainEqual(expect.objectContaining({ name, status: "idle" }));
+    expect(await json("worker", "list")).toContainEqual(expect.objectContaining({ name, status: "idle", model: `${name}-1` }));
   }
 });
 
