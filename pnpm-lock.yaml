@@ -987,6 +987,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
     devDependencies:
       vitest:
         specifier: ^4.1.12
