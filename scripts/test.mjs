@@ -17,7 +17,13 @@ async function provision() {
   const { provideRelease, releases } = await import("../tests/compatibility/releases.mjs");
   const { provideVerdaccio } = await import("../tests/packaging/registry.mjs");
   const { provideWindows } = await import("../tests/windows/wine.mjs");
-  const programs = ["tmux", "nats-server", "mosquitto", "openssl", ...(quick ? [] : ["chromium", "curl", "zellij", "actionlint"])];
+  const programs = [
+    "tmux",
+    "nats-server",
+    "mosquitto",
+    "openssl",
+    ...(quick ? [] : ["chromium", "curl", "zellij", "actionlint"]),
+  ];
   const downloads = Promise.allSettled([
     ...releases.map((release) => provideRelease(release)),
     ...(quick ? [] : [...Object.values(hosts).map((host) => host.provide()), provideVerdaccio()]),

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import { createWsBroker } from "@bridge-harness/broker-ws";
 import { createSandbox, until } from "@bridge-harness/testing";
 import { describeBroker } from "@bridge-harness/testing/broker";

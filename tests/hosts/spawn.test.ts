@@ -18,7 +18,9 @@ test("Claude Code spawns Pi and Codex on a model, with its person's consent, ask
     if (request.tools.length === 0) return "A title";
     if (request.api !== "anthropic") {
       const isAsked = request.fresh.includes("Which API are you?");
-      return isAsked ? callBridge(request, "send", { to: "boss", message: `I am ${request.model}, on ${request.api}.` }) : "NO_REPLY";
+      return isAsked
+        ? callBridge(request, "send", { to: "boss", message: `I am ${request.model}, on ${request.api}.` })
+        : "NO_REPLY";
     }
     const step = plan[results.push(request.fresh) - 1];
     return step ? callBridge(request, ...step) : "All finished.";

@@ -41,7 +41,9 @@ describe.each(brokers)("on $name", ({ start }) => {
     expect(await tool(bob, "read", { room: "repo:review" })).toMatch(/to="repo:review">\nlook/);
     expect(await tool(gus, "read", { room: "repo:review" })).toMatch(/^No messages/);
     expect(await tool(ann, "read", { from: "bob", search: "PLEASE" })).toMatch(/^No messages/);
-    expect(await tool(bob, "read", { from: "ann", search: "EVERY" })).toMatch(/1 earlier message.*\n.*to="repo:\*">\neverywhere/);
+    expect(await tool(bob, "read", { from: "ann", search: "EVERY" })).toMatch(
+      /1 earlier message.*\n.*to="repo:\*">\neverywhere/,
+    );
     expect(await gus.read()).toEqual([]);
 
     await ann.reserve(["src"], { reason: "tax" });

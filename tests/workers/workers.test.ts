@@ -121,7 +121,9 @@ test("a person's `spawn --worker` and `team up` start the supervisor", async () 
   for (const [name, command] of Object.entries(commands)) {
     await ok(["supervisor", "stop"]);
     await ok(command.split(" "));
-    expect(await json("worker", "list")).toContainEqual(expect.objectContaining({ name, status: "idle", model: `${name}-1` }));
+    expect(await json("worker", "list")).toContainEqual(
+      expect.objectContaining({ name, status: "idle", model: `${name}-1` }),
+    );
   }
 });
 

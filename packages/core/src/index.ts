@@ -10,6 +10,7 @@ export type { FeatureRecords } from "./features/records.ts";
 export type { Letter, Section } from "./features/section.ts";
 export type { Delivery, HistoryPage } from "./history/history.ts";
 export type { Forgotten } from "./housekeeping/retire.ts";
+export { hasRole } from "./identity/in-repository.ts";
 export type { Status } from "./identity/presence.ts";
 export { projectOf, projectRoot } from "./identity/project.ts";
 export { assignProject, repositoryOf } from "./identity/repository.ts";

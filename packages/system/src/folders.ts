@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, readlink, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import { isWindows } from "./platform.ts";
 import { hasCode } from "@bridge-harness/core";
+import { isWindows } from "./platform.ts";
 
 /** On Windows, the file in a mirror that names the folder which it mirrors. */
 const marker = ".mirror-of";

@@ -7,12 +7,11 @@ import {
 } from "node:child_process";
 import { once } from "node:events";
 import { basename, delimiter, dirname, resolve } from "node:path";
-import { isWindows } from "./platform.ts";
 import { BridgeError, hasCode } from "@bridge-harness/core";
 import crossSpawn from "cross-spawn";
 import { sync as readShim } from "read-cmd-shim";
 import which from "which";
-
+import { isWindows } from "./platform.ts";
 
 /**
  * Every program of this name on `PATH`, the one that would run first. Windows would also look in the current folder,

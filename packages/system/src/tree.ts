@@ -13,7 +13,6 @@ export interface ProcessTree {
   readonly ended: Promise<unknown>;
 }
 
-
 /**
  * The options for a child that {@link killTree} may be given: a process group of its own. Windows has none, and ends
  * each child that is not detached when this process ends.

@@ -9,10 +9,7 @@ export async function findAddressee(context: FeatureContext, typed = ""): Promis
   const to = typed.trim();
   if (["", "*", "repo:*"].includes(to.toLowerCase())) return { audience: { author } };
   const address = parseAddress(to);
-  const role = address.type === "role" ? address.role : "";
-  if (role.length > longestRole)
-    throw new BridgeError("INVALID_INPUT", `a role has at most ${longestRole} characters.`);
-  if (role) return { to: `role:${role}`, audience: { role, author } };
+  if (address.type === "role") return { to: `role:${address.role}`, audience: { role: address.role, author } };
 
   const refuse = (cause: string): BridgeError => new BridgeError("INVALID_INPUT", `${cause} Send a message instead.`);
   const agent = await context.directory.find(to);

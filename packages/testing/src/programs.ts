@@ -16,7 +16,8 @@ interface Sources {
   brew: string;
 }
 
-export type ProgramName = "tmux" | "nats-server" | "mosquitto" | "openssl" | "curl" | "chromium" | "zellij" | "wine" | "ld" | "actionlint";
+export type ProgramName =
+  "tmux" | "nats-server" | "mosquitto" | "openssl" | "curl" | "chromium" | "zellij" | "wine" | "ld" | "actionlint";
 
 const programs: Record<ProgramName, Sources> = {
   tmux: { apt: "tmux", conda: "tmux", brew: "tmux" },

@@ -14,9 +14,10 @@ export function addSetupCommands(program: Command): void {
     .option("--all", "every host that is found")
     .action(async (names, options) => (await actions()).setup(names, options));
 
-  command("uninstall [hosts...]", "remove what setup added; with no name, for every host, and stop what runs in the background").action(
-    async (names, options) => (await actions()).uninstall(names, options),
-  );
+  command(
+    "uninstall [hosts...]",
+    "remove what setup added; with no name, for every host, and stop what runs in the background",
+  ).action(async (names, options) => (await actions()).uninstall(names, options));
 
   command("skills [hosts...]", "install the agent-bridge skill alone; with no name, pick from the hosts found")
     .option("--all", "every host that is found")

@@ -51,7 +51,10 @@ export class Sections {
       this.#link.call(async (broker) => {
         for (;;) {
           try {
-            return await withLock(broker, lock, busy, () => work(this.#sectionOn(broker)), { patienceMs, fencing: true });
+            return await withLock(broker, lock, busy, () => work(this.#sectionOn(broker)), {
+              patienceMs,
+              fencing: true,
+            });
           } catch (error) {
             if (!hasCode(error, "OVERTAKEN")) throw error;
           }

@@ -46,12 +46,20 @@ export async function membersOf(broker: Broker, { agents }: Repository, room: st
   throw new BridgeError("UNKNOWN_ROOM", `nobody is in room ${quote(room)} of this repository. ${remedy}`);
 }
 
+/**
+ * Roles are compared as names are: `Code Reviewer` is `code-reviewer`.
+ * @internal
+ */
+export function hasRole({ role }: Pick<Profile, "role">, wanted: string): boolean {
+  return role !== undefined && fold(role) === fold(wanted);
+}
+
 /** Of those with the folded role, the one that would see a message soonest. Among equals, the one that has waited longest. */
 export async function findByRole(broker: Broker, { agents }: Repository, role: string, me: string): Promise<string> {
   const others = addressable(agents, me);
   const holders = await rosterOf(
     broker,
-    others.filter((profile) => fold(profile.role ?? "") === role),
+    others.filter((profile) => hasRole(profile, role)),
   );
   const rank = ({ status, wakeable, failure, unread, since = 0 }: RosterEntry): number[] => {
     const flaws = [status === "offline", !wakeable, failure !== undefined, status === "waiting", status !== "idle"];
