@@ -2,6 +2,7 @@ import { addAbortListener } from "node:events";
 import type { Entry, Key, Records } from "@bridge-harness/core";
 import { pushableV } from "it-pushable";
 import type { Connection } from "./connection.ts";
+import { Exposed, exposedBy, fetchThrough } from "./exposed.ts";
 import { openFeed, type Receiver } from "./feed.ts";
 import { entryOf } from "./log.ts";
 import { deleteMessage, type Stream } from "./streams.ts";
@@ -16,13 +17,17 @@ interface Seen {
   readonly done: Set<string>;
   /** The latest that were deleted one by one. */
   deleted: readonly string[];
+  readonly exposed: Exposed;
 }
+
+type Accept = (entry: Entry, sequence: number) => boolean;
 
 /** A purge outlasts a crash of the server, but a message deleted by itself can come back. So those are noted too. */
 const deletedKey = (mailbox: string): Key => ["nats-deleted", mailbox];
 const deletionsNoted = 256;
 /** Flow control lets the server run 32 MB ahead. What comes past this many characters is dropped, and fetched again. */
 const mostQueued = 4 * 1024 ** 2;
+const fetchedAtOnce = 64;
 
 /**
  * A mailbox is one subject of a stream, and acknowledging removes from it. A durable consumer would hold a dead
@@ -43,8 +48,10 @@ export class Reader {
 
   async *consume(mailbox: string, signal: AbortSignal): AsyncGenerator<readonly Entry[]> {
     if (signal.aborted) return;
-    const deleted = (await this.#records.get(deletedKey(mailbox)))?.split(" ") ?? [];
-    const seen: Seen = this.#seen.get(mailbox) ?? { last: 0, stored: new Map(), done: new Set(), deleted };
+    const exposed = this.#seen.get(mailbox)?.exposed ?? new Exposed(this.#records, mailbox);
+    const [note, atRisk] = await Promise.all([this.#records.get(deletedKey(mailbox)), exposed.read()]);
+    const deleted = note?.split(" ") ?? [];
+    const seen: Seen = this.#seen.get(mailbox) ?? { last: 0, stored: new Map(), done: new Set(), deleted, exposed };
     this.#seen.set(mailbox, seen);
     let next = 1;
     const accept = (entry: Entry, sequence: number): boolean => {
@@ -56,16 +63,28 @@ export class Reader {
       this.ack(mailbox, [entry.id]).catch((error: unknown) => this.#connection.end(error));
       return false;
     };
+    yield* this.#fetch(mailbox, atRisk, accept, signal);
     while (!signal.aborted) yield* this.#feed(mailbox, next, accept, signal);
   }
 
-  /** Yields the entries that `accept` lets through. Ends on `signal`, or after the last that fitted in the queue. */
-  async *#feed(
+  /** Yields the entries that `accept` lets through, up to the last that a feed could miss. */
+  async *#fetch(
     mailbox: string,
-    from: number,
-    accept: (entry: Entry, sequence: number) => boolean,
+    atRisk: readonly number[],
+    accept: Accept,
     signal: AbortSignal,
   ): AsyncGenerator<readonly Entry[]> {
+    const batch: Entry[] = [];
+    for await (const message of fetchThrough(this.#connection, this.#stream, this.#stream.subject([mailbox]), atRisk)) {
+      if (signal.aborted) return;
+      const entry = entryOf(message, message.header, message.seq);
+      if (accept(entry, message.seq) && batch.push(entry) === fetchedAtOnce) yield batch.splice(0);
+    }
+    if (batch.length > 0) yield batch;
+  }
+
+  /** Yields the entries that `accept` lets through. Ends on `signal`, or after the last that fitted in the queue. */
+  async *#feed(mailbox: string, from: number, accept: Accept, signal: AbortSignal): AsyncGenerator<readonly Entry[]> {
     const connection = this.#connection;
     const queue = pushableV<Entry>({ objectMode: true });
     let characters = 0;
@@ -121,14 +140,18 @@ export class Reader {
     const last = leading.at(-1);
     if (last !== undefined) {
       const filter = this.#stream.subject([mailbox]);
-      await this.#connection.manager.streams.purge(this.#stream.name, { filter, seq: last + 1 });
+      const { purged } = await this.#connection.manager.streams.purge(this.#stream.name, { filter, seq: last + 1 });
+      // A purge passes over what the server has lost sight of.
+      if (purged < leading.length) scattered.unshift(...leading);
     }
     if (scattered.length > 0) {
+      await seen.exposed.add(exposedBy(new Set([...leading, ...scattered]), stored.keys()));
       seen.deleted = [...seen.deleted.slice(-deletionsNoted), ...scattered.flatMap((each) => stored.get(each) ?? [])];
       await this.#records.put(deletedKey(mailbox), seen.deleted.join(" "));
     }
     await requestAll(scattered, (sequence) => deleteMessage(this.#connection, this.#stream, sequence));
     for (const sequence of [...leading, ...scattered]) stored.delete(sequence);
+    await seen.exposed.forget((sequence) => sequence <= seen.last && !stored.has(sequence));
   }
 }
 

@@ -88,6 +88,25 @@ export function mailTests(fixture: Fixture): void {
     expect(ids(await contents(await fixture.connect(), box))).toEqual(ids(sent));
   });
 
+  test("keeps what is left between acknowledged entries, in whichever order those were acknowledged", async () => {
+    const orders = ["20", "201", "021", "210", "320", "3201", "310", "3102", "1302", "4203", "42013"];
+    const broker = await fixture.connect();
+    for (const order of orders) {
+      const [box, sent] = [unique(), entries(Math.max(...[...order].map(Number)) + 1)];
+      await appendAll(broker, sent, [box]);
+      await appendAll(broker, entries(8), [unique()]);
+      await reader(broker, box)(sent.length);
+      for (const index of order) await broker.mail.ack(box, ids(sent.filter(({ body }) => body === index)));
+      const left = bodies(sent).filter((index) => !order.includes(index));
+      expect([order, await broker.mail.count([box])]).toEqual([order, [left.length]]);
+      const next = await fixture.connect();
+      const found = await contents(next, box);
+      expect([order, bodies(found)]).toEqual([order, left]);
+      await next.mail.ack(box, ids(found));
+      expect([order, await next.mail.count([box])]).toEqual([order, [0]]);
+    }
+  });
+
   test("hands over a backlog of 5,000 in order", async () => {
     const server = await fixture.ownServer();
     const [box, sent] = [unique(), entries(5000)];
