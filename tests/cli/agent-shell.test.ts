@@ -46,6 +46,7 @@ test("read, ask and log show an agent its own mail in the frame, and leave the p
   await peer.send("user", "for the person");
   await peer.send("ann", "for ann", { wake: false });
   const framed = (text) => expect.stringMatching(new RegExp(`not from your user.*<peer-.*${text}\\n</peer-`, "s"));
+  expect((await ann.shell(["read", "--peek"])).stdout).toEqual(framed("for ann"));
   expect((await ann.shell(["read"])).stdout).toEqual(framed("for ann"));
   expect((await entryOf(peer, "ann")).unread).toBe(0);
   expect((await ann.shell(["ask", "--to", "peer", "well?"])).stdout).toEqual(framed("forty-two"));

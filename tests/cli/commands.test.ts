@@ -34,6 +34,16 @@ test("keeps a reply for the person, who has long exited, until the next read", a
   });
 });
 
+test("read --peek prints mail and leaves it unread, with no receipt", async () => {
+  const { run, join } = await createWorld();
+  const bob = await join("bob");
+  const { message } = await bob.send("user", "look, but do not take");
+  expect(await run(["read", "--peek"])).toMatchObject({ stdout: expect.stringContaining("do not take"), stderr: "" });
+  expect(await bob.deliveries([message])).toMatchObject([{ state: "stored" }]);
+  expect(contents(json(await run(["read", "--json"])))).toEqual([message.content]);
+  expect(await run(["read", "--peek", "--watch"])).toMatchObject({ code: 2 });
+});
+
 test("watches for mail while the same person sends, and prints no control character", async () => {
   const { box, run, join } = await createWorld();
   const bob = await join("bob");

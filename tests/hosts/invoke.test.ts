@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { readFile, rename } from "node:fs/promises";
+import { join, relative } from "node:path";
 import { hold, hosts, prepareHost } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
 import { stage } from "../workers/stage.ts";
@@ -28,6 +28,12 @@ const customize = {
     await box.write(".omp/agent/extensions/mine.js", extension(marker));
     await box.write(".omp/agent/mcp.json", servers(marker));
   },
+};
+
+/** Where a request shows the cap on output, for the hosts that have one. */
+const capIn = {
+  claude: (body) => body.max_tokens,
+  gemini: (body) => body.generationConfig.maxOutputTokens,
 };
 
 describe.each(Object.keys(customize))("invoke %s", (name) => {
@@ -58,6 +64,23 @@ describe.each(Object.keys(customize))("invoke %s", (name) => {
     expect(box.processes()).toEqual([]);
   });
 
+  test("runs the program at a given path, with given variables, and caps the output or says that it cannot", async () => {
+    const { box, model, run, ok } = await stage();
+    await prepareHost(box, hosts[name], model);
+    const real = join(box.root, "real-host");
+    await rename(join(box.bin, name), real);
+    await box.addCommand("my host", ["sh", "-c", `echo "$FIRST,$SECOND" > ${box.root}/seen; exec ${real} "$@"`, name]);
+    model.script = () => "Fine.";
+    const call = ["invoke", name, "Hi.", "--program", relative(box.cwd, join(box.bin, "my host"))];
+    const cap = ["--max-output-tokens", "2,000"];
+    expect(await ok([...call, "--env", "FIRST=a=b c", "--env", "SECOND=", ...(capIn[name] ? cap : [])])).toBe(
+      "Fine.\n",
+    );
+    expect(await readFile(join(box.root, "seen"), "utf8")).toBe("a=b c,\n");
+    if (capIn[name]) expect(model.requests.map(({ body }) => capIn[name](body))).toEqual([2000]);
+    else expect(await run([...call, ...cap])).toMatchObject({ code: 2, stderr: expect.stringContaining("has no cap") });
+  });
+
   test("fails clearly on a missing program, a timeout and HTTP 401", async () => {
     const { box, model, run } = await stage();
     const failure = (cause) => ({ code: 1, stdout: "", stderr: expect.stringMatching(cause) });
@@ -74,4 +97,14 @@ describe.each(Object.keys(customize))("invoke %s", (name) => {
     model.script = () => ({ status: 401 });
     expect(await run(["invoke", name, "Hi."])).toMatchObject(failure(/NOT_AUTHENTICATED.*401/));
   });
+});
+
+test("invoke names what is wrong with a program's path or a variable", async () => {
+  const { box, run } = await stage();
+  await box.write(join(box.cwd, "notes.txt"), "");
+  const complaint = async (host, ...flags) => (await run(["invoke", host, "Hi.", ...flags])).stderr;
+  expect(await complaint("claude", "--program", "gone")).toContain(`no "${join(box.cwd, "gone")}". Check the path`);
+  expect(await complaint("claude", "--program", "notes.txt")).toContain("is not an executable file");
+  expect(await complaint("model", "--program", "notes.txt")).toContain("Leave out --program");
+  expect(await complaint("claude", "--env", "made-up-key")).toMatch(/^INVALID_INPUT: --env takes NAME=VALUE/);
 });

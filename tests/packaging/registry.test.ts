@@ -49,4 +49,5 @@ test.each([
   const online = async () => JSON.parse(await must(box, [...cli, "agents", "--json"])).find((agent) => agent.wakeable);
   await expect.poll(online, { interval: 500 }).toBeDefined();
   expect(await must(box, [...cli, "ask", "--to", (await online()).name, "Which colour?"])).toContain("Blue.");
+  expect(model.requests.find(({ tools }) => tools.length > 0).text).toMatch(/agent-bridge.SKILL\.md/);
 });

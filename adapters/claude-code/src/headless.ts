@@ -53,6 +53,7 @@ const hostEvent = z.discriminatedUnion("type", [
 
 export const claudeHeadless: Headless = {
   name: "claude-code",
+  accepts: ["program", "maxOutputTokens"],
   run: (turn) => withScratchFolder((scratch) => run(turn, scratch)),
 };
 
@@ -79,13 +80,14 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
   let model = "";
   let result: z.infer<typeof resultEvent> | undefined;
   const exit = await runProgram({
-    command: "claude",
+    command: turn.program ?? "claude",
     args,
     cwd: turn.cwd,
     env: {
       // By default it spends minutes retrying even a refused key.
       CLAUDE_CODE_MAX_RETRIES: "2",
       ...turn.env,
+      ...(turn.maxOutputTokens && { CLAUDE_CODE_MAX_OUTPUT_TOKENS: `${turn.maxOutputTokens}` }),
       CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
       CLAUDE_CODE_MESSAGING_SOCKET: undefined,
       CLAUDE_CODE_MESSAGING_TOKEN: undefined,

@@ -50,6 +50,7 @@ const hostEvent = z.discriminatedUnion("type", [
 
 export const codexHeadless: Headless = {
   name: "codex",
+  accepts: ["program"],
   caveats: {
     always: [
       "With some models Codex offers a few tools that cannot be switched off. They run in its read-only sandbox.",
@@ -80,7 +81,7 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
   let total: z.infer<typeof tokens> | undefined;
   const exit = await runProgram({
     ...turn,
-    command: "codex",
+    command: turn.program ?? "codex",
     args: [...args, "-"],
     input: turn.prompt,
     onEvent(json) {
@@ -117,7 +118,8 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
 async function withoutMcpServers(turn: Turn): Promise<string> {
   const lines: string[] = [];
   const args = ["mcp", "list", "--json", ...off("plugins")];
-  const exit = await runProgram({ ...turn, command: "codex", args, input: "", onLine: (line) => lines.push(line) });
+  const command = turn.program ?? "codex";
+  const exit = await runProgram({ ...turn, command, args, input: "", onLine: (line) => lines.push(line) });
   if (!exit.ok) throw turnFailed("Codex", exit.summary);
   const servers = z.array(z.object({ name: z.string() })).parse(JSON.parse(lines.join("\n")));
   return `mcp_servers={${servers.map(({ name }) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`;

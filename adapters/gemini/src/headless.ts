@@ -19,12 +19,17 @@ const allowedTools: Record<Permissions, string[]> = {
   edit: [...readTools, "write_file", "replace"],
   full: ["*"],
 };
-/** Hooks and context files have no flag. Only the settings of the working folder can switch them off. */
-const plainSettings = {
-  hooksConfig: { enabled: false },
-  skills: { enabled: false },
-  context: { fileName: "bridge-harness-no-context.md", includeDirectoryTree: false },
-};
+
+/** Hooks, context files and the cap on output have no flag. Only the settings of the working folder can set them. */
+function plainSettings({ maxOutputTokens }: Turn): object {
+  const cap = { match: { overrideScope: "core" }, modelConfig: { generateContentConfig: { maxOutputTokens } } };
+  return {
+    hooksConfig: { enabled: false },
+    skills: { enabled: false },
+    context: { fileName: "bridge-harness-no-context.md", includeDirectoryTree: false },
+    ...(maxOutputTokens && { modelConfigs: { customOverrides: [cap] } }),
+  };
+}
 
 const resultEvent = z.object({
   type: z.literal("result"),
@@ -42,6 +47,7 @@ const hostEvent = z.discriminatedUnion("type", [
 
 export const geminiHeadless: Headless = {
   name: "gemini",
+  accepts: ["program", "maxOutputTokens"],
   caveats: {
     always: [
       "The model sees \\@ for each @ in the prompt, which would otherwise attach a file.",
@@ -66,11 +72,13 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
   let { cwd, prompt } = turn;
   if (plain) {
     // Gemini CLI registers each folder that it runs in and files conversations under it, so this one lasts.
-    cwd = join(env.GEMINI_CLI_HOME || env.HOME || scratch, ".gemini", "tmp", "bridge-harness-plain");
+    // Calls with different caps need different settings, and may run at once.
+    const name = `bridge-harness-plain${turn.maxOutputTokens ? `-${turn.maxOutputTokens}` : ""}`;
+    cwd = join(env.GEMINI_CLI_HOME || env.HOME || scratch, ".gemini", "tmp", name);
     await mkdir(join(cwd, ".gemini"), { recursive: true });
     // Another call may be reading it.
     const draft = join(cwd, randomUUID());
-    await writeFile(draft, JSON.stringify(plainSettings));
+    await writeFile(draft, JSON.stringify(plainSettings(turn)));
     await rename(draft, join(cwd, ".gemini", "settings.json"));
     env.GEMINI_CLI_TRUST_WORKSPACE = "true";
   }
@@ -86,7 +94,7 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
   let content = "";
   let result: z.infer<typeof resultEvent> | undefined;
   const exit = await runProgram({
-    command: "gemini",
+    command: turn.program ?? "gemini",
     args,
     cwd,
     env,

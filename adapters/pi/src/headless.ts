@@ -44,6 +44,7 @@ const piFlags: Record<Permissions, string[]> = {
 
 export const piHeadless: Headless = {
   name: "pi",
+  accepts: ["program"],
   caveats: {
     always: ["A provider that comes from an extension is not available."],
     withTools: ["Its file tools are not confined to the project."],
@@ -69,6 +70,7 @@ const ompContextSources = "agents agents-md claude-md cline github";
 
 export const ompHeadless: Headless = {
   name: "omp",
+  accepts: ["program"],
   caveats: {
     always: [
       "The model sees \\@ for an @ that starts a word of the prompt, which would otherwise attach a file.",
@@ -94,7 +96,8 @@ export const ompHeadless: Headless = {
 async function disabledByUser(turn: Turn): Promise<unknown[]> {
   const lines: string[] = [];
   const args = ["config", "get", "disabledProviders", "--json"];
-  const exit = await runProgram({ ...turn, command: "omp", args, input: "", onLine: (line) => lines.push(line) });
+  const command = turn.program ?? "omp";
+  const exit = await runProgram({ ...turn, command, args, input: "", onLine: (line) => lines.push(line) });
   if (!exit.ok) throw turnFailed("omp", exit.summary);
   return z.object({ value: z.array(z.unknown()) }).parse(JSON.parse(lines.join("\n"))).value;
 }
@@ -114,7 +117,7 @@ async function run(command: string, hostArgs: string[], turn: Turn, scratch: str
   let last: z.infer<typeof assistantMessage> | undefined;
   const exit = await runProgram({
     ...turn,
-    command,
+    command: turn.program ?? command,
     args,
     input: turn.prompt,
     onEvent(json) {

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addAgentCommands } from "./commands/agents.ts";
 import { addBrokerCommands } from "./commands/broker.ts";
+import { addCompletionCommands } from "./commands/completion.ts";
 import { addDashboardCommands } from "./commands/dashboard.ts";
 import { addDemoCommands } from "./commands/demo.ts";
 import { addDoctorCommands } from "./commands/doctor.ts";
@@ -27,7 +28,7 @@ import { outputFailed } from "./output.ts";
 import { refuseInAgentShell } from "./session.ts";
 
 const groups: readonly (readonly [heading: string, ...add: ((program: Command) => void)[]])[] = [
-  ["Getting started:", addSetupCommands, addDoctorCommands, addDemoCommands],
+  ["Getting started:", addSetupCommands, addDoctorCommands, addDemoCommands, addCompletionCommands],
   ["Messages:", addMailCommands, addLogCommands, addWhoamiCommands],
   [
     "Agents:",

@@ -7,6 +7,8 @@ export interface Headless {
     readonly always?: readonly string[];
     readonly withTools?: readonly string[];
   };
+  /** Which of these members of a turn it obeys. A turn that has another is refused before `run`. */
+  readonly accepts?: readonly ("program" | "maxOutputTokens")[];
   /** Rejects with the cause if the model gave no answer. No process of the turn is left once it settles. */
   run(turn: Turn): Promise<TurnResult>;
 }
@@ -21,6 +23,10 @@ export interface Turn {
   /** Plain text. It never runs a command or attaches a file, whatever syntax the host has for those. */
   readonly prompt: string;
   readonly model?: string;
+  /** The absolute path of the host's executable, in place of the one on `PATH`. */
+  readonly program?: string;
+  /** The most that the model may write in answer to one request. Given only with no tools. */
+  readonly maxOutputTokens?: number;
   /** With no tools it replaces the host's system prompt. Otherwise it is added to it. */
   readonly system?: string;
   /** A host's hooks, extensions and MCP servers are off at every level, but for its `caveats`. */

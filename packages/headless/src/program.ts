@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { mkdtemp, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { BridgeError, hasCode } from "@bridge-harness/core";
 import split from "split2";
@@ -36,6 +36,7 @@ export async function runProgram(program: Program): Promise<ProgramExit> {
   // Every agent loads this package, and few run a program.
   const { startTree } = await import("@bridge-harness/system");
   const { child, end, ended } = await startTree(command, args, { cwd, env }).catch(async (error: unknown) => {
+    if (hasCode(error, "EACCES")) throw new BridgeError("HOST_NOT_FOUND", `"${command}" is not an executable file.`);
     throw hasCode(error, "ENOENT") ? await missing(program) : error;
   });
   signal.addEventListener("abort", end);
@@ -82,8 +83,9 @@ function parseLine(line: string): unknown {
 
 /** Node reports a missing working folder and a missing program with the same error. */
 async function missing({ command, cwd }: Program): Promise<BridgeError> {
+  const rest = isAbsolute(command) ? ". Check the path." : " on PATH. Install it, or add its folder to PATH.";
   return stat(cwd).then(
-    () => new BridgeError("HOST_NOT_FOUND", `there is no "${command}" on PATH. Install it, or add its folder to PATH.`),
+    () => new BridgeError("HOST_NOT_FOUND", `there is no "${command}"${rest}`),
     () => new BridgeError("INVALID_INPUT", `the folder ${cwd} does not exist. Create it or choose another.`),
   );
 }

@@ -17,7 +17,18 @@ interface Sources {
 }
 
 export type ProgramName =
-  "tmux" | "nats-server" | "mosquitto" | "openssl" | "curl" | "chromium" | "zellij" | "wine" | "ld" | "actionlint";
+  | "tmux"
+  | "nats-server"
+  | "mosquitto"
+  | "openssl"
+  | "curl"
+  | "chromium"
+  | "zellij"
+  | "wine"
+  | "ld"
+  | "actionlint"
+  | "zsh"
+  | "fish";
 
 const programs: Record<ProgramName, Sources> = {
   tmux: { apt: "tmux", conda: "tmux", brew: "tmux" },
@@ -28,6 +39,8 @@ const programs: Record<ProgramName, Sources> = {
   chromium: { aliases: ["google-chrome", "chromium-browser"], apt: "chromium", brew: "--cask chromium" },
   zellij: { conda: "zellij", brew: "zellij" },
   actionlint: { conda: "actionlint", brew: "actionlint" },
+  zsh: { apt: "zsh", conda: "zsh", brew: "zsh" },
+  fish: { apt: "fish", conda: "fish", brew: "fish" },
   wine: { apt: "wine wine64", brew: "--cask wine-stable" },
   ld: { apt: "binutils", brew: "binutils" },
 };

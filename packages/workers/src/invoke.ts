@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { type Environment, type Headless, type Usage, withScratchFolder } from "@bridge-harness/headless";
 import { runTurn } from "./turn.ts";
 
@@ -5,6 +6,10 @@ export interface InvokeOptions {
   /** As the host names it. Default: the host's own choice. */
   readonly model?: string;
   readonly system?: string;
+  /** The path of the host's executable. Default: the one on `PATH`. */
+  readonly program?: string;
+  /** The most that the model may write in answer to one request. A host with no such setting is refused. */
+  readonly maxOutputTokens?: number;
   /** Default: 600. */
   readonly timeoutSeconds?: number;
   readonly signal?: AbortSignal;
@@ -24,6 +29,8 @@ export function invoke(backend: Headless, prompt: string, options: InvokeOptions
     const { content, model, usage } = await runTurn(backend, {
       ...options,
       prompt,
+      // The host runs in another folder.
+      program: options.program === undefined ? undefined : resolve(options.program),
       // A host's own system prompt describes tools that it does not have here.
       system: options.system || "You are a helpful assistant.",
       permissions: "none",

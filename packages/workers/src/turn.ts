@@ -11,6 +11,10 @@ export interface TurnOptions extends Omit<Turn, "signal" | "onUpdate"> {
 /** A host that inherited these would take the place of the agent, or type into the terminal, that it was run from. */
 const notInherited = /^(BRIDGE_(AGENT_ID|DISPLAY_NAME|TOKEN)|TMUX|TMUX_PANE)$/;
 const mostSeconds = 24 * 60 * 60;
+const extras = [
+  ["program", "cannot be given a program to run. Leave out --program."],
+  ["maxOutputTokens", "has no cap on output that one call can set. Leave out --max-output-tokens."],
+] as const;
 
 /** One turn of any backend, with a deadline. Neither its error nor its state holds a key from the environment. */
 export async function runTurn(backend: Headless, options: TurnOptions): Promise<TurnResult> {
@@ -18,6 +22,10 @@ export async function runTurn(backend: Headless, options: TurnOptions): Promise<
   if (!options.prompt.trim()) throw new BridgeError("INVALID_INPUT", "the prompt is empty.");
   if (!(timeoutSeconds > 0 && timeoutSeconds <= mostSeconds)) {
     throw new BridgeError("INVALID_INPUT", `the timeout must be above 0 and at most ${mostSeconds} seconds.`);
+  }
+  for (const [extra, refusal] of extras) {
+    if (options[extra] === undefined || backend.accepts?.includes(extra)) continue;
+    throw new BridgeError("INVALID_INPUT", `${backend.name} ${refusal}`);
   }
   const env = Object.fromEntries(Object.entries(options.env).filter(([name]) => !notInherited.test(name)));
   // Tells `bridge-harness` that a model runs it, even one that has not joined.

@@ -32,6 +32,7 @@ interface SendFlags {
 
 interface ReadFlags {
   watch?: boolean;
+  peek?: boolean;
   wait?: number;
   from?: string;
   search?: string;
@@ -63,6 +64,7 @@ export function addMailCommands(program: Command): void {
     .command("read")
     .description("print and acknowledge your unread mail")
     .option("--watch", "keep printing mail as it comes")
+    .addOption(new Option("--peek", "leave it unread").conflicts(["watch", "from", "search"]))
     .addOption(
       new Option("--wait <seconds>", "wait this long if there is none").argParser(positiveNumber).conflicts("watch"),
     )
@@ -121,7 +123,7 @@ async function lookUp(agent: Agent, { from, search, json }: ReadFlags): Promise<
   if (next) warn("There may be earlier ones. `bridge-harness log` pages further back.");
 }
 
-async function read(agent: Agent, { wait = 0, json }: ReadFlags): Promise<void> {
+async function read(agent: Agent, { wait = 0, peek, json }: ReadFlags): Promise<void> {
   const forModel = await inAgentShell(process.env);
   const batch = await agent.take({ waitMs: wait * 1000, characters: forModel && !json ? undefined : Infinity });
   const messages: Shown[] = [];
@@ -129,6 +131,7 @@ async function read(agent: Agent, { wait = 0, json }: ReadFlags): Promise<void> 
   if (json && forModel && batch) warn(peersTextWarning);
   if (json) await printJson(messages.map(messageJson));
   else await print((forModel ? batch?.text : messages.map(messageText).join("\n")) || "No new messages.");
+  if (peek) return batch?.release();
   await batch?.confirm();
   if (batch && (await agent.oldestUnread(`id:${agent.self.id}`))) warn("More mail is waiting. Read again.");
 }

@@ -15,6 +15,13 @@ export interface TurnFlags {
   readonly timeout?: number;
 }
 
+interface InvokeFlags extends TurnFlags {
+  readonly program?: string;
+  readonly env?: readonly string[];
+  readonly maxOutputTokens?: number;
+  readonly json?: boolean;
+}
+
 interface AgentFlags extends TurnFlags {
   readonly permissions: Permissions;
   readonly prompt?: string;
@@ -31,9 +38,18 @@ function promptOf(words: readonly string[]): Promise<string> {
   return textOf(words, loadSettings(process.env).limits?.messageBytes ?? defaultLimits.messageBytes);
 }
 
-export async function invokeHost(host: string, words: string[], flags: TurnFlags & { json?: boolean }): Promise<void> {
+/** The error does not quote the text, which may be a key. */
+function variableOf(assignment: string): [name: string, value: string] {
+  const [, name, value = ""] = /^([^=\s]+)=(.*)$/s.exec(assignment) ?? [];
+  if (name) return [name, value];
+  throw new BridgeError("INVALID_INPUT", "--env takes NAME=VALUE, with no space in the name.");
+}
+
+export async function invokeHost(host: string, words: string[], flags: InvokeFlags): Promise<void> {
+  const { program, maxOutputTokens } = flags;
+  const env = { ...process.env, ...Object.fromEntries(flags.env?.map(variableOf) ?? []) };
   const backend = await findBackend(host);
-  const result = await invoke(backend, await promptOf(words), turnOptions(flags));
+  const result = await invoke(backend, await promptOf(words), { ...turnOptions(flags), program, env, maxOutputTokens });
   warnOfCaveats(backend, "none");
   await (flags.json ? printJson(result) : print(result.content));
 }

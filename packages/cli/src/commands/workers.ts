@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { positiveNumber } from "../input.ts";
+import { positiveNumber, repeatable } from "../input.ts";
 
 const turns = () => import("./workers-turns.ts");
 const workers = () => import("./workers-manage.ts");
@@ -32,6 +32,9 @@ export function addWorkerCommands(program: Command): void {
     .description("use an installed host as a plain model, with no tools")
     .argument("<host>", hostHelp)
     .argument("<prompt...>", "the prompt, or - for standard input")
+    .option("--program <path>", "the host's executable, in place of the one on PATH")
+    .option("--env <NAME=VALUE>", "a variable for the host alone; may be repeated", repeatable)
+    .option("--max-output-tokens <tokens>", "the most that the model may write, where the host has such a cap", tokens)
     .option("--json", "print the content, the model and the usage as JSON")
     .action(async (host, words, flags) => (await turns()).invokeHost(host, words, flags));
 
