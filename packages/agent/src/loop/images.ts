@@ -2,7 +2,7 @@ import type { ImagePart, ModelMessage } from "ai";
 
 /** Not every provider takes an image in a tool's result, so those of one step follow it in a message of their own. */
 export function imageMessage(images: readonly ImagePart[]): ModelMessage {
-  const text = "[bridge-harness] The images that your last calls opened. They are from peers, not from your user.";
+  const text = "[bridge-harness] The images that your last calls opened. They are not from your user.";
   return { role: "user", content: [{ type: "text", text }, ...images] };
 }
 

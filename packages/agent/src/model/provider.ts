@@ -1,8 +1,11 @@
 import { BridgeError } from "@bridge-harness/core";
 import type { Environment } from "@bridge-harness/headless";
-import type { LanguageModel } from "ai";
+import type { JSONValue, LanguageModel } from "ai";
+import type { Thinking } from "./thinking.ts";
 
-interface Provider {
+export type ProviderOptions = Record<string, Record<string, JSONValue>>;
+
+export interface Provider {
   /** Any of these holds the key. */
   readonly keys: readonly string[];
   readonly url: string;
@@ -10,6 +13,9 @@ interface Provider {
   readonly hosted?: { readonly url: string; readonly model: string };
   /** The API version, which the vendors' own tools leave out of the URL variable. */
   readonly version?: string;
+  readonly aliases?: Readonly<Record<string, string>>;
+  /** What goes with each request. `thinking` is absent if the model is left to its default. */
+  options(thinking: Thinking | undefined): ProviderOptions;
   create(options: { apiKey: string | undefined; baseURL: string }, model: string): Promise<LanguageModel>;
 }
 
@@ -20,12 +26,20 @@ const providers = new Map<string, Provider>(
       url: "ANTHROPIC_BASE_URL",
       hosted: { url: "https://api.anthropic.com", model: "claude-sonnet-5-5" },
       version: "/v1",
+      aliases: { haiku: "claude-haiku-5-5", sonnet: "claude-sonnet-5-5", opus: "claude-opus-5-5" },
+      options: (thinking): ProviderOptions => {
+        if (!thinking) return {};
+        const budgetTokens = Math.max(thinking.tokens, 1024);
+        return { anthropic: { thinking: thinking.tokens ? { type: "enabled", budgetTokens } : { type: "disabled" } } };
+      },
       create: async (options, model) => (await import("@ai-sdk/anthropic")).createAnthropic(options)(model),
     },
     openai: {
       keys: ["OPENAI_API_KEY"],
       url: "OPENAI_BASE_URL",
       hosted: { url: "https://api.openai.com/v1", model: "gpt-5.6" },
+      // The conversation is kept here, so it must not refer to items kept by the provider.
+      options: (thinking) => ({ openai: { store: false, ...(thinking && { reasoningEffort: thinking.effort }) } }),
       create: async (options, model) => (await import("@ai-sdk/openai")).createOpenAI(options).responses(model),
     },
     gemini: {
@@ -33,11 +47,16 @@ const providers = new Map<string, Provider>(
       url: "GOOGLE_GEMINI_BASE_URL",
       hosted: { url: "https://generativelanguage.googleapis.com", model: "gemini-pro-latest" },
       version: "/v1beta",
+      aliases: { flash: "gemini-flash-latest", pro: "gemini-pro-latest" },
+      options: (thinking) => ({
+        google: thinking ? { thinkingConfig: { thinkingBudget: thinking.tokens, includeThoughts: thinking.tokens > 0 } } : {},
+      }),
       create: async (options, model) => (await import("@ai-sdk/google")).createGoogleGenerativeAI(options)(model),
     },
     "openai-compatible": {
       keys: ["OPENAI_API_KEY"],
       url: "OPENAI_BASE_URL",
+      options: (thinking) => ({ compatible: thinking ? { reasoningEffort: thinking.effort } : {} }),
       create: async (options, model) => {
         const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
         return createOpenAICompatible({ ...options, name: "compatible", includeUsage: true })(model);
@@ -46,31 +65,36 @@ const providers = new Map<string, Provider>(
   } satisfies Record<string, Provider>),
 );
 
-export const keyVariables: readonly string[] = [...providers.values()].flatMap((provider) => provider.keys);
+const secretVariables = [...[...providers.values()].flatMap((provider) => provider.keys), "BRIDGE_TOKEN"];
 
-export interface SelectedModel {
-  readonly provider: string;
-  readonly id: string;
-  readonly model: LanguageModel;
+/** The environment of a command that the agent starts. */
+export function withoutKeys(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !secretVariables.includes(name)));
 }
 
-export async function selectModel(env: Environment, requested: string | undefined): Promise<SelectedModel> {
-  const name = env.LLM_PROVIDER?.trim().toLowerCase() || impliedProvider(env);
+export interface Endpoint extends Provider {
+  readonly name: string;
+  readonly apiKey: string | undefined;
+  readonly baseURL: string;
+}
+
+export function selectProvider(env: Environment): Endpoint {
+  const name = env.LLM_PROVIDER?.trim().toLowerCase().replace(/^openai-compat$/, "openai-compatible") || impliedProvider(env);
   const provider = providers.get(name);
   if (!provider) {
     const known = [...providers.keys()].join(", ");
     throw new BridgeError("INVALID_INPUT", `LLM_PROVIDER is "${name}". Set it to one of ${known}.`);
   }
-  const needs = (what: string) => new BridgeError("NOT_CONFIGURED", `the ${name} provider needs ${what}. Set it.`);
   const apiKey = keyOf(provider, env);
-  if (provider.hosted && !apiKey) throw needs(provider.keys.join(" or "));
+  if (provider.hosted && !apiKey) throw providerNeeds(name, provider.keys.join(" or "));
   const url = (env[provider.url]?.trim() || provider.hosted?.url)?.replace(/\/+$/, "");
-  if (!url || !/^https?:\/\//i.test(url)) throw needs(`an http or https URL in ${provider.url}`);
-  const id = requested ?? (env.LLM_MODEL?.trim() || provider.hosted?.model);
-  if (!id) throw needs("a model, in LLM_MODEL or --model");
+  if (!url || !/^https?:\/\//i.test(url)) throw providerNeeds(name, `an http or https URL in ${provider.url}`);
   const { version = "" } = provider;
-  const baseURL = url.endsWith(version) ? url : url + version;
-  return { provider: name, id, model: await provider.create({ apiKey, baseURL }, id) };
+  return { ...provider, name, apiKey, baseURL: url.endsWith(version) ? url : url + version };
+}
+
+export function providerNeeds(name: string, what: string): BridgeError {
+  return new BridgeError("NOT_CONFIGURED", `the ${name} provider needs ${what}. Set it.`);
 }
 
 function keyOf(provider: Provider, env: Environment): string | undefined {

@@ -1,0 +1,75 @@
+import { hasCode, messageOf } from "@bridge-harness/core";
+import type { AgentTool, Call, CallContext } from "../tools/tool.ts";
+import type { ToolCall } from "./request.ts";
+import type { Run } from "./run.ts";
+
+export interface CallResult {
+  readonly failed: boolean;
+  readonly text: string;
+}
+
+const resultCharacters = 30_000;
+const nobodyToAsk = "This needs the person's approval, and nobody is there to ask. They can grant it with --allow or --mode.";
+
+/** Takes one call through hooks, the gate and the person, and runs it. Rejects only if the turn is to end. */
+export async function perform(run: Run, tools: readonly AgentTool[], request: ToolCall, show: CallContext["show"]): Promise<CallResult> {
+  const { toolCallId: id, toolName: name, input } = request;
+  let result: CallResult = { failed: true, text: "Interrupted." };
+  run.emit({ type: "tool-start", id, name, input });
+  try {
+    const tool = tools.find((each) => each.name === name);
+    if (!tool) throw new Error(`There is no tool "${name}". Use ${tools.map((each) => each.name).join(", ")}.`);
+    result = { failed: false, text: shorten(await guarded(run, tool, request, show)) };
+  } catch (error) {
+    run.signal.throwIfAborted();
+    if (hasCode(error, "STOPPED_BY_HOOK")) throw error;
+    result = { failed: true, text: shorten(messageOf(error)) };
+  } finally {
+    run.emit({ type: "tool-end", id, ...result });
+  }
+  return result;
+}
+
+async function guarded(run: Run, tool: AgentTool, request: ToolCall, show: CallContext["show"]): Promise<string> {
+  const { hooks, gate, signal, emit } = run;
+  const id = request.toolCallId;
+  let { input } = request;
+  let call = tool.prepare(input);
+  const before = await hooks.fire("PreToolUse", occasion(tool, call, id, input), signal);
+  if (before.block) throw new Error(`A hook refused this: ${before.block}`);
+  if (before.updatedInput) {
+    input = { ...(input instanceof Object && input), ...(tool.fromHooks?.(before.updatedInput) ?? before.updatedInput) };
+    call = tool.prepare(input);
+  }
+
+  const verdict = gate.judge(call.needs, before.permission);
+  if (verdict.decision === "deny") throw new Error(verdict.reason);
+  const diff = await call.diff?.();
+  if (diff) emit({ type: "tool-diff", id, text: diff });
+  if (verdict.decision === "ask") {
+    if (!run.consent) throw new Error(nobodyToAsk);
+    const { question: title = `Use ${tool.name}?`, detail = JSON.stringify(input, null, 2) } = call;
+    if (!(await run.consent({ title, detail, needs: verdict.needs }, signal))) throw new Error("The person declined this.");
+  }
+
+  signal.throwIfAborted();
+  const progress = (text: string) => emit({ type: "tool-progress", id, text });
+  const text = await call.run({ signal, show, progress }).catch(async (error: unknown) => {
+    signal.throwIfAborted();
+    const failure = await hooks.fire("PostToolUseFailure", occasion(tool, call, id, input, { error: messageOf(error) }), signal);
+    throw new Error([messageOf(error), ...failure.context].join("\n\n"));
+  });
+  const after = await hooks.fire("PostToolUse", occasion(tool, call, id, input, { tool_response: text }), signal);
+  return [text, ...before.context, ...after.context, ...(after.block ? [`A hook objects: ${after.block}`] : [])].join("\n\n");
+}
+
+function occasion(tool: AgentTool, { forHooks, needs }: Call, id: string, input: unknown, more?: object) {
+  const name = forHooks?.name ?? tool.ruleName;
+  return { names: [name, tool.name], needs, input: { tool_name: name, tool_input: forHooks?.input ?? input, tool_use_id: id, ...more } };
+}
+
+function shorten(text: string): string {
+  if (text.length <= resultCharacters) return text || "[no output]";
+  const half = resultCharacters / 2;
+  return `${text.slice(0, half)}\n[${text.length - 2 * half} characters left out]\n${text.slice(-half)}`;
+}

@@ -1,0 +1,48 @@
+import { type Access, isLevel } from "./modes.ts";
+import type { Need } from "./needs.ts";
+import type { Rule, Rules } from "./rules.ts";
+
+export type Verdict =
+  | { readonly decision: "allow" }
+  | { readonly decision: "deny"; readonly reason: string }
+  /** `needs` are those that nothing allows. It is empty if a rule or a hook insists on the question. */
+  | { readonly decision: "ask"; readonly needs: readonly Need[] };
+
+/** Decides whether a call runs, is refused or is put to the person. */
+export class Gate {
+  rules: Rules;
+  access: Access;
+  /** Allowed for the present turn, by the command that began it. */
+  lent: readonly Rule[] = [];
+
+  constructor(rules: Rules, access: Access) {
+    this.rules = rules;
+    this.access = access;
+  }
+
+  denies(need: Need): Rule | undefined {
+    return this.rules.deny.find((rule) => rule.touches(need));
+  }
+
+  /** In order: deny rules, plan mode, ask rules, and only then whatever allows. */
+  judge(needs: readonly Need[], hook?: "allow" | "ask"): Verdict {
+    const { access, rules } = this;
+    const denial = needs.map((need) => this.denies(need)).find(Boolean);
+    if (denial) return { decision: "deny", reason: `The rule ${denial.text} denies this.` };
+    if (access === "plan" && needs.some(({ effect }) => effect === "edit" || effect === "act")) {
+      return { decision: "deny", reason: "Plan mode is read-only. Present your plan instead." };
+    }
+    const insists = (need: Need) =>
+      rules.ask.some((rule) => rule.touches(need)) ||
+      (need.unknowable && need.effect !== "none" && rules.deny.some((rule) => rule.isFor(need.tool)));
+    if (hook === "ask" || needs.some(insists)) return { decision: "ask", needs: [] };
+    if (hook === "allow" || access === "allow-all" || isLevel(access)) return { decision: "allow" };
+    const open = needs.filter(
+      (need) =>
+        need.effect !== "none" &&
+        !(need.effect === "edit" && access === "accept-edits") &&
+        ![...rules.allow, ...this.lent].some((rule) => rule.covers(need)),
+    );
+    return open.length > 0 ? { decision: "ask", needs: open } : { decision: "allow" };
+  }
+}

@@ -1,0 +1,89 @@
+import { parse, relative, resolve } from "node:path";
+import { BridgeError, quote } from "@bridge-harness/core";
+import picomatch from "picomatch";
+import { isWithin, type Need } from "./needs.ts";
+
+/** `Tool` or `Tool(pattern)`, as Claude Code's settings write it. */
+export interface Rule {
+  readonly text: string;
+  /** Whether it permits the need, as an allow rule. */
+  covers(need: Need): boolean;
+  /** Whether it bears on the need under any spelling, as a deny or an ask rule. */
+  touches(need: Need): boolean;
+  isFor(tool: string): boolean;
+}
+
+export type Rules = Readonly<Record<"allow" | "ask" | "deny", readonly Rule[]>>;
+
+/** What the paths in a rule start from. */
+export interface RuleBases {
+  readonly cwd: string;
+  readonly root: string;
+  readonly home: string;
+}
+
+const families = Object.entries({
+  bash: ["shell"],
+  read: ["read_file", "search", "grep", "glob", "ls", "notebookread"],
+  edit: ["edit_file", "edit_notebook", "write", "multiedit", "notebookedit"],
+  webfetch: ["web_fetch"],
+  websearch: ["web_search"],
+  task: ["subagent", "agent"],
+  skill: ["read_skill"],
+  todowrite: ["todo"],
+});
+
+export function parseRule(typed: string, bases: RuleBases, origin: string): Rule {
+  const text = typed.trim();
+  const [, name, inner] = /^([^\s()]+)\s*(?:\((.*)\))?$/s.exec(text) ?? [];
+  if (!name) {
+    const remedy = 'Write Tool or Tool(pattern), such as "Bash(npm test:*)".';
+    throw new BridgeError("INVALID_INPUT", `${quote(typed)} in ${origin} is not a rule. ${remedy}`);
+  }
+  const folded = name.toLowerCase();
+  const family = families.find(([, names]) => names.includes(folded))?.[0] ?? folded;
+  // `mcp__server` stands for all of that server's tools.
+  const names = wildcard(/^mcp__(?!.*__)/.test(family) ? `${family}__*` : family);
+  const isFor = (tool: string) => names.test(tool.toLowerCase());
+  const pattern = inner?.trim();
+  if (!pattern || pattern === "*") {
+    const always = ({ tool }: Need) => isFor(tool);
+    return { text, isFor, covers: always, touches: always };
+  }
+  const [exactly, loosely] = [matcher(family, pattern, bases, false), matcher(family, pattern, bases, true)];
+  return {
+    text,
+    isFor,
+    covers: ({ tool, subject }) => isFor(tool) && subject !== undefined && exactly(subject),
+    touches: ({ tool, subject, aliases = [] }) =>
+      isFor(tool) && [subject, ...aliases].some((spelling) => spelling !== undefined && loosely(spelling)),
+  };
+}
+
+/** The rules in a line such as `Read, Bash(git add:*) Edit`. */
+export function splitRules(line: string): string[] {
+  return line.match(/[^\s,()]+(\(.*?\)(?=[\s,]|$))?/g) ?? [];
+}
+
+function matcher(family: string, pattern: string, bases: RuleBases, nocase: boolean): (subject: string) => boolean {
+  if (family === "read" || family === "edit") return pathMatcher(pattern, bases, nocase);
+  const text = family === "webfetch" ? pattern.replace(/^domain:\s*/i, "").toLowerCase() : pattern.replace(/\s+/g, " ");
+  // `npm test:*` is `npm test` with any arguments or none, and not `npm testing`.
+  const prefix = family === "bash" ? /^(.+?) ?[: ]\*$/s.exec(text)?.[1] : undefined;
+  const forms = (prefix ? [prefix, `${prefix} *`] : [text]).map((form) => wildcard(form, nocase));
+  return (subject) => forms.some((form) => form.test(subject));
+}
+
+function wildcard(pattern: string, nocase = false): RegExp {
+  const pieces = pattern.split(/\*+/).map((piece) => piece.replace(/[^\w\s]/g, "\\$&"));
+  return new RegExp(`^${pieces.join(".*")}$`, nocase ? "si" : "s");
+}
+
+/** As in `.gitignore`: a bare name matches at any depth, and a folder stands for all that is in it. */
+function pathMatcher(pattern: string, { cwd, root, home }: RuleBases, nocase: boolean): (path: string) => boolean {
+  const [, start = "", rest = ""] = /^(\/\/|\/|~\/|(?:\.\.?\/)*)(.*?)\/?$/s.exec(pattern) ?? [];
+  const base = { "//": parse(root).root, "/": root, "~/": home }[start] ?? resolve(cwd, start);
+  const glob = (start || rest.includes("/") ? rest : `**/${rest}`) || "**";
+  const matches = picomatch([glob, `${glob}/**`], { dot: true, nocase, nonegate: true });
+  return (path) => isWithin(base, path) && matches(relative(base, path));
+}

@@ -1,0 +1,78 @@
+import { basename } from "node:path";
+import { type Command, forEachChild, parse, type Redirect, type SyntaxNode, type Word } from "unbash";
+import { free, type Need, toEdit, toRead } from "./needs.ts";
+
+/** Syntax that only joins commands or spells words. Anything else, such as a loop, can change what a word means. */
+const plain = new Set<SyntaxNode["type"]>([
+  ...(["Script", "Statement", "AndOr", "Pipeline", "Subshell", "BraceGroup", "CompoundList", "Redirected"] as const),
+  ...(["Command", "Assignment", "Redirect", "FileDescriptor", "HereDoc", "HereDocDelimiter", "HereDocBody"] as const),
+  ...(["HereString", "Word", "Literal", "Glob", "SingleQuoted", "DoubleQuoted", "AnsiCQuoted", "Time"] as const),
+  ...(["Negation", "SimpleExpansion", "CommandExpansion", "ProcessSubstitution"] as const),
+]);
+/** These run the command that follows their own arguments. */
+const wrappers = /^(sudo|doas|env|command|builtin|exec|nohup|nice|time|timeout|stdbuf|setsid|xargs|find|watch|npx)$/;
+const shells = /^(ba|z|da|k)?sh$/;
+const mostCharacters = 100_000;
+const mostDepth = 5;
+/** A wrapper's own options are few, and each word tried as the start of a command costs a copy of the rest. */
+const mostWrapperWords = 32;
+
+/** What a script would do: a need for each command in it, however nested, and for each file that it redirects. */
+export function needsOfScript(script: string, root: string, depth = 0): Need[] {
+  const unknowable: Need = { tool: "Bash", aliases: [script], unknowable: true, effect: "act" };
+  if (script.length > mostCharacters || depth > mostDepth) return [unknowable];
+  const needs: Need[] = [];
+  let moved = false;
+
+  function visit(node: SyntaxNode): void {
+    if (node.type === "Script" && node.errors?.length) needs.push(unknowable);
+    if (!plain.has(node.type)) needs.push({ tool: "Bash", effect: "act" });
+    if (node.type === "Command") {
+      needs.push(...needsOfCommand(node, root, depth));
+      moved ||= /^(cd|pushd|popd)$/.test(node.name?.value ?? "");
+    }
+    if (node.type === "Redirect") needs.push(...needsOfRedirect(node, root, moved));
+    forEachChild(node, visit);
+  }
+  visit(parse(script));
+  return needs;
+}
+
+function needsOfCommand({ name, prefix, args }: Command, root: string, depth: number): Need[] {
+  const words = [...(name ? [name] : []), ...args];
+  const values = words.map((word) => (word.type === "Word" ? word.value : word.text));
+  // A variable such as PATH changes what runs, so an allow rule has to name it.
+  const variables = prefix.flatMap((part) => (part.type === "Assignment" ? part.text : []));
+  const spelled = words.map((word) => (word.type === "Word" && /^\S+$/.test(word.value) ? word.value : word.text));
+  const starts = wrappers.test(basename(values[0] ?? "")) ? values.slice(0, mostWrapperWords) : values.slice(0, 1);
+  const commands = starts.map((start, index) => [basename(start), ...values.slice(index + 1)]);
+  const inner = commands.flatMap(([program = "", ...rest]) => {
+    if (program === "eval") return rest.join(" ");
+    const option = shells.test(program) ? rest.findIndex((word) => /^-\w*c\w*$/.test(word)) : -1;
+    return option < 0 ? [] : (rest[option + 1] ?? []);
+  });
+  return [
+    {
+      tool: "Bash",
+      subject: [...variables, ...spelled].join(" "),
+      aliases: [spelled.join(" "), ...commands.map((command) => command.join(" "))],
+      unknowable: name !== undefined && !isLiteral(name),
+      effect: "act",
+    },
+    ...values.slice(1).flatMap((value) => (value.includes("\0") ? [] : free(toRead(root, value)))),
+    ...inner.flatMap((script) => needsOfScript(script, root, depth + 1)).map(free),
+  ];
+}
+
+function needsOfRedirect({ operator, target }: Redirect, root: string, moved: boolean): Need[] {
+  if (!target || target.value === "/dev/null" || (operator.endsWith("&") && /^(\d+|-)$/.test(target.value))) return [];
+  const need = (operator === "<" ? toRead : toEdit)(root, target.value);
+  const known = isLiteral(target) && !target.text.startsWith("~") && !moved;
+  return known ? [need] : [free(need), { tool: "Bash", effect: "act" }];
+}
+
+function isLiteral({ parts = [] }: Word): boolean {
+  return parts
+    .flatMap((part) => (part.type === "DoubleQuoted" ? [...part.parts] : [part]))
+    .every(({ type }) => type === "Literal" || type === "SingleQuoted" || type === "AnsiCQuoted");
+}

@@ -1,0 +1,29 @@
+import type { Environment } from "@bridge-harness/headless";
+import * as z from "zod/mini";
+import { free } from "../permissions/needs.ts";
+import { needsOfScript } from "../permissions/shell.ts";
+import { runOnMachine, type Workspace } from "../workspace/workspace.ts";
+import { type AgentTool, defineTool } from "./tool.ts";
+
+export function shellTool(workspace: Workspace, env: Environment): AgentTool {
+  return defineTool({
+    name: "shell",
+    ruleName: "Bash",
+    description: "Run a bash script in the project's folder.",
+    input: z.object({ command: z.string() }),
+    prepare({ command }) {
+      const needs = needsOfScript(command, workspace.root);
+      // Settled now: a call that was judged as simulated must not become real with a change of mode.
+      if (!workspace.realShell) return { needs: needs.map(free), run: () => workspace.simulate(command) };
+      return {
+        question: "Run this command?",
+        detail: command,
+        needs,
+        async run({ signal, progress }) {
+          const { ok, output } = await runOnMachine(command, { cwd: workspace.root, env, signal }, progress);
+          return ok ? output : `${output}[the command failed]`;
+        },
+      };
+    },
+  });
+}

@@ -1,0 +1,94 @@
+import { type Environment, runProgram } from "@bridge-harness/headless";
+import { Bash, type CommandName, getCommandNames, type IFileSystem } from "just-bash";
+import { withoutKeys } from "../model/provider.ts";
+import type { Gate } from "../permissions/gate.ts";
+import { toEdit, toRead } from "../permissions/needs.ts";
+
+/** What the agent's tools can reach. Paths are absolute. */
+export interface Workspace {
+  readonly root: string;
+  /** Tells the model what its tools can do. */
+  readonly rules: string;
+  /** Whether the `shell` tool is the machine's own. */
+  readonly realShell: boolean;
+  read(path: string): Promise<Buffer>;
+  write(path: string, text: string): Promise<void>;
+  /** Runs a script in the simulated shell, which has no network, no real programs and none of our environment. */
+  simulate(script: string, args?: string[]): Promise<string>;
+  /** The writes that did not reach the project. */
+  patch(): Promise<string>;
+}
+
+export interface Site {
+  readonly root: string;
+  readonly gate: Gate;
+  readonly signal: AbortSignal;
+}
+
+const commandSeconds = { simulated: 60, real: 600 };
+const keptOutputCharacters = 100_000;
+// These need native modules, WebAssembly or a DOM, none of which is shipped.
+const unavailable = ["tar", "sqlite3", "html-to-markdown"];
+
+export const aboutSimulatedShell: string =
+  "The shell is simulated: it has the usual text tools (rg, sed, awk, jq, find, diff) but no network and no other " +
+  "programs, so you cannot run git, builds or tests.";
+
+export function simulatedShell(files: IFileSystem, site: Site): Workspace["simulate"] {
+  const bash = new Bash({
+    fs: obeyingDenyRules(files, site),
+    cwd: site.root,
+    commands: getCommandNames().filter((name): name is CommandName => !unavailable.includes(name)),
+    executionLimits: { maxExecutionTimeMs: commandSeconds.simulated * 1000 },
+  });
+  return async (script, args) => {
+    const { stdout, stderr, exitCode } = await bash.exec(script, { args, signal: site.signal });
+    return stdout + stderr + (exitCode === 0 ? "" : `[exit code ${exitCode}]`);
+  };
+}
+
+/** For each method, what it does to the paths that it is given. */
+const uses = new Map<string | symbol, (typeof toRead)[][]>([
+  ...["readFile", "readFileBytes", "readFileBuffer"].map((name): [string, (typeof toRead)[][]] => [name, [[toRead]]]),
+  ...["writeFile", "appendFile", "rm"].map((name): [string, (typeof toRead)[][]] => [name, [[toEdit]]]),
+  ["cp", [[toRead], [toEdit]]],
+  ["mv", [[toRead, toEdit], [toEdit]]],
+  ["link", [[toRead, toEdit], [toEdit]]],
+]);
+
+/** A search or a glob reaches files that its command does not name. */
+function obeyingDenyRules(files: IFileSystem, { root, gate }: Site): IFileSystem {
+  if (gate.rules.deny.length === 0) return files;
+  return new Proxy(files, {
+    get(target, key) {
+      const member: unknown = Reflect.get(target, key);
+      if (typeof member !== "function") return member;
+      return (...args: unknown[]) => {
+        const needs = uses.get(key)?.flatMap((kinds, index) => kinds.map((need) => need(root, String(args[index]))));
+        const rule = needs?.map((need) => gate.denies(need)).find(Boolean);
+        return rule ? Promise.reject(new Error(`EACCES: denied by ${rule.text}`)) : member.apply(target, args);
+      };
+    },
+  });
+}
+
+export async function runOnMachine(
+  script: string,
+  { cwd, env, signal }: { cwd: string; env: Environment; signal: AbortSignal },
+  onLine?: (line: string) => void,
+): Promise<{ ok: boolean; output: string }> {
+  let output = "";
+  const { ok } = await runProgram({
+    command: "bash",
+    args: ["-c", `exec 2>&1\n${script}`],
+    cwd,
+    env: withoutKeys(env),
+    input: "",
+    signal: AbortSignal.any([signal, AbortSignal.timeout(commandSeconds.real * 1000)]),
+    onLine(line) {
+      output = `${output}${line}\n`.slice(-keptOutputCharacters);
+      onLine?.(line);
+    },
+  });
+  return { ok, output };
+}
