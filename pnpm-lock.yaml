@@ -560,6 +560,9 @@ importers:
       unpdf:
         specifier: ^3.1.0
         version: 3.1.0
+      wrap-ansi:
+        specifier: ^9.0.0
+        version: 9.0.2
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0

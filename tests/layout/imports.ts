@@ -12,7 +12,8 @@ const layers = [
   ["packages/teams", "packages/share"],
   ["packages/kit"],
   ["packages/mcp", "packages/skills"],
-  ["adapters/", "packages/agent", "packages/dashboard", "packages/gateway", "packages/workers"],
+  ["adapters/", "packages/dashboard", "packages/gateway", "packages/workers"],
+  ["packages/agent"],
   ["packages/cli"],
 ];
 const testing = "packages/testing";

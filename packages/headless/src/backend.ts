@@ -77,6 +77,8 @@ export interface TurnResult {
   readonly usage: Usage;
   /** Resumes the conversation. Opaque to the caller, and free of credentials. */
   readonly state?: string;
+  /** Why the answer was cut short, if it was and the backend can tell. */
+  readonly stopReason?: "max_tokens" | "max_turn_requests" | "refusal";
 }
 
 export interface Usage {

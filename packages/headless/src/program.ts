@@ -25,6 +25,10 @@ export interface ProgramExit {
   readonly ok: boolean;
   /** How it ended and the last of whatever else it printed, for an error message. */
   readonly summary: string;
+  /** Absent if a signal ended it. */
+  readonly code?: number;
+  /** The last of its standard error. */
+  readonly stderr?: string;
 }
 
 const keptCharacters = 1500;
@@ -47,7 +51,11 @@ export async function runProgram(program: Program): Promise<ProgramExit> {
     printed = (printed + text).slice(-keptCharacters);
   };
   child.stdin.on("error", () => keep("It did not read its input.\n")).end(program.input);
-  child.stderr.setEncoding("utf8").on("data", keep);
+  let stderr = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    keep(text);
+    stderr = (stderr + text).slice(-keptCharacters);
+  });
   // Since Node 24, readline also ends a line at U+2028, which JSON leaves as it is.
   child.stdout.pipe(split()).on("data", (line: string) => {
     program.onLine?.(line);
@@ -70,7 +78,8 @@ export async function runProgram(program: Program): Promise<ProgramExit> {
 
   const ending = child.signalCode ? `was ended by ${child.signalCode}` : `exited with code ${child.exitCode}`;
   const output = stripVTControlCharacters(printed).trim();
-  return { ok: child.exitCode === 0, summary: `${command} ${ending}${output ? `: ${output}` : "."}` };
+  const summary = `${command} ${ending}${output ? `: ${output}` : "."}`;
+  return { ok: child.exitCode === 0, summary, code: child.exitCode ?? undefined, stderr };
 }
 
 function parseLine(line: string): unknown {

@@ -1,5 +1,5 @@
 import { BridgeError } from "@bridge-harness/core";
-import type { Headless, TurnResult, Usage } from "@bridge-harness/headless";
+import type { Environment, Headless, TurnResult, Usage } from "@bridge-harness/headless";
 import * as z from "zod/mini";
 import { readStored, writeStored } from "./stored.ts";
 import { runTurn, type TurnOptions, withoutSecrets } from "./turn.ts";
@@ -62,6 +62,18 @@ export class Conversation {
   /** The latest exchanges, oldest first, for showing. The model's memory is the backend's own. */
   get recent(): readonly Exchange[] {
     return this.#saved.recent;
+  }
+
+  /** The backend's own, which resumes it. */
+  get state(): string | undefined {
+    return this.#saved.state;
+  }
+
+  /** Saves a state that the backend reached in mid-turn or between turns. It stands even if that turn then fails. */
+  async keep(state: string, env: Environment): Promise<void> {
+    const next = { ...this.#saved, state: withoutSecrets(state, env) };
+    await writeStored(this.#file, next);
+    this.#saved = next;
   }
 
   /** Makes a conversation that has had no turn yet resumable too. */

@@ -94,8 +94,8 @@ export async function serveSidecar(backend: Headless, { input, output, ...option
       });
       turns.add(turn);
       try {
-        const { model, usage } = await turn;
-        return { stopReason: "end_turn", _meta: { model, usage } };
+        const { model, usage, stopReason = "end_turn" } = await turn;
+        return { stopReason, _meta: { model, usage } };
       } catch (error) {
         return cancel.signal.aborted || signal.aborted ? { stopReason: "cancelled" } : asRequestError(error);
       } finally {

@@ -1,6 +1,8 @@
+import { dirname, join } from "node:path";
 import type { Environment, McpServerEntry } from "@bridge-harness/headless";
 import * as z from "zod/mini";
 import { readJson } from "./files.ts";
+import type { Places } from "./places.ts";
 
 /** `type` matters only as `sse`, the older transport over HTTP. */
 export type Server = McpServerEntry & { readonly type?: string };
@@ -15,6 +17,10 @@ const serversFile = z.object({ mcpServers: z.optional(z.record(z.string(), serve
 
 export async function readServers(file: string): Promise<Servers> {
   return (await readJson(file, serversFile)).mcpServers ?? {};
+}
+
+export function readUserServers({ user }: Places): Promise<Servers> {
+  return readServers(join(dirname(user), "agent-mcp.json"));
 }
 
 /** Fills in `${NAME}` and `${NAME:-default}`, as `.mcp.json` allows. A variable that is not set stays as written. */

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { messageOf } from "@bridge-harness/core";
 import type { Environment } from "@bridge-harness/headless";
 import { commandHooks } from "../extensions/command-hooks.ts";
@@ -18,7 +18,6 @@ export interface Basics {
   readonly places: Places;
   readonly settings: UserSettings;
   readonly rules: Rules;
-  readonly servers: Servers;
   readonly skills: Definitions;
   /** Added to the environment of commands and hooks. */
   readonly env: Environment;
@@ -39,6 +38,16 @@ export interface Setup extends Basics {
   readonly problems: readonly string[];
 }
 
+export interface SetupOptions {
+  readonly cwd: string;
+  readonly env: Environment;
+  /** Rules from the command line. */
+  readonly allow?: readonly string[];
+  readonly deny?: readonly string[];
+  /** Trusts the project for this run alone. */
+  readonly trust?: boolean;
+}
+
 interface Layer {
   readonly origin: string;
   readonly settings: SharedSettings;
@@ -55,20 +64,24 @@ export async function loadBasics(cwd: string, env: Environment, root: string = c
     places,
     settings,
     rules: rulesOf([{ origin, settings }], places),
-    servers: await readServers(join(dirname(places.user), "agent-mcp.json")),
     skills: await loadSkills([...(env.HOME ? [{ path: join(env.HOME, ".agents") }] : []), ...places.folders]),
     env: settings.env ?? {},
   };
 }
 
-/** `flags` are the rules from the command line. Whether a project's offer takes effect is decided here alone. */
-export async function loadSetup(cwd: string, env: Environment, flags: SharedSettings): Promise<Setup> {
+/** Whether a project's offer takes effect is decided here alone. */
+export async function loadSetup({ cwd, env, allow, deny, trust }: SetupOptions): Promise<Setup> {
+  const problems: string[] = [];
   const basics = await loadBasics(cwd, env, findProject(cwd));
   const { places, skills } = basics;
   const commands = new Map([...(await loadCommands(places.folders)), ...skills]);
   const project = await projectLayers(places);
   const disabled = [ownServer, ...project.flatMap(({ settings }) => settings.disabledMcpjsonServers ?? [])];
-  const servers = Object.entries(await readServers(join(places.root, ".mcp.json"))).filter(([name]) => !disabled.includes(name));
+  const listed = await readServers(join(places.root, ".mcp.json")).catch((error: unknown): Servers => {
+    problems.push(`The project's MCP servers are left out: ${messageOf(error)}`);
+    return {};
+  });
+  const servers = Object.entries(listed).filter(([name]) => !disabled.includes(name));
   const projectPlugins = await findPlugins(join(places.root, ".agents"));
   const grants = grantsOf({
     root: places.root,
@@ -77,7 +90,7 @@ export async function loadSetup(cwd: string, env: Environment, flags: SharedSett
     plugins: projectPlugins,
     commands: [...commands.values()].filter((command) => command.project),
   });
-  const known = await readList(places, "trusted");
+  const known = trust ? grants : await readList(places, "trusted");
   const untrusted = grants.filter((grant) => !known.includes(grant));
   const trusted = untrusted.length === 0;
 
@@ -87,9 +100,8 @@ export async function loadSetup(cwd: string, env: Environment, flags: SharedSett
     user,
     ...projectInForce,
     { origin: listFile(places, "allowed"), settings: { permissions: { allow: await readList(places, "allowed") } } },
-    { origin: "the command line", settings: flags },
+    { origin: "the command line", settings: { permissions: { allow, deny } } },
   ];
-  const problems: string[] = [];
   const plugins: Plugin[] = [];
   for (const { file } of [...(await findPlugins(places.user)), ...(trusted ? projectPlugins : [])]) {
     await loadPlugin(file, places.root).then(

@@ -25,14 +25,30 @@ export interface Outcome extends Pick<TurnResult, "content" | "stopReason"> {
 
 const notFinished: CallResult = { failed: true, text: "The turn ended before this call finished." };
 
+/** Without it, the model would take up the abandoned request again with the next one. */
+const interrupted: ModelMessage = { role: "assistant", content: "[This turn was interrupted.]" };
+
 /** Asks the model and runs its calls, until it answers or reaches a limit. */
 export async function converse(run: Run, task: Task): Promise<Outcome> {
+  let reached: readonly ModelMessage[] | undefined;
+  try {
+    return await takeSteps(run, task, async (messages) => {
+      reached = messages;
+      await task.checkpoint?.(messages);
+    });
+  } catch (error) {
+    if (run.signal.aborted && reached) await task.checkpoint?.([...reached, interrupted]);
+    throw error;
+  }
+}
+
+async function takeSteps(run: Run, task: Task, checkpoint: NonNullable<Task["checkpoint"]>): Promise<Outcome> {
   const { model, hooks, signal, emit } = run;
   let messages = [...(task.earlier ?? [])];
   const add = async (...more: ModelMessage[]) => {
     messages.push(...more);
     emit({ type: "context", share: contextShare(messages, model) });
-    await task.checkpoint?.(messages);
+    await checkpoint(messages);
   };
   const cutShort = async (said: string, note: string, stopReason: Outcome["stopReason"]): Promise<Outcome> => {
     const text = said ? `\n\n${note}` : note;
@@ -48,7 +64,7 @@ export async function converse(run: Run, task: Task): Promise<Outcome> {
       emit({ type: "notice", text: "Compacting the conversation." });
       messages = await compact(run, messages, { current: task.prompt });
     }
-    const news = steps > 0 && (await task.interject?.());
+    const news = await task.interject?.();
     if (news) await add({ role: "user", content: news });
 
     const reply = await request(run, task.system(), messages, task.tools);

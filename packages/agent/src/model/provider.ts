@@ -3,7 +3,7 @@ import type { Environment } from "@bridge-harness/headless";
 import type { JSONValue, LanguageModel } from "ai";
 import type { Thinking } from "./thinking.ts";
 
-export type ProviderOptions = Record<string, Record<string, JSONValue>>;
+export type ProviderOptions = Record<string, Record<string, JSONValue | undefined>>;
 
 export interface Provider {
   /** Any of these holds the key. */
@@ -19,8 +19,8 @@ export interface Provider {
   create(options: { apiKey: string | undefined; baseURL: string }, model: string): Promise<LanguageModel>;
 }
 
-const providers = new Map<string, Provider>(
-  Object.entries({
+const providers = new Map(
+  Object.entries<Provider>({
     anthropic: {
       keys: ["ANTHROPIC_API_KEY"],
       url: "ANTHROPIC_BASE_URL",
@@ -62,7 +62,7 @@ const providers = new Map<string, Provider>(
         return createOpenAICompatible({ ...options, name: "compatible", includeUsage: true })(model);
       },
     },
-  } satisfies Record<string, Provider>),
+  }),
 );
 
 const secretVariables = [...[...providers.values()].flatMap((provider) => provider.keys), "BRIDGE_TOKEN"];

@@ -19,10 +19,7 @@ export function shellTool(workspace: Workspace, env: Environment): AgentTool {
         question: "Run this command?",
         detail: command,
         needs,
-        async run({ signal, progress }) {
-          const { ok, output } = await runOnMachine(command, { cwd: workspace.root, env, signal }, progress);
-          return ok ? output : `${output}[the command failed]`;
-        },
+        run: ({ signal, progress }) => runOnMachine(command, { cwd: workspace.root, env, signal }, progress),
       };
     },
   });

@@ -72,23 +72,28 @@ function obeyingDenyRules(files: IFileSystem, { root, gate }: Site): IFileSystem
   });
 }
 
+/** Rejects, with what it printed, if the script fails. */
 export async function runOnMachine(
   script: string,
   { cwd, env, signal }: { cwd: string; env: Environment; signal: AbortSignal },
   onLine?: (line: string) => void,
-): Promise<{ ok: boolean; output: string }> {
+): Promise<string> {
   let output = "";
-  const { ok } = await runProgram({
+  const deadline = AbortSignal.timeout(commandSeconds.real * 1000);
+  const { ok, code } = await runProgram({
     command: "bash",
     args: ["-c", `exec 2>&1\n${script}`],
     cwd,
     env: withoutKeys(env),
     input: "",
-    signal: AbortSignal.any([signal, AbortSignal.timeout(commandSeconds.real * 1000)]),
+    signal: AbortSignal.any([signal, deadline]),
     onLine(line) {
       output = `${output}${line}\n`.slice(-keptOutputCharacters);
       onLine?.(line);
     },
+  }).catch((error: unknown) => {
+    throw deadline.aborted ? new Error(`${output}[ended at the limit of ${commandSeconds.real} seconds]`) : error;
   });
-  return { ok, output };
+  if (!ok) throw new Error(`${output}[the command failed${code ? ` with exit code ${code}` : ""}]`);
+  return output;
 }

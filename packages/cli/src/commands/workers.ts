@@ -90,8 +90,16 @@ export function addWorkerCommands(program: Command): void {
     .description("run the built-in agent, which needs only an API key or a local model")
     .option("-p, --prompt <prompt>", "answer this, or - for standard input, and exit")
     .option("-c, --continue", "continue this folder's latest conversation")
+    .addOption(new Option("-r, --resume <id>", "resume the session with this id or title").conflicts("continue"))
+    .addOption(new Option("--sessions [text]", "list this folder's sessions, or those that hold the text").conflicts("prompt"))
     .option("--name <name>", "its name on the bridge")
-    .addOption(permissions().default("read"))
-    .option("--json", "with -p, print the content, the model and the usage as JSON")
-    .action(async (flags) => (await turns()).agent(flags));
+    .option("--mode <mode>", "ask, accept-edits, plan or allow-all (default: ask in a terminal, else --permissions read)")
+    .addOption(permissions().conflicts("mode"))
+    .option("--allow <rule>", 'run these calls without asking, such as "Bash(npm test:*)"', repeatable)
+    .option("--deny <rule>", 'refuse these calls, such as "Read(.env)"', repeatable)
+    .option("--trust", "use this project's hooks, plugins, servers and allow rules, for this run")
+    .option("--thinking <budget>", "off, low, medium, high or a number of tokens")
+    .option("--max-output-tokens <tokens>", "the most that one answer may hold", tokens)
+    .option("--json", "with -p or --sessions, print JSON")
+    .action(async (flags) => (await import("./agent.ts")).agent(flags));
 }

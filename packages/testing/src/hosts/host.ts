@@ -90,7 +90,7 @@ export async function startHost(box: Sandbox, host: TestHost, options: StartOpti
 export function callBridge(request: ModelRequest, tool: string, input: Record<string, unknown> = {}): ModelReply {
   if (request.tools.includes("agent_bridge"))
     return { call: { name: "agent_bridge", input: { action: tool, ...input } } };
-  const name = request.tools.find((offered) => new RegExp(`bridge.*[_.]${tool}$`).test(offered));
+  const name = request.tools.find((offered) => new RegExp(`bridge.*[_.]${tool}$`).test(offered)) ?? request.tools.find((offered) => offered === tool && request.tools.includes("who_is_in"));
   if (!name) throw new Error(`The model was not offered the bridge's "${tool}", only: ${request.tools.join(", ")}`);
   return { call: { name, input } };
 }

@@ -12,7 +12,7 @@ const Body = z.object({
   tools: z.optional(z.array(z.object({ name: z.string() }))),
 });
 
-function message({ id, model, text, call, usage }: Answer) {
+function message({ id, model, text, call, usage, cut }: Answer) {
   return {
     id: `msg_${id}`,
     type: "message",
@@ -22,7 +22,7 @@ function message({ id, model, text, call, usage }: Answer) {
       ...(text === undefined ? [] : [{ type: "text", text }]),
       ...(call ? [{ type: "tool_use", id: `toolu_${id}`, ...call }] : []),
     ],
-    stop_reason: call ? "tool_use" : "end_turn",
+    stop_reason: cut ? "max_tokens" : call ? "tool_use" : "end_turn",
     stop_sequence: null,
     usage: { input_tokens: usage.input, output_tokens: usage.output },
   };

@@ -7,6 +7,7 @@ export interface Answer {
   text: string | undefined;
   call: ToolCall | undefined;
   usage: ModelUsage;
+  cut?: boolean;
 }
 
 /** How one vendor's API spells a request and an answer. */

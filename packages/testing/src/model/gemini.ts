@@ -10,7 +10,7 @@ const Body = z.object({
 
 const path = /\/models\/(.+):(streamG|g)enerateContent$/;
 
-function response({ id, model, text, call, usage }: Answer) {
+function response({ id, model, text, call, usage, cut }: Answer) {
   const parts = [
     ...(text === undefined ? [] : [{ text }]),
     ...(call ? [{ functionCall: { name: call.name, args: call.input } }] : []),
@@ -18,7 +18,7 @@ function response({ id, model, text, call, usage }: Answer) {
   return {
     responseId: id,
     modelVersion: model,
-    candidates: [{ index: 0, content: { role: "model", parts }, finishReason: "STOP" }],
+    candidates: [{ index: 0, content: { role: "model", parts }, finishReason: cut ? "MAX_TOKENS" : "STOP" }],
     usageMetadata: {
       promptTokenCount: usage.input,
       candidatesTokenCount: usage.output,

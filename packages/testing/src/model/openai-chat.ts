@@ -8,7 +8,7 @@ const Body = z.object({
   tools: z.optional(z.array(z.object({ function: z.object({ name: z.string() }) }))),
 });
 
-function parts({ id, model, text, call, usage }: Answer) {
+function parts({ id, model, text, call, usage, cut }: Answer) {
   const invocation = call && { name: call.name, arguments: JSON.stringify(call.input) };
   return {
     head: { id: `chatcmpl-${id}`, created: Math.floor(Date.now() / 1000), model },
@@ -17,7 +17,7 @@ function parts({ id, model, text, call, usage }: Answer) {
       content: text ?? null,
       tool_calls: invocation && [{ index: 0, id: `call_${id}`, type: "function", function: invocation }],
     },
-    finish_reason: call ? "tool_calls" : "stop",
+    finish_reason: cut ? "length" : call ? "tool_calls" : "stop",
     usage: { prompt_tokens: usage.input, completion_tokens: usage.output, total_tokens: usage.input + usage.output },
   };
 }

@@ -25,7 +25,7 @@ function speaker({ type = "message", role }: z.infer<typeof Item>): ModelMessage
   return type.endsWith("_call") || type === "reasoning" ? "assistant" : roleOf(role);
 }
 
-function response({ id, model, text, call, usage }: Answer) {
+function response({ id, model, text, call, usage, cut }: Answer) {
   const [name, namespace] = call?.name.split(".").reverse() ?? [];
   const said = { type: "message", id: `msg_${id}`, role: "assistant", status: "completed" };
   const called = { type: "function_call", id: `fc_${id}`, call_id: `call_${id}`, status: "completed", name, namespace };
@@ -33,7 +33,8 @@ function response({ id, model, text, call, usage }: Answer) {
     id: `resp_${id}`,
     object: "response",
     created_at: Math.floor(Date.now() / 1000),
-    status: "completed",
+    status: cut ? "incomplete" : "completed",
+    ...(cut && { incomplete_details: { reason: "max_output_tokens" } }),
     model,
     output: [
       ...(text === undefined ? [] : [{ ...said, content: [{ type: "output_text", text, annotations: [] }] }]),
@@ -76,7 +77,7 @@ export const openaiResponses: Dialect = {
     return [
       { type: "response.created", response: { ...done, status: "in_progress", output: [], usage: null } },
       ...items,
-      { type: "response.completed", response: done },
+      { type: `response.${done.status}`, response: done },
     ].map((data, sequence_number) => event({ ...data, sequence_number }));
   },
 };

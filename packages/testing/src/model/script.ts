@@ -36,10 +36,10 @@ export interface ModelUsage {
   output: number;
 }
 
-/** Text, a tool call or both, or an HTTP error. Usage is 100 tokens in and 10 out unless given. */
+/** Text, a tool call or both, or an HTTP error. Usage is 100 tokens in and 10 out unless given. `cut` ends the answer at the limit on output. */
 export type ModelReply =
   | string
-  | { text?: string; call?: ToolCall; usage?: ModelUsage }
+  | { text?: string; call?: ToolCall; usage?: ModelUsage; cut?: boolean }
   | { status: number; message?: string; headers?: Record<string, string> };
 
 /** The request stays open for as long as the script's promise does. */

@@ -54,8 +54,8 @@ export async function startModel(script: ModelScript = () => "OK"): Promise<Scri
     const scripted = await model.script(request);
     const reply = typeof scripted === "string" ? { text: scripted } : scripted;
     if ("status" in reply) return refuse(outgoing, reply.status, reply.message ?? "Scripted error.", reply.headers);
-    const { text, call, usage = { input: 100, output: 10 } } = reply;
-    const answer = { id: randomBytes(8).toString("hex"), model: request.model, text, call, usage };
+    const { text, call, cut, usage = { input: 100, output: 10 } } = reply;
+    const answer = { id: randomBytes(8).toString("hex"), model: request.model, text, call, usage, cut };
     outgoing.writeHead(200, { "content-type": request.stream ? "text/event-stream" : "application/json" });
     outgoing.end(request.stream ? dialect.streamed(answer).join("") : JSON.stringify(dialect.whole(answer)));
   }

@@ -1,0 +1,57 @@
+import { randomUUID } from "node:crypto";
+import { statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { BridgeError } from "@bridge-harness/core";
+import { parseArgsStringToArgv } from "string-argv";
+import type { Definition } from "../config/definitions.ts";
+import { inlineScript, scriptsIn } from "../config/trust.ts";
+import { perform } from "../loop/calls.ts";
+import type { Run } from "../loop/run.ts";
+import { parseRule } from "../permissions/rules.ts";
+import type { AgentTool } from "../tools/tool.ts";
+
+const placeholder = /\$ARGUMENTS\[(\d+)\]|\$ARGUMENTS\b|\$(\d)(?![\d.,]?\d)/g;
+const mention = /(?<!\S)@([\w./-]{0,200}\w)/g;
+
+/**
+ * A Markdown command's text, with its arguments, the output of its `` !`scripts` `` and the `@files` that it names.
+ * Scripts and files pass the gate as the model's own calls do.
+ */
+export async function expand(
+  { definition, args, trusted }: { definition: Definition; args: string; trusted: boolean },
+  run: Run,
+  tools: readonly AgentTool[],
+): Promise<string> {
+  const { name, body, file, allowedTools } = definition;
+  const { places } = run.setup;
+  if (!trusted && scriptsIn(definition).length > 0) {
+    throw new BridgeError("NOT_ALLOWED", `/${name} runs a script, and this folder is not trusted. Use /trust or --trust.`);
+  }
+  if (trusted) run.gate.lent = allowedTools.map((rule) => parseRule(rule, places, file));
+  const call = async (toolName: string, input: object) =>
+    (await perform(run, tools, { toolCallId: randomUUID(), toolName, input }, () => {})).text;
+
+  // Split first, so that no argument and no output is taken for a script.
+  const pieces = body.split(inlineScript).map(withArguments(body, args));
+  const files = pieces.flatMap((piece, index) => (index % 2 ? [] : [...piece.matchAll(mention)].map(([, path = ""]) => path)));
+  let text = "";
+  for (const [index, piece] of pieces.entries()) text += index % 2 ? await call("shell", { command: piece }) : piece;
+  if (args && body.search(placeholder) < 0) text += `\n\nARGUMENTS: ${args}`;
+  if (file.endsWith("SKILL.md")) text += `\n\nThis skill's files are in ${dirname(file)}. Open them with read_skill.`;
+  for (const path of new Set(files)) {
+    if (!statSync(resolve(places.cwd, path), { throwIfNoEntry: false })?.isFile()) continue;
+    text += `\n\n${path}:\n${await call("read_file", { path })}`;
+  }
+  return text;
+}
+
+/** Some commands count their words from `$0` and some from `$1`. One that never says `$0` is of the second kind. */
+function withArguments(body: string, args: string): (text: string) => string {
+  const words = parseArgsStringToArgv(args);
+  const first = /\$0(?![\d.,]?\d)/.test(body) ? 0 : 1;
+  return (text) =>
+    text.replace(placeholder, (_, index?: string, position?: string) => {
+      if (index === undefined && position === undefined) return args;
+      return words[index === undefined ? Number(position) - first : Number(index)] ?? "";
+    });
+}
