@@ -183,17 +183,17 @@ test("the prompt loop keeps one conversation, and mail wakes it", async () => {
   expect(await json("agents")).toContainEqual(expect.objectContaining({ name: "local-bot", unread: 0 }));
 });
 
-test("in a terminal, mail waits for a half-typed prompt, and Ctrl-C ends only the turn", async () => {
-  const { box, model, ok, json } = await stage();
+test("in a terminal, mail leaves a half-typed prompt alone, and Ctrl-C ends only the turn", async () => {
+  const { box, model, ok } = await stage();
   model.script = ({ fresh }) => (fresh.includes("For ever") ? hold() : `Answer ${model.requests.length}.`);
   const terminal = await openTerminal(box, ["bridge-harness", "agent", "--name", "bot"]);
-  await terminal.shown("On the bridge as bot.");
+  await terminal.shown("bridge: bot");
   await terminal.type("My draft");
-  await expect.poll(() => json("agents")).toMatchObject([{ wakeable: false }]);
   await ok(["send", "--to", "bot", "Some mail."]);
+  await terminal.shown(/Answer 1\..*> My draft/s);
   await terminal.keys("Enter");
   await terminal.shown("Answer 2.");
-  expect(model.requests.map(({ fresh }) => fresh)).toEqual(["My draft", expect.stringContaining("Some mail.")]);
+  expect(model.requests.map(({ fresh }) => fresh)).toEqual([expect.stringContaining("Some mail."), "My draft"]);
 
   await terminal.submit("For ever");
   await model.requested("For ever");

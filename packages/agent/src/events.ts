@@ -2,7 +2,9 @@
 export type AgentEvent =
   | { readonly type: "text" | "thought" | "notice"; readonly text: string }
   | { readonly type: "tool-start"; readonly id: string; readonly name: string; readonly input: unknown }
-  | { readonly type: "tool-diff" | "tool-progress"; readonly id: string; readonly text: string }
+  | { readonly type: "tool-progress"; readonly id: string; readonly text: string }
+  /** `asking` says that the person is about to be asked to approve it. */
+  | { readonly type: "tool-diff"; readonly id: string; readonly text: string; readonly asking: boolean }
   | { readonly type: "tool-end"; readonly id: string; readonly failed: boolean; readonly text: string }
   | { readonly type: "usage"; readonly provider: string; readonly model: string; readonly tokens: Tokens }
   /** How full the conversation is. At 1 it is compacted. */

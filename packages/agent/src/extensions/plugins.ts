@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { aborted } from "node:util";
 import { describeIssue } from "@bridge-harness/connect";
 import * as z from "zod/mini";
 import { namesIn, readText } from "../config/files.ts";
@@ -60,7 +61,7 @@ export async function loadPlugin(file: string, root: string): Promise<Plugin> {
           name,
           description,
           inputSchema: inputSchema ?? { type: "object", properties: {} },
-          call: async (input, signal) => textOf(await run(input, { signal })),
+          call: async (input, signal) => textOf(await untilAborted(run(input, { signal }), signal)),
         },
         readOnly ? "none" : "act",
       ),
@@ -76,9 +77,14 @@ export async function loadPlugin(file: string, root: string): Promise<Plugin> {
     hooks: Object.entries(hooks).map(([name, run]) => {
       const event = hookEvent(name);
       if (!event) throw new Error(`"${name}" is not an event. Use ${hookEvents.join(", ")}.`);
-      return { event, label: file, run: async (input, { signal }) => run(input, { signal }) };
+      return { event, label: file, run: async (input, { signal }) => untilAborted(run(input, { signal }), signal) };
     }),
   };
+}
+
+/** A plugin that ignores the signal must not keep the turn from ending. */
+function untilAborted(work: unknown, signal: AbortSignal): Promise<unknown> {
+  return Promise.race([work, aborted(signal, signal).then(() => signal.throwIfAborted())]);
 }
 
 function textOf(result: unknown): string {

@@ -45,7 +45,7 @@ async function guarded(run: Run, tool: AgentTool, request: ToolCall, show: CallC
   const verdict = gate.judge(call.needs, before.permission);
   if (verdict.decision === "deny") throw new Error(verdict.reason);
   const diff = await call.diff?.();
-  if (diff) emit({ type: "tool-diff", id, text: diff });
+  if (diff) emit({ type: "tool-diff", id, text: diff, asking: verdict.decision === "ask" });
   if (verdict.decision === "ask") {
     if (!run.consent) throw new Error(nobodyToAsk);
     const { question: title = `Use ${tool.name}?`, detail = JSON.stringify(input, null, 2) } = call;

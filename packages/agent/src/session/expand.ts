@@ -28,8 +28,11 @@ export async function expand(
     throw new BridgeError("NOT_ALLOWED", `/${name} runs a script, and this folder is not trusted. Use /trust or --trust.`);
   }
   if (trusted) run.gate.lent = allowedTools.map((rule) => parseRule(rule, places, file));
-  const call = async (toolName: string, input: object) =>
-    (await perform(run, tools, { toolCallId: randomUUID(), toolName, input }, () => {})).text;
+  async function call(toolName: string, input: object): Promise<string> {
+    const images: object[] = [];
+    const { text } = await perform(run, tools, { toolCallId: randomUUID(), toolName, input }, (image) => images.push(image));
+    return images.length > 0 ? "[It holds an image. Open it with read_file.]" : text;
+  }
 
   // Split first, so that no argument and no output is taken for a script.
   const pieces = body.split(inlineScript).map(withArguments(body, args));

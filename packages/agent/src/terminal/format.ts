@@ -1,5 +1,6 @@
 import { printable } from "@bridge-harness/core";
 import chalk from "chalk";
+import { supportsLanguage } from "cli-highlight";
 import { Marked, type MarkedExtension, type Tokens } from "marked";
 import { markedTerminal } from "marked-terminal";
 
@@ -11,6 +12,10 @@ export function plain(text: string): string {
 const styles = { tab: 2, emoji: false, showSectionPrefix: false, firstHeading: chalk.bold.underline, heading: chalk.bold };
 // The types of marked-terminal describe its earlier interface.
 const marked = new Marked(markedTerminal({ ...styles, codespan: chalk.cyan }) as MarkedExtension, {
+  // The highlighter would try every language on a block that names none, and complain of one that it does not know.
+  walkTokens(token) {
+    if (token.type === "code" && !supportsLanguage(token.lang ?? "")) token.lang = "plaintext";
+  },
   renderer: {
     // marked-terminal leaves the emphasis and code within a list's item as they were written.
     text(token: Tokens.Text | Tokens.Escape) {

@@ -127,5 +127,6 @@ function Choice({ title, detail, options, selected }: NonNullable<View["question
 
 /** The end of a text that fills at most `rows` once it is wrapped. */
 function lastLines(text: string, rows: number, columns: number): string {
-  return wrapAnsi(text, columns - 2, { hard: true, trim: false }).split("\n").slice(-Math.ceil(rows)).join("\n");
+  const last = (lines: string) => lines.split("\n").slice(-Math.ceil(rows)).join("\n");
+  return last(wrapAnsi(last(text), columns - 2, { hard: true, trim: false }));
 }

@@ -12,7 +12,7 @@ export interface Entry {
   readonly text: string;
 }
 
-const shownLines = { result: 4, progress: 5, mail: 12, replayed: 6 };
+const shownLines = { diff: 40, result: 4, progress: 5, mail: 12, replayed: 6 };
 const shownColumns = 200;
 
 /** What has been said and done. Entries never change, so the terminal's own scrollback holds them. */
@@ -34,7 +34,7 @@ export class Transcript {
     if (event.type === "text") this.#answer += event.text;
     if (event.type === "notice") this.note(event.text);
     if (event.type === "tool-start") this.#add(chalk.green("●"), describeCall(event.name, event.input));
-    if (event.type === "tool-diff") this.diff(event.text);
+    if (event.type === "tool-diff") this.diff(event.asking ? event.text : excerpt(event.text, shownLines.diff, shownColumns));
     if (event.type === "tool-progress") {
       this.progress = [...this.progress, printed(event.text, 1)].slice(-shownLines.progress);
     }
@@ -47,7 +47,7 @@ export class Transcript {
 
   /** Moves the complete blocks of a streaming answer into the entries, and gives the rest. */
   streaming(): Entry | undefined {
-    if (!this.#answer.trim()) return this.#thought ? { mark: chalk.dim("∴"), text: chalk.dim.italic(plain(this.#thought.trim())) } : undefined;
+    if (!this.#answer.trim()) return this.#thought ? { mark: chalk.dim("∴"), text: chalk.dim.italic(plain(this.#thought.slice(-1000).trim())) } : undefined;
     const [complete, growing] = splitBlocks(this.#answer);
     this.#settle(complete);
     this.#answer = growing;

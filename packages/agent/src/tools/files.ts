@@ -41,7 +41,13 @@ export function fileTools(workspace: Workspace, journal?: Journal): AgentTool[] 
       needs: [toEdit(root, path), free(toRead(root, path))],
       async diff() {
         const before = await present();
-        return unifiedDiff(relative(root, file), before ?? "", rewrite(before));
+        try {
+          return unifiedDiff(relative(root, file), before ?? "", rewrite(before));
+        } catch (error) {
+          // Why an edit does not fit tells of the file, which the model has yet to be allowed to read.
+          if (toRead(root, path).effect === "look") return "";
+          throw error;
+        }
       },
       async run() {
         const text = rewrite(await present());

@@ -1,0 +1,34 @@
+import { readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { stage } from "../workers/stage.ts";
+
+test("no other command loads the agent, and only a terminal loads its interface", async () => {
+  const { box, ok } = await stage();
+  const log = join(box.root, "loaded.txt");
+  await box.write(
+    "hooks.mjs",
+    `import { appendFileSync } from "node:fs";
+    export function load(url, context, next) {
+      appendFileSync(${JSON.stringify(log)}, url + "\\n");
+      return next(url, context);
+    }`,
+  );
+  const register = await box.write("register.mjs", 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);');
+  /** The files of the agent's package that a command loads, without the hashes in their names. */
+  async function loadedBy(...args) {
+    await rm(log, { force: true });
+    await ok(args, { env: { NODE_OPTIONS: `--import=${pathToFileURL(register)}` }, input: "" });
+    const loaded = await readFile(log, "utf8");
+    expect(loaded).toContain("/packages/cli/dist/main.js");
+    return [...loaded.matchAll(/\/packages\/agent\/dist\/([a-z]+)/g)].map(([, name]) => name);
+  }
+
+  for (const args of [["--help"], ["mcp"], ["agents"]]) expect(await loadedBy(...args)).toEqual([]);
+  // `index` names the backend, and imports nothing until its first turn.
+  expect((await loadedBy("worker", "list")).filter((name) => name !== "index")).toEqual([]);
+  const once = await loadedBy("agent", "-p", "Hi.");
+  expect(once).toContain("command");
+  expect(once).not.toContain("open");
+});
