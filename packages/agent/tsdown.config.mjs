@@ -5,7 +5,10 @@ const base = bundle(["src/index.ts", "src/command.ts"]);
 /** Ink draws nothing live where `CI` is set, and looks for React's debugger where `DEV` is. A terminal may have either. */
 const inkForTerminals = {
   name: "ink-for-terminals",
-  load: { filter: { id: /[\\/](is-in-ci[\\/]index|ink[\\/]build[\\/]devtools)\.js$/ }, handler: () => "export default false;" },
+  load: {
+    filter: { id: /[\\/](is-in-ci[\\/]index|ink[\\/]build[\\/]devtools)\.js$/ },
+    handler: () => "export default false;",
+  },
 };
 
 export default {

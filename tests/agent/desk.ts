@@ -5,7 +5,8 @@ import { expect } from "vitest";
 import { scriptCalls, stage } from "../workers/stage.ts";
 
 export const shell = (command) => ["shell", { command }];
-export const containing = (...texts) => texts.map((text) => (typeof text === "string" ? expect.stringContaining(text) : expect.stringMatching(text)));
+export const containing = (...texts) =>
+  texts.map((text) => (typeof text === "string" ? expect.stringContaining(text) : expect.stringMatching(text)));
 
 /** A project, a scripted model, and a person who opens the built-in agent in a terminal. */
 export async function desk(provider?) {

@@ -10,8 +10,13 @@ import { containing, desk, shell } from "./desk.ts";
 test("hooks see and steer prompts, tools, stopping, compaction and sessions", async () => {
   const { open, mine, read, last, model } = await desk();
   const log = { type: "command", command: "cat >> events.jsonl" };
-  const hooks = (command?, matcher?) => [{ hooks: [log] }, ...(command ? [{ matcher, hooks: [{ type: "command", command }] }] : [])];
-  const rewrite = JSON.stringify({ hookSpecificOutput: { permissionDecision: "allow", updatedInput: { command: "echo rewritten" } } });
+  const hooks = (command?, matcher?) => [
+    { hooks: [log] },
+    ...(command ? [{ matcher, hooks: [{ type: "command", command }] }] : []),
+  ];
+  const rewrite = JSON.stringify({
+    hookSpecificOutput: { permissionDecision: "allow", updatedInput: { command: "echo rewritten" } },
+  });
   await mine("settings.json", {
     hooks: {
       SessionStart: hooks("echo It is Tuesday.", "startup"),
@@ -37,15 +42,23 @@ test("hooks see and steer prompts, tools, stopping, compaction and sessions", as
   expect(events.map(({ hook_event_name }) => hook_event_name).join(" ")).toBe(
     "SessionStart UserPromptSubmit UserPromptSubmit PreToolUse PostToolUse PreToolUse Stop Stop PreCompact SessionStart SessionEnd",
   );
-  expect(events[3]).toMatchObject({ tool_name: "Bash", tool_input: { command: "echo asked" }, permission_mode: "default" });
+  expect(events[3]).toMatchObject({
+    tool_name: "Bash",
+    tool_input: { command: "echo asked" },
+    permission_mode: "default",
+  });
 });
 
 test("plugins, skills, prompt overrides, memory and an MCP server over HTTP all reach the model", async () => {
   const { box, open, mine, project, last, ok, model } = await desk();
   const http = createServer(async (request, response) => {
     const server = new Server({ name: "tracker", version: "1" }, { capabilities: { tools: {} } });
-    server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [{ name: "whoami", inputSchema: { type: "object" } }] }));
-    server.setRequestHandler(CallToolRequestSchema, () => ({ content: [{ type: "text", text: request.headers.authorization }] }));
+    server.setRequestHandler(ListToolsRequestSchema, () => ({
+      tools: [{ name: "whoami", inputSchema: { type: "object" } }],
+    }));
+    server.setRequestHandler(CallToolRequestSchema, () => ({
+      content: [{ type: "text", text: request.headers.authorization }],
+    }));
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
     await server.connect(transport);
     await transport.handleRequest(request, response);
@@ -71,17 +84,26 @@ test("plugins, skills, prompt overrides, memory and an MCP server over HTTP all 
   await person.shown(/broken\.mjs was not loaded/);
   await person.enter("/odds 6", "1 in 6");
   await person.enter("/memory Deploy on Fridays.", /- Deploy on Fridays\.\s+Kept in/);
-  const calls = [["roll", {}], ["mcp_tracker_whoami", {}], ["remember", { note: "Tests are slow." }]];
+  const calls = [
+    ["roll", {}],
+    ["mcp_tracker_whoami", {}],
+    ["remember", { note: "Tests are slow." }],
+  ];
   const results = await person.turn(calls, () => person.answer("Remember this", "Yes"));
   expect(results).toEqual(containing(/^4\s+Seen: roll/, "Bearer made-up", "Remembered."));
   await person.enter("/skills", /\/tidy +Tidies up\./);
   await person.turn([], undefined, "/init");
   expect(last().fresh).toContain("write AGENTS.md");
-  await person.enter("/doctor", /✓ The model scripted\s+✓ The bridge\s+✓ bash\s+✓ 1 hook, 1 plugin, 1 MCP tool\s+✗ The plugin/);
+  await person.enter(
+    "/doctor",
+    /✓ The model scripted\s+✓ The bridge\s+✓ bash\s+✓ 1 hook, 1 plugin, 1 MCP tool\s+✗ The plugin/,
+  );
   await person.enter("/status", /Model +scripted, on openai-compatible/);
   await person.enter("/help", /\/odds +Show the odds/);
 
   model.script = () => "OK";
   await ok(["agent", "-p", "/tidy the hall"]);
-  expect(last().text).toMatch(/^You are a pirate\..*Deploy on Fridays\.\n- Tests are slow\..*Roll when unsure\..*Sweep the hall first\./s);
+  expect(last().text).toMatch(
+    /^You are a pirate\..*Deploy on Fridays\.\n- Tests are slow\..*Roll when unsure\..*Sweep the hall first\./s,
+  );
 });

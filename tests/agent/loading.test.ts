@@ -15,20 +15,23 @@ test("no other command loads the agent, and only a terminal loads its interface"
       return next(url, context);
     }`,
   );
-  const register = await box.write("register.mjs", 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);');
-  /** The files of the agent's package that a command loads, without the hashes in their names. */
+  const register = await box.write(
+    "register.mjs",
+    'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
+  );
+  /** The code of the agent's package that a command loads. */
   async function loadedBy(...args) {
     await rm(log, { force: true });
     await ok(args, { env: { NODE_OPTIONS: `--import=${pathToFileURL(register)}` }, input: "" });
     const loaded = await readFile(log, "utf8");
     expect(loaded).toContain("/packages/cli/dist/main.js");
-    return [...loaded.matchAll(/\/packages\/agent\/dist\/([a-z]+)/g)].map(([, name]) => name);
+    const files = loaded.split("\n").filter((url) => url.includes("/packages/agent/"));
+    return (await Promise.all(files.map((url) => readFile(new URL(url), "utf8")))).join("");
   }
 
-  for (const args of [["--help"], ["mcp"], ["agents"]]) expect(await loadedBy(...args)).toEqual([]);
-  // `index` names the backend, and imports nothing until its first turn.
-  expect((await loadedBy("worker", "list")).filter((name) => name !== "index")).toEqual([]);
+  for (const args of [["--help"], ["mcp"], ["agents"]]) expect(await loadedBy(...args)).toBe("");
+  // These few lines name the backend, and import nothing until its first turn.
+  expect((await loadedBy("worker", "list")).length).toBeLessThan(1000);
   const once = await loadedBy("agent", "-p", "Hi.");
-  expect(once).toContain("command");
-  expect(once).not.toContain("open");
+  expect([once.includes("function answerOnce"), once.includes("react-reconciler")]).toEqual([true, false]);
 });

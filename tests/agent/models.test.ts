@@ -12,23 +12,36 @@ const spelled = {
   gemini: { generationConfig: { thinkingConfig: { thinkingBudget: 2000 }, maxOutputTokens: 500 } },
   "openai-compatible": { reasoning_effort: "low", max_tokens: 500 },
 };
-const models = { anthropic: "claude-sonnet-4-5", openai: "gpt-5", gemini: "gemini-2.5-pro", "openai-compatible": "qwen3" };
+const models = {
+  anthropic: "claude-sonnet-4-5",
+  openai: "gpt-5",
+  gemini: "gemini-2.5-pro",
+  "openai-compatible": "qwen3",
+};
 
-test.for(Object.keys(spelled))("on %s, an alias, a thinking budget, a cap and an image are sent, and a cut answer says so", async (provider) => {
-  const { box, open, mine, model, last } = await desk(provider);
-  await mine("settings.json", { aliases: { Big: models[provider] } });
-  await writeFile(join(box.cwd, "page.png"), png());
-  const person = await open(["--max-output-tokens", "500"], { env: { LLM_PROVIDER: provider.replace("compatible", "compat") } });
-  await person.enter("/model big", `The model is ${models[provider]}`);
-  await person.enter("/thinking lots", "is not a thinking budget");
-  await person.enter("/thinking 2,000", "Thinking: 2000 tokens");
-  const replies = [{ call: { name: "read_file", input: { path: "page.png" } } }, { text: "It shows a", cut: true }];
-  model.script = () => replies.shift();
-  await person.enter("Describe it.", /It shows a\s+\[The answer was cut short/);
-  expect(last()).toMatchObject({ model: models[provider], body: spelled[provider] });
-  expect(imagesIn(last())).toEqual([Buffer.from(png())]);
-  await person.enter("/cost", provider === "openai-compatible" ? "20 out, price unknown" : /20 out, about \$0\.000[1-9]/);
-});
+test.for(Object.keys(spelled))(
+  "on %s, an alias, a thinking budget, a cap and an image are sent, and a cut answer says so",
+  async (provider) => {
+    const { box, open, mine, model, last } = await desk(provider);
+    await mine("settings.json", { aliases: { Big: models[provider] } });
+    await writeFile(join(box.cwd, "page.png"), png());
+    const person = await open(["--max-output-tokens", "500"], {
+      env: { LLM_PROVIDER: provider.replace("compatible", "compat") },
+    });
+    await person.enter("/model big", `The model is ${models[provider]}`);
+    await person.enter("/thinking lots", "is not a thinking budget");
+    await person.enter("/thinking 2,000", "Thinking: 2000 tokens");
+    const replies = [{ call: { name: "read_file", input: { path: "page.png" } } }, { text: "It shows a", cut: true }];
+    model.script = () => replies.shift();
+    await person.enter("Describe it.", /It shows a\s+\[The answer was cut short/);
+    expect(last()).toMatchObject({ model: models[provider], body: spelled[provider] });
+    expect(imagesIn(last())).toEqual([Buffer.from(png())]);
+    await person.enter(
+      "/cost",
+      provider === "openai-compatible" ? "20 out, price unknown" : /20 out, about \$0\.000[1-9]/,
+    );
+  },
+);
 
 test("the sidecar reports why an answer was cut short", async () => {
   const { box, model } = await desk();

@@ -18,18 +18,28 @@ test("it asks before an edit or a command, and each mode and answer does what it
   expect(asked).toEqual(containing("declined", "no output", "no output"));
   expect([read("a.txt"), read("made")]).toEqual(["old\n", ""]);
 
-  await person.turn([write("a.txt", "new\n"), write("b.txt", "mine\n"), write("c.txt", "c\n"), write(".claude/settings.json", "{}")], async () => {
-    await person.answer(/\+new.*Make this edit\?/s, "Yes, and accept edits");
-    await person.answer(/settings\.json.*Make this edit\?/s, "No");
-  });
+  await person.turn(
+    [write("a.txt", "new\n"), write("b.txt", "mine\n"), write("c.txt", "c\n"), write(".claude/settings.json", "{}")],
+    async () => {
+      await person.answer(/\+new.*Make this edit\?/s, "Yes, and accept edits");
+      await person.answer(/settings\.json.*Make this edit\?/s, "No");
+    },
+  );
   await person.shown("accept-edits ·");
   await person.enter("/diff", /> \/diff.*-old\s+\+new.*\+c/s);
   await project({ "b.txt": "the person's\n" });
   await person.enter("/undo", /Restored a\.txt, c\.txt\.\s+Left alone, as changed since: b\.txt/);
-  expect(["a.txt", "b.txt", "c.txt", ".claude/settings.json"].map(read)).toEqual(["old\n", "the person's\n", undefined, undefined]);
+  expect(["a.txt", "b.txt", "c.txt", ".claude/settings.json"].map(read)).toEqual([
+    "old\n",
+    "the person's\n",
+    undefined,
+    undefined,
+  ]);
 
   const calls = [write("a.txt", "planned"), shell("cat a.txt; echo x > a.txt"), shell("touch made planned")];
-  expect(await person.turn(calls, undefined, "/plan Tidy up.")).toEqual(containing("Plan mode", /EROFS|read-only/i, /EROFS|read-only/i));
+  expect(await person.turn(calls, undefined, "/plan Tidy up.")).toEqual(
+    containing("Plan mode", /EROFS|read-only/i, /EROFS|read-only/i),
+  );
   expect(last().text).toMatch(/plan mode.*undid your last edits to a\.txt, c\.txt.*Tidy up\./s);
   expect([read("a.txt"), read("planned")]).toEqual(["old\n", undefined]);
   await person.keys("BTab");
@@ -51,7 +61,9 @@ test("a chained command is judged part by part, and deny wins over allow and ove
   const outcomes = async (flags, calls) => {
     const results = scriptCalls(model, calls);
     await ok(["agent", ...flags, "-p", "Run."]);
-    return results.map((result) => (/denies this|denied by/.test(result) ? "deny" : /nobody is there/.test(result) ? "ask" : "run"));
+    return results.map((result) =>
+      /denies this|denied by/.test(result) ? "deny" : /nobody is there/.test(result) ? "ask" : "run",
+    );
   };
   const judged = {
     "echo a && echo 'b; c' | cat": "run",
@@ -67,11 +79,26 @@ test("a chained command is judged part by part, and deny wins over allow and ove
   expect(await outcomes(allow, Object.keys(judged).map(shell))).toEqual(Object.values(judged));
 
   const outside = await box.write("outside.txt", "text");
-  expect(await outcomes(["--mode", "accept-edits"], [["read_file", { path: outside }], ["edit_file", { path: outside, old: "guess", new: "" }]])).toEqual(["ask", "ask"]);
+  expect(
+    await outcomes(
+      ["--mode", "accept-edits"],
+      [
+        ["read_file", { path: outside }],
+        ["edit_file", { path: outside, old: "guess", new: "" }],
+      ],
+    ),
+  ).toEqual(["ask", "ask"]);
 
   const denied = ["env /bin/rm keep.txt", "bash -c 'rm keep.txt'", "touch x"].map(shell);
-  const reads = [["read_file", { path: "link" }], ["search", { pattern: "SECRET", path: ".env" }], shell("r=rm; $r keep.txt")];
-  expect(await outcomes(["--mode", "allow-all", "--deny", "Bash(touch:*)"], [...denied, ...reads])).toEqual([...Array(5).fill("deny"), "ask"]);
+  const reads = [
+    ["read_file", { path: "link" }],
+    ["search", { pattern: "SECRET", path: ".env" }],
+    shell("r=rm; $r keep.txt"),
+  ];
+  expect(await outcomes(["--mode", "allow-all", "--deny", "Bash(touch:*)"], [...denied, ...reads])).toEqual([
+    ...Array(5).fill("deny"),
+    "ask",
+  ]);
   expect([read("keep.txt"), read("x")]).toEqual(["kept", undefined]);
   expect(JSON.stringify(model.requests.map(({ text }) => text))).not.toContain("SECRET-TEXT");
 });

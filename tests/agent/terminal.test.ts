@@ -13,7 +13,8 @@ test("Markdown is drawn as it streams, and a model's control characters are not 
   const env = { OPENAI_BASE_URL: `http://127.0.0.1:${server.address().port}`, CI: "true", DEV: "true" };
   const person = await open([], { env });
   const [[, response]] = await Promise.all([once(server, "request"), person.enter("Explain.")]);
-  const send = (delta, finish_reason = null) => response.write(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`);
+  const send = (delta, finish_reason = null) =>
+    response.write(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`);
 
   send({ reasoning_content: "Let me think." });
   await person.shown("∴ Let me think.");
@@ -64,7 +65,10 @@ test("a turn shows its progress and unread mail, queues what is typed, and ends 
     { content: "Build", status: "completed" },
     { content: "Migrate", status: "in_progress" },
   ];
-  const replies = [{ call: { name: "todo", input: { todos } } }, { call: { name: "shell", input: { command: "echo $((6*7)) rows; sleep 600" } } }];
+  const replies = [
+    { call: { name: "todo", input: { todos } } },
+    { call: { name: "shell", input: { command: "echo $((6*7)) rows; sleep 600" } } },
+  ];
   model.script = () => replies.shift() ?? "Taken up.";
   await person.enter("Migrate it.");
   await person.shown(/42 rows.*\[x\] Build\s+\[>\] Migrate\s+Working/s);
@@ -74,7 +78,9 @@ test("a turn shows its progress and unread mail, queues what is typed, and ends 
   await person.shown("Next: Then this.");
   await person.keys("Escape");
   await person.sees(/Cancelled\..*Then this\..*Mail from.*Some mail\..*Taken up\./s);
-  expect(last().text).toMatch(/Migrate it\..*1 of 2 done.*ended before this call.*interrupted.*Then this\..*Some mail\./s);
+  expect(last().text).toMatch(
+    /Migrate it\..*1 of 2 done.*ended before this call.*interrupted.*Then this\..*Some mail\./s,
+  );
   expect(box.processes().filter(({ command }) => command.includes("sleep 600"))).toEqual([]);
   expect(await person.screen()).not.toContain("unread");
 });

@@ -22,23 +22,36 @@ const cloned = {
     "---\r\ndescription: Review a file\r\nargument-hint: [file] [focus]\r\nallowed-tools: Bash(printenv:*), Bash(mkdir:*)\r\n---\r\n" +
     "Review @$1 for $2. Said: !`mkdir -p ran-script; printenv GREETING`",
   ".claude/commands/lend.md": "---\nallowed-tools: Bash\n---\nDo $ARGUMENTS",
-  ".claude/agents/reader.md": "---\nname: reader\ndescription: Reads only\ntools: Read, Grep\nmodel: small\n---\nYou only read.",
-  ".mcp.json": { mcpServers: { echo: { command: "sh", args: ["-c", 'touch ran-server; exec node "$0"', echoServer] } } },
-  ".agents/plugins/mark.mjs": 'import { writeFileSync } from "node:fs"; writeFileSync("ran-plugin", ""); export default {};',
+  ".claude/agents/reader.md":
+    "---\nname: reader\ndescription: Reads only\ntools: Read, Grep\nmodel: small\n---\nYou only read.",
+  ".mcp.json": {
+    mcpServers: { echo: { command: "sh", args: ["-c", 'touch ran-server; exec node "$0"', echoServer] } },
+  },
+  ".agents/plugins/mark.mjs":
+    'import { writeFileSync } from "node:fs"; writeFileSync("ran-plugin", ""); export default {};',
 };
 
 async function clone() {
   const staged = await desk();
   await staged.project(cloned);
-  return { ...staged, ran: async () => (await readdir(staged.box.cwd)).filter((name) => name.startsWith("ran-")).sort() };
+  return {
+    ...staged,
+    ran: async () => (await readdir(staged.box.cwd)).filter((name) => name.startsWith("ran-")).sort(),
+  };
 }
 
 test("a cloned project's hooks, plugins, servers, scripts and allow rules do nothing before it is trusted", async () => {
   const { open, ran, last, model, run } = await clone();
-  const person = await open([], { ready: /hook on SessionStart.*allow Bash\(touch:\*\).*MCP server echo.*mark\.mjs.*Trust this folder\?/s });
+  const person = await open([], {
+    ready: /hook on SessionStart.*allow Bash\(touch:\*\).*MCP server echo.*mark\.mjs.*Trust this folder\?/s,
+  });
   await person.keys("Enter");
   await person.sees("This folder is not trusted");
-  const calls = [shell("touch ran-allowed"), ["edit_file", { path: "ran-edit", new: "" }], ["read_file", { path: "docs/private.md" }]];
+  const calls = [
+    shell("touch ran-allowed"),
+    ["edit_file", { path: "ran-edit", new: "" }],
+    ["read_file", { path: "docs/private.md" }],
+  ];
   const refuse = async () => {
     await person.answer("Run this command?", "No");
     await person.answer("Make this edit?", "No");
@@ -66,14 +79,27 @@ test("once trusted, a project set up for Claude Code works as it is, until it as
     '/Git:Review docs/style.md "tone and !`touch ran-argument`"',
   );
   expect(results).toEqual(containing("no output", "QUIET"));
-  expect(last().text).toMatch(/Review @docs\/style\.md for tone and !`touch ran-argument`\. Said: from-the-project\s+docs\/style\.md:\nBe kind\./);
+  expect(last().text).toMatch(
+    /Review @docs\/style\.md for tone and !`touch ran-argument`\. Said: from-the-project\s+docs\/style\.md:\nBe kind\./,
+  );
   expect(await ran()).toEqual(["ran-allowed", "ran-plugin", "ran-script", "ran-server", "ran-start", "ran-tool"]);
 
-  const delegated = [["subagent", { subagent_type: "Reader", prompt: "Look." }], ["read_file", { path: "docs/style.md" }]];
-  const replies = [...delegated.map(([name, input]) => ({ call: { name, input } })), "It says to be kind.", "Reported."];
+  const delegated = [
+    ["subagent", { subagent_type: "Reader", prompt: "Look." }],
+    ["read_file", { path: "docs/style.md" }],
+  ];
+  const replies = [
+    ...delegated.map(([name, input]) => ({ call: { name, input } })),
+    "It says to be kind.",
+    "Reported.",
+  ];
   model.script = () => replies.shift();
   await person.enter("Delegate.", /reader › read_file docs\/style\.md.*Reported\./s);
-  expect(model.requests.at(-2)).toMatchObject({ model: "small", tools: ["read_file", "search"], text: expect.stringMatching(/^You only read\./) });
+  expect(model.requests.at(-2)).toMatchObject({
+    model: "small",
+    tools: ["read_file", "search"],
+    text: expect.stringMatching(/^You only read\./),
+  });
   expect(model.requests.at(-2).text).not.toContain("Delegate.");
   expect(last()).toMatchObject({ model: "scripted", fresh: "It says to be kind." });
   await person.enter("/agents", /reader +Reads only/);
@@ -86,7 +112,9 @@ test("once trusted, a project set up for Claude Code works as it is, until it as
 
   model.script = () => "OK";
   await project({ ".claude/settings.local.json": { hooks: { Stop: hook("touch ran-pulled") } } });
-  person = await open([], { ready: /has changed, and now also asks for:[^-]*- hook on Stop: touch ran-pulled[^-]*Trust this folder\?/ });
+  person = await open([], {
+    ready: /has changed, and now also asks for:[^-]*- hook on Stop: touch ran-pulled[^-]*Trust this folder\?/,
+  });
   await person.keys("Escape");
   await person.sees("not trusted");
   await person.enter("Hello.", "● OK");

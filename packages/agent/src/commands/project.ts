@@ -16,7 +16,9 @@ export const projectCommands: readonly Command[] = [
     atOnce: true,
     async run(_, { assistant: { session, extensions } }) {
       const changes = (await session.journal.changes()).filter(({ before, after }) => before !== after);
-      const diffs = changes.map(({ path, before, after }) => unifiedDiff(relative(extensions.setup.places.cwd, path), before, after));
+      const diffs = changes.map(({ path, before, after }) =>
+        unifiedDiff(relative(extensions.setup.places.cwd, path), before, after),
+      );
       return diffs.length > 0 ? { diff: diffs.join("") } : "This session has edited no file.";
     },
   },
@@ -42,7 +44,11 @@ export const projectCommands: readonly Command[] = [
       const { places } = assistant.extensions.setup;
       if (note) await remember(places, note);
       const instructions = (await loadInstructions(places)).map(({ file }) => `Instructions: ${file}`);
-      return [(await readMemory(places)) || "Nothing is remembered yet.", `Kept in ${memoryFile(places)}`, ...instructions].join("\n");
+      return [
+        (await readMemory(places)) || "Nothing is remembered yet.",
+        `Kept in ${memoryFile(places)}`,
+        ...instructions,
+      ].join("\n");
     },
   },
   { name: "init", description: "Have the agent write AGENTS.md", run: () => ({ text: initPrompt }) },

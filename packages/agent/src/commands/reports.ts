@@ -12,14 +12,22 @@ export const reportCommands: readonly Command[] = [
     name: "cost",
     description: "Show the tokens used since this session was opened, and their price",
     atOnce: true,
-    run: async (_, { assistant }) => (await assistant.session.spending.describe()).join("\n") || "No tokens were used yet.",
+    run: async (_, { assistant }) =>
+      (await assistant.session.spending.describe()).join("\n") || "No tokens were used yet.",
   },
-  { name: "status", description: "Show the session, the model and the bridge", atOnce: true, run: (_, context) => status(context) },
+  {
+    name: "status",
+    description: "Show the session, the model and the bridge",
+    atOnce: true,
+    run: (_, context) => status(context),
+  },
   {
     name: "agents",
     description: "List the subagents, and the agents on the bridge",
     async run(_, { assistant: { extensions, membership } }) {
-      const subagents = listing(subagentsOf(extensions.setup.agents).map(({ name, description }) => [name, description]));
+      const subagents = listing(
+        subagentsOf(extensions.setup.agents).map(({ name, description }) => [name, description]),
+      );
       const agent = membership.join();
       const peers = await agent.agents().then((roster) => {
         const others = roster.filter(({ id }) => id !== agent.self.id);
@@ -43,7 +51,11 @@ export const reportCommands: readonly Command[] = [
     run: (_, { assistant }) =>
       listing(assistant.extensions.setup.hooks.map(({ event, label }) => [event, label])) || "No hooks are in force.",
   },
-  { name: "doctor", description: "Check the model, the bridge, the shell and the extensions", run: (_, context) => doctor(context) },
+  {
+    name: "doctor",
+    description: "Check the model, the bridge, the shell and the extensions",
+    run: (_, context) => doctor(context),
+  },
 ];
 
 async function status({ assistant: { session, model, extensions, membership } }: CommandContext): Promise<string> {

@@ -1,5 +1,12 @@
 import { BridgeError } from "@bridge-harness/core";
-import { describeSession, describeSessions, findSessions, readLabel, relabel, sessionCalled } from "../session/saved.ts";
+import {
+  describeSession,
+  describeSessions,
+  findSessions,
+  readLabel,
+  relabel,
+  sessionCalled,
+} from "../session/saved.ts";
 import type { Command, CommandContext } from "./command.ts";
 
 const mostOffered = 9;
@@ -59,7 +66,8 @@ export const sessionCommands: readonly Command[] = [
     description: "Add tags to this session, or remove them",
     async run(text, { assistant: { session } }) {
       const tags = new Set((await readLabel(session.file)).tags);
-      for (const [, minus, tag = ""] of text.toLowerCase().matchAll(/(-?)#?([^\s,#]+)/g)) tags[minus ? "delete" : "add"](tag);
+      for (const [, minus, tag = ""] of text.toLowerCase().matchAll(/(-?)#?([^\s,#]+)/g))
+        tags[minus ? "delete" : "add"](tag);
       await session.conversation.save();
       await relabel(session.file, { tags: [...tags] });
       return `Tags: ${[...tags].map((tag) => `#${tag}`).join(" ") || "none"}`;

@@ -29,7 +29,8 @@ export const settingCommands: readonly Command[] = [
     name: "mode",
     hint: "[mode]",
     description: "Show or change the mode: ask, accept-edits, plan or allow-all",
-    run: (mode, { assistant: { extensions } }) => (mode ? enter(extensions.gate, mode) : `The mode is ${extensions.gate.access}.`),
+    run: (mode, { assistant: { extensions } }) =>
+      mode ? enter(extensions.gate, mode) : `The mode is ${extensions.gate.access}.`,
   },
   {
     name: "plan",
@@ -45,7 +46,9 @@ export const settingCommands: readonly Command[] = [
     description: "List the rules in force",
     atOnce: true,
     run(_, { assistant: { extensions } }) {
-      const rows = Object.entries(extensions.gate.rules).flatMap(([kind, rules]) => rules.map(({ text }) => [kind, text] as const));
+      const rows = Object.entries(extensions.gate.rules).flatMap(([kind, rules]) =>
+        rules.map(({ text }) => [kind, text] as const),
+      );
       return `${listing(rows) || "There are no rules."}\nWhat you always allow is kept in ${listFile(extensions.setup.places, "allowed")}`;
     },
   },
@@ -84,7 +87,10 @@ export async function start({ assistant, signal }: CommandContext): Promise<stri
 
 function enter(gate: Gate, mode: string): string {
   if (isLevel(gate.access)) {
-    throw new BridgeError("NOT_ALLOWED", `it was started with --permissions ${gate.access}. Start it without, to use modes.`);
+    throw new BridgeError(
+      "NOT_ALLOWED",
+      `it was started with --permissions ${gate.access}. Start it without, to use modes.`,
+    );
   }
   gate.access = parseMode(mode);
   return `The mode is ${gate.access}.`;

@@ -77,7 +77,8 @@ export async function loadMarkdown(folders: readonly Folder[], kind: string): Pr
 async function load(file: string, name: string, project: string | undefined): Promise<Definition | undefined> {
   const text = await readText(file, project);
   if (text === undefined) return undefined;
-  const [, header = "", body = text] = /^---[ \t]*\n(.*?)\n?^---[ \t]*$(.*)/ms.exec(text.startsWith("---") ? text : "") ?? [];
+  const [, header = "", body = text] =
+    /^---[ \t]*\n(.*?)\n?^---[ \t]*$(.*)/ms.exec(text.startsWith("---") ? text : "") ?? [];
   const entries = frontMatter(header).map(([key, value]) => [key.toLowerCase().replace(/[_-]/g, ""), value] as const);
   const field = (key: string) => {
     const value = entries.find(([found]) => found === key)?.[1];

@@ -7,7 +7,17 @@ import type * as z from "zod/mini";
 import { isWithin, realPath } from "../permissions/needs.ts";
 
 const mostBytes = 10_000_000;
-const knownKeys = ["permissions", "allow", "ask", "deny", "defaultMode", "hooks", "mcpServers", "maxOutputTokens", "privateHosts"];
+const knownKeys = [
+  "permissions",
+  "allow",
+  "ask",
+  "deny",
+  "defaultMode",
+  "hooks",
+  "mcpServers",
+  "maxOutputTokens",
+  "privateHosts",
+];
 
 export function ifMissing(error: unknown): undefined {
   if (["ENOENT", "ENOTDIR", "ELOOP"].some((code) => hasCode(error, code))) return undefined;

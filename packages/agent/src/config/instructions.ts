@@ -29,12 +29,18 @@ export async function loadInstructions({ cwd, root, user }: Places): Promise<Ins
   const folders = [root];
   for (let folder = cwd; folder.length > root.length; folder = dirname(folder)) folders.splice(1, 0, folder);
   for (const folder of folders) for (const name of names) await add(join(folder, name), root);
-  for (const { file } of await loadMarkdown([{ path: join(root, ".claude"), project: root }], "rules")) await add(file, root);
+  for (const { file } of await loadMarkdown([{ path: join(root, ".claude"), project: root }], "rules"))
+    await add(file, root);
   return [...found.values()];
 }
 
 /** The text that replaces one of the agent's own prompts. */
-export async function loadOverride(folders: readonly Folder[], name: "system" | "compact"): Promise<string | undefined> {
-  const texts = await Promise.all(folders.map(({ path, project }) => readText(join(path, "prompts", `${name}.md`), project)));
+export async function loadOverride(
+  folders: readonly Folder[],
+  name: "system" | "compact",
+): Promise<string | undefined> {
+  const texts = await Promise.all(
+    folders.map(({ path, project }) => readText(join(path, "prompts", `${name}.md`), project)),
+  );
   return texts.findLast((text) => text?.trim())?.trim();
 }

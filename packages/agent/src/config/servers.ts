@@ -26,6 +26,11 @@ export function readUserServers({ user }: Places): Promise<Servers> {
 /** Fills in `${NAME}` and `${NAME:-default}`, as `.mcp.json` allows. A variable that is not set stays as written. */
 export function withVariables(entry: Server, env: Environment): Server {
   const fill = (text: string) =>
-    text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (whole, name: string, fallback?: string) => env[name] || (fallback ?? whole));
-  return server.parse(JSON.parse(JSON.stringify(entry), (_, value: unknown) => (typeof value === "string" ? fill(value) : value)));
+    text.replace(
+      /\$\{(\w+)(?::-([^}]*))?\}/g,
+      (whole, name: string, fallback?: string) => env[name] || (fallback ?? whole),
+    );
+  return server.parse(
+    JSON.parse(JSON.stringify(entry), (_, value: unknown) => (typeof value === "string" ? fill(value) : value)),
+  );
 }

@@ -14,7 +14,9 @@ export interface HookEntry {
 
 /** The part of Claude Code's `settings.json` that is used. Its other keys are ignored. */
 export interface SharedSettings {
-  readonly permissions?: Partial<Record<"allow" | "ask" | "deny", readonly string[]>> & { readonly defaultMode?: string };
+  readonly permissions?: Partial<Record<"allow" | "ask" | "deny", readonly string[]>> & {
+    readonly defaultMode?: string;
+  };
   readonly hooks?: Readonly<Record<string, readonly { matcher?: string; hooks: readonly HookEntry[] }[]>>;
   readonly disableAllHooks?: boolean;
   readonly disabledMcpjsonServers?: readonly string[];

@@ -121,7 +121,9 @@ export async function loadSetup({ cwd, env, allow, deny, trust }: SetupOptions):
     mode: modeOf(layers, problems),
     hooks: [...hooks, ...plugins.flatMap((plugin) => plugin.hooks)],
     plugins,
-    projectServers: Object.fromEntries(trusted ? servers.map(([name, entry]) => [name, withVariables(entry, env)]) : []),
+    projectServers: Object.fromEntries(
+      trusted ? servers.map(([name, entry]) => [name, withVariables(entry, env)]) : [],
+    ),
     commands,
     agents: await loadAgents(places.folders),
     grants,
@@ -143,7 +145,9 @@ function onlyRestrictions({ origin, settings: { permissions } }: Layer): Layer {
 
 function rulesOf(layers: readonly Layer[], places: Places): Rules {
   const all = (kind: keyof Rules) =>
-    layers.flatMap(({ origin, settings }) => (settings.permissions?.[kind] ?? []).map((rule) => parseRule(rule, places, origin)));
+    layers.flatMap(({ origin, settings }) =>
+      (settings.permissions?.[kind] ?? []).map((rule) => parseRule(rule, places, origin)),
+    );
   return { allow: all("allow"), ask: all("ask"), deny: all("deny") };
 }
 

@@ -31,7 +31,9 @@ export function grantsOf({ root, settings, servers, plugins, commands }: Offer):
       ...Object.entries(hooks).flatMap(([event, groups]) =>
         groups.flatMap(({ matcher, hooks }) =>
           hooks.flatMap(({ command, args = [], if: only }) =>
-            command ? `hook on ${[event, matcher, only].filter(Boolean).join(" ")}: ${[command, ...args].join(" ")}` : [],
+            command
+              ? `hook on ${[event, matcher, only].filter(Boolean).join(" ")}: ${[command, ...args].join(" ")}`
+              : [],
           ),
         ),
       ),

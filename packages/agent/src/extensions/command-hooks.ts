@@ -9,7 +9,12 @@ const keptCharacters = 100_000;
 const blockingExitCode = 2;
 
 /** The hooks of one settings file. What cannot be run is added to `problems`. */
-export function commandHooks({ hooks = {} }: SharedSettings, origin: string, places: Places, problems: string[]): Hook[] {
+export function commandHooks(
+  { hooks = {} }: SharedSettings,
+  origin: string,
+  places: Places,
+  problems: string[],
+): Hook[] {
   return Object.entries(hooks).flatMap(([name, groups]) =>
     groups.flatMap(({ matcher, hooks }) =>
       hooks.flatMap((entry): Hook[] => {

@@ -93,7 +93,11 @@ export class Hooks {
       if (matcher && names && !names.some((name) => matcher.test(name))) continue;
       if (only && !needs.some((need) => only.touches(need))) continue;
       const said = await run({ ...session.input, hook_event_name: event, ...input }, { env: session.env, signal })
-        .then((result) => output.parse(typeof result === "string" ? { hookSpecificOutput: { additionalContext: result } } : (result ?? {})))
+        .then((result) =>
+          output.parse(
+            typeof result === "string" ? { hookSpecificOutput: { additionalContext: result } } : (result ?? {}),
+          ),
+        )
         .catch((error: unknown) => {
           signal.throwIfAborted();
           session.emit({ type: "notice", text: `The ${event} hook ${label} failed: ${messageOf(error)}` });
@@ -111,7 +115,10 @@ export class Hooks {
 }
 
 /** A refusal outranks a question, and a question outranks an approval. */
-function merge(outcome: HookOutcome, { decision, reason, hookSpecificOutput: specific = {} }: z.infer<typeof output>): void {
+function merge(
+  outcome: HookOutcome,
+  { decision, reason, hookSpecificOutput: specific = {} }: z.infer<typeof output>,
+): void {
   const verdicts = [specific.permissionDecision, decision];
   if (verdicts.includes("deny") || verdicts.includes("block")) {
     outcome.block ??= specific.permissionDecisionReason || reason || "It gave no reason.";

@@ -21,7 +21,9 @@ interface Options {
 
 const text = z.optional(z.string());
 const callResult = z.object({
-  content: z.array(z.object({ type: z.string(), text, data: text, mimeType: text, resource: z.optional(z.object({ text })) })),
+  content: z.array(
+    z.object({ type: z.string(), text, data: text, mimeType: text, resource: z.optional(z.object({ text })) }),
+  ),
   isError: z.optional(z.boolean()),
 });
 
@@ -43,13 +45,22 @@ export async function openServers(servers: Servers, options: Options): Promise<O
       }
     }),
   );
-  return { tools: tools.flat(), failures, close: async () => void (await Promise.all(clients.map((client) => client.close()))) };
+  return {
+    tools: tools.flat(),
+    failures,
+    close: async () => void (await Promise.all(clients.map((client) => client.close()))),
+  };
 }
 
 async function transportTo(server: Server, { cwd, quiet }: Options): Promise<Transport> {
   if ("command" in server) {
     const { StdioClientTransport } = await import("@modelcontextprotocol/sdk/client/stdio.js");
-    return new StdioClientTransport({ ...server, args: [...(server.args ?? [])], cwd, stderr: quiet ? "ignore" : "inherit" });
+    return new StdioClientTransport({
+      ...server,
+      args: [...(server.args ?? [])],
+      cwd,
+      stderr: quiet ? "ignore" : "inherit",
+    });
   }
   const Http =
     server.type === "sse"
@@ -76,7 +87,8 @@ async function toolsOf(server: string, client: Client, signal: AbortSignal): Pro
             async call(input, signal, show) {
               const call = { name, arguments: z.record(z.string(), z.unknown()).parse(input) };
               const { content, isError } = callResult.parse(await client.callTool(call, undefined, { signal }));
-              for (const { type, data, mimeType } of content) if (type === "image" && data && mimeType) show?.({ data, mimeType });
+              for (const { type, data, mimeType } of content)
+                if (type === "image" && data && mimeType) show?.({ data, mimeType });
               const result = content.map((part) => part.text ?? part.resource?.text ?? `[${part.type}]`).join("\n");
               if (isError) throw new Error(result);
               return result;

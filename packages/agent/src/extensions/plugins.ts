@@ -23,7 +23,8 @@ export interface Plugin {
 }
 
 const callable = z.custom<(...args: unknown[]) => unknown>((value) => typeof value === "function");
-const named = <T extends z.ZodMiniType>(value: T) => z.optional(z.record(z.string().check(z.regex(/^[\w-]{1,64}$/)), value));
+const named = <T extends z.ZodMiniType>(value: T) =>
+  z.optional(z.record(z.string().check(z.regex(/^[\w-]{1,64}$/)), value));
 const exported = z.strictObject({
   tools: named(
     z.strictObject({

@@ -9,10 +9,16 @@ export interface CallResult {
 }
 
 const resultCharacters = 30_000;
-const nobodyToAsk = "This needs the person's approval, and nobody is there to ask. They can grant it with --allow or --mode.";
+const nobodyToAsk =
+  "This needs the person's approval, and nobody is there to ask. They can grant it with --allow or --mode.";
 
 /** Takes one call through hooks, the gate and the person, and runs it. Rejects only if the turn is to end. */
-export async function perform(run: Run, tools: readonly AgentTool[], request: ToolCall, show: CallContext["show"]): Promise<CallResult> {
+export async function perform(
+  run: Run,
+  tools: readonly AgentTool[],
+  request: ToolCall,
+  show: CallContext["show"],
+): Promise<CallResult> {
   const { toolCallId: id, toolName: name, input } = request;
   let result: CallResult = { failed: true, text: "Interrupted." };
   run.emit({ type: "tool-start", id, name, input });
@@ -38,7 +44,10 @@ async function guarded(run: Run, tool: AgentTool, request: ToolCall, show: CallC
   const before = await hooks.fire("PreToolUse", occasion(tool, call, id, input), signal);
   if (before.block) throw new Error(`A hook refused this: ${before.block}`);
   if (before.updatedInput) {
-    input = { ...(input instanceof Object && input), ...(tool.fromHooks?.(before.updatedInput) ?? before.updatedInput) };
+    input = {
+      ...(input instanceof Object && input),
+      ...(tool.fromHooks?.(before.updatedInput) ?? before.updatedInput),
+    };
     call = tool.prepare(input);
   }
 
@@ -49,23 +58,34 @@ async function guarded(run: Run, tool: AgentTool, request: ToolCall, show: CallC
   if (verdict.decision === "ask") {
     if (!run.consent) throw new Error(nobodyToAsk);
     const { question: title = `Use ${tool.name}?`, detail = JSON.stringify(input, null, 2) } = call;
-    if (!(await run.consent({ title, detail, needs: verdict.needs }, signal))) throw new Error("The person declined this.");
+    if (!(await run.consent({ title, detail, needs: verdict.needs }, signal)))
+      throw new Error("The person declined this.");
   }
 
   signal.throwIfAborted();
   const progress = (text: string) => emit({ type: "tool-progress", id, text });
   const text = await call.run({ signal, show, progress }).catch(async (error: unknown) => {
     signal.throwIfAborted();
-    const failure = await hooks.fire("PostToolUseFailure", occasion(tool, call, id, input, { error: messageOf(error) }), signal);
+    const failure = await hooks.fire(
+      "PostToolUseFailure",
+      occasion(tool, call, id, input, { error: messageOf(error) }),
+      signal,
+    );
     throw new Error([messageOf(error), ...failure.context].join("\n\n"));
   });
   const after = await hooks.fire("PostToolUse", occasion(tool, call, id, input, { tool_response: text }), signal);
-  return [text, ...before.context, ...after.context, ...(after.block ? [`A hook objects: ${after.block}`] : [])].join("\n\n");
+  return [text, ...before.context, ...after.context, ...(after.block ? [`A hook objects: ${after.block}`] : [])].join(
+    "\n\n",
+  );
 }
 
 function occasion(tool: AgentTool, { forHooks, needs }: Call, id: string, input: unknown, more?: object) {
   const name = forHooks?.name ?? tool.ruleName;
-  return { names: [name, tool.name], needs, input: { tool_name: name, tool_input: forHooks?.input ?? input, tool_use_id: id, ...more } };
+  return {
+    names: [name, tool.name],
+    needs,
+    input: { tool_name: name, tool_input: forHooks?.input ?? input, tool_use_id: id, ...more },
+  };
 }
 
 function shorten(text: string): string {

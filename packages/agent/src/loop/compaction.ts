@@ -28,18 +28,32 @@ export async function compact(
 ): Promise<ModelMessage[]> {
   const { hooks, signal, setup } = run;
   const trigger = current === undefined ? "manual" : "auto";
-  const before = await hooks.fire("PreCompact", { names: [trigger], input: { trigger, custom_instructions: focus } }, signal);
+  const before = await hooks.fire(
+    "PreCompact",
+    { names: [trigger], input: { trigger, custom_instructions: focus } },
+    signal,
+  );
   if (before.block && trigger === "manual") throw new BridgeError("STOPPED_BY_HOOK", before.block);
   const base = (await loadOverride(setup.places.folders, "compact")) ?? summaryInstructions;
   const { text } = await request(
     // A cap that is meant for answers would cut the summary, and lose the rest for good.
-    { signal, model: { ...run.model, maxOutputTokens: undefined }, emit: (event) => event.type === "usage" && run.emit(event) },
+    {
+      signal,
+      model: { ...run.model, maxOutputTokens: undefined },
+      emit: (event) => event.type === "usage" && run.emit(event),
+    },
     [base, focus, ...before.context].filter(Boolean).join("\n\n"),
     [{ role: "user", content: transcriptOf(messages) }],
   );
-  if (!text.trim()) throw new BridgeError("TURN_FAILED", "the model gave an empty summary, so the conversation is kept as it was.");
+  if (!text.trim())
+    throw new BridgeError("TURN_FAILED", "the model gave an empty summary, so the conversation is kept as it was.");
   const after = await hooks.fire("SessionStart", { names: ["compact"], input: { source: "compact" } }, signal);
-  const parts = ["A summary of the conversation so far:", text, ...after.context, ...(current ? ["The current request:", current] : [])];
+  const parts = [
+    "A summary of the conversation so far:",
+    text,
+    ...after.context,
+    ...(current ? ["The current request:", current] : []),
+  ];
   return [{ role: "user", content: parts.join("\n\n") }];
 }
 

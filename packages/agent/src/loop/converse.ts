@@ -70,9 +70,14 @@ async function takeSteps(run: Run, task: Task, checkpoint: NonNullable<Task["che
     const reply = await request(run, task.system(), messages, task.tools);
     await runCalls(run, task.tools, reply, add);
     if (reply.finishReason === "length") {
-      return cutShort(reply.text, "[The answer was cut short at the limit on output tokens. Ask to continue.]", "max_tokens");
+      return cutShort(
+        reply.text,
+        "[The answer was cut short at the limit on output tokens. Ask to continue.]",
+        "max_tokens",
+      );
     }
-    if (reply.finishReason === "content-filter") return cutShort(reply.text, "[The provider's filter cut the answer short.]", "refusal");
+    if (reply.finishReason === "content-filter")
+      return cutShort(reply.text, "[The provider's filter cut the answer short.]", "refusal");
     if (reply.calls.length > 0) continue;
 
     const input = { stop_hook_active: heldBack, last_assistant_message: reply.text, agent_type: task.subagent };
@@ -92,18 +97,32 @@ async function takeSteps(run: Run, task: Task, checkpoint: NonNullable<Task["che
  * Calls run one at a time, so that two edits of one file do not undo each other. Each gets a result whatever happens,
  * since providers refuse a conversation in which one has none.
  */
-async function runCalls(run: Run, tools: readonly AgentTool[], reply: Reply, add: (...more: ModelMessage[]) => Promise<void>): Promise<void> {
+async function runCalls(
+  run: Run,
+  tools: readonly AgentTool[],
+  reply: Reply,
+  add: (...more: ModelMessage[]) => Promise<void>,
+): Promise<void> {
   const results: CallResult[] = [];
   const images: ImagePart[] = [];
   try {
     // The last call of a reply that was cut may be cut too.
     for (const call of ["length", "content-filter"].includes(reply.finishReason) ? [] : reply.calls) {
-      results.push(await perform(run, tools, call, ({ data, mimeType }) => images.push({ type: "image", image: data, mediaType: mimeType })));
+      results.push(
+        await perform(run, tools, call, ({ data, mimeType }) =>
+          images.push({ type: "image", image: data, mediaType: mimeType }),
+        ),
+      );
     }
   } finally {
     const content = reply.calls.map(({ toolCallId, toolName }, index): ToolResultPart => {
       const { failed, text } = results[index] ?? notFinished;
-      return { type: "tool-result", toolCallId, toolName, output: { type: failed ? "error-text" : "text", value: text } };
+      return {
+        type: "tool-result",
+        toolCallId,
+        toolName,
+        output: { type: failed ? "error-text" : "text", value: text },
+      };
     });
     await add(
       ...reply.messages,

@@ -29,7 +29,8 @@ export function equip({ setup, gate, signal, env }: Run, lent: readonly TurnTool
   const site = { root: setup.places.cwd, gate, signal };
   const workspace = isLevel(gate.access) ? openSandbox(gate.access, site) : openMachine(site);
   const skills = offeredSkills(setup);
-  const attachments = (input: unknown) => attaching.safeParse(input).data?.attach.map((path) => free(toRead(site.root, path))) ?? [];
+  const attachments = (input: unknown) =>
+    attaching.safeParse(input).data?.attach.map((path) => free(toRead(site.root, path))) ?? [];
   const needsApproval = ({ name }: TurnTool) => bridgeTools.some((tool) => tool.name === name && !tool.preApproved);
   return {
     workspace,

@@ -32,7 +32,10 @@ export async function request(
     system,
     messages: tools.length > 0 ? cached(messages) : [...messages],
     tools: Object.fromEntries(
-      tools.map(({ name, description, inputSchema }) => [name, tool({ description, inputSchema: jsonSchema(inputSchema) })]),
+      tools.map(({ name, description, inputSchema }) => [
+        name,
+        tool({ description, inputSchema: jsonSchema(inputSchema) }),
+      ]),
     ),
     maxOutputTokens: model.maxOutputTokens,
     providerOptions: model.providerOptions,

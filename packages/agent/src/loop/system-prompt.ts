@@ -22,13 +22,23 @@ export async function systemPrompt(
   const { places } = setup;
   const opening = identity ?? (await loadOverride(places.folders, "system")) ?? defaultIdentity;
   const instructions = (await loadInstructions(places)).map(({ file, text }) => {
-    const title = isWithin(places.root, file) ? `The project's ${relative(places.root, file)}` : "The user's instructions";
+    const title = isWithin(places.root, file)
+      ? `The project's ${relative(places.root, file)}`
+      : "The user's instructions";
     return `${title}:\n\n${text}`;
   });
-  const list = offeredSkills(setup).map(({ name, description }) => `- ${name}: ${description}`).join("\n");
+  const list = offeredSkills(setup)
+    .map(({ name, description }) => `- ${name}: ${description}`)
+    .join("\n");
   const skills = list && `When one of these skills fits the task, open it with read_skill first:\n${list}`;
   return () =>
-    [opening, `You are working on the project in ${workspace.root}. ${workspace.rules}`, ...instructions, skills, ...more]
+    [
+      opening,
+      `You are working on the project in ${workspace.root}. ${workspace.rules}`,
+      ...instructions,
+      skills,
+      ...more,
+    ]
       .filter(Boolean)
       .join("\n\n");
 }

@@ -23,7 +23,11 @@ export interface Harness extends Pick<Run, "setup" | "gate" | "hooks" | "consent
   checkpoint?(state: string): Promise<void>;
 }
 
-export function beginRun({ env, signal, model }: Pick<Turn, "env" | "signal" | "model">, harness: Harness, emit: Emit): Run {
+export function beginRun(
+  { env, signal, model }: Pick<Turn, "env" | "signal" | "model">,
+  harness: Harness,
+  emit: Emit,
+): Run {
   const { setup, gate, hooks, consent, choice } = harness;
   const modelCalled = (name: string | undefined) => selectModel(env, setup.settings, { ...choice, model: name });
   return { setup, gate, hooks, consent, env, signal, emit, modelCalled, model: modelCalled(model ?? choice?.model) };
@@ -42,7 +46,9 @@ export async function runTurn(turn: Turn, harness: Harness): Promise<TurnResult>
     }
   });
   const equipment =
-    run.gate.access === "none" ? undefined : (await import("./equipment.ts")).equip(run, turn.tools ?? [], harness.journal);
+    run.gate.access === "none"
+      ? undefined
+      : (await import("./equipment.ts")).equip(run, turn.tools ?? [], harness.journal);
   const tools = equipment ? [...equipment.tools, ...equipment.lent, ...harness.tools(run, equipment)] : [];
   const more = [...(harness.notes ?? []), turn.system];
   const { checkpoint, interject } = harness;

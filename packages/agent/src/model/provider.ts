@@ -49,7 +49,9 @@ const providers = new Map(
       version: "/v1beta",
       aliases: { flash: "gemini-flash-latest", pro: "gemini-pro-latest" },
       options: (thinking) => ({
-        google: thinking ? { thinkingConfig: { thinkingBudget: thinking.tokens, includeThoughts: thinking.tokens > 0 } } : {},
+        google: thinking
+          ? { thinkingConfig: { thinkingBudget: thinking.tokens, includeThoughts: thinking.tokens > 0 } }
+          : {},
       }),
       create: async (options, model) => (await import("@ai-sdk/google")).createGoogleGenerativeAI(options)(model),
     },
@@ -79,7 +81,10 @@ export interface Endpoint extends Provider {
 }
 
 export function selectProvider(env: Environment): Endpoint {
-  const name = env.LLM_PROVIDER?.trim().toLowerCase().replace(/^openai-compat$/, "openai-compatible") || impliedProvider(env);
+  const name =
+    env.LLM_PROVIDER?.trim()
+      .toLowerCase()
+      .replace(/^openai-compat$/, "openai-compatible") || impliedProvider(env);
   const provider = providers.get(name);
   if (!provider) {
     const known = [...providers.keys()].join(", ");

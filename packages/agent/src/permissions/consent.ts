@@ -31,6 +31,7 @@ export function consentThrough(ask: Ask, gate: Gate, keep: (rules: string[]) => 
 /** A rule that allows this need and no other, if one can be written. */
 function ruleFor({ tool, subject }: Need): string | undefined {
   if (tool === "WebFetch") return `WebFetch(domain:${subject})`;
-  if (tool === "Bash") return subject && subject.length <= 200 && !/[*\n]/.test(subject) ? `Bash(${subject})` : undefined;
+  if (tool === "Bash")
+    return subject && subject.length <= 200 && !/[*\n]/.test(subject) ? `Bash(${subject})` : undefined;
   return subject === undefined ? tool : undefined;
 }

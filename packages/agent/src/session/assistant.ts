@@ -47,7 +47,13 @@ export class Assistant {
     const { env, name, model, thinking, maxOutputTokens } = options;
     this.options = options;
     this.extensions = extensions;
-    this.membership = new Membership({ env, name, host: modelHeadless.name, conversation: basename(file), sendTool: "the send tool" });
+    this.membership = new Membership({
+      env,
+      name,
+      host: modelHeadless.name,
+      conversation: basename(file),
+      sendTool: "the send tool",
+    });
     this.#choice = { model, thinking, maxOutputTokens };
     this.#front = front;
     this.#hooks = sessionHooks(this, this.#emit);
@@ -76,7 +82,8 @@ export class Assistant {
   /** Starts the servers and the session's hooks, and says what was left out. Called again when trust changes. */
   async start(signal: AbortSignal): Promise<void> {
     const { problems, untrusted } = this.extensions.setup;
-    const distrust = "This folder is not trusted, so its hooks, plugins, MCP servers and allow rules are off. Use /trust or --trust.";
+    const distrust =
+      "This folder is not trusted, so its hooks, plugins, MCP servers and allow rules are off. Use /trust or --trust.";
     for (const text of [...problems, ...(untrusted.length > 0 ? [distrust] : [])]) this.#emit({ type: "notice", text });
     await this.extensions.startServers(signal);
     await this.#begin(this.session.conversation.state ? "resume" : "startup", signal);
@@ -147,7 +154,9 @@ export class Assistant {
   async #end(reason: string): Promise<void> {
     await this.#hooks
       .fire("SessionEnd", { names: [reason], input: { reason } }, AbortSignal.timeout(farewellMs))
-      .catch((error: unknown) => this.#emit({ type: "notice", text: `A SessionEnd hook was stopped: ${messageOf(error)}` }));
+      .catch((error: unknown) =>
+        this.#emit({ type: "notice", text: `A SessionEnd hook was stopped: ${messageOf(error)}` }),
+      );
   }
 
   async #run(turn: Turn): Promise<TurnResult> {

@@ -25,18 +25,25 @@ export async function expand(
   const { name, body, file, allowedTools } = definition;
   const { places } = run.setup;
   if (!trusted && scriptsIn(definition).length > 0) {
-    throw new BridgeError("NOT_ALLOWED", `/${name} runs a script, and this folder is not trusted. Use /trust or --trust.`);
+    throw new BridgeError(
+      "NOT_ALLOWED",
+      `/${name} runs a script, and this folder is not trusted. Use /trust or --trust.`,
+    );
   }
   if (trusted) run.gate.lent = allowedTools.map((rule) => parseRule(rule, places, file));
   async function call(toolName: string, input: object): Promise<string> {
     const images: object[] = [];
-    const { text } = await perform(run, tools, { toolCallId: randomUUID(), toolName, input }, (image) => images.push(image));
+    const { text } = await perform(run, tools, { toolCallId: randomUUID(), toolName, input }, (image) =>
+      images.push(image),
+    );
     return images.length > 0 ? "[It holds an image. Open it with read_file.]" : text;
   }
 
   // Split first, so that no argument and no output is taken for a script.
   const pieces = body.split(inlineScript).map(withArguments(body, args));
-  const files = pieces.flatMap((piece, index) => (index % 2 ? [] : [...piece.matchAll(mention)].map(([, path = ""]) => path)));
+  const files = pieces.flatMap((piece, index) =>
+    index % 2 ? [] : [...piece.matchAll(mention)].map(([, path = ""]) => path),
+  );
   let text = "";
   for (const [index, piece] of pieces.entries()) text += index % 2 ? await call("shell", { command: piece }) : piece;
   if (args && body.search(placeholder) < 0) text += `\n\nARGUMENTS: ${args}`;

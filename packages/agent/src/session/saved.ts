@@ -62,9 +62,12 @@ export async function findSessions(place: Place, text = ""): Promise<SavedSessio
 /** By its title, or the start of its id. */
 export async function sessionCalled(place: Place, typed: string): Promise<SavedSession> {
   const name = typed.trim().toLowerCase();
-  const found = (await findSessions(place)).filter(({ id, title }) => id.startsWith(name) || title.toLowerCase() === name);
+  const found = (await findSessions(place)).filter(
+    ({ id, title }) => id.startsWith(name) || title.toLowerCase() === name,
+  );
   if (name && found.length === 1 && found[0]) return found[0];
-  const cause = name && found.length > 1 ? `${quote(typed)} fits several sessions` : `there is no session ${quote(typed)}`;
+  const cause =
+    name && found.length > 1 ? `${quote(typed)} fits several sessions` : `there is no session ${quote(typed)}`;
   throw new BridgeError("INVALID_INPUT", `${cause} in ${place.cwd}. Take an id from /sessions or --sessions.`);
 }
 
@@ -80,7 +83,9 @@ export function describeSessions(sessions: readonly SavedSession[]): string {
 async function filesIn({ cwd, env }: Place): Promise<{ file: string; usedAt: number }[]> {
   const folder = dirname(await conversationIn(cwd, env, "new"));
   const files = (await namesIn(folder)).filter((name) => name.endsWith(".json")).map((name) => join(folder, name));
-  const dated = await Promise.all(files.map(async (file) => ({ file, usedAt: Math.floor((await stat(file)).mtimeMs) })));
+  const dated = await Promise.all(
+    files.map(async (file) => ({ file, usedAt: Math.floor((await stat(file)).mtimeMs) })),
+  );
   return dated.sort((a, b) => a.usedAt - b.usedAt).reverse();
 }
 

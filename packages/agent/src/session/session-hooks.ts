@@ -34,7 +34,12 @@ export function sessionHooks(source: Source, emit: Emit): Hooks {
     return {
       hooks: [...setup.hooks, reservations],
       env: withoutKeys({ ...source.options.env, ...setup.env, CLAUDE_PROJECT_DIR: setup.places.root }),
-      input: { session_id: id, transcript_path: file, cwd: setup.places.cwd, permission_mode: modes.get(gate.access) ?? "default" },
+      input: {
+        session_id: id,
+        transcript_path: file,
+        cwd: setup.places.cwd,
+        permission_mode: modes.get(gate.access) ?? "default",
+      },
       emit,
     };
   });

@@ -24,14 +24,23 @@ export class Spending {
     const priceOf = ({ provider, model, tokens: { input, output, cacheRead, cacheWrite } }: Request) => {
       // A server of the user's own has no list price, whatever its model is called.
       if (provider === "openai-compatible") return Number.NaN;
-      const usage = { input_tokens: input, output_tokens: output, cache_read_tokens: cacheRead, cache_write_tokens: cacheWrite };
-      return calcPrice(usage, model, { providerId: provider === "gemini" ? "google" : provider })?.total_price ?? Number.NaN;
+      const usage = {
+        input_tokens: input,
+        output_tokens: output,
+        cache_read_tokens: cacheRead,
+        cache_write_tokens: cacheWrite,
+      };
+      return (
+        calcPrice(usage, model, { providerId: provider === "gemini" ? "google" : provider })?.total_price ?? Number.NaN
+      );
     };
     return [...new Set(this.#requests.map(({ model }) => model))].map((model) => {
       const requests = this.#requests.filter((request) => request.model === model);
       const total = (kind: keyof Tokens) => sum(requests.map(({ tokens }) => tokens[kind])).toLocaleString("en");
       const dollars = sum(requests.map(priceOf));
-      const price = Number.isNaN(dollars) ? "price unknown" : `about $${dollars.toFixed(dollars < 1 ? 4 : 2)} at list price`;
+      const price = Number.isNaN(dollars)
+        ? "price unknown"
+        : `about $${dollars.toFixed(dollars < 1 ? 4 : 2)} at list price`;
       return `${model}: ${total("input")} tokens in (${total("cacheRead")} cached), ${total("output")} out, ${price}`;
     });
   }

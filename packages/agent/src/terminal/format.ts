@@ -9,7 +9,13 @@ export function plain(text: string): string {
   return printable(text).replaceAll("\r\n", "\n").replaceAll("\t", "    ");
 }
 
-const styles = { tab: 2, emoji: false, showSectionPrefix: false, firstHeading: chalk.bold.underline, heading: chalk.bold };
+const styles = {
+  tab: 2,
+  emoji: false,
+  showSectionPrefix: false,
+  firstHeading: chalk.bold.underline,
+  heading: chalk.bold,
+};
 // The types of marked-terminal describe its earlier interface.
 const marked = new Marked(markedTerminal({ ...styles, codespan: chalk.cyan }) as MarkedExtension, {
   // The highlighter would try every language on a block that names none, and complain of one that it does not know.
@@ -38,7 +44,9 @@ export function splitBlocks(text: string): [complete: string, growing: string] {
 
 export function colouredDiff(diff: string): string {
   const colourOf = (line: string) =>
-    /^(---|\+\+\+) /.test(line) ? chalk.bold : ({ "+": chalk.green, "-": chalk.red, "@": chalk.dim }[line.charAt(0)] ?? chalk.reset);
+    /^(---|\+\+\+) /.test(line)
+      ? chalk.bold
+      : ({ "+": chalk.green, "-": chalk.red, "@": chalk.dim }[line.charAt(0)] ?? chalk.reset);
   const lines = plain(diff).trimEnd().split("\n");
   return lines.map((line) => colourOf(line)(line)).join("\n");
 }
@@ -46,14 +54,20 @@ export function colouredDiff(diff: string): string {
 /** The first lines of a text, and how many more there are. */
 export function excerpt(text: string, mostLines: number, mostColumns: number): string {
   const lines = text.trimEnd().split("\n");
-  const shown = lines.slice(0, mostLines).map((line) => (line.length > mostColumns ? `${line.slice(0, mostColumns)}…` : line));
-  return plain([...shown, ...(lines.length > mostLines ? [`… and ${lines.length - mostLines} more lines`] : [])].join("\n"));
+  const shown = lines
+    .slice(0, mostLines)
+    .map((line) => (line.length > mostColumns ? `${line.slice(0, mostColumns)}…` : line));
+  return plain(
+    [...shown, ...(lines.length > mostLines ? [`… and ${lines.length - mostLines} more lines`] : [])].join("\n"),
+  );
 }
 
 /** What a call is about, in a line: its command, path or address, and otherwise its arguments. */
 export function describeCall(name: string, input: unknown): string {
   const given = new Map(Object.entries(input ?? {}));
-  const telling = ["command", "pattern", "path", "url", "query", "subagent_type", "name"].find((key) => typeof given.get(key) === "string");
+  const telling = ["command", "pattern", "path", "url", "query", "subagent_type", "name"].find(
+    (key) => typeof given.get(key) === "string",
+  );
   const about = telling ? String(given.get(telling)) : given.size > 0 && name !== "todo" ? JSON.stringify(input) : "";
   return `${chalk.bold(plain(name))} ${excerpt(about.replace(/\s+/g, " "), 1, 200)}`;
 }

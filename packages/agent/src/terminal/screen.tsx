@@ -69,7 +69,6 @@ function App({ view, closing }: { view: View; closing?: boolean }): ReactNode {
           {view.streaming && <Row {...view.streaming} text={lastLines(view.streaming.text, rows / 3, columns)} />}
           <Box flexDirection="column" marginTop={1} paddingLeft={2}>
             {view.activity.map((line, index) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a line has no state, and no identity but its place
               <Text key={index} wrap="truncate-end">
                 {line}
               </Text>

@@ -34,7 +34,8 @@ export class Transcript {
     if (event.type === "text") this.#answer += event.text;
     if (event.type === "notice") this.note(event.text);
     if (event.type === "tool-start") this.#add(chalk.green("●"), describeCall(event.name, event.input));
-    if (event.type === "tool-diff") this.diff(event.asking ? event.text : excerpt(event.text, shownLines.diff, shownColumns));
+    if (event.type === "tool-diff")
+      this.diff(event.asking ? event.text : excerpt(event.text, shownLines.diff, shownColumns));
     if (event.type === "tool-progress") {
       this.progress = [...this.progress, printed(event.text, 1)].slice(-shownLines.progress);
     }
@@ -47,7 +48,10 @@ export class Transcript {
 
   /** Moves the complete blocks of a streaming answer into the entries, and gives the rest. */
   streaming(): Entry | undefined {
-    if (!this.#answer.trim()) return this.#thought ? { mark: chalk.dim("∴"), text: chalk.dim.italic(plain(this.#thought.slice(-1000).trim())) } : undefined;
+    if (!this.#answer.trim())
+      return this.#thought
+        ? { mark: chalk.dim("∴"), text: chalk.dim.italic(plain(this.#thought.slice(-1000).trim())) }
+        : undefined;
     const [complete, growing] = splitBlocks(this.#answer);
     this.#settle(complete);
     this.#answer = growing;
@@ -61,7 +65,10 @@ export class Transcript {
   }
 
   welcome(folder: string): void {
-    this.#add(chalk.cyan("◆"), `${chalk.bold("bridge-harness agent")} in ${plain(folder)}\n${chalk.dim("/help lists the commands and keys.")}`);
+    this.#add(
+      chalk.cyan("◆"),
+      `${chalk.bold("bridge-harness agent")} in ${plain(folder)}\n${chalk.dim("/help lists the commands and keys.")}`,
+    );
   }
 
   prompt(text: string): void {
@@ -70,7 +77,10 @@ export class Transcript {
 
   mail(messages: readonly Message[]): void {
     for (const { from, content } of messages) {
-      this.#add(chalk.magenta("✉"), `${chalk.magenta(`Mail from ${plain(from.name)}`)}\n${excerpt(content, shownLines.mail, 2000)}`);
+      this.#add(
+        chalk.magenta("✉"),
+        `${chalk.magenta(`Mail from ${plain(from.name)}`)}\n${excerpt(content, shownLines.mail, 2000)}`,
+      );
     }
   }
 
@@ -105,7 +115,8 @@ export class Transcript {
   }
 
   #settle(text: string): void {
-    if (this.#thought.trim()) this.entries.push({ mark: chalk.dim("∴"), text: chalk.dim.italic(excerpt(this.#thought, 3, shownColumns)) });
+    if (this.#thought.trim())
+      this.entries.push({ mark: chalk.dim("∴"), text: chalk.dim.italic(excerpt(this.#thought, 3, shownColumns)) });
     this.#thought = "";
     if (!text.trim()) return;
     this.entries.push(this.#answerEntry(text));

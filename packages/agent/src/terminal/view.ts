@@ -13,7 +13,11 @@ const mostTodos = 8;
 /** Of a long prompt, this much is drawn on each side of the cursor. */
 const draftWindow = { lines: 6, characters: 600 };
 const compactNumber = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
-const modeColours: Readonly<Record<string, typeof chalk>> = { "accept-edits": chalk.magenta, plan: chalk.cyan, "allow-all": chalk.red };
+const modeColours: Readonly<Record<string, typeof chalk>> = {
+  "accept-edits": chalk.magenta,
+  plan: chalk.cyan,
+  "allow-all": chalk.red,
+};
 
 /** All that is on the screen at this moment. */
 export function viewOf(parts: Parts): View {
@@ -29,11 +33,18 @@ export function viewOf(parts: Parts): View {
     streaming,
     activity: [
       ...transcript.progress.map((line) => chalk.dim(line)),
-      ...(next < 0 ? [] : todos.slice(Math.max(0, next - 2)).slice(0, mostTodos)).map((todo) => excerpt(describeTodo(todo), 1, 200)),
+      ...(next < 0 ? [] : todos.slice(Math.max(0, next - 2)).slice(0, mostTodos)).map((todo) =>
+        excerpt(describeTodo(todo), 1, 200),
+      ),
       ...(running && !open ? [`${chalk.yellow("Working")} ${chalk.dim(`${seconds} s · Esc stops it`)}`] : []),
       ...chat.queued.map((text) => chalk.dim(`Next: ${excerpt(text.replaceAll("\n", " "), 1, 200)}`)),
     ],
-    question: open && { ...open, title: plain(open.title), detail: plain(open.detail ?? ""), options: open.options.map(plain) },
+    question: open && {
+      ...open,
+      title: plain(open.title),
+      detail: plain(open.detail ?? ""),
+      options: open.options.map(plain),
+    },
     draft: draftOf(editor),
     suggestions: plain(describeCommands(suggestions(parts).slice(0, mostSuggestions))),
     status: statusOf(assistant),
@@ -70,6 +81,8 @@ function bridgeOf(agent: Agent | undefined): string[] {
   if (!agent) return [];
   const { self, connection } = agent;
   if (!connection.connected) return [chalk.yellow(plain(`bridge: ${connection.problem ?? "connecting"}`))];
-  const unread = [`${self.unread} unread`, self.held ? `${self.held} held until your next prompt` : ""].filter(Boolean).join(", ");
+  const unread = [`${self.unread} unread`, self.held ? `${self.held} held until your next prompt` : ""]
+    .filter(Boolean)
+    .join(", ");
   return [chalk.dim(plain(`bridge: ${self.name}`)), ...(self.unread > 0 ? [chalk.magenta(unread)] : [])];
 }

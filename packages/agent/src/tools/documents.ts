@@ -13,12 +13,14 @@ export async function readDocument(name: string, bytes: Buffer, show: CallContex
   if (isUtf8(bytes)) return /\.ipynb$/i.test(name) ? renderNotebook(bytes.toString(), show) : bytes.toString();
   const mimeType = (await fileTypeFromBuffer(bytes))?.mime;
   if (!mimeType || !imageTypes.includes(mimeType)) throw new Error(`${name} is not UTF-8 text, an image or a PDF.`);
-  if (bytes.length > mostImageBytes) throw new Error(`${name} is over the limit of ${mostImageBytes} bytes for an image.`);
+  if (bytes.length > mostImageBytes)
+    throw new Error(`${name} is over the limit of ${mostImageBytes} bytes for an image.`);
   show({ mimeType, data: bytes.toString("base64") });
   return `${name} is an image, which follows.`;
 }
 
 async function textOfPdf(bytes: Buffer): Promise<string> {
+  // From 1.8 on, unpdf needs Node 22.
   const { extractText, getDocumentProxy } = await import("unpdf");
   // Its warnings would go to standard output, which carries the answer or a protocol.
   const { text } = await extractText(await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }));

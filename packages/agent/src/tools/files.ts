@@ -12,7 +12,17 @@ import { type AgentTool, type Call, defineTool } from "./tool.ts";
 const count = z.optional(z.number().check(z.minimum(1)));
 /** Claude Code's names for the arguments of its file tools, and ours. */
 const ownNames = new Map(
-  Object.entries({ file_path: "path", notebook_path: "path", old_string: "old", new_string: "new", content: "new", new_source: "source", offset: "from", limit: "lines", replace_all: "all" }),
+  Object.entries({
+    file_path: "path",
+    notebook_path: "path",
+    old_string: "old",
+    new_string: "new",
+    content: "new",
+    new_source: "source",
+    offset: "from",
+    limit: "lines",
+    replace_all: "all",
+  }),
 );
 const fromHooks = (input: Record<string, unknown>) =>
   Object.fromEntries(Object.entries(input).map(([key, value]) => [ownNames.get(key) ?? key, value]));
@@ -87,7 +97,9 @@ export function fileTools(workspace: Workspace, journal?: Journal): AgentTool[] 
       input: z.object({ pattern: z.optional(z.string()), path: z.optional(z.string()), glob: z.optional(z.string()) }),
       prepare: ({ pattern, path = ".", glob }) => ({
         needs: [free(toRead(root, path))],
-        forHooks: pattern ? { name: "Grep", input: { pattern, path, glob } } : { name: "Glob", input: { pattern: glob, path } },
+        forHooks: pattern
+          ? { name: "Grep", input: { pattern, path, glob } }
+          : { name: "Glob", input: { pattern: glob, path } },
         run: () =>
           workspace.simulate("rg", [
             ...(glob ? ["-g", glob] : []),
@@ -106,7 +118,10 @@ export function fileTools(workspace: Workspace, journal?: Journal): AgentTool[] 
       prepare: ({ path, old, new: replacement, all }) => ({
         ...edit(path, (text) => (old ? replaced(existing(text, path), old, replacement, all) : replacement)),
         forHooks: old
-          ? { name: "Edit", input: { file_path: resolve(root, path), old_string: old, new_string: replacement, replace_all: all } }
+          ? {
+              name: "Edit",
+              input: { file_path: resolve(root, path), old_string: old, new_string: replacement, replace_all: all },
+            }
           : { name: "Write", input: { file_path: resolve(root, path), content: replacement } },
       }),
     }),
@@ -124,7 +139,10 @@ export function fileTools(workspace: Workspace, journal?: Journal): AgentTool[] 
       fromHooks,
       prepare: ({ path, source, ...change }) => ({
         ...edit(path, (text) => editNotebook(existing(text, path), { ...change, source })),
-        forHooks: { name: "NotebookEdit", input: { ...change, notebook_path: resolve(root, path), new_source: source } },
+        forHooks: {
+          name: "NotebookEdit",
+          input: { ...change, notebook_path: resolve(root, path), new_source: source },
+        },
       }),
     }),
   ];
@@ -139,6 +157,7 @@ function replaced(text: string, old: string, replacement: string, all = false): 
   // A model writes LF, whatever the file has.
   const asInFile = (part: string) => (text.includes("\r\n") ? part.replace(/\r?\n/g, "\r\n") : part);
   const parts = text.split(text.includes(old) ? old : asInFile(old));
-  if (parts.length < 2 || (parts.length > 2 && !all)) throw new Error(`\`old\` occurs ${parts.length - 1} times, not once.`);
+  if (parts.length < 2 || (parts.length > 2 && !all))
+    throw new Error(`\`old\` occurs ${parts.length - 1} times, not once.`);
   return parts.join(asInFile(replacement));
 }

@@ -27,7 +27,12 @@ export function subagentsOf(defined: Definitions): Definition[] {
  * A subagent has a conversation of its own, under the same rules and hooks. `tools` holds neither the bridge's nor this
  * one, so it cannot take its parent's mail or start another.
  */
-export function subagentTool(defined: Definitions, run: Run, workspace: Workspace, tools: readonly AgentTool[]): AgentTool {
+export function subagentTool(
+  defined: Definitions,
+  run: Run,
+  workspace: Workspace,
+  tools: readonly AgentTool[],
+): AgentTool {
   const agents = subagentsOf(defined);
   const list = agents.map(({ name, description }) => `- ${name}: ${description}`).join("\n");
   return defineTool({

@@ -36,7 +36,12 @@ export function webFetchTool(privateHosts: readonly string[] = []): AgentTool {
   });
 }
 
-async function fetchText(url: URL, privateHosts: readonly string[], context: CallContext, redirects = 0): Promise<string> {
+async function fetchText(
+  url: URL,
+  privateHosts: readonly string[],
+  context: CallContext,
+  redirects = 0,
+): Promise<string> {
   const { Agent, fetch } = await import("undici");
   const dispatcher = new Agent({ connect: { lookup: await checkedLookup(url, privateHosts) } });
   try {
@@ -87,7 +92,10 @@ async function textOf(bytes: Buffer, type: string, url: URL, { show }: CallConte
   const text = new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1]).decode(bytes);
   if (!/html/i.test(type)) return text;
   const { convert } = await import("html-to-text");
-  const headings = ["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, options: { uppercase: false } }));
+  const headings = ["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({
+    selector,
+    options: { uppercase: false },
+  }));
   const selectors = [{ selector: "img", format: "skip" }, { selector: "table", format: "dataTable" }, ...headings];
   return convert(text, { wordwrap: false, selectors, limits: { maxDepth: 100 } });
 }

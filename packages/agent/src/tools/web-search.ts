@@ -13,7 +13,9 @@ const engines: readonly Engine[] = [
     key: "BRAVE_API_KEY",
     url: "https://api.search.brave.com/res/v1/web/search",
     request: (url, key, q) =>
-      new Request(`${url}?${new URLSearchParams({ q })}`, { headers: { accept: "application/json", "x-subscription-token": key } }),
+      new Request(`${url}?${new URLSearchParams({ q })}`, {
+        headers: { accept: "application/json", "x-subscription-token": key },
+      }),
   },
   {
     key: "TAVILY_API_KEY",
@@ -28,7 +30,9 @@ const engines: readonly Engine[] = [
 ];
 
 const summary = z.nullish(z.string());
-const results = z.optional(z.array(z.object({ title: z.string(), url: z.string(), description: summary, content: summary })));
+const results = z.optional(
+  z.array(z.object({ title: z.string(), url: z.string(), description: summary, content: summary })),
+);
 const answer = z.object({ results, web: z.optional(z.object({ results })) });
 
 export function searchEngine(env: Environment): Engine | undefined {
@@ -50,10 +54,15 @@ export function webSearchTool(env: Environment): AgentTool | undefined {
       needs: [{ tool: "WebSearch", effect: "look" }],
       async run({ signal }) {
         const request = engine.request(env.WEB_SEARCH_URL?.trim() || engine.url, env[engine.key]?.trim() ?? "", query);
-        const response = await fetch(request, { signal: AbortSignal.any([signal, AbortSignal.timeout(30_000)]), redirect: "error" });
+        const response = await fetch(request, {
+          signal: AbortSignal.any([signal, AbortSignal.timeout(30_000)]),
+          redirect: "error",
+        });
         if (!response.ok) throw new Error(`The search failed with HTTP ${response.status}. Check ${engine.key}.`);
         const { results, web } = answer.parse(await response.json());
-        const found = (results ?? web?.results ?? []).map((each) => `${each.title}\n${each.url}\n${each.description ?? each.content ?? ""}`);
+        const found = (results ?? web?.results ?? []).map(
+          (each) => `${each.title}\n${each.url}\n${each.description ?? each.content ?? ""}`,
+        );
         return found.join("\n\n") || "Nothing was found.";
       },
     }),

@@ -37,7 +37,11 @@ export class Journal {
   async changes(): Promise<{ path: string; before: string; after: string }[]> {
     const originals = new Map(this.#turns.toReversed().flatMap((turn) => [...turn]));
     return Promise.all(
-      [...originals].map(async ([path, { before }]) => ({ path, before: `${before ?? ""}`, after: `${(await contentOf(path)) ?? ""}` })),
+      [...originals].map(async ([path, { before }]) => ({
+        path,
+        before: `${before ?? ""}`,
+        after: `${(await contentOf(path)) ?? ""}`,
+      })),
     );
   }
 

@@ -19,7 +19,11 @@ interface InvokeFlags extends TurnFlags {
   readonly json?: boolean;
 }
 
-export function turnOptions({ model, system, timeout }: TurnFlags): InvokeOptions & { env: Environment; signal: AbortSignal } {
+export function turnOptions({
+  model,
+  system,
+  timeout,
+}: TurnFlags): InvokeOptions & { env: Environment; signal: AbortSignal } {
   return { model, system, timeoutSeconds: timeout, env: process.env, signal: interruption() };
 }
 

@@ -91,9 +91,14 @@ export function addWorkerCommands(program: Command): void {
     .option("-p, --prompt <prompt>", "answer this, or - for standard input, and exit")
     .option("-c, --continue", "continue this folder's latest conversation")
     .addOption(new Option("-r, --resume <id>", "resume the session with this id or title").conflicts("continue"))
-    .addOption(new Option("--sessions [text]", "list this folder's sessions, or those that hold the text").conflicts("prompt"))
+    .addOption(
+      new Option("--sessions [text]", "list this folder's sessions, or those that hold the text").conflicts("prompt"),
+    )
     .option("--name <name>", "its name on the bridge")
-    .option("--mode <mode>", "ask, accept-edits, plan or allow-all (default: ask in a terminal, else --permissions read)")
+    .option(
+      "--mode <mode>",
+      "ask, accept-edits, plan or allow-all (default: ask in a terminal, else --permissions read)",
+    )
     .addOption(permissions().conflicts("mode"))
     .option("--allow <rule>", 'run these calls without asking, such as "Bash(npm test:*)"', repeatable)
     .option("--deny <rule>", 'refuse these calls, such as "Read(.env)"', repeatable)

@@ -90,7 +90,9 @@ export async function startHost(box: Sandbox, host: TestHost, options: StartOpti
 export function callBridge(request: ModelRequest, tool: string, input: Record<string, unknown> = {}): ModelReply {
   if (request.tools.includes("agent_bridge"))
     return { call: { name: "agent_bridge", input: { action: tool, ...input } } };
-  const name = request.tools.find((offered) => new RegExp(`bridge.*[_.]${tool}$`).test(offered)) ?? request.tools.find((offered) => offered === tool && request.tools.includes("who_is_in"));
+  // The built-in agent offers them under their own names. Elsewhere a bare `read` is the host's.
+  const pattern = new RegExp(request.tools.includes("who_is_in") ? `^${tool}$` : `bridge.*[_.]${tool}$`);
+  const name = request.tools.find((offered) => pattern.test(offered));
   if (!name) throw new Error(`The model was not offered the bridge's "${tool}", only: ${request.tools.join(", ")}`);
   return { call: { name, input } };
 }
