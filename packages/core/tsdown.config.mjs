@@ -1,3 +1,3 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle({ index: "src/index.ts", "stand-in": "src/stand-in/index.ts" });
+export default bundle({ index: "src/index.ts", search: "src/history/search.ts", "stand-in": "src/stand-in/index.ts" });

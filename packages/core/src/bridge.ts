@@ -18,6 +18,7 @@ import {
   readHistory,
 } from "./history/history.ts";
 import { applyRetention } from "./history/retention.ts";
+import { termsOf } from "./history/search.ts";
 import { Traffic } from "./history/traffic.ts";
 import { type Forgotten, forget } from "./housekeeping/retire.ts";
 import { readRepository } from "./identity/in-repository.ts";
@@ -56,7 +57,7 @@ export interface HistoryQuery {
   readonly from?: string;
   /** Messages from or directly to each of these agents: two give their conversation. */
   readonly agents?: readonly string[];
-  /** Words that must all appear, in any letter case. */
+  /** Words and "quoted phrases" that must all appear, in any letter case. `cafe` also finds `café`. */
   readonly search?: string;
   /** Only mail to or from this agent, and that of its project's and its repository's rooms. Pass `agent.self`. */
   readonly concerning?: Reader;
@@ -243,16 +244,15 @@ export class Bridge {
       project && room && isRepositoryRoom(room)
         ? await this.link.call((broker) => readRepository(broker, project, this.asker))
         : undefined;
-    const member = thread === undefined ? undefined : await this.message(thread);
     return {
       project: repository?.key ?? project,
       temporary,
       concerning,
       room,
-      thread: member && (member.thread ?? member.id),
+      thread: thread === undefined ? undefined : await this.#threadInHistory(thread),
       from: from === undefined ? undefined : await this.#idInHistory(from),
       agents: await Promise.all(agents.map((agent) => this.#idInHistory(agent))),
-      words: search.toLowerCase().split(/\s+/).filter(Boolean),
+      words: termsOf(search),
     };
   }
 
@@ -285,10 +285,27 @@ export class Bridge {
       return await this.#knownId(agent);
     } catch (error) {
       if (address.type !== "id" || !hasCode(error, "UNKNOWN_RECIPIENT")) throw error;
-      const page = await this.link.call((broker) => readHistory(broker, { agents: [address.id], words: [] }, 1));
-      if (page.messages.length > 0 || page.next) return address.id;
+      if (await this.#mayHold({ agents: [address.id] })) return address.id;
       throw error;
     }
+  }
+
+  /** A thread outlasts its first message. */
+  async #threadInHistory(typed: string): Promise<string> {
+    try {
+      const { id, thread } = await this.message(typed);
+      return thread ?? id;
+    } catch (error) {
+      const thread = typed.trim().toLowerCase();
+      if (hasCode(error, "UNKNOWN_MESSAGE") && thread && (await this.#mayHold({ thread }))) return thread;
+      throw error;
+    }
+  }
+
+  /** What lies beyond a bounded scan gets the benefit of the doubt. */
+  async #mayHold(filter: Partial<HistoryFilter>): Promise<boolean> {
+    const page = await this.link.call((broker) => readHistory(broker, { agents: [], words: [], ...filter }, 1));
+    return page.messages.length > 0 || page.next !== undefined;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Entry, NewEntry } from "@bridge-harness/core";
+import { spellingsOf } from "@bridge-harness/core/search";
 import QuickLRU from "quick-lru";
 import type { Fetched } from "../protocol.ts";
 import type { Sql } from "./database.ts";
@@ -45,7 +46,7 @@ export class MailStore {
       full.length > 0 ? JSON.stringify(full) : null,
       JSON.stringify(tags.map((tag) => JSON.stringify(tag))),
       JSON.stringify(body),
-      text ? text.toLowerCase().replaceAll("\0", " ") : null,
+      text ? spellingsOf(text).join(" ").replaceAll("\0", " ") : null,
     );
     if (changes === 0) return this.#skippedBefore(id) ?? [];
     const stored = { seq: Number(lastInsertRowid), id, body };

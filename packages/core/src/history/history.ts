@@ -3,6 +3,7 @@ import { tag } from "../protocol/entries.ts";
 import { decodeEnvelope, isMessage } from "../protocol/envelope.ts";
 import { answered, type Message, type Receipt } from "../protocol/message.ts";
 import { fold, isRepositoryRoom } from "../protocol/names.ts";
+import { holdsTerms } from "./search.ts";
 
 /** With names already resolved. All that are given must hold. */
 export interface HistoryFilter {
@@ -12,7 +13,7 @@ export interface HistoryFilter {
   readonly project?: string;
   readonly from?: string;
   readonly agents: readonly string[];
-  /** Lower case. */
+  /** Words and phrases, in lower case. */
   readonly words: readonly string[];
   readonly temporary?: boolean;
   readonly concerning?: Reader;
@@ -52,7 +53,6 @@ const mostScanned = 20_000;
 export function matches(message: Message, filter: HistoryFilter): boolean {
   const { id, thread, room, project, from, agents, words, concerning } = filter;
   const { to } = message;
-  const content = words.length > 0 ? message.content.toLowerCase() : "";
   const isAskedFor = filter.temporary || id || thread || from || agents.length > 0;
   return (
     (!message.temporary || Boolean(isAskedFor)) &&
@@ -63,7 +63,7 @@ export function matches(message: Message, filter: HistoryFilter): boolean {
     (!concerning || concerns(message, concerning)) &&
     (!from || message.from.id === from) &&
     agents.every((agent) => message.from.id === agent || (to.type === "agent" && to.id === agent)) &&
-    words.every((word) => content.includes(word))
+    holdsTerms(message.content, words)
   );
 }
 
@@ -82,7 +82,7 @@ function concerns({ from, to }: Message, { id, project, repository }: Reader): b
 
 function hints({ id, thread, room, project, from, agents, words }: HistoryFilter): Pick<PageQuery, "tags" | "search"> {
   const agent = from ?? agents[0];
-  const search = words.length > 0 ? words : undefined;
+  const search = words.length > 0 ? words.flatMap((term) => term.split(" ")) : undefined;
   if (id) return { tags: [tag.about(id)] };
   if (thread) return { tags: [tag.about(thread), tag.thread(thread)], search };
   if (room && project) return { tags: [tag.room(project, room)], search };

@@ -40,6 +40,8 @@ export interface SendOptions {
   readonly project?: string;
   /** @internal The recipient was spawned to do this, and its frame says so. */
   readonly spawnTask?: boolean;
+  /** @internal For a caller that repeats a send whose outcome it did not learn. A broker keeps one entry for an id. */
+  readonly messageId?: string;
 }
 
 export interface Sent {
@@ -93,7 +95,7 @@ export class Outbox {
   /** The files are stored before the message joins the queue, so they hold up no other. */
   async #sendWithFiles(typed: string, content: string, options: SendOptions, extras: Extras): Promise<Sent> {
     const { link } = this.#member;
-    const { id = entryId(), expiresAt = this.#expiry(), signal } = extras;
+    const { id = options.messageId ?? entryId(), expiresAt = this.#expiry(), signal } = extras;
     this.#checkSize(content);
     const address = parseAddress(typed);
     const { to } = await link.call((broker) =>
@@ -119,7 +121,7 @@ export class Outbox {
 
   async #send(typed: string, content: string, options: SendOptions, extras: Extras): Promise<Sent> {
     const { link, identity } = this.#member;
-    const { id = entryId(), cause: given, prepare, among, signal, ...fields } = extras;
+    const { id = options.messageId ?? entryId(), cause: given, prepare, among, signal, ...fields } = extras;
     const { data, wake = true, spawnTask } = options;
     if (content.trim() === "" && data === undefined && !fields.attachments) {
       throw new BridgeError("INVALID_INPUT", "the message is empty.");
@@ -159,7 +161,7 @@ export class Outbox {
         ...fields,
       };
       // The next message has only to follow this one to the broker, and does not wait for the confirmation.
-      return { storing: this.#store((await prepare?.(draft, route)) ?? draft, route) };
+      return { storing: this.#store((await prepare?.(draft, route)) ?? draft, route, options) };
     });
     const [, { storing }] = await Promise.all([lookups, queued]);
     return storing;
@@ -196,10 +198,10 @@ export class Outbox {
     });
   }
 
-  async #store(message: Message, { peers }: Route): Promise<Sent> {
+  async #store(message: Message, { peers }: Route, { messageId }: SendOptions): Promise<Sent> {
     const { link } = this.#member;
     // A stand-in may be passing on again what it did before a crash.
-    const entry = { ...toEntry(message), fresh: !message.origin };
+    const entry = { ...toEntry(message), fresh: !message.origin && !messageId };
     this.#checkSize(entry.body);
     this.threads.sent(message);
     this.#gate.loopLimit.sent(message);
