@@ -22,7 +22,7 @@ async function provision() {
     "nats-server",
     "mosquitto",
     "openssl",
-    ...(quick ? [] : ["chromium", "curl", "zellij", "actionlint", "zsh", "fish"]),
+    ...(quick ? [] : ["chromium", "firefox-esr", "curl", "zellij", "actionlint", "zsh", "fish"]),
   ];
   const downloads = Promise.allSettled([
     ...releases.map((release) => provideRelease(release)),

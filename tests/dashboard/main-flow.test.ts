@@ -7,11 +7,15 @@ import { joinAs, serveDashboard } from "./stage.mjs";
 import { shows, stage, useBrowser } from "./visit.ts";
 
 const visit = useBrowser();
+const inFirefox = useBrowser("Firefox");
 const piCommand = fileURLToPath(new URL("../../adapters/pi/dist/bin.js", import.meta.url));
 /** How long a wake that must not come is watched for. */
 const quietMs = 1000;
 
-describe.each(brokers)("on $name", ({ name, start }) => {
+describe.each([
+  ...brokers.map((broker) => ({ ...broker, browser: "Chromium", open: visit })),
+  { ...brokers[0], browser: "Firefox", open: inFirefox },
+])("on $name in $browser", ({ name, start, open }) => {
   test("a real Pi's message appears live, a reply wakes it, and pause holds the next wake until resume", async () => {
     const box = await stage();
     await start(box);
@@ -24,9 +28,9 @@ describe.each(brokers)("on $name", ({ name, start }) => {
     await prepareHost(box, hosts.pi, model);
     expect(await box.run(["node", piCommand, "setup", "pi"])).toMatchObject({ code: 0 });
     const alice = await joinAs(box, "alice");
-    const [pi, { page, log, message, member, button, write, requests }] = await Promise.all([
+    const [pi, { page, log, message, member, button, write, requests, outcomes }] = await Promise.all([
       startHost(box, hosts.pi, { env: { BRIDGE_DISPLAY_NAME: "pia" } }),
-      serveDashboard(box).then(({ url }) => visit(url)),
+      serveDashboard(box).then(({ url }) => open(url)),
     ]);
     await shows(log, "No messages yet");
     await shows(member("pia"), "pi · idle");
@@ -46,7 +50,7 @@ describe.each(brokers)("on $name", ({ name, start }) => {
     await button("Pause wakes for pia").click();
     await shows(member("pia"), "Paused");
     await write("Now rebase.");
-    await shows(page.locator("output"), "does not wake pia now");
+    await shows(outcomes, "Did not wake pia: wakes are paused.");
     await shows(member("pia"), "1 unread");
     await sleep(quietMs);
     expect(model.requests.filter(({ text }) => text.includes("Now rebase."))).toEqual([]);
@@ -72,7 +76,7 @@ describe.each(brokers)("on $name", ({ name, start }) => {
     const [alice, bob] = [await joinAs(box, "alice"), await joinAs(box, "bob")];
     await alice.send("bob", "before");
     const { url, child } = await serveDashboard(box);
-    const { page, texts, message, member } = await visit(url);
+    const { page, texts, message, member } = await open(url);
     await expect.poll(texts).toEqual(["before"]);
 
     // Frozen, the dashboard is sure to miss what is sent next.
@@ -102,10 +106,10 @@ test("a dashboard that starts before its broker says why, keeps a draft, and fil
   await (await joinAs(box, "alice")).send("*", "earlier");
   await server.kill("SIGTERM");
   const { url, child } = await serveDashboard(box);
-  const { page, texts, write, composer } = await visit(`${url}#agent=alice`);
+  const { page, texts, write, composer, outcomes } = await visit(`${url}#agent=alice`);
   await shows(page.getByRole("alert"), /The broker is away.*BROKER_UNREACHABLE/);
   await write("Are you there?");
-  await shows(page.locator("output"), "BROKER_UNREACHABLE");
+  await shows(outcomes, "BROKER_UNREACHABLE");
 
   await server.restart();
   await expect.poll(texts).toEqual(["earlier"]);

@@ -20,7 +20,7 @@ test("rooms, conversations, threads and search each show their own messages, old
   const { page, roster, texts, message, member, panel, write } = await open(box);
   const starts = async () => (await texts()).map((text) => text.split(" ").slice(0, 2).join(" "));
   const other = await joinAs(box, "other", { project: "WebShop" });
-  await shows(member("backend"), "codex · busy · API");
+  await shows(member("backend"), /codex · busy.*API/);
   await shows(member("other"), "No wakes: it only gets mail when it reads");
   await expect.poll(() => message("A retry").locator("li strong").allTextContents()).toEqual(["backend", "frontend"]);
   expect(await message("Please review").locator("pre .hljs-keyword").first().textContent()).toBe("const");
@@ -54,7 +54,7 @@ test("the person writes to another project's room, releases a reservation and pa
   const heard = [];
   bob.listen((message) => heard.push(message));
   await bob.reserve(["src/**", "docs/a.md"], { reason: "refactoring" });
-  const { page, panel, button, write, composer } = await open(box);
+  const { page, panel, button, write, composer, outcomes } = await open(box);
 
   await shows(panel("Reserved files"), /src\/\*\*bob · far away · 30 min leftrefactoring/);
   await button("Release src/**").click();
@@ -63,10 +63,10 @@ test("the person writes to another project's room, releases a reservation and pa
   await button("Pause all").click();
   await shows(page.getByRole("status"), "Wakes are paused");
   await write("Stand-up");
-  await shows(page.locator("output"), "Choose whom to write to");
+  await shows(outcomes, "Choose whom to write to");
   await page.getByRole("combobox").selectOption("#lobby (far away)");
   await composer.press("Enter");
-  await shows(page.locator("output"), "does not wake bob now");
+  await shows(outcomes, "Did not wake 1 of 1");
   expect(heard).toEqual([]);
   await button("Resume all").click();
   await expect.poll(() => heard).toMatchObject([{ content: "Stand-up", from: { name: "sam", project: "project" } }]);
@@ -89,16 +89,16 @@ test("agents that wait on their human, are held by the loop limit or have stuck 
   earlier.mockRestore();
 
   const { page, panel } = await open(box);
-  const items = () => panel("Needs you").locator(".item").allTextContents();
+  const items = () => panel("Needs you").locator(".need").allTextContents();
   await expect
     .poll(items)
     .toEqual([
-      expect.stringMatching(/^Mail is stuck for deaf, .* unread\d min · it only gets mail when it reads$/),
-      expect.stringMatching(/^The loop limit holds 1 message for ping.*Resume wakes$/),
+      expect.stringMatching(/^Mail is stuck for deaf, .* unread\d minit only gets mail when it readsPrompt it/),
+      expect.stringMatching(/^The loop limit holds 1 message for ping.*Resume wakes/),
       expect.stringMatching(/^asker is waiting at a dialog/),
     ]);
   await expect.poll(() => page.title()).toBe("(3) bridge-harness");
-  await panel("Needs you").getByRole("button").click();
+  await panel("Needs you").getByRole("button", { name: "Resume wakes" }).click();
   await expect.poll(() => rallies).toBeGreaterThan(3);
 });
 
@@ -159,7 +159,7 @@ test("it works by keyboard alone, in a narrow dark window", async () => {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   expect(await page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor)).toBe("rgb(21, 23, 28)");
 
-  await tabTo(page.getByRole("button", { name: "agents" }));
+  await tabTo(page.getByRole("button", { name: "Agents" }));
   await page.keyboard.press("Enter");
   await tabTo(member("bob"));
   await page.keyboard.press("Enter");

@@ -10,7 +10,7 @@ try {
   const [{ url }, browser] = await Promise.all([serveDashboard(box), launchBrowser(box)]);
   const page = await browser.newPage({ viewport: { width: 1360, height: 880 }, locale: "en-GB" });
   await page.goto(url);
-  await page.getByRole("region", { name: "Needs you" }).waitFor();
+  await page.getByRole("button", { name: "Answer lead" }).waitFor();
   await page.getByRole("log").getByText("How far is the retry?").waitFor();
   await page.screenshot({ path: process.argv[2] ?? path });
   console.log(`Wrote ${process.argv[2] ?? path}`);

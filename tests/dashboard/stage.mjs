@@ -2,7 +2,7 @@
 import { fileURLToPath } from "node:url";
 import { connect } from "@bridge-harness/kit";
 import { createSandbox, provideProgram } from "@bridge-harness/testing";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const main = fileURLToPath(new URL("../../packages/cli/dist/main.js", import.meta.url));
 
@@ -27,8 +27,11 @@ export async function joinAs(box, name, options = {}) {
   return agent;
 }
 
-export async function launchBrowser(box) {
-  const browser = await chromium.launch({ executablePath: await provideProgram("chromium"), env: box.env });
+export async function launchBrowser(box, name = "Chromium") {
+  const browser = await (name === "Firefox"
+    ? // This channel speaks WebDriver BiDi, and so needs no build of Playwright's own.
+      firefox.launch({ channel: "moz-firefox", executablePath: await provideProgram("firefox-esr"), env: box.env })
+    : chromium.launch({ executablePath: await provideProgram("chromium"), env: box.env }));
   box.defer(() => browser.close());
   return browser;
 }

@@ -121,10 +121,13 @@ export class Bridge {
     return this.link.call((broker) => readRoster(broker, all ? {} : { now: this.link.clock.shared }));
   }
 
-  /** What needs the person who has this id, and what is going on without them. It takes no mail. */
-  attention(person: string): Promise<Attention> {
+  /**
+   * What needs the person who has this id, and what is going on without them. It takes no mail.
+   * `alias` is an id that they also write under.
+   */
+  attention(person: string, alias?: string): Promise<Attention> {
     this.#survey ??= new Survey(this.link, this.#traffic);
-    return this.#survey.take(person);
+    return this.#survey.take(person, alias);
   }
 
   /** @internal A feature's records, for an observer. */
@@ -132,7 +135,7 @@ export class Bridge {
     return recordsOf(this.link, `${name}/${table}`, schema);
   }
 
-  /** @internal For the notifier. */
+  /** @internal For the notifier and the dashboard. */
   get ledger(): Ledger {
     return new Ledger(this.link);
   }

@@ -1,4 +1,4 @@
-import type { Message } from "@bridge-harness/core";
+import type { Message, Origin } from "@bridge-harness/core";
 import type { Party } from "../src/protocol.ts";
 
 const time = new Intl.DateTimeFormat(undefined, { hour: "2-digit", minute: "2-digit" });
@@ -16,9 +16,21 @@ export function duration(ms: number): string {
   return ms < 48 * 3_600_000 ? `${Math.round(ms / 3_600_000)} h` : `${Math.round(ms / 86_400_000)} days`;
 }
 
+/** For a time that is not kept up to the second. */
+export const minutes = (ms: number): string => (ms < 60_000 ? "<1 min" : duration(ms));
+
+export function size(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+/** The facts that there are, on one line. */
+export const listed = (...facts: readonly unknown[]): string => facts.filter(Boolean).join(" · ");
+
 export const count = (n: number, noun: string): string => `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
 
 export const labelOf = (party: Party): string => (party.type === "agent" ? party.name : `#${party.room}`);
+
+export const ownerOf = ({ kind, name }: Origin): string => (kind === "member" ? `${name}’s agent` : "outside");
 
 export const excerpt = ({ from, content }: Message): string =>
   `${from.name}: ${content.trim().slice(0, 200).split("\n")[0]}`;

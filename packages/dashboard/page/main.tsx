@@ -4,7 +4,9 @@ import { listen } from "./state/live.ts";
 import "./styles/theme.css";
 import "./styles/layout.css";
 import "./styles/messages.css";
+import "./styles/text.css";
 import "./styles/panels.css";
+import "./styles/board.css";
 
 listen();
 render(<App />, document.body);

@@ -3,6 +3,8 @@ import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { streamSSE } from "hono/streaming";
 import * as z from "zod/mini";
+import { serveAttachment } from "./attachments.ts";
+import type { Boards } from "./boards.ts";
 import type { Feed } from "./feed.ts";
 import type { Person } from "./person.ts";
 import type { Calls } from "./protocol.ts";
@@ -12,6 +14,7 @@ interface Parts {
   readonly bridge: Bridge;
   readonly feed: Feed;
   readonly person: Person;
+  readonly boards: Boards;
   readonly env: NodeJS.ProcessEnv;
 }
 
@@ -31,9 +34,26 @@ const query = z.object({
   thread: maybe,
   search: maybe,
   before: maybe,
+  around: maybe,
+});
+const letter = z.object({
+  to: party,
+  text,
+  replyTo: maybe,
+  id: z.optional(text.check(z.regex(/^[a-z0-9]{12}$/))),
+  again: z.optional(z.boolean()),
+});
+const task = z.object({ repository: text, id: text });
+const order = z.object({
+  repository: text,
+  key: text,
+  title: text,
+  details: maybe,
+  to: maybe,
+  after: z.optional(z.array(text)),
 });
 
-export function createApi({ bridge, feed, person, env }: Parts): Hono {
+export function createApi({ bridge, feed, person, boards, env }: Parts): Hono {
   const api = new Hono();
   const tooLarge = (): never => {
     const cause = `the request is larger than a message may be, ${bridge.limits.messageBytes} bytes`;
@@ -56,26 +76,39 @@ export function createApi({ bridge, feed, person, env }: Parts): Hono {
     });
   }
 
-  serve("history", query, (input) => feed.history(input));
+  /** For a call whose outcome shows in the feed. */
+  function carryOut<Name extends Exclude<keyof Calls, "history">>(
+    name: Name,
+    schema: z.ZodMiniType<Calls[Name]["input"]>,
+    work: (input: Calls[Name]["input"]) => unknown,
+  ): void {
+    serve(name, schema, async (input) => {
+      await work(input);
+      return {};
+    });
+  }
 
-  serve("send", z.object({ to: party, text, replyTo: maybe }), (input) => person.send(input));
+  serve("history", query, (input) => feed.traffic.page(input));
+  serve("send", letter, (input) => person.send(input));
 
-  serve("wakes", z.object({ agent: maybe, paused: z.boolean() }), async ({ agent, paused }) => {
+  carryOut("recheck", z.object({ ids: z.array(text) }), ({ ids }) => feed.traffic.recheck(ids));
+  carryOut("stop", z.object({ name: text }), ({ name }) => stop(bridge, env, name));
+  carryOut("interrupt", z.object({ agent: text }), ({ agent }) => bridge.interrupt(`id:${agent}`));
+  carryOut("forget", z.object({ agent: text }), ({ agent }) => bridge.forget(`id:${agent}`));
+  carryOut("dismiss", z.object({ need: text }), ({ need }) => person.dismiss(need));
+  carryOut("add-task", order, (input) => boards.add(input));
+  carryOut("cancel-task", task, ({ repository, id }) => boards.change(repository, (board) => board.cancel(id)));
+  carryOut("retry-task", task, ({ repository, id }) => boards.change(repository, (board) => board.retry(id)));
+  carryOut("wakes", z.object({ agent: maybe, paused: z.boolean() }), ({ agent, paused }) => {
     const address = agent === undefined ? undefined : `id:${agent}`;
-    await (paused ? bridge.pause(address) : bridge.resume(address));
-    return {};
+    return paused ? bridge.pause(address) : bridge.resume(address);
   });
-
-  serve("release", z.object({ project: text, holder: text, path: text }), async ({ project, holder, path }) => {
+  carryOut("release", z.object({ project: text, holder: text, path: text }), async ({ project, holder, path }) => {
     const held = (await bridge.reservations(project)).find((each) => each.holder.id === holder && each.path === path);
     if (held) await bridge.revoke(held);
-    return {};
   });
 
-  serve("stop", z.object({ name: text }), async ({ name }) => {
-    await stop(bridge, env, name);
-    return {};
-  });
+  api.get("/attachment", (context) => serveAttachment(bridge, context));
 
   api.get("/events", (context) =>
     streamSSE(context, async (stream) => {

@@ -1,5 +1,6 @@
 // What the server and the page say to each other. They ship together, so it carries no version.
-import type { Connection, Delivery, Message, Need, Reservation, RosterEntry } from "@bridge-harness/core";
+import type { Attention, Connection, Delivery, Message, Reservation } from "@bridge-harness/core";
+import type { NewTask, Task } from "@bridge-harness/tasks";
 
 export type Party =
   | { readonly type: "agent"; readonly id: string; readonly name: string }
@@ -21,10 +22,9 @@ export interface Spawned {
   readonly stoppable: boolean;
 }
 
-export interface Overview {
-  readonly agents: readonly RosterEntry[];
-  readonly needs: readonly Need[];
-  readonly pausedForAll: boolean;
+export interface Overview extends Omit<Attention, "active"> {
+  /** The ids of the person at the page. They write under the first. */
+  readonly me: readonly string[];
   readonly reservations: readonly Reservation[];
   readonly spawned: readonly Spawned[];
   /** Busiest first. */
@@ -33,7 +33,21 @@ export interface Overview {
   readonly problem?: string;
 }
 
+/** The tasks of one repository. */
+export interface Board {
+  readonly repository: string;
+  readonly columns: readonly Column[];
+}
+
+export interface Column {
+  readonly name: "To do" | "Working" | "Ended";
+  /** The first of `count`. */
+  readonly tasks: readonly Task[];
+  readonly count: number;
+}
+
 export type ServerEvent =
+  | { readonly type: "boards"; readonly boards: readonly Board[] }
   | { readonly type: "connection"; readonly connection: Connection }
   | { readonly type: "overview"; readonly overview: Overview }
   | { readonly type: "message"; readonly message: Message }
@@ -45,7 +59,7 @@ export interface View {
   readonly room?: string;
   /** Ids. One gives an agent's messages, and two their conversation. */
   readonly agents: readonly string[];
-  /** The id of its first message. */
+  /** The id of any message in it. */
   readonly thread?: string;
   readonly search?: string;
 }
@@ -57,13 +71,37 @@ export interface TrafficPage {
   readonly next?: string;
   /** How many entries were looked at, if the scan gave up before it had filled the page. */
   readonly gaveUpAfter?: number;
+  /** For a page `around` a message: how many newer ones it leaves out. */
+  readonly newer?: number;
 }
+
+export interface Letter {
+  readonly to: Party;
+  readonly text: string;
+  readonly replyTo?: string;
+  /** The message's id, which the page chooses so that it can send `again` when it has not learned the outcome. */
+  readonly id?: string;
+  readonly again?: boolean;
+}
+
+/** Requests with the same `key` add one task. */
+export type TaskOrder = Pick<NewTask, "title" | "details" | "to" | "after"> & { repository: string; key: string };
 
 /** Each is a POST of `input` to `api/NAME`. A failure is answered with `{ error }`. */
 export interface Calls {
-  history: { input: View & { before?: string }; output: TrafficPage };
-  send: { input: { to: Party; text: string; replyTo?: string }; output: { caveat?: string } };
+  history: { input: View & { before?: string; around?: string }; output: TrafficPage };
+  /** Has the states of these messages reported again. */
+  recheck: { input: { ids: readonly string[] }; output: object };
+  send: { input: Letter; output: { caveat?: string } };
   wakes: { input: { agent?: string; paused: boolean }; output: object };
   release: { input: { project: string; holder: string; path: string }; output: object };
   stop: { input: { name: string }; output: object };
+  interrupt: { input: { agent: string }; output: object };
+  forget: { input: { agent: string }; output: object };
+  dismiss: { input: { need: string }; output: object };
+  /** Lets a colleague's mail in. */
+  allow: { input: { member: string }; output: object };
+  "add-task": { input: TaskOrder; output: object };
+  "cancel-task": { input: { repository: string; id: string }; output: object };
+  "retry-task": { input: { repository: string; id: string }; output: object };
 }

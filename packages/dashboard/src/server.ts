@@ -9,6 +9,7 @@ import { Hono } from "hono";
 import open from "open";
 import { Access } from "./access.ts";
 import { createApi } from "./api.ts";
+import { Boards } from "./boards.ts";
 import { Feed } from "./feed.ts";
 import { Person } from "./person.ts";
 
@@ -31,8 +32,9 @@ export interface Dashboard {
 export async function startDashboard(options: DashboardOptions = {}): Promise<Dashboard> {
   const { port = 3888, env = process.env } = options;
   const bridge = observe({ env });
-  const person = new Person(env);
-  const feed = new Feed(bridge, env);
+  const person = new Person(bridge, env);
+  const boards = new Boards(bridge, person);
+  const feed = new Feed(bridge, env, person, boards);
   const access = new Access();
   const base = `/${access.secret}`;
   const page = serveStatic({
@@ -42,7 +44,7 @@ export async function startDashboard(options: DashboardOptions = {}): Promise<Da
   const app = new Hono()
     .use(access.guard)
     .get(base, (context) => context.redirect(`${base}/`))
-    .route(`${base}/api`, createApi({ bridge, feed, person, env }))
+    .route(`${base}/api`, createApi({ bridge, feed, person, boards, env }))
     .get(`${base}/*`, page);
 
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));

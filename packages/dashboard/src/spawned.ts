@@ -1,7 +1,8 @@
 import { type Bridge, BridgeError, quote } from "@bridge-harness/core";
 import { listWorkers } from "@bridge-harness/headless";
-import { connectPerson } from "@bridge-harness/kit";
+import { connect } from "@bridge-harness/kit";
 import { spawnedAgents, stopSpawned } from "@bridge-harness/teams";
+import { unnamed } from "./person.ts";
 import type { Spawned } from "./protocol.ts";
 
 const short = new Intl.NumberFormat("en", { notation: "compact" }).format;
@@ -25,7 +26,13 @@ export async function listSpawned(bridge: Bridge, env: NodeJS.ProcessEnv): Promi
 export async function stop(bridge: Bridge, env: NodeJS.ProcessEnv, name: string): Promise<void> {
   const target = (await listSpawned(bridge, env)).find((each) => each.name === name && each.stoppable);
   if (!target) throw new BridgeError("NOT_SPAWNED", `${quote(name)} is not running, or was not spawned from here.`);
-  // The supervisor of workers answers by mail.
-  const person = await connectPerson({ env, sendOnly: target.kind === "pane" });
-  await stopSpawned(person, env, name).finally(() => person.close());
+  // The supervisor of workers answers by mail, and the person's mailbox may be another process's to read.
+  const errand = await connect({
+    env: unnamed(env),
+    host: "cli",
+    defaultName: "dashboard",
+    temporary: true,
+    tasks: false,
+  });
+  await stopSpawned(errand, env, name).finally(() => errand.close());
 }

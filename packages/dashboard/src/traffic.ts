@@ -1,9 +1,9 @@
 import { type Bridge, type Delivery, type Message, printable, type Receipt } from "@bridge-harness/core";
 import QuickLRU from "quick-lru";
 import { exchangesIn } from "./exchanges.ts";
+import { findPage } from "./paging.ts";
 import type { Calls, Exchange, TrafficPage } from "./protocol.ts";
 
-const pageSize = 50;
 const pictured = 500;
 const mostTracked = 20_000;
 
@@ -27,17 +27,16 @@ export class Traffic {
   }
 
   /** Whatever is newer than the first page reaches `onMessage`. */
-  async page({ agents, ...query }: Calls["history"]["input"]): Promise<TrafficPage> {
+  async page(query: Calls["history"]["input"]): Promise<TrafficPage> {
     await this.#follow();
-    const ids = agents.map((id) => `id:${id}`);
-    const { messages, next, scanned } = await this.#bridge.history({ ...query, agents: ids, limit: pageSize });
+    const { messages, ...rest } = await findPage(this.#bridge, query);
     for (const message of messages) this.#track(message);
-    return {
-      messages: messages.map(shown),
-      deliveries: await this.#bridge.deliveries(messages),
-      next,
-      gaveUpAfter: next && messages.length < pageSize ? scanned : undefined,
-    };
+    return { ...rest, messages: messages.map(shown), deliveries: await this.#bridge.deliveries(messages) };
+  }
+
+  /** Has these among the next `changedDeliveries`. */
+  recheck(ids: readonly string[]): void {
+    for (const id of ids) if (this.#tracked.has(id)) this.#changed.add(id);
   }
 
   async exchanges(): Promise<Exchange[]> {
@@ -57,7 +56,7 @@ export class Traffic {
     if (messages.length === 0) return [];
     for (const { id } of messages) this.#changed.delete(id);
     return this.#bridge.deliveries(messages).catch((error: unknown) => {
-      for (const { id } of messages) this.#mark(id);
+      this.recheck(messages.map(({ id }) => id));
       throw error;
     });
   }
@@ -74,19 +73,15 @@ export class Traffic {
 
   #saw(event: Message | Receipt): void {
     if (event.kind === "receipt") {
-      for (const id of event.messages) this.#mark(id);
+      this.recheck(event.messages);
       return;
     }
     if (event.temporary) return;
     this.#track(event);
     if (this.#latest.push(withoutText(event)) > pictured) this.#latest.shift();
     // Its own receipt can be logged ahead of it.
-    for (const id of [event.id, event.replyTo ?? [], event.answers ?? []].flat()) this.#mark(id);
+    this.recheck([event.id, event.replyTo ?? [], event.answers ?? []].flat());
     this.#onMessage(shown(event));
-  }
-
-  #mark(id: string): void {
-    if (this.#tracked.has(id)) this.#changed.add(id);
   }
 
   #track(message: Message): void {

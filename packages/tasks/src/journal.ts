@@ -75,6 +75,7 @@ function flag(section: Section, key: string, task: StoredTask | undefined): Prom
     kind,
     id: derivedId(kind, thread, `${task.attempts}`),
     agent: { id: (holder ?? author).id, name: (holder ?? author).name },
+    about: id,
     since,
     summary: hasFailed ? `Task ${id} failed` : `Task ${id} is stuck with ${holder?.name}`,
     detail: `${title}: ${hasFailed ? (result ?? "no cause was given") : stalled}`.slice(0, 500),

@@ -23,6 +23,7 @@ export type ProgramName =
   | "openssl"
   | "curl"
   | "chromium"
+  | "firefox-esr"
   | "zellij"
   | "wine"
   | "ld"
@@ -37,6 +38,7 @@ const programs: Record<ProgramName, Sources> = {
   openssl: { apt: "openssl", conda: "openssl", brew: "openssl" },
   curl: { apt: "curl", conda: "curl", brew: "curl" },
   chromium: { aliases: ["google-chrome", "chromium-browser"], apt: "chromium", brew: "--cask chromium" },
+  "firefox-esr": { aliases: ["firefox"], apt: "firefox-esr", brew: "--cask firefox" },
   zellij: { conda: "zellij", brew: "zellij" },
   actionlint: { conda: "actionlint", brew: "actionlint" },
   zsh: { apt: "zsh", conda: "zsh", brew: "zsh" },

@@ -2,6 +2,7 @@ import type { Link } from "../connection/link.ts";
 import { dayMs } from "../limits.ts";
 import { told } from "../mail/notice.ts";
 import { derivedId } from "../protocol/ids.ts";
+import { dismissals } from "./dismissals.ts";
 import { type Flag, flags } from "./flags.ts";
 import type { Need } from "./need.ts";
 
@@ -40,6 +41,12 @@ export class Ledger {
         ...needs.map((need) => flags.put(broker, [need.id], { ...need, key: need.id, person, expiresAt })),
       ]);
     });
+  }
+
+  /** Takes a need off a person's list, wherever that is shown. Its mail stays unread. */
+  dismiss(person: string, need: string): Promise<void> {
+    const expiresAt = this.#link.clock.latest + rememberedMs;
+    return this.#link.call((broker) => dismissals.put(broker, [person, need], { person, need, expiresAt }));
   }
 
   /**

@@ -19,6 +19,8 @@ export interface Need {
   readonly id: string;
   /** The agent that wrote, or that is in trouble. */
   readonly agent: { readonly id: string; readonly name: string };
+  /** The id of the message or the task that it is about, if there is one. */
+  readonly about?: string;
   readonly since: number;
   /** One line. It holds names, and no other text of a peer's or a provider's. */
   readonly summary: string;

@@ -5,6 +5,7 @@ import { dayMs } from "../limits.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { FailedRequest, OpenRequest } from "../requests/records.ts";
 import { plural, printable } from "../text.ts";
+import type { Dismissal } from "./dismissals.ts";
 import type { Flag } from "./flags.ts";
 import type { Attention, Need } from "./need.ts";
 import type { Unread } from "./unread.ts";
@@ -17,7 +18,8 @@ const failureShownMs = dayMs;
 
 export interface Facts {
   readonly now: number;
-  readonly person: string;
+  /** The person's ids. */
+  readonly own: readonly string[];
   /** Every agent, however long it has been offline. */
   readonly roster: readonly RosterEntry[];
   /** By mailbox, oldest first: the person's direct mail, and the first message that each agent should have had. */
@@ -25,14 +27,15 @@ export interface Facts {
   readonly open: readonly OpenRequest[];
   readonly failed: readonly FailedRequest[];
   readonly flagged: readonly Flag[];
+  readonly dismissed: readonly Dismissal[];
   readonly pausedForAll: boolean;
 }
 
 /** The one rule for what needs the person. */
 export function judge(facts: Facts): Attention {
-  const { now, person, roster, unread, pausedForAll } = facts;
+  const { now, own, roster, unread, pausedForAll } = facts;
   const byId = new Map(roster.map((agent) => [agent.id, agent]));
-  const agents = roster.filter(({ host }) => host !== personHost);
+  const agents = roster.filter(({ id, host }) => host !== personHost && !own.includes(id));
   // Nobody waits for the request of a sender that has been retired.
   const open = facts.open.filter(({ from, dueAt }) => byId.has(from.id) && dueAt > now);
   // A sender that is away cannot notice that its recipient has died.
@@ -41,8 +44,8 @@ export function judge(facts: Facts): Attention {
   );
   const failed = facts.failed.filter(({ from, failedAt }) => byId.has(from.id) && now - failedAt < failureShownMs);
   const all = [
-    ...(unread.get(person) ?? []).map(mail),
-    ...open.filter(({ to }) => to.id === person).map(unanswered),
+    ...own.flatMap((id) => unread.get(id) ?? []).map(mail),
+    ...open.filter(({ to }) => own.includes(to.id)).map(unanswered),
     ...dropped.map((request) => failure(request, "its recipient went offline with it in hand", request.timestamp)),
     ...failed.map((request) => failure(request, request.cause, request.failedAt)),
     ...facts.flagged
@@ -51,12 +54,14 @@ export function judge(facts: Facts): Attention {
     ...agents.flatMap((agent) => troubles(agent, unread.get(agent.id)?.[0], now)),
   ];
   // One event is one need. The later in the list says more.
-  const needs = [...new Map(all.map((need) => [need.id, need])).values()];
+  const events = new Map(all.map((need) => [need.id, need]));
+  for (const { need } of facts.dismissed) events.delete(need);
+  const needs = [...events.values()];
   const concerned = new Set(needs.map(({ agent }) => agent.id));
   return {
     needs: needs.map(fitToShow).sort((a, b) => a.since - b.since),
     requests: open
-      .filter((request) => request.to.id !== person && !dropped.includes(request))
+      .filter((request) => !own.includes(request.to.id) && !dropped.includes(request))
       .map(({ id, from, to, excerpt, timestamp }) => ({ id, from, to, excerpt, timestamp }))
       .sort((a, b) => a.timestamp - b.timestamp),
     agents: roster.filter((agent) => agent.status !== "offline" || isListed(agent, now) || concerned.has(agent.id)),
@@ -73,6 +78,7 @@ function mail({ id, from, timestamp, excerpt, failedRequest }: Unread): Need {
     kind: "mail",
     id: failedRequest ? derivedId("failed", failedRequest) : id,
     agent: from,
+    about: id,
     since: timestamp,
     summary: `${from.name} wrote to you`,
     detail: excerpt,
@@ -85,6 +91,7 @@ function unanswered({ id, from, timestamp, excerpt }: OpenRequest): Need {
     kind: "request",
     id,
     agent: from,
+    about: id,
     since: timestamp,
     summary: `${from.name} is waiting for your answer`,
     detail: excerpt,
@@ -97,6 +104,7 @@ function failure({ id, from, to }: OpenRequest, cause: string, since: number): N
     kind: "failed-request",
     id: derivedId("failed", id),
     agent: to,
+    about: id,
     since,
     summary: `A request from ${from.name} to ${to.name} failed`,
     detail: cause,

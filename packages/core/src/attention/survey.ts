@@ -4,6 +4,7 @@ import type { Traffic } from "../history/traffic.ts";
 import { readRoster } from "../identity/roster.ts";
 import { failedRequests, openRequests } from "../requests/records.ts";
 import { everyone, readSwitches } from "../wake/pause.ts";
+import { dismissals } from "./dismissals.ts";
 import { flags } from "./flags.ts";
 import type { Attention } from "./need.ts";
 import { judge } from "./rule.ts";
@@ -22,22 +23,35 @@ export class Survey {
     this.#traffic = traffic;
   }
 
-  take(person: string): Promise<Attention> {
+  /** `alias` is another id of the same person. */
+  take(person: string, alias: string = person): Promise<Attention> {
     return this.#oneAtATime(async () => {
       if (!this.#isFollowing) await this.#traffic.add((event) => this.#mail.saw(event));
       this.#isFollowing = true;
       const news = this.#mail.takeNews();
       return this.#link.call(async (broker) => {
-        const [roster, open, failed, flagged, switchOf] = await Promise.all([
+        const [roster, open, failed, flagged, dismissed, switchOf] = await Promise.all([
           readRoster(broker, {}),
           openRequests.list(broker),
           failedRequests.list(broker),
           flags.list(broker),
+          dismissals.list(broker, [person]),
           readSwitches(broker),
         ]);
-        const unread = await this.#mail.find(broker, { roster, person, news });
+        const own = [...new Set([person, alias])];
+        const unread = await this.#mail.find(broker, { roster, own, news });
         const pausedForAll = switchOf(everyone)?.paused ?? false;
-        return judge({ now: this.#link.clock.shared, person, roster, unread, open, failed, flagged, pausedForAll });
+        return judge({
+          now: this.#link.clock.shared,
+          own,
+          roster,
+          unread,
+          open,
+          failed,
+          flagged,
+          dismissed,
+          pausedForAll,
+        });
       });
     });
   }

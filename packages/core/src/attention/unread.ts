@@ -66,15 +66,16 @@ export class UnreadMail {
 
   async find(
     broker: Broker,
-    { roster, person, news }: { roster: readonly RosterEntry[]; person: string; news: News },
+    { roster, own, news }: { roster: readonly RosterEntry[]; own: readonly string[]; news: News },
   ): Promise<Map<string, readonly Unread[]>> {
     const earlier = this.#looks;
     // If this fails, the news is lost, and so no earlier look can be trusted.
     this.#looks = new Map();
-    const [count = 0] = await broker.mail.count([person]);
-    const boxes = [{ id: person, reader: "person" as const, count }, ...roster.flatMap(boxOf)].filter(
-      (box) => box.count > 0,
-    );
+    const counts = await broker.mail.count(own);
+    const boxes = [
+      ...own.map((id, index): Box => ({ id, reader: "person", count: counts[index] ?? 0 })),
+      ...roster.filter(({ id }) => !own.includes(id)).flatMap(boxOf),
+    ].filter((box) => box.count > 0);
     const due = boxes.filter((box) => !stillHolds(earlier.get(box.id), box, news));
     const notes = due.some(({ reader }) => reader === "offline") ? await unattended.list(broker) : [];
     const contentsOf = new Map(notes.map(({ id, contents }) => [id, contents]));

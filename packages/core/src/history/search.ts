@@ -5,7 +5,10 @@
  * @internal
  */
 export function termsOf(search: string): string[] {
-  const parts = search.toLowerCase().normalize("NFC").matchAll(/["“]([^"“”]*)["”]|\S+/g);
+  const parts = search
+    .toLowerCase()
+    .normalize("NFC")
+    .matchAll(/["“]([^"“”]*)["”]|\S+/g);
   return [...parts].map(([word, phrase]) => (phrase ?? word).trim().replace(/\s+/g, " ")).filter(Boolean);
 }
 

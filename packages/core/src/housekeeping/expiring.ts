@@ -1,5 +1,6 @@
 import { holdKey, holds } from "../attachments/records.ts";
 import { spentAttachments } from "../attachments/removal.ts";
+import { dismissals } from "../attention/dismissals.ts";
 import { flags } from "../attention/flags.ts";
 import type { Broker, Key } from "../broker.ts";
 import { projectNames } from "../identity/project-names.ts";
@@ -18,6 +19,7 @@ type FindExpired = (broker: Broker, now: number) => Promise<Chore[]>;
 /** The tables whose records the sweep removes once their `expiresAt` has passed. */
 export const expiringTables: readonly FindExpired[] = [
   expiring(told, ({ id }) => [id]),
+  expiring(dismissals, ({ person, need }) => [person, need]),
   expiring(flags, ({ key }) => [key]),
   expiring(reservationTable, reservationKey),
   expiring(projectNames, ({ name }) => [fold(name)]),

@@ -1,27 +1,49 @@
-import type { Need } from "@bridge-harness/core";
 import type { ComponentChildren } from "preact";
-import { duration, labelOf } from "../format.ts";
-import { agentsById, needs, now, overview } from "../state/live.ts";
-import { act } from "../state/server.ts";
+import { labelOf, listed, minutes } from "../format.ts";
+import { now, overview, unknown } from "../state/live.ts";
+import { act } from "../state/outcomes.ts";
 import { linkTo, viewOf } from "../state/view.ts";
-import { StopButton, WakeSwitch } from "./controls.tsx";
+import { Action, StopButton } from "./controls.tsx";
 import { Graph } from "./graph.tsx";
 
-const mostNeeds = 20;
+const mostRequests = 20;
 
 export function Activity() {
-  const { exchanges = [], reservations = [], spawned = [] } = overview.value ?? {};
+  const { requests = [], exchanges = [], reservations = [], spawned = [] } = overview.value ?? {};
   const direct = exchanges.filter(({ between }) => between.every(({ type }) => type === "agent")).slice(0, 5);
   return (
-    <aside class="activity" aria-label="Activity">
-      {needs.value.length > 0 && (
-        <Panel title="Needs you">
-          {needs.value.slice(0, mostNeeds).map((need) => (
-            <NeedItem key={need.id} need={need} />
-          ))}
-          {needs.value.length > mostNeeds && <p class="hint">And {needs.value.length - mostNeeds} more.</p>}
-        </Panel>
-      )}
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it is scrolled with the keys
+    <aside class="activity" aria-label="Activity" tabindex={0}>
+      <Panel title="Open requests" empty={requests.length === 0 && "Nobody is waiting for an answer."}>
+        {requests.slice(0, mostRequests).map(({ id, from, to, excerpt, timestamp }) => (
+          <div key={id} class="item">
+            <a href={linkTo({ thread: id, at: id })}>
+              <bdi>{from.name}</bdi> waits for <bdi>{to.name}</bdi>
+            </a>
+            <time>{minutes(now.value - timestamp)}</time>
+            <small class="excerpt" dir="auto">
+              {excerpt}
+            </small>
+          </div>
+        ))}
+        {requests.length > mostRequests && <p class="hint">And {requests.length - mostRequests} more.</p>}
+      </Panel>
+      <Panel title="Reserved files" empty={reservations.length === 0 && "None."}>
+        {reservations.map(({ project, path, holder, reason, expiresAt }) => (
+          <div key={`${project} ${holder.id} ${path}`} class="item">
+            <code>{path}</code>
+            <small>
+              {listed(holder.name, project, `${minutes(expiresAt - now.value)} left`)}
+              {reason && <q>{reason}</q>}
+            </small>
+            <Action
+              label="Release"
+              what={`Release ${path}`}
+              run={(what) => act(what, "release", { project, path, holder: holder.id })}
+            />
+          </div>
+        ))}
+      </Panel>
       <Panel title="Who talks to whom" empty={exchanges.length === 0 && "Nobody has written yet."}>
         <Graph exchanges={exchanges} />
         {direct.map(({ between, count }) => (
@@ -33,29 +55,11 @@ export function Activity() {
           </a>
         ))}
       </Panel>
-      <Panel title="Reserved files" empty={reservations.length === 0 && "None."}>
-        {reservations.map(({ project, path, holder, reason, expiresAt }) => (
-          <div key={`${project} ${holder.id} ${path}`} class="item">
-            <code>{path}</code>
-            <small>
-              {[holder.name, project, `${duration(Math.max(60_000, expiresAt - now.value))} left`].join(" · ")}
-              {reason && <q>{reason}</q>}
-            </small>
-            <button
-              type="button"
-              aria-label={`Release ${path}`}
-              onClick={() => act("release", { project, path, holder: holder.id })}
-            >
-              Release
-            </button>
-          </div>
-        ))}
-      </Panel>
       <Panel title="Workers and spawned agents" empty={spawned.length === 0 && "None on this machine."}>
         {spawned.map((agent) => (
           <div key={agent.name} class="item">
             {agent.id ? <a href={linkTo({ agents: [agent.id] })}>{agent.name}</a> : <span>{agent.name}</span>}
-            <small>{`${agent.kind} · ${agent.detail}`}</small>
+            <small>{listed(agent.kind, agent.detail)}</small>
             {agent.stoppable && <StopButton agent={agent} />}
           </div>
         ))}
@@ -64,22 +68,11 @@ export function Activity() {
   );
 }
 
-function NeedItem({ need: { kind, agent, summary, since, detail, remedy } }: { need: Need }) {
-  const entry = agentsById.value.get(agent.id);
+function Panel({ title, empty, children }: { title: string; empty: string | false; children: ComponentChildren }) {
   return (
-    <div class="item troubled" title={remedy}>
-      <a href={linkTo({ agents: [agent.id] })}>{summary}</a>
-      <small>{[duration(Math.max(60_000, now.value - since)), detail].filter(Boolean).join(" · ")}</small>
-      {kind === "loop-limit" && entry && <WakeSwitch agent={entry} />}
-    </div>
-  );
-}
-
-function Panel({ title, empty, children }: { title: string; empty?: string | false; children: ComponentChildren }) {
-  return (
-    <section aria-label={title}>
+    <section class="panel" aria-label={title}>
       <h2>{title}</h2>
-      {empty ? <p class="hint">{empty}</p> : children}
+      {empty ? <p class="hint">{overview.value ? empty : unknown.value}</p> : children}
     </section>
   );
 }

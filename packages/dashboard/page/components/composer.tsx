@@ -1,75 +1,45 @@
-import type { Message } from "@bridge-harness/core";
-import { useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { signal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Party } from "../../src/protocol.ts";
-import { excerpt, labelOf } from "../format.ts";
-import { agents, timeline } from "../state/live.ts";
-import { call, causeOf } from "../state/server.ts";
-import { linkTo, place, view, viewOf } from "../state/view.ts";
+import { labelOf } from "../format.ts";
+import { type Draft, draftAt, edit, send } from "../state/drafts.ts";
+import { agents, isMe, roomsOf } from "../state/live.ts";
+import { isPending } from "../state/outcomes.ts";
+import { keyOf } from "../state/view.ts";
 
-interface Props {
-  readonly suggested: Party | undefined;
-  readonly answering: Message | undefined;
-  onAnswered(): void;
-}
+const mostRows = 10;
+const isFocusWanted = signal(false);
 
-/** By place, so that looking at something else loses no text. */
-const drafts = new Map<string, string>();
-
-const keyOf = (party: Party): string => linkTo(viewOf(party));
-
-/** A room is answered in the room. Following up on what a person or the bridge wrote goes to the one who got it. */
-function replyAddress({ from, to, kind }: Message): Party {
-  if (to.type === "room" || from.host === "human" || kind === "notice") return to;
-  return { type: "agent", id: from.id, name: from.name };
+/** Also when the composer has yet to be drawn. */
+export function focusComposer(): void {
+  isFocusWanted.value = true;
 }
 
 function everyAddress(): Party[] {
-  return agents.value.flatMap(({ id, name, host, project, rooms }): Party[] => [
-    ...rooms.map((room): Party => ({ type: "room", project, room })),
-    ...(host === "human" ? [] : [{ type: "agent", id, name } as const]),
+  return agents.value.flatMap((agent): Party[] => [
+    ...roomsOf(agent),
+    ...(isMe(agent.id) ? [] : [{ type: "agent", id: agent.id, name: agent.name } as const]),
   ]);
 }
 
-export function Composer({ suggested, answering, onAnswered }: Props) {
-  const here = place();
+export function Composer({ place, suggested }: { place: string; suggested: Pick<Draft, "to" | "replyTo"> }) {
   const box = useRef<HTMLTextAreaElement>(null);
-  const text = useSignal(drafts.get(here) ?? "");
-  const chosen = useSignal<Party | undefined>(undefined);
-  const sending = useSignal(false);
-  const outcome = useSignal<{ readonly failed: boolean; readonly text: string } | undefined>(undefined);
-  useEffect(() => {
-    if (!answering) return;
-    chosen.value = undefined;
-    box.current?.focus();
-  }, [answering]);
-
-  // In a thread, what is written answers its first message unless another is picked.
-  const parent = answering ?? timeline.value.messages.value.find(({ id }) => id === view.value.thread);
-  const to = chosen.value ?? (parent ? replyAddress(parent) : suggested);
+  const { text, quoted, to = suggested.to, replyTo = suggested.replyTo } = draftAt(place);
+  const isSending = isPending(place);
   const addresses = new Map([...everyAddress(), ...(to ? [to] : [])].map((party) => [keyOf(party), party]));
+  useLayoutEffect(() => {
+    if (isFocusWanted.value) box.current?.focus();
+    isFocusWanted.value = false;
+  }, [isFocusWanted.value]);
 
-  function write(value: string) {
-    text.value = value;
-    drafts.set(here, value);
-  }
+  /** The recipient that is shown becomes the draft's own as soon as anything is written. */
+  const change = (fields: Partial<Draft>) => edit(place, { to, replyTo, ...fields });
+  const cancelReply = () => change({ to: text ? to : undefined, replyTo: undefined, quoted: undefined });
 
-  async function send(event: Event) {
+  function submit(event: Event) {
     event.preventDefault();
-    if (sending.value || text.value.trim() === "") return;
-    sending.value = true;
-    try {
-      if (!to) throw new Error("Choose whom to write to.");
-      const { caveat } = await call("send", { to, text: text.value, replyTo: parent?.id ?? view.value.thread });
-      outcome.value = caveat ? { failed: false, text: caveat } : undefined;
-      chosen.value = answering ? undefined : to;
-      write("");
-      onAnswered();
-    } catch (error) {
-      outcome.value = { failed: true, text: causeOf(error) };
-    } finally {
-      sending.value = false;
-    }
+    if (!draftAt(place).to) change({});
+    void send(place);
   }
 
   const options = (type: Party["type"]) =>
@@ -82,44 +52,45 @@ export function Composer({ suggested, answering, onAnswered }: Props) {
       ));
 
   return (
-    <form class="composer" onSubmit={send}>
-      {answering && (
+    <form class="composer" onSubmit={submit}>
+      {quoted && (
         <p class="answering">
-          <span>{`Replying to ${excerpt(answering)}`}</span>
-          <button type="button" class="quiet" onClick={onAnswered}>
+          <span class="excerpt">{`Replying to ${quoted}`}</span>
+          <button type="button" class="quiet" onClick={cancelReply}>
             Cancel
           </button>
         </p>
       )}
       <textarea
         ref={box}
-        rows={1}
+        rows={Math.min(text.split("\n").length, mostRows)}
+        dir="auto"
         aria-label="Message"
         aria-keyshortcuts="w"
-        placeholder={to ? `Write to ${labelOf(to)}` : "Write to an agent or a room"}
-        value={text.value}
-        readOnly={sending.value}
-        onInput={({ currentTarget }) => write(currentTarget.value)}
+        placeholder={to ? `Write to ${labelOf(to)}` : "Write a message"}
+        value={text}
+        readOnly={isSending}
+        onInput={({ currentTarget }) => change({ text: currentTarget.value })}
         onKeyDown={(event) => {
-          if (event.key === "Enter" && !event.shiftKey && !event.isComposing) void send(event);
+          if (event.key === "Enter" && !event.shiftKey && !event.isComposing) submit(event);
           if (event.key !== "Escape") return;
-          if (answering) onAnswered();
+          if (quoted) cancelReply();
           else event.currentTarget.blur();
         }}
       />
       <select
         aria-label="Recipient"
         value={to ? keyOf(to) : ""}
-        onChange={({ currentTarget }) => (chosen.value = addresses.get(currentTarget.value))}
+        disabled={isSending}
+        onChange={({ currentTarget }) => change({ to: addresses.get(currentTarget.value) })}
       >
         {!to && <option value="">To…</option>}
         <optgroup label="Agents">{options("agent")}</optgroup>
         <optgroup label="Rooms">{options("room")}</optgroup>
       </select>
-      <button type="submit" class="primary" disabled={sending.value || text.value.trim() === ""}>
-        Send
+      <button type="submit" class="primary" disabled={isSending || text.trim() === ""}>
+        {isSending ? "Sending…" : "Send"}
       </button>
-      <output class={outcome.value?.failed ? "failed" : ""}>{outcome.value?.text}</output>
     </form>
   );
 }

@@ -1,34 +1,89 @@
 import type { RosterEntry } from "@bridge-harness/core";
-import { useSignal } from "@preact/signals";
+import type { Task } from "@bridge-harness/tasks";
 import type { Spawned } from "../../src/protocol.ts";
-import { act } from "../state/server.ts";
+import { act, isPending } from "../state/outcomes.ts";
 
-/** Resuming also lets through what the loop limit holds. */
-export function WakeSwitch({ agent }: { agent: RosterEntry }) {
-  const stopped = agent.paused || agent.held > 0;
-  const verb = stopped ? "Resume" : "Pause";
+interface Props {
+  /** On the button. */
+  readonly label: string;
+  /** The whole action, such as "Stop reviewer". It is the button's name, and its outcome's. */
+  readonly what?: string;
+  /** Asked first, for what cannot be undone. */
+  readonly question?: string;
+  readonly kind?: "danger" | "quiet";
+  readonly disabled?: boolean;
+  run(what: string): unknown;
+}
+
+/** Acts once. By the second half of a double click or of a held key, another button may be in its place. */
+export function Action({ label, what = label, question, kind, disabled, run }: Props) {
+  const isOff = disabled || isPending(what);
   return (
     <button
       type="button"
-      aria-label={`${verb} wakes for ${agent.name}`}
-      onClick={() => act("wakes", { agent: agent.id, paused: !stopped })}
+      class={kind}
+      aria-label={what}
+      aria-disabled={isOff}
+      onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
+      onClick={({ detail }) => detail < 2 && !isOff && (!question || confirm(question)) && run(what)}
     >
-      {verb} wakes
+      {label}
     </button>
   );
 }
 
-export function StopButton({ agent: { name } }: { agent: Spawned }) {
-  const stopping = useSignal(false);
-  async function stop() {
-    if (!confirm(`Stop ${name}? Whatever it is doing ends now.`)) return;
-    stopping.value = true;
-    await act("stop", { name });
-    stopping.value = false;
-  }
+/** Resuming also lets through what the loop limit holds. */
+export function WakeSwitch({ agent: { id, name, paused, held } }: { agent: RosterEntry }) {
+  const isStopped = paused || held > 0;
+  const label = `${isStopped ? "Resume" : "Pause"} wakes`;
   return (
-    <button type="button" class="danger" aria-label={`Stop ${name}`} disabled={stopping.value} onClick={stop}>
-      {stopping.value ? "Stopping…" : "Stop"}
-    </button>
+    <Action
+      label={label}
+      what={`${label} for ${name}`}
+      run={(what) => act(what, "wakes", { agent: id, paused: !isStopped })}
+    />
+  );
+}
+
+export function StopButton({ agent: { name } }: { agent: Spawned }) {
+  return (
+    <Action
+      label="Stop"
+      what={`Stop ${name}`}
+      kind="danger"
+      question={`Stop ${name}? Whatever it is doing ends now.`}
+      run={(what) => act(what, "stop", { name })}
+    />
+  );
+}
+
+export function InterruptButton({ agent: { id, name } }: { agent: RosterEntry }) {
+  return (
+    <Action
+      label="Interrupt"
+      what={`Interrupt ${name}`}
+      question={`Interrupt ${name}? Its turn and its command end now.`}
+      run={(what) => act(what, "interrupt", { agent: id })}
+    />
+  );
+}
+
+export function TaskActions({ task: { id, repository, state, stuck, assignee } }: { task: Task }) {
+  const mayRetry = state === "failed" || state === "cancelled" || (state === "working" && stuck);
+  const mayCancel = state !== "done" && state !== "cancelled";
+  return (
+    <>
+      {mayRetry && (
+        <Action label="Retry" what={`Retry ${id}`} run={(what) => act(what, "retry-task", { repository, id })} />
+      )}
+      {mayCancel && (
+        <Action
+          label="Cancel"
+          what={`Cancel ${id}`}
+          question={state === "working" ? `Cancel ${id}? ${assignee} is working on it.` : undefined}
+          run={(what) => act(what, "cancel-task", { repository, id })}
+        />
+      )}
+    </>
   );
 }

@@ -1,71 +1,83 @@
 import type { Message, RosterEntry } from "@bridge-harness/core";
-import { useSignal } from "@preact/signals";
 import type { Party, View } from "../../src/protocol.ts";
-import { count } from "../format.ts";
-import { agents, agentsById, overview, timeline } from "../state/live.ts";
-import { place, projectKey, view } from "../state/view.ts";
-import { Composer } from "./composer.tsx";
-import { StopButton, WakeSwitch } from "./controls.tsx";
+import { count, excerpt, listed, ownerOf } from "../format.ts";
+import { type Draft, edit } from "../state/drafts.ts";
+import { agents, agentsById, isMe, isPerson, overview, roomsOf } from "../state/live.ts";
+import type { Timeline } from "../state/timeline.ts";
+import { linkTo, place, projectKey, senderOf } from "../state/view.ts";
+import { Composer, focusComposer } from "./composer.tsx";
+import { InterruptButton, StopButton, WakeSwitch } from "./controls.tsx";
 import { MessageList } from "./message-list.tsx";
 
-export function Conversation() {
-  const reply = useSignal<{ readonly at: string; readonly message: Message } | undefined>(undefined);
-  const answering = reply.value?.at === place() ? reply.value.message : undefined;
+export function Conversation({ timeline }: { timeline: Timeline }) {
   return (
     <main>
-      <Heading view={view.value} />
-      <MessageList timeline={timeline.value} onReply={(message) => (reply.value = { at: place(), message })} />
-      <Composer
-        key={place()}
-        suggested={addressee(view.value)}
-        answering={answering}
-        onAnswered={() => (reply.value = undefined)}
-      />
+      <Heading timeline={timeline} />
+      <MessageList key={linkTo(timeline.route)} timeline={timeline} onReply={reply} />
+      <Composer place={place.value} suggested={suggestion(timeline)} />
     </main>
   );
 }
 
+function reply(message: Message): void {
+  edit(place.value, { ...replyTo(message), quoted: excerpt(message) });
+  focusComposer();
+}
+
+/** A room is answered in the room. Following up on one's own message, or the bridge's, goes to the one who got it. */
+function replyTo(message: Message): Pick<Draft, "to" | "replyTo"> {
+  const { id, from, to, kind } = message;
+  const party = to.type === "room" || isMe(from.id) || kind === "notice" ? to : senderOf(message);
+  return { replyTo: id, to: party.type === "agent" && isMe(party.id) ? undefined : party };
+}
+
+/** Whom a draft that is begun in this view is for. In a thread, it answers the first message. */
+function suggestion(timeline: Timeline): Pick<Draft, "to" | "replyTo"> {
+  const { project, room, agents: ids, thread } = timeline.route;
+  const [first] = timeline.messages.value;
+  if (thread) return first && overview.value ? replyTo(first) : {};
+  if (project) return { to: { type: "room", project, room: room ?? "lobby" } };
+  const [id, ...others] = ids.filter((each) => !isMe(each));
+  return id && others.length === 0 ? { to: { type: "agent", id, name: nameOf(id, timeline) } } : {};
+}
+
 /** An agent that has left the roster goes by the name in its messages. */
-function nameOf(id: string): string {
-  const named = timeline.value.messages.value.flatMap(({ from, to }) => (to.type === "agent" ? [from, to] : [from]));
+function nameOf(id: string, { messages }: Timeline): string {
+  const named = messages.value.flatMap(({ from, to }) => (to.type === "agent" ? [from, to] : [from]));
   return (agentsById.value.get(id) ?? named.findLast((party) => party.id === id))?.name ?? id;
 }
 
-function addressee({ project, room, agents: ids }: View): Party | undefined {
-  if (project) return { type: "room", project, room: room ?? "lobby" };
-  const [id, ...others] = ids.filter((each) => agentsById.value.get(each)?.host !== "human");
-  return id && others.length === 0 ? { type: "agent", id, name: nameOf(id) } : undefined;
-}
-
-function titleOf({ project, room, agents: ids, thread }: View): string {
+function titleOf(timeline: Timeline): string {
+  const { project, room, agents: ids, thread } = timeline.route;
   if (thread) return "Thread";
-  return room ? `#${room}` : (project ?? (ids.map(nameOf).join(" ↔ ") || "All messages"));
+  return room ? `#${room}` : (project ?? (ids.map((id) => nameOf(id, timeline)).join(" ↔ ") || "All messages"));
 }
 
-function describe({ host, status, role, project, cwd, paused, reason }: RosterEntry): string {
-  if (host === "human") return "A person. Their mail waits for bridge-harness read.";
+function describe(agent: RosterEntry): string {
+  const { id, host, status, role, branch, origin, project, cwd, paused, reason } = agent;
+  if (isPerson(agent)) return `${isMe(id) ? "You. Your" : "A person. Their"} mail waits for bridge-harness read.`;
   const wakes = paused ? "paused" : reason ? `no wakes: ${reason}` : "wakeable";
-  return [host, status, role, wakes, cwd || project].filter(Boolean).join(" · ");
+  return listed(origin && ownerOf(origin), host, status, role, branch, wakes, cwd || project);
 }
 
-function Heading({ view }: { view: View }) {
-  const { project, room, agents: ids, search } = view;
+function membersOf({ project = "", room }: View): RosterEntry[] {
+  const isIt = (party: Extract<Party, { type: "room" }>) =>
+    projectKey(party.project) === projectKey(project) && (!room || party.room === room);
+  return agents.value.filter((agent) => roomsOf(agent).some(isIt));
+}
+
+function Heading({ timeline }: { timeline: Timeline }) {
+  const { project, room, agents: ids, search } = timeline.route;
   const agent = ids.length === 1 ? agentsById.value.get(ids[0] ?? "") : undefined;
+  const steered = agent && !isPerson(agent) && !agent.origin ? agent : undefined;
   const spawned = agent && overview.value?.spawned.find(({ id, stoppable }) => id === agent.id && stoppable);
-  const members = agents.value.filter(
-    (each) => project && projectKey(each.project) === projectKey(project) && (!room || each.rooms.includes(room)),
-  );
-  const about = [
-    search && `matching “${search}”`,
-    agent && describe(agent),
-    room && project,
-    project && count(members.length, "member"),
-  ];
+  const members = project && overview.value && count(membersOf(timeline.route).length, "member");
   return (
     <header class="heading">
-      <h2>{titleOf(view)}</h2>
-      <p>{about.filter(Boolean).join(" · ")}</p>
-      {agent && agent.host !== "human" && <WakeSwitch agent={agent} />}
+      <h2>{titleOf(timeline)}</h2>
+      <p>{listed(search && `matching “${search}”`, agent && describe(agent), room && project, members)}</p>
+      {steered?.status === "busy" && <InterruptButton agent={steered} />}
+      {steered && <WakeSwitch agent={steered} />}
       {spawned && <StopButton agent={spawned} />}
     </header>
   );

@@ -1,12 +1,10 @@
 import type { Exchange, Party } from "../../src/protocol.ts";
 import { count, labelOf, tint } from "../format.ts";
-import { linkTo, viewOf } from "../state/view.ts";
+import { keyOf, linkTo, viewOf } from "../state/view.ts";
 
 const mostParties = 10;
 const longestLabel = 13;
 const [width, height] = [300, 190];
-
-const keyOf = (party: Party): string => linkTo(viewOf(party));
 
 /** The parties of the busiest exchanges, on a ring in the order of their ids, so that they seldom move. */
 export function Graph({ exchanges }: { exchanges: readonly Exchange[] }) {

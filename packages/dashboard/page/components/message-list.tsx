@@ -1,72 +1,26 @@
 import type { Message } from "@bridge-harness/core";
 import { Fragment } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { dayOf } from "../format.ts";
-import { agents, reload } from "../state/live.ts";
+import { count, dayOf } from "../format.ts";
+import { agents, outage, showLatest } from "../state/live.ts";
+import type { Shape } from "../state/reader.ts";
 import type { Timeline } from "../state/timeline.ts";
 import { linkTo } from "../state/view.ts";
+import { Search } from "../text/marked-text.tsx";
 import { MessageRow } from "./message-row.tsx";
-
-/** How near to an end of the window, in pixels, the reader may come before it moves. */
-const margin = 600;
+import { offsetOf, useScrolling } from "./scrolling.ts";
 
 export function MessageList({ timeline, onReply }: { timeline: Timeline; onReply(message: Message): void }) {
-  const scroller = useRef<HTMLDivElement>(null);
-  /** A row in sight and where it was, so that it can be held still when rows come or go above it. */
-  const anchor = useRef<{ readonly row: HTMLElement; readonly top: number } | undefined>(undefined);
-  /** Where the list was last put. A scroll event that finds it there is not the reader's. */
-  const placed = useRef(0);
-  const drawn = timeline.drawn.value;
-  const pinned = timeline.pinnedTo.value !== undefined;
-  const byId = new Map(timeline.messages.value.map((message) => [message.id, message]));
+  const scroller = useScrolling(timeline);
+  const { route, reader, deliveries, byId, newer, loaded } = timeline;
+  const drawn = reader.drawn.value;
+  const unseen = reader.unseen.value;
 
-  function noteAnchor(list: HTMLElement) {
-    const row = [...list.querySelectorAll("article")].find(
-      (each) => each.offsetTop + each.offsetHeight > list.scrollTop,
-    );
-    anchor.current = row && { row, top: row.offsetTop };
-    placed.current = list.scrollTop;
+  /** A message grows and shrinks from its top, unless that is out of sight and it is being folded. */
+  function reshape(id: string, change: Shape) {
+    const offset = (point: "top" | "bottom") => (scroller.current && offsetOf(scroller.current, { id, point })) ?? 0;
+    const point = change.unfolded === false && offset("top") < 0 ? "bottom" : "top";
+    reader.reshape({ id, point, offset: offset(point) }, change);
   }
-
-  function holdStill() {
-    const list = scroller.current;
-    if (!list) return;
-    if (movedUp(list)) timeline.pin();
-    const { row, top = 0 } = anchor.current ?? {};
-    if (timeline.pinnedTo.value === undefined) list.scrollTop = list.scrollHeight;
-    else if (row?.isConnected && row.offsetTop !== top) list.scrollTop += row.offsetTop - top;
-    noteAnchor(list);
-    if (timeline.pinnedTo.value !== undefined && list.scrollTop < margin) timeline.moveBack();
-  }
-
-  const below = (list: HTMLElement) => list.scrollHeight - list.scrollTop - list.clientHeight;
-  const movedUp = (list: HTMLElement) => list.scrollTop < placed.current && below(list) > 4;
-
-  function jumpToEnd() {
-    placed.current = 0;
-    if (timeline.overgrown) reload();
-    else timeline.follow();
-  }
-
-  function scrolled(list: HTMLElement) {
-    if (list.scrollTop === placed.current) return;
-    if (movedUp(list)) timeline.pin();
-    noteAnchor(list);
-    if (timeline.pinnedTo.value === undefined) return;
-    if (below(list) < margin && timeline.moveForward()) return;
-    if (below(list) <= 4) jumpToEnd();
-    else if (list.scrollTop < margin) timeline.moveBack();
-  }
-
-  useLayoutEffect(() => {
-    placed.current = 0;
-  }, [timeline]);
-  useLayoutEffect(holdStill);
-  useEffect(() => {
-    const observer = new ResizeObserver(holdStill);
-    if (scroller.current) observer.observe(scroller.current);
-    return () => observer.disconnect();
-  }, [timeline]);
 
   return (
     <div class="stream">
@@ -75,30 +29,41 @@ export function MessageList({ timeline, onReply }: { timeline: Timeline; onReply
         class="messages"
         role="log"
         aria-label="Messages"
-        aria-live={pinned || !timeline.loaded.value ? "off" : "polite"}
+        aria-live={reader.isFollowing.value && loaded.value ? "polite" : "off"}
         tabindex={0}
-        onScroll={({ currentTarget }) => scrolled(currentTarget)}
       >
-        <Beginning timeline={timeline} />
-        {drawn.map((message, index) => {
-          const day = dayOf(message.timestamp);
-          const before = drawn[index - 1];
-          return (
-            <Fragment key={message.id}>
-              {(!before || dayOf(before.timestamp) !== day) && <h3 class="day">{day}</h3>}
-              <MessageRow
-                message={message}
-                delivery={timeline.deliveries.value.get(message.id)}
-                parent={byId.get(message.replyTo ?? "")}
-                onReply={onReply}
-              />
-            </Fragment>
-          );
-        })}
+        <div>
+          <Beginning timeline={timeline} />
+          <Search value={route.search ?? route.mark ?? ""}>
+            {drawn.map((message, index) => {
+              const { id, timestamp, replyTo = "" } = message;
+              const before = drawn[index - 1];
+              return (
+                <Fragment key={id}>
+                  {(!before || dayOf(before.timestamp) !== dayOf(timestamp)) && <h3 class="day">{dayOf(timestamp)}</h3>}
+                  <MessageRow
+                    message={message}
+                    route={route}
+                    delivery={deliveries.value.get(id)}
+                    parent={byId.value.get(replyTo)}
+                    shape={reader.shapes.value[id] ?? {}}
+                    onReshape={(change) => reshape(id, change)}
+                    onReply={() => onReply(message)}
+                  />
+                </Fragment>
+              );
+            })}
+          </Search>
+          {newer.value > 0 && reader.drawsLast.value && (
+            <p class="beginning">
+              {count(newer.value, "newer message")}. <a href={linkTo({ ...route, at: drawn.at(-1)?.id })}>Read on</a>
+            </p>
+          )}
+        </div>
       </div>
-      {pinned && (
-        <button type="button" class="primary jump" onClick={jumpToEnd}>
-          {timeline.unseen.value > 0 ? `${timeline.unseen.value.toLocaleString()} new` : "Latest"} ↓
+      {(!reader.isFollowing.value || newer.value > 0) && (
+        <button type="button" class="primary jump" onClick={showLatest}>
+          {unseen > 0 ? `${unseen.toLocaleString()} new` : "Latest"} ↓
         </button>
       )}
     </div>
@@ -106,13 +71,14 @@ export function MessageList({ timeline, onReply }: { timeline: Timeline; onReply
 }
 
 function Beginning({ timeline }: { timeline: Timeline }) {
-  const { loaded, loading, problem, next, gaveUpAfter, messages, atStart, view } = timeline;
+  const { loaded, loading, problem, next, gaveUpAfter, messages, reader, route } = timeline;
   const more = (label: string) => (
-    <button type="button" disabled={loading.value} onClick={() => timeline.loadOlder()}>
+    <button type="button" disabled={loading.value} onClick={() => timeline.goOn()}>
       {label}
     </button>
   );
-  if (!atStart.value) return null;
+  if (!reader.drawsFirst.value) return null;
+  if (!loaded.value && outage.value) return <p class="beginning empty">Messages cannot be read. {outage.value}</p>;
   if (problem.value) {
     return (
       <p class="beginning">
@@ -129,11 +95,12 @@ function Beginning({ timeline }: { timeline: Timeline }) {
     );
   }
   if (next.value) return <p class="beginning">{more("Show older")}</p>;
-  if (messages.value.length > 0) return <p class="beginning">Nothing older.</p>;
-  if (linkTo(view) === "#") return <Welcome />;
-  return (
-    <p class="beginning empty">{view.search ? "No message holds all of these words." : "No messages here yet."}</p>
-  );
+  const [first] = messages.value;
+  const isCut = route.thread && !route.search && first?.thread;
+  if (first) return <p class="beginning">{isCut ? "The start of this thread is no longer kept." : "Nothing older."}</p>;
+  if (linkTo(route) === "#") return <Welcome />;
+  const nothing = route.thread ? "Nothing of this thread is kept." : "No messages here yet.";
+  return <p class="beginning empty">{route.search ? "No message holds all of these words." : nothing}</p>;
 }
 
 function Welcome() {

@@ -1,33 +1,38 @@
 import type { Delivery, Message } from "@bridge-harness/core";
 import { useSignal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
-import { duration, excerpt, labelOf, timeOf, tint } from "../format.ts";
-import { linkTo, viewOf } from "../state/view.ts";
-import { Markdown } from "./markdown.tsx";
+import { useContext, useMemo } from "preact/hooks";
+import { duration, excerpt, labelOf, listed, ownerOf, timeOf, tint } from "../format.ts";
+import { isMe } from "../state/live.ts";
+import type { Shape } from "../state/reader.ts";
+import { linkTo, type Route, senderOf, viewOf } from "../state/view.ts";
+import { Body } from "../text/body.tsx";
+import { Code } from "../text/code.tsx";
+import { MarkedText, matchesIn, Search } from "../text/marked-text.tsx";
+import { Attachments } from "./attachments.tsx";
 
 interface Props {
   readonly message: Message;
+  readonly route: Route;
   readonly delivery: Delivery | undefined;
   /** What it replies to, if that is loaded. */
   readonly parent: Message | undefined;
-  onReply(message: Message): void;
+  readonly shape: Shape;
+  onReshape(change: Shape): void;
+  onReply(): void;
 }
 
 const foldedAfter = 2500;
+const endings = { "closing-words": "closing words", "no-answer": "no answer", failed: "request failed" };
 
-export function MessageRow({ message, delivery, parent, onReply }: Props) {
-  const { id, kind, from, to, content, data, timestamp, thread, replyTo, wake } = message;
-  const unfolded = useSignal(false);
-  const folded = content.length > foldedAfter && !unfolded.value;
-  const body = useMemo(() => <Markdown text={folded ? `${content.slice(0, foldedAfter)}…` : content} />, [folded]);
-  const threadLink = linkTo({ thread: thread ?? id });
-  const labels = [
-    from.host === "human" && "person",
-    kind !== "message" && kind,
-    !wake && kind !== "notice" && "no wake",
-  ];
+export function MessageRow({ message, route, delivery, parent, shape, onReshape, onReply }: Props) {
+  const { id, kind, from, to, content, data, attachments = [], timestamp, thread = id, replyTo } = message;
+  const mark = useContext(Search);
+  const isLong = content.length > foldedAfter;
+  const isFolded = isLong && !shape.unfolded;
+  const between = viewOf(senderOf(message), to);
+  const isPickedOut = route.search || route.thread;
   return (
-    <article class={kind} style={tint(from.id)}>
+    <article class={kind} style={tint(from.id)} data-id={id} aria-current={id === route.at}>
       <i class="avatar" aria-hidden="true">
         {[...from.name][0]}
       </i>
@@ -37,55 +42,80 @@ export function MessageRow({ message, delivery, parent, onReply }: Props) {
         </a>
         <a
           class="recipient"
-          href={linkTo(viewOf({ type: "agent", id: from.id, name: from.name }, to))}
+          href={linkTo(between)}
           title={to.type === "room" ? `Room of ${to.project}` : "Their conversation"}
         >
           → <bdi>{labelOf(to)}</bdi>
         </a>
-        {labels.map((label) => label && <b class="badge">{label}</b>)}
+        {labelsOf(message).map((label) => (
+          <b key={label} class={label === endings.failed ? "badge failed" : "badge"}>
+            {label}
+          </b>
+        ))}
         <time title={`${new Date(timestamp).toLocaleString()} · ${id}`}>{timeOf(timestamp)}</time>
+        <State message={message} delivery={delivery} />
         <span class="actions">
-          <a href={threadLink}>Thread</a>
-          <button type="button" class="quiet" onClick={() => onReply(message)}>
+          <button type="button" class="quiet" onClick={onReply}>
             Reply
           </button>
+          <a href={linkTo({ thread, at: id, mark })}>Thread</a>
+          {isPickedOut && <a href={linkTo({ ...between, at: id, mark })}>Messages around</a>}
+          <button type="button" class="quiet" onClick={() => onReshape({ asSent: !shape.asSent })}>
+            {shape.asSent ? "View formatted" : "View as sent"}
+          </button>
         </span>
-        <State message={message} delivery={delivery} />
       </header>
       {replyTo && (
-        <a class="parent" href={threadLink} tabindex={-1}>
+        <a class="parent excerpt" href={linkTo({ thread, at: replyTo })} tabindex={-1}>
           {parent ? excerpt(parent) : "In reply to an earlier message"}
         </a>
       )}
-      <div class="body">{body}</div>
-      {content.length > foldedAfter && (
-        <button type="button" class="quiet" onClick={() => (unfolded.value = !unfolded.value)}>
-          {folded ? `Show all ${content.length.toLocaleString()} characters` : "Show less"}
+      <Body text={content} length={isFolded ? foldedAfter : undefined} asSent={shape.asSent} />
+      {isFolded && <FoldedMatch content={content} />}
+      {isLong && (
+        <button type="button" class="quiet" onClick={() => onReshape({ unfolded: isFolded })}>
+          {isFolded ? `Show all ${content.length.toLocaleString()} characters` : "Show less"}
         </button>
       )}
-      {message.attachments && (
-        <ul class="attachments" aria-label="Attachments" title={`To open them: bridge-harness attachments ${id}`}>
-          {message.attachments.map(({ name, bytes }) => (
-            <li class="badge" key={name}>
-              <bdi>{name}</bdi> {Math.ceil(bytes / 1000).toLocaleString()} kB
-            </li>
-          ))}
-        </ul>
-      )}
+      <Attachments files={attachments} />
       {data !== undefined && <Data value={data} />}
     </article>
   );
 }
 
+function labelsOf({ kind, from, origin, wake, expectsReply, ending }: Message): string[] {
+  const nature = ending ? endings[ending] : kind === "message" ? expectsReply && "request" : kind;
+  const labels = [
+    origin ? ownerOf(origin) : isMe(from.id) ? "you" : from.host === "human" && "person",
+    nature,
+    !wake && kind !== "notice" && "no wake",
+  ];
+  return labels.filter((label) => typeof label === "string");
+}
+
 function State({ message: { to, timestamp }, delivery }: Pick<Props, "message" | "delivery">) {
-  const { state = "stored", deliveredTo = [], deliveredAt } = delivery ?? {};
+  const { state = "stored", deliveredTo = [], deliveredAt, failure } = delivery ?? {};
   const reach = to.type === "room" && `${deliveredTo.length} of ${to.recipients}`;
   const took = deliveredAt !== undefined && duration(deliveredAt - timestamp);
-  const title = took ? `First reached a conversation ${took} after it was sent` : "No recipient has been handed it";
+  const timing = took ? `First reached a conversation ${took} after it was sent` : "No recipient has been handed it";
+  const shown = failure && state !== "answered" ? "unanswered" : state;
   return (
-    <small class={`state ${state}`} title={title}>
-      {[state, reach, took].filter(Boolean).join(" · ")}
+    <small class={`state ${shown}`} title={failure ?? timing}>
+      {listed(shown, reach, took)}
     </small>
+  );
+}
+
+/** The first match that the fold hides, with the words around it. */
+function FoldedMatch({ content }: { content: string }) {
+  const search = useContext(Search);
+  const [match] = useMemo(() => matchesIn(content.slice(foldedAfter - 100), search), [content, search]);
+  if (!match) return null;
+  const [start = 0, end = 0] = match.map((at) => at + foldedAfter - 100);
+  return (
+    <p class="folded-match" dir="auto">
+      …<MarkedText text={content.slice(start - 80, end + 120)} />…
+    </p>
   );
 }
 
@@ -94,7 +124,7 @@ function Data({ value }: { value: unknown }) {
   return (
     <details onToggle={({ currentTarget }) => (open.value = currentTarget.open)}>
       <summary>Data</summary>
-      {open.value && <pre>{JSON.stringify(value, null, 2)}</pre>}
+      {open.value && <Code text={JSON.stringify(value, null, 2)} language="json" />}
     </details>
   );
 }

@@ -1,25 +1,28 @@
 import type { RosterEntry } from "@bridge-harness/core";
+import { holdsTerms, termsOf } from "@bridge-harness/core/search";
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import type { View } from "../../src/protocol.ts";
-import { agents, overview, troubleOf } from "../state/live.ts";
-import { linkTo, pane, place, projectKey } from "../state/view.ts";
-
-const filterFrom = 12;
+import { listed, minutes, ownerOf } from "../format.ts";
+import { agents, boards, isMe, isPerson, needs, now, overview, roomsOf, tasks, unknown } from "../state/live.ts";
+import { linkTo, place, projectKey, type Route } from "../state/view.ts";
 
 export function Roster() {
   const filter = useSignal("");
-  const typed = filter.value.trim().toLowerCase();
+  const terms = termsOf(filter.value).map((term) => term.replace(/^(?:[@#]|room:|agent:)/, ""));
   const projects = new Map<string, RosterEntry[]>();
-  for (const agent of agents.value) {
-    const { name, host, project, role = "", status } = agent;
-    if (!`${name} ${host} ${project} ${role} ${status}`.toLowerCase().includes(typed)) continue;
-    projects.set(projectKey(project), [...(projects.get(projectKey(project)) ?? []), agent]);
+  for (const agent of agents.value.filter((each) => holdsTerms(factsOf(each), terms))) {
+    const key = projectKey(agent.project);
+    projects.set(key, [...(projects.get(key) ?? []), agent]);
   }
+  const unfinished = (boards.value ?? [])
+    .flatMap(({ columns }) => columns)
+    .reduce((sum, { name, count }) => sum + (name === "Ended" ? 0 : count), 0);
+  const nobody = agents.value.length > 0 ? "No agent matches." : "No agents yet.";
   return (
     <nav class="roster" aria-label="Agents and rooms">
-      <Place view={{}}>All messages</Place>
-      {(agents.value.length >= filterFrom || typed) && (
+      <Place to={{}}>All messages</Place>
+      <Place to={{ show: "tasks" }}>Tasks {unfinished > 0 && <b class="badge">{unfinished.toLocaleString()}</b>}</Place>
+      {agents.value.length > 1 || filter.value ? (
         <input
           type="search"
           aria-label="Filter agents"
@@ -27,59 +30,94 @@ export function Roster() {
           value={filter.value}
           onInput={({ currentTarget }) => (filter.value = currentTarget.value)}
         />
-      )}
+      ) : null}
       {[...projects]
         .sort(([a], [b]) => a.localeCompare(b))
         .map(([key, members]) => (
           <Project key={key} members={members} />
         ))}
-      {overview.value && projects.size === 0 && <p class="hint">{typed ? "No agent matches." : "No agents yet."}</p>}
+      {projects.size === 0 && <p class="hint">{overview.value ? nobody : unknown.value}</p>}
     </nav>
   );
 }
 
+function factsOf({ name, host, project, role, status, branch, rooms }: RosterEntry): string {
+  return [name, name.replaceAll("-", " "), host, project, role, status, branch, ...rooms].join("\n");
+}
+
 function Project({ members }: { members: readonly RosterEntry[] }) {
   const project = members[0]?.project;
-  const rooms = [...new Set(members.flatMap((agent) => agent.rooms))].sort();
+  const rooms = new Map(members.flatMap(roomsOf).map(({ project, room }) => [room, { project, room }]));
   return (
     <section aria-label={project}>
       <h2>
-        <Place view={{ project }}>{project}</Place>
+        <Place to={{ project }}>{project}</Place>
       </h2>
-      {rooms.map((room) => (
-        <Place key={room} view={{ project, room }}>
+      {[...rooms.keys()].sort().map((room) => (
+        <Place key={room} to={{ ...rooms.get(room) }}>
           <i class="hash">#</i>
           <bdi>{room}</bdi>
         </Place>
       ))}
-      {members.map((agent) => (
-        <Member key={agent.id} agent={agent} />
-      ))}
+      {members.map((agent) =>
+        isPerson(agent) ? <Person key={agent.id} person={agent} /> : <Member key={agent.id} agent={agent} />,
+      )}
     </section>
   );
 }
 
-function Member({ agent }: { agent: RosterEntry }) {
-  const { id, name, host, role, status, unread, paused, reason } = agent;
-  const trouble = troubleOf(agent);
-  const isPerson = host === "human";
-  const obstacle = paused ? "Paused" : status !== "offline" && reason && `No wakes: ${reason}`;
-  const note = trouble ?? (!isPerson && obstacle);
+function Person({ person: { id, name, origin } }: { person: RosterEntry }) {
   return (
-    <Place view={{ agents: [id] }} kind={`member ${trouble ? "troubled" : ""}`}>
-      <i class={`dot ${isPerson ? "person" : status}`} />
+    <Place to={{ agents: [id] }} kind="member">
+      <i class="dot person" />
       <bdi class="name">{name}</bdi>
-      {unread > 0 && <b class="badge">{unread.toLocaleString()} unread</b>}
-      <small>{isPerson ? "person" : [host, status, role].filter(Boolean).join(" · ")}</small>
-      {note && <small class="note">{note}</small>}
+      <small>{isMe(id) ? "you" : listed("person", origin?.name)}</small>
     </Place>
   );
 }
 
-function Place({ view, kind = "", children }: { view: Partial<View>; kind?: string; children: ComponentChildren }) {
-  const href = linkTo(view);
+function Member({ agent }: { agent: RosterEntry }) {
+  const { id, name, host, role, status, since, branch, repository, origin, unread, paused, reason } = agent;
+  const task = tasks.value.find(
+    (each) => each.state === "working" && each.assignee === name && (origin || each.repository === repository),
+  );
+  // Having written to the person is nothing wrong with it.
+  const isTroubled = needs.value.some(
+    (need) => need.agent.id === id && need.kind !== "mail" && need.kind !== "request",
+  );
+  const obstacle = paused ? "Paused" : status !== "offline" && reason && `No wakes: ${reason}`;
   return (
-    <a class={`place ${kind}`} href={href} aria-current={href === place()} onClick={() => (pane.value = "messages")}>
+    <Place to={{ agents: [id] }} kind="member">
+      <i class={`dot ${status}`} />
+      <bdi class="name">{name}</bdi>
+      <span class="badges">
+        {isTroubled && <b class="badge alarm">needs you</b>}
+        {unread > 0 && <b class="badge">{unread.toLocaleString()} unread</b>}
+      </span>
+      <small>
+        {listed(
+          origin && ownerOf(origin),
+          host.replace(/^remote-/, ""),
+          since ? `${status} ${minutes(now.value - since)}` : status,
+        )}
+      </small>
+      {(role || branch) && (
+        <small class="excerpt">
+          {role}
+          {role && branch && " · "}
+          {branch && <code title="Its branch">{branch}</code>}
+        </small>
+      )}
+      {task && <small class="excerpt held">{`${task.id} ${task.title}`}</small>}
+      {obstacle && <small class="note">{obstacle}</small>}
+    </Place>
+  );
+}
+
+function Place({ to, kind = "", children }: { to: Partial<Route>; kind?: string; children: ComponentChildren }) {
+  const href = linkTo(to);
+  return (
+    <a class={`place ${kind}`} href={href} aria-current={href === place.value}>
       {children}
     </a>
   );

@@ -1,35 +1,74 @@
 import type { Connection, RosterEntry } from "@bridge-harness/core";
 import { computed, effect, signal, untracked } from "@preact/signals";
-import type { Overview, ServerEvent } from "../../src/protocol.ts";
+import QuickLRU from "quick-lru";
+import type { Board, Overview, Party, ServerEvent } from "../../src/protocol.ts";
+import { stored } from "./drafts.ts";
+import { serverGone } from "./server.ts";
 import { Timeline } from "./timeline.ts";
-import { view } from "./view.ts";
+import { go, linkTo, route } from "./view.ts";
 
-export const stream = signal<"opening" | "open" | "lost">("opening");
-export const connection = signal<Connection>({ connected: false });
+const stream = signal<"opening" | "open" | "lost">("opening");
+const connection = signal<Connection>({ connected: false });
+/** Undefined until they have been read, which is not the same as empty. */
 export const overview = signal<Overview | undefined>(undefined);
-export const timeline = signal(new Timeline(view.value));
+export const boards = signal<readonly Board[] | undefined>(undefined);
 /** Ticks often enough for times that are shown in minutes. */
 export const now = signal(Date.now());
+
+/** The views that were open last, by link, so that going back finds each as it was left. */
+const timelines = new QuickLRU<string, Timeline>({ maxSize: 5 });
+export const timeline = signal(new Timeline(route.value));
 
 export const agents = computed(() => overview.value?.agents ?? []);
 export const agentsById = computed(() => new Map(agents.value.map((agent) => [agent.id, agent])));
 export const needs = computed(() => overview.value?.needs ?? []);
+export const tasks = computed(() => boards.value?.flatMap(({ columns }) => columns.flatMap((it) => it.tasks)) ?? []);
 
-/** What is wrong with an agent. Having written to the person is nothing wrong. */
-export function troubleOf({ id }: RosterEntry): string | undefined {
-  return needs.value.find(({ kind, agent }) => agent.id === id && kind !== "mail" && kind !== "request")?.summary;
+/** Which broker it is, while it can be reached. */
+export const broker = computed(() =>
+  stream.value === "open" && connection.value.connected ? connection.value.broker : undefined,
+);
+
+/** Why nothing new can be learned just now. */
+export const outage = computed(() => {
+  if (stream.value === "lost") return serverGone;
+  return !connection.value.connected && connection.value.problem ? "The broker is away." : undefined;
+});
+
+/** What to add to `outage`, or why a part of the page is out of date without one. */
+export const trouble = computed(() => {
+  if (stream.value === "lost") return "If it was stopped, run bridge-harness dashboard again and open the new address.";
+  const state = connection.value;
+  if (state.connected) return overview.value?.problem;
+  return state.problem && `Reconnecting; what you see may be out of date. ${state.problem}`;
+});
+
+/** What stands in place of something that has not been read yet. */
+export const unknown = computed(() => (outage.value ? `Not known. ${outage.value}` : "Loading…"));
+
+export const isMe = (id: string): boolean => overview.value?.me.includes(id) ?? false;
+export const isPerson = ({ id, host }: Pick<RosterEntry, "id" | "host">): boolean => host === "human" || isMe(id);
+
+/** The rooms that an agent is in. Those of a repository are filed under its key. */
+export function roomsOf({ rooms, project, repository = project }: RosterEntry): Extract<Party, { type: "room" }>[] {
+  return rooms.map((room) => ({ type: "room", room, project: room.startsWith("repo:") ? repository : project }));
 }
 
-/** Starts again from the newest messages. */
-export function reload(): void {
-  timeline.value = new Timeline(view.value);
-  void timeline.value.loadOlder();
+/** Goes to the newest messages of the view. */
+export function showLatest(): void {
+  if (timeline.value.newer.value === 0) {
+    timeline.value.reader.follow();
+    return;
+  }
+  const latest = { ...route.value, at: undefined, mark: undefined };
+  timelines.delete(linkTo(latest));
+  go(latest);
 }
 
-/** History is read only while the stream is open, and again whenever it reopens, so nothing falls between the two. */
 export function listen(): void {
   const events = new EventSource("api/events");
   events.onopen = () => {
+    for (const each of timelines.values()) each.fallBehind();
     stream.value = "open";
   };
   events.onerror = () => {
@@ -37,7 +76,11 @@ export function listen(): void {
   };
   events.onmessage = ({ data }) => receive(JSON.parse(data));
   effect(() => {
-    if (view.value && stream.value === "open") untracked(reload);
+    const link = linkTo(route.value);
+    const shown = timelines.get(link) ?? new Timeline(route.value);
+    timelines.set(link, shown);
+    timeline.value = shown;
+    if (broker.value && !route.value.show) void untracked(() => shown.catchUp());
   });
   effect(() => {
     document.title = `${needs.value.length > 0 ? `(${needs.value.length}) ` : ""}bridge-harness`;
@@ -48,14 +91,14 @@ export function listen(): void {
 }
 
 function receive(event: ServerEvent): void {
-  const shown = timeline.value;
-  if (event.type === "overview") overview.value = event.overview;
-  else if (event.type === "deliveries") shown.update(event.deliveries);
-  else if (event.type === "message") {
-    shown.add(event.message);
-    if (shown.overgrown && shown.pinnedTo.value === undefined) reload();
-  } else {
-    connection.value = event.connection;
-    if (event.connection.connected && shown.problem.value) void shown.loadOlder();
+  if (event.type === "connection") connection.value = event.connection;
+  else if (event.type === "overview") overview.value = event.overview;
+  else if (event.type === "boards") boards.value = event.boards;
+  else if (event.type === "deliveries") for (const each of timelines.values()) each.update(event.deliveries);
+  else {
+    stored(event.message.id);
+    for (const each of timelines.values()) each.add(event.message);
+    const { newer, reader } = timeline.value;
+    if (newer.value > 0 && reader.isFollowing.value) showLatest();
   }
 }

@@ -1,19 +1,42 @@
 import type { Message } from "@bridge-harness/core";
-import { signal } from "@preact/signals";
+import { holdsTerms, termsOf } from "@bridge-harness/core/search";
+import { computed, signal } from "@preact/signals";
 import type { Party, View } from "../../src/protocol.ts";
 
-/** It lives in the address, so that links, reloading and the back button work. */
-export const view = signal(viewInAddress());
+/** All that the address says, so that links, reloading and the back button work. */
+export interface Route extends View {
+  /** The id of a message to show and mark, or on the board of a task. */
+  readonly at?: string;
+  /** The search that led to it. */
+  readonly mark?: string;
+  /** `tasks` shows the board in place of messages. */
+  readonly show?: string;
+  readonly repository?: string;
+}
 
-/** The one that a narrow window shows. */
-export const pane = signal<"agents" | "messages" | "activity">("messages");
+export const route = signal(routeInAddress());
 
-addEventListener("hashchange", () => {
-  view.value = viewInAddress();
-  pane.value = "messages";
+/** What is being looked at, whatever is searched for or marked in it, as a link. */
+export const place = computed(() => {
+  const { search, at, mark, repository, ...rest } = route.value;
+  return linkTo(rest);
 });
 
-function viewInAddress(): View {
+/** The one that a narrow window shows. */
+export const pane = signal<"needs" | "agents" | "main" | "activity">("main");
+
+function arrive(): void {
+  route.value = routeInAddress();
+  pane.value = "main";
+}
+
+addEventListener("hashchange", arrive);
+// A link to where the reader already is changes no address.
+addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("a[href^='#']")) pane.value = "main";
+});
+
+function routeInAddress(): Route {
   const fields = new URLSearchParams(location.hash.slice(1));
   const field = (name: string) => fields.get(name) || undefined;
   return {
@@ -22,14 +45,29 @@ function viewInAddress(): View {
     agents: fields.getAll("agent"),
     thread: field("thread"),
     search: field("search"),
+    at: field("at"),
+    mark: field("mark"),
+    show: field("show"),
+    repository: field("repository"),
   };
 }
 
-export function linkTo({ agents = [], ...rest }: Partial<View>): string {
+export function linkTo({ agents = [], ...rest }: Partial<Route>): string {
   const fields = new URLSearchParams(agents.map((id) => ["agent", id]));
   for (const [name, value] of Object.entries(rest)) if (value) fields.set(name, value);
   fields.sort();
   return `#${fields}`;
+}
+
+export function go(to: Partial<Route>, how: "pushState" | "replaceState" = "pushState"): void {
+  if (linkTo(to) !== linkTo(route.value)) history[how](null, "", linkTo(to));
+  arrive();
+}
+
+/** A search is one step in the browser's history, however it is refined. */
+export function search(words: string): void {
+  const { at, mark, show, repository, ...view } = route.value;
+  go({ ...view, search: words.trim() }, view.search ? "replaceState" : "pushState");
 }
 
 /** A room's messages if one of the parties is a room, and otherwise those that all of them have a part in. */
@@ -39,30 +77,23 @@ export function viewOf(...parties: readonly Party[]): Partial<View> {
   return { agents: parties.flatMap((party) => (party.type === "agent" ? party.id : [])) };
 }
 
-/** The current view but for its search, as a link. */
-export const place = (): string => linkTo({ ...view.value, search: undefined });
+export const keyOf = (party: Party): string => linkTo(viewOf(party));
 
-export function search(words: string): void {
-  history.replaceState(null, "", linkTo({ ...view.value, search: words.trim() }));
-  view.value = viewInAddress();
-  pane.value = "messages";
-}
+export const senderOf = ({ from: { id, name } }: Message): Party => ({ type: "agent", id, name });
 
 /** Projects are the same if they differ only in case or spacing. */
 export const projectKey = (name: string): string => name.trim().toLowerCase().normalize("NFC").replace(/\s+/g, "-");
 
-/** Whether a live message belongs with what the server finds for this view. */
+/** Whether a live message belongs with what the server finds for this view. `thread` is that of its first message. */
 export function includes({ project, room, agents, thread, search = "" }: View, message: Message): boolean {
-  const { from, to } = message;
-  const content = search && message.content.toLowerCase();
+  const { id, from, to, answers = [] } = message;
+  const projects =
+    to.type === "agent" ? [from.project] : [to.project, ...(to.room.startsWith("repo:") ? [from.project] : [])];
   return (
-    (!thread || (message.thread ?? message.id) === thread) &&
+    (!thread || [message.thread ?? id, ...answers].includes(thread)) &&
     (!room || (to.type === "room" && to.room === room)) &&
-    (!project || projectKey(to.type === "room" ? to.project : from.project) === projectKey(project)) &&
-    agents.every((id) => from.id === id || (to.type === "agent" && to.id === id)) &&
-    search
-      .toLowerCase()
-      .split(/\s+/)
-      .every((word) => content.includes(word))
+    (!project || projects.map(projectKey).includes(projectKey(project))) &&
+    agents.every((agent) => from.id === agent || (to.type === "agent" && to.id === agent)) &&
+    holdsTerms(message.content, termsOf(search))
   );
 }

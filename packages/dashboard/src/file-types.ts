@@ -1,0 +1,8 @@
+// The page goes by these too. SVG is no image here, as it can hold scripts.
+
+export function imageType(name: string): string | undefined {
+  const ending = /\.(png|jpe?g|gif|webp)$/i.exec(name)?.[1]?.toLowerCase();
+  return ending && `image/${ending === "jpg" ? "jpeg" : ending}`;
+}
+
+export const isDiff = (name: string): boolean => /\.(diff|patch)$/i.test(name);
