@@ -12,7 +12,6 @@ export function Activity() {
   const { requests = [], exchanges = [], reservations = [], spawned = [] } = overview.value ?? {};
   const direct = exchanges.filter(({ between }) => between.every(({ type }) => type === "agent")).slice(0, 5);
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it is scrolled with the keys
     <aside class="activity" aria-label="Activity" tabindex={0}>
       <Panel title="Open requests" empty={requests.length === 0 && "Nobody is waiting for an answer."}>
         {requests.slice(0, mostRequests).map(({ id, from, to, excerpt, timestamp }) => (

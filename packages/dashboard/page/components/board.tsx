@@ -42,7 +42,6 @@ export function TaskBoard() {
           </select>
         )}
       </header>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it is scrolled with the keys */}
       <div class="board" tabindex={0}>
         {board?.columns.map((column) => (
           <TaskColumn key={column.name} column={column} />
@@ -80,7 +79,7 @@ function Card({ task }: { task: Task }) {
     if (isPicked) card.current?.scrollIntoView({ block: "nearest" });
   }, [isPicked]);
   const facts = [
-    assignee ?? (to && `for ${to}`),
+    assignee ?? `for ${to ?? "anyone"}`,
     attempts > 0 && count(attempts, "attempt"),
     minutes(now.value - since),
   ];

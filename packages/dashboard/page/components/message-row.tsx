@@ -54,16 +54,6 @@ export function MessageRow({ message, route, delivery, parent, shape, onReshape,
         ))}
         <time title={`${new Date(timestamp).toLocaleString()} · ${id}`}>{timeOf(timestamp)}</time>
         <State message={message} delivery={delivery} />
-        <span class="actions">
-          <button type="button" class="quiet" onClick={onReply}>
-            Reply
-          </button>
-          <a href={linkTo({ thread, at: id, mark })}>Thread</a>
-          {isPickedOut && <a href={linkTo({ ...between, at: id, mark })}>Messages around</a>}
-          <button type="button" class="quiet" onClick={() => onReshape({ asSent: !shape.asSent })}>
-            {shape.asSent ? "View formatted" : "View as sent"}
-          </button>
-        </span>
       </header>
       {replyTo && (
         <a class="parent excerpt" href={linkTo({ thread, at: replyTo })} tabindex={-1}>
@@ -79,6 +69,16 @@ export function MessageRow({ message, route, delivery, parent, shape, onReshape,
       )}
       <Attachments files={attachments} />
       {data !== undefined && <Data value={data} />}
+        <footer class="actions">
+          <button type="button" class="quiet" onClick={onReply}>
+            Reply
+          </button>
+          <a href={linkTo({ thread, at: id, mark })}>Thread</a>
+          {isPickedOut && <a href={linkTo({ ...between, at: id, mark })}>Messages around</a>}
+          <button type="button" class="quiet" onClick={() => onReshape({ asSent: !shape.asSent })}>
+            {shape.asSent ? "View formatted" : "View as sent"}
+          </button>
+        </footer>
     </article>
   );
 }

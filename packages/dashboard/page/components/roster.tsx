@@ -85,15 +85,12 @@ function Member({ agent }: { agent: RosterEntry }) {
   const isTroubled = needs.value.some(
     (need) => need.agent.id === id && need.kind !== "mail" && need.kind !== "request",
   );
-  const obstacle = paused ? "Paused" : status !== "offline" && reason && `No wakes: ${reason}`;
+  const obstacle = paused ? "Paused" : (status === "idle" || status === "busy") && reason && `No wakes: ${reason}`;
   return (
-    <Place to={{ agents: [id] }} kind="member">
+    <Place to={{ agents: [id] }} kind={isTroubled ? "member troubled" : "member"}>
       <i class={`dot ${status}`} />
       <bdi class="name">{name}</bdi>
-      <span class="badges">
-        {isTroubled && <b class="badge alarm">needs you</b>}
-        {unread > 0 && <b class="badge">{unread.toLocaleString()} unread</b>}
-      </span>
+      {unread > 0 && <b class="badge">{unread.toLocaleString()} unread</b>}
       <small>
         {listed(
           origin && ownerOf(origin),

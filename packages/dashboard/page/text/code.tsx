@@ -33,7 +33,6 @@ export function Code({ text, shown = text, language = "", indented }: Props) {
   return (
     <div class={indented ? "code indented" : "code"} data-language={language} dir="ltr">
       <CopyButton text={text} />
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long line is scrolled with the keys */}
       <pre tabindex={0}>
         <code>{isHighlighted ? draw(lowlight.highlight(name, shown).children) : <MarkedText text={shown} />}</code>
       </pre>

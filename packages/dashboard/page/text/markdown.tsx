@@ -151,7 +151,6 @@ function Table({ table: { header, rows }, depth }: { table: Tokens.Table; depth:
     </tr>
   );
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table is scrolled with the keys
     <div class="table" tabindex={0}>
       <table>
         <thead>{row(header)}</thead>
