@@ -2,8 +2,10 @@ import { readFile } from "node:fs/promises";
 import { tasks } from "@bridge-harness/tasks";
 import axe from "axe-core";
 import { expect, test, vi } from "vitest";
-import { brokers } from "../brokers/servers.ts";
+import { brokers, startNats } from "../brokers/servers.ts";
 import { manualHost } from "../core/turns.ts";
+import { contents } from "../core/world.ts";
+import { cli, createPerson, listed, receive, shareAmong } from "../share/people.ts";
 import { playScene } from "./scene.mjs";
 import { joinAs, serveDashboard } from "./stage.mjs";
 import { phone, shows, stage, useBrowser, useDashboard } from "./visit.ts";
@@ -113,6 +115,33 @@ test("stuck mail offers to interrupt a busy agent, and to forget one that has en
   await button("Forget gone").click();
   await member("gone").waitFor({ state: "detached" });
   expect(await sender.read({ waitMs: 60_000 })).toMatchObject([{ content: expect.stringContaining("never be read") }]);
+});
+
+test("a colleague's agent is marked with its owner, and its held mail is allowed and answered from the page", async () => {
+  const box = await stage();
+  const relay = await startNats(box);
+  const [sam, kim] = [await createPerson(box, "sam"), await createPerson(box, "kim")];
+  await shareAmong([sam, kim], `nats://127.0.0.1:${relay.port}`, {}, { allow: false });
+  await kim.share(["allow", "sam"]);
+  const [lead, reviewer] = [await sam.join("lead"), await kim.join("reviewer")];
+  await listed(reviewer, "lead@sam", () => true);
+  await reviewer.send("lead@sam", "May I merge?");
+  await sam.box.addCommand("bridge-harness", cli);
+  const { page, member, need, button, message, texts, write } = await visit((await serveDashboard(sam.box)).url);
+  await shows(member("reviewer@kim"), "kim’s agent");
+  await shows(need("held"), "Mail from kim's agents is held");
+  expect(await texts()).toEqual([]);
+
+  page.on("dialog", (dialog) => dialog.accept());
+  await button("Allow kim").click();
+  expect(await receive(lead)).toMatchObject([{ content: "May I merge?" }]);
+  await shows(message("May I merge?"), /reviewer@kim→ lead.*kim’s agent/);
+  await need("held").waitFor({ state: "detached" });
+  expect(await sam.share(["status"])).toMatchObject([{ members: [{ standing: "allowed", closingWords: false }] }]);
+
+  await message("May I merge?").getByRole("button", { name: "Reply" }).click();
+  await write("Go ahead");
+  await expect.poll(async () => contents(await reviewer.read())).toContain("Go ahead");
 });
 
 test("images and diffs are previewed, and any other attachment is only downloaded", async () => {

@@ -5,6 +5,7 @@ import { streamSSE } from "hono/streaming";
 import * as z from "zod/mini";
 import { serveAttachment } from "./attachments.ts";
 import type { Boards } from "./boards.ts";
+import { Colleagues } from "./colleagues.ts";
 import type { Feed } from "./feed.ts";
 import type { Person } from "./person.ts";
 import type { Calls } from "./protocol.ts";
@@ -55,6 +56,7 @@ const order = z.object({
 
 export function createApi({ bridge, feed, person, boards, env }: Parts): Hono {
   const api = new Hono();
+  const colleagues = new Colleagues(env);
   const tooLarge = (): never => {
     const cause = `the request is larger than a message may be, ${bridge.limits.messageBytes} bytes`;
     throw new BridgeError("MESSAGE_TOO_LARGE", `${cause} (limits.messageBytes). Send a file's path instead.`);
@@ -96,6 +98,7 @@ export function createApi({ bridge, feed, person, boards, env }: Parts): Hono {
   carryOut("interrupt", z.object({ agent: text }), ({ agent }) => bridge.interrupt(`id:${agent}`));
   carryOut("forget", z.object({ agent: text }), ({ agent }) => bridge.forget(`id:${agent}`));
   carryOut("dismiss", z.object({ need: text }), ({ need }) => person.dismiss(need));
+  carryOut("allow", z.object({ member: text }), ({ member }) => colleagues.allow(member));
   carryOut("add-task", order, (input) => boards.add(input));
   carryOut("cancel-task", task, ({ repository, id }) => boards.change(repository, (board) => board.cancel(id)));
   carryOut("retry-task", task, ({ repository, id }) => boards.change(repository, (board) => board.retry(id)));

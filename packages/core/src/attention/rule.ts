@@ -49,7 +49,7 @@ export function judge(facts: Facts): Attention {
     ...dropped.map((request) => failure(request, "its recipient went offline with it in hand", request.timestamp)),
     ...failed.map((request) => failure(request, request.cause, request.failedAt)),
     ...facts.flagged
-      .filter((flag) => flag.expiresAt > now && (flag.person ?? person) === person)
+      .filter((flag) => flag.expiresAt > now && (flag.person === undefined || own.includes(flag.person)))
       .map(({ key, person, expiresAt, ...need }) => need),
     ...agents.flatMap((agent) => troubles(agent, unread.get(agent.id)?.[0], now)),
   ];

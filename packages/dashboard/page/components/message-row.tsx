@@ -69,16 +69,16 @@ export function MessageRow({ message, route, delivery, parent, shape, onReshape,
       )}
       <Attachments files={attachments} />
       {data !== undefined && <Data value={data} />}
-        <footer class="actions">
-          <button type="button" class="quiet" onClick={onReply}>
-            Reply
-          </button>
-          <a href={linkTo({ thread, at: id, mark })}>Thread</a>
-          {isPickedOut && <a href={linkTo({ ...between, at: id, mark })}>Messages around</a>}
-          <button type="button" class="quiet" onClick={() => onReshape({ asSent: !shape.asSent })}>
-            {shape.asSent ? "View formatted" : "View as sent"}
-          </button>
-        </footer>
+      <footer class="actions">
+        <button type="button" class="quiet" onClick={onReply}>
+          Reply
+        </button>
+        <a href={linkTo({ thread, at: id, mark })}>Thread</a>
+        {isPickedOut && <a href={linkTo({ ...between, at: id, mark })}>Messages around</a>}
+        <button type="button" class="quiet" onClick={() => onReshape({ asSent: !shape.asSent })}>
+          {shape.asSent ? "View formatted" : "View as sent"}
+        </button>
+      </footer>
     </article>
   );
 }

@@ -69,11 +69,7 @@ function remedyFor(need: Need, agent: RosterEntry | undefined): ComponentChildre
   const task = taskOf(need);
   if (task) return <TaskActions task={task} />;
   const { name } = need.agent;
-  if (need.kind === "held-mail") {
-    return (
-      <Action label="Allow" what={`Allow ${name}`} run={(what) => act(what, "allow", { member: need.agent.id })} />
-    );
-  }
+  if (need.kind === "held-mail") return <AllowButton member={need.agent} />;
   if (!agent) return undefined;
   if (need.kind === "mail" || need.kind === "request") {
     return <Action label="Answer" what={`Answer ${name}`} run={() => answer(need)} />;
@@ -111,6 +107,17 @@ function ForgetButton({ agent: { id, name } }: { agent: RosterEntry }) {
       what={`Forget ${name}`}
       question={`Forget ${name}? Its unread mail is discarded, and the senders are told.`}
       run={(what) => act(what, "forget", { agent: id })}
+    />
+  );
+}
+
+function AllowButton({ member: { id, name } }: { member: Need["agent"] }) {
+  return (
+    <Action
+      label="Allow"
+      what={`Allow ${name}`}
+      question={`Allow ${name}? Their agents can then write to yours and wake them, starting with the mail that is held.`}
+      run={(what) => act(what, "allow", { member: id })}
     />
   );
 }
