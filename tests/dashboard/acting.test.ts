@@ -3,6 +3,7 @@ import { connectPerson } from "@bridge-harness/kit";
 import { hosts, prepareHost, startModel } from "@bridge-harness/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { brokers } from "../brokers/servers.ts";
+import { manualHost } from "../core/turns.ts";
 import { contents } from "../core/world.ts";
 import { joinAs, serveDashboard } from "./stage.mjs";
 import { phone, shows, stage, useBrowser, useDashboard } from "./visit.ts";
@@ -163,7 +164,7 @@ test("under BRIDGE_DISPLAY_NAME the person is listed once, and mail to either of
   await (await connectPerson({ env: shared.box.env, cwd: shared.box.cwd })).close();
   const { url, child } = await serveDashboard(shared.box, { env });
   onTestFinished(() => child.kill());
-  const { write, need, member, button } = await visit(`${url}#agent=hal`);
+  const { write, need, member, message, button } = await visit(`${url}#agent=hal`);
   await write("Report, please");
   expect(await hal.read({ waitMs: 60_000 })).toMatchObject([{ from: { name: "boss" } }]);
   const earlier = vi.spyOn(Date, "now").mockReturnValue(Date.now() - 5 * 60_000);
@@ -174,11 +175,13 @@ test("under BRIDGE_DISPLAY_NAME the person is listed once, and mail to either of
   expect([await need("stuck for boss").count(), await member("sam").count()]).toEqual([0, 0]);
   expect((await shared.box.run(["bridge-harness", "read"], { env })).stdout).toContain("All well");
 
-  const asked = hal.ask("user", "Ship it?");
+  const { message: question } = await hal.ask("user", "Ship it?");
   await need("All well").waitFor({ state: "detached" });
   await button("Answer hal").click();
   await write("Yes");
-  expect(await asked).toMatchObject({ outcome: "answered", answer: { content: "Yes" } });
+  expect(await hal.read({ waitMs: 60_000 })).toMatchObject([{ content: "Yes", replyTo: question.id }]);
+  await button("Answer hal").waitFor({ state: "detached" });
+  await shows(message("Ship it?"), "answered");
 });
 
 test("with the server gone, another agent's view shows no messages, and says why", async () => {
@@ -197,6 +200,7 @@ test("with the server gone, another agent's view shows no messages, and says why
 
 test("on a phone, writing to a paused room of 15 is answered in one line", async () => {
   const crowd = await Promise.all(Array.from({ length: 15 }, (_, n) => join(`hand-${n}`, { project: "crowd" })));
+  for (const hand of crowd) manualHost(hand);
   await crowd[0].pause();
   onTestFinished(() => crowd[0].resume());
   const { write, outcomes } = await open("project=crowd&room=lobby", phone);

@@ -30,6 +30,7 @@ export async function joinAs(box, name, options = {}) {
 export async function launchBrowser(box, name = "Chromium") {
   const browser = await (name === "Firefox"
     ? // This channel speaks WebDriver BiDi, and so needs no build of Playwright's own.
+      // Playwright 1.65 and later send `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 does not know.
       firefox.launch({ channel: "moz-firefox", executablePath: await provideProgram("firefox-esr"), env: box.env })
     : chromium.launch({ executablePath: await provideProgram("chromium"), env: box.env }));
   box.defer(() => browser.close());

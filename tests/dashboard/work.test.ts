@@ -54,14 +54,15 @@ test.each([
   await card("Working", "t1").waitFor();
   await board.done({ result: "Added **orders_key**" });
   await shows(card("Ended", "t1"), /done.*ResultAdded orders_key/);
-  await expect.poll(() => need("Task t1").count()).toBe(0);
+  await shows(need("is done"), /ann wrote to you.*orders_key/);
+  expect(await button("Retry t1").count()).toBe(0);
   expect(await board.list()).toMatchObject([{ author: "sam", state: "done" }, { state: "cancelled" }]);
 });
 
 test("what needs the person comes first by keyboard, and mail is answered or dismissed for `status` too", async () => {
   const [ann, ben] = [await join("ann"), await join("ben")];
   await ann.send("user", "The build is green");
-  const asked = ben.ask("user", "Ship it today?");
+  const { message: question } = await ben.ask("user", "Ship it today?");
   const { page, need, button, composer, panel } = await open();
   await need("Ship it today?").waitFor();
   await page.keyboard.press("Tab");
@@ -72,7 +73,7 @@ test("what needs the person comes first by keyboard, and mail is answered or dis
   await button("Answer ben").click();
   await composer.and(page.locator(":focus")).waitFor();
   await page.keyboard.type("Yes\n");
-  expect(await asked).toMatchObject({ outcome: "answered", answer: { content: "Yes" } });
+  expect(await ben.read({ waitMs: 60_000 })).toMatchObject([{ content: "Yes", replyTo: question.id }]);
   await shows(panel("Needs you"), "Nothing just now");
   expect(JSON.parse((await shared.box.run(["bridge-harness", "status", "--json"])).stdout).needs).toEqual([]);
   expect((await shared.box.run(["bridge-harness", "read"])).stdout).toContain("The build is green");

@@ -116,7 +116,7 @@ function AllowButton({ member: { id, name } }: { member: Need["agent"] }) {
     <Action
       label="Allow"
       what={`Allow ${name}`}
-      question={`Allow ${name}? Their agents can then write to yours and wake them, starting with the mail that is held.`}
+      question={`Allow ${name}? Their agents can then wake yours. First compare fingerprints: bridge-harness share status`}
       run={(what) => act(what, "allow", { member: id })}
     />
   );
