@@ -28,7 +28,7 @@ describe.each([
     await prepareHost(box, hosts.pi, model);
     expect(await box.run(["node", piCommand, "setup", "pi"])).toMatchObject({ code: 0 });
     const alice = await joinAs(box, "alice");
-    const [pi, { page, log, message, member, button, write, requests, outcomes }] = await Promise.all([
+    const [pi, { page, log, heading, message, member, button, write, requests, outcomes }] = await Promise.all([
       startHost(box, hosts.pi, { env: { BRIDGE_DISPLAY_NAME: "pia" } }),
       serveDashboard(box).then(({ url }) => open(url)),
     ]);
@@ -66,7 +66,9 @@ describe.each([
     ).toHaveLength(1);
     expect(await alice.read(), "watching took no mail").toMatchObject([{ content: "Which branch?" }]);
     await alice.send("pia", "main", { wake: false });
-    await page.goBack();
+    // In Firefox, Playwright's `goBack` waits for a load, which a step within one page does not cause.
+    await page.evaluate(() => history.back());
+    await shows(heading, "All messages");
     await shows(message("Which branch?"), "answered");
   });
 

@@ -32,7 +32,10 @@ test("rooms, conversations, threads and search each show their own messages, old
   await expect.poll(starts).toEqual(["A retry", "Room news"]);
   await shows(message("Room news"), "stored · 2 of 3");
 
-  await panel("Who talks to whom").getByRole("link", { name: "backend ↔ reviewer" }).click();
+  await panel("Who talks to whom").getByRole("link", { name: "docs ↔ lead" }).click();
+  await expect.poll(starts).toEqual(["Is POST", "Yes. Wait"]);
+  await member("reviewer").click();
+  await message("Please review").getByTitle("Their conversation").click();
   await expect.poll(starts).toEqual(["Please review", "Two retries"]);
   await message("Two retries").getByRole("link", { name: "Thread" }).click();
   await shows(page.getByRole("main").getByRole("heading", { level: 2 }), "Thread");
