@@ -724,6 +724,12 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
+      '@bridge-harness/share':
+        specifier: workspace:^
+        version: link:../share
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../tasks
       '@bridge-harness/teams':
         specifier: workspace:^
         version: link:../teams
@@ -1232,6 +1238,9 @@ importers:
       '@nats-io/transport-node':
         specifier: ^3.5.0
         version: 3.5.0
+      axe-core:
+        specifier: ^4.14.1
+        version: 4.14.1
       cmd-shim:
         specifier: ^7.0.0
         version: 7.0.0
@@ -2382,6 +2391,10 @@ packages:
   auto-bind@5.0.1:
     resolution: {integrity: sha512-ooviqdwwgfIfNmDwo94wlshcdzfO64XV0Cg6oDsDYBJfITDz1EngD2z7DkbvCWn+XIMsIqW27sEVF6qcpJrRcg==}
     engines: {node: ^12.20.0 || ^14.13.1 || >=16.0.0}
+
+  axe-core@4.14.1:
+    resolution: {integrity: sha512-FHfa+lmNjQZfJz1q8wKqIDwC6DExcHt/pkjNQb09a3NPjCKg2rhu5qb2S4r76ASyFNNtuFooJpZe37OgudVGtQ==}
+    engines: {node: '>=4'}
 
   base64-js@1.5.1:
     resolution: {integrity: sha512-AKpaYlHn8t4SVbOHCy+b5+KKgvR4vrsD8vbvrbiQJps7fKDTkjkDry6ji0rUJjC0kzbNePLwzxq8iypo41qeWA==}
@@ -5149,6 +5162,8 @@ snapshots:
   async-generator-function@1.0.0: {}
 
   auto-bind@5.0.1: {}
+
+  axe-core@4.14.1: {}
 
   base64-js@1.5.1: {}
 
