@@ -18,3 +18,12 @@ export function bundle(entry = ["src/index.ts"]) {
     logLevel: "warn",
   });
 }
+
+/**
+ * A script that a host starts for every hook. It is one CommonJS file, which Node starts soonest.
+ * @param {string} entry
+ */
+export function commandHook(entry) {
+  const deps = { onlyBundle: false, alwaysBundle: ["@bridge-harness/kit/forward-hook"] };
+  return { ...bundle([entry]), format: "cjs", dts: false, plugins: [], deps };
+}

@@ -1,6 +1,3 @@
-import { bundle } from "../../tsdown.base.mjs";
+import { bundle, commandHook } from "../../tsdown.base.mjs";
 
-export default [
-  bundle(["src/index.ts", "src/bin.ts", "src/server.ts"]),
-  { ...bundle(["src/hook.ts"]), format: "cjs", dts: false, plugins: [] },
-];
+export default [bundle(["src/index.ts", "src/bin.ts", "src/server.ts"]), commandHook("src/hook.ts")];

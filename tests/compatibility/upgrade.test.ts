@@ -98,7 +98,7 @@ describe.each(releases)("a home that $version wrote", (release) => {
     expect((await now.join(undefined, { host: "pi", conversation: "cleared" })).self).toMatchObject({ id, name });
   });
 
-  const hosts = ["claude-code", "codex", "gemini", "opencode", "pi", "cursor"];
+  const hosts = ["claude-code", "codex", "gemini", "opencode", "pi", "cursor", "cline"];
 
   test.for([
     ["at once", []],

@@ -7,5 +7,5 @@ test.each(brokers)("one prompt gives three round trips between Claude Code and P
   const box = await createSandbox();
   onTestFinished(() => box.close());
   await start(box);
-  await passBaton(box, ["claude-code", "pi", "claude-code", "pi", "claude-code", "pi", "claude-code"]);
+  await passBaton(box, ["claude", "pi", "claude", "pi", "claude", "pi", "claude"]);
 });

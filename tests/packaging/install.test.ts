@@ -106,7 +106,8 @@ describe("the packed packages", () => {
       await must(box, [join(folder, "node_modules", ".bin", `bridge-harness-${host}`), "setup"]);
       rmSync(folder, { recursive: true });
 
-      await startHost(box, program);
+      const terminal = await startHost(box, program);
+      if (program.needsFirstPrompt) await terminal.submit("Hello.");
       // Nothing else talks to the bridge until the adapter has started the broker from its own copy.
       await expect.poll(() => box.brokerPid()).toBeGreaterThan(0);
       const cli = builtCommand();

@@ -24,7 +24,9 @@ async function twoAccounts() {
 test("a second account of any host leaves the first as it was, and doctor and uninstall know both", async () => {
   const box = await newAccount();
   const names = movable.map(({ name }) => name);
-  expect(names).toEqual(expect.arrayContaining(["claude-code", "codex", "gemini", "opencode", "pi", "omp"]));
+  expect(names).toEqual(
+    expect.arrayContaining(["claude-code", "codex", "gemini", "opencode", "pi", "omp", "copilot", "qwen", "cline"]),
+  );
   const untouched = snapshot(box);
   await box.bridge("setup", ...names);
   const first = snapshot(box);

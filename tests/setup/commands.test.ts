@@ -60,7 +60,7 @@ describe("setup", () => {
   test("an unknown name lists the known ones, and nothing is set up", async () => {
     const box = await newAccount();
     expect((await box.bridge("setup", "cursor", "curser")).stderr).toMatch(
-      /UNKNOWN_HOST: no host "curser".*cursor, cline/,
+      /UNKNOWN_HOST: no host "curser".*cline, cursor/,
     );
     expect(snapshot(box)).toEqual({});
   });

@@ -48,6 +48,8 @@ test.each([
   ["opencode", { mcp: { team: { type: "remote", ...http } } }],
   ["cursor", { mcpServers: { team: http } }],
   ["cline", { mcpServers: { team: { type: "streamableHttp", ...http } } }],
+  ["copilot", { mcpServers: { team: { type: "http", ...http, tools: ["*"] } } }],
+  ["qwen", { mcpServers: { team: { httpUrl: http.url, headers: http.headers } } }],
   ["codex", /url = "http:.*http_headers.*Authorization = "Bearer made-up"/s],
 ])("%s gets an HTTP server in its own format, in place of a stdio one", async (name, expected) => {
   const box = await newAccount();

@@ -1,4 +1,4 @@
-import { type Agent, reservationWarning } from "@bridge-harness/kit";
+import { type Agent, loopLimitNotice, reservationWarning, subagentRefusal } from "@bridge-harness/kit";
 import * as z from "zod/mini";
 import { doorbell, toolPrefix } from "./names.ts";
 import type { Wakes } from "./wake.ts";
@@ -15,9 +15,6 @@ const HookInput = z.object({
   error: field,
 });
 
-/** The tools that neither take the agent's mail nor change who it is. */
-const subagentTools = ["send", "list_agents", "whoami", "who_is_in", "reserve"];
-
 export interface Member {
   /** A one-off run has none until it uses a tool. */
   readonly agent: Agent | undefined;
@@ -33,8 +30,8 @@ export async function answerHook(input: unknown, { agent, wakes }: Member): Prom
 
   if (event === "PreToolUse") {
     if (!tool.startsWith(toolPrefix)) return tell(file && agent && (await reservationWarning(agent, file)));
-    if (!subagent || subagentTools.includes(tool.slice(toolPrefix.length))) return undefined;
-    const permissionDecisionReason = `The mailbox is the main agent's. A subagent may use ${subagentTools.join(", ")}.`;
+    const permissionDecisionReason = subagent && subagentRefusal(tool.slice(toolPrefix.length));
+    if (!permissionDecisionReason) return undefined;
     return { hookSpecificOutput: { hookEventName: event, permissionDecision: "deny", permissionDecisionReason } };
   }
   if (subagent || !agent || !wakes) return undefined;
@@ -62,8 +59,7 @@ export async function answerHook(input: unknown, { agent, wakes }: Member): Prom
   }
 }
 
-function loopNotice({ self, limits }: Agent): object | undefined {
-  if (self.held === 0) return undefined;
-  const cause = `mail is held after ${limits.hops} messages with no human prompt`;
-  return { systemMessage: `bridge-harness: ${cause}. Send a prompt, or run "bridge-harness resume".` };
+function loopNotice(agent: Agent): object | undefined {
+  const systemMessage = loopLimitNotice(agent);
+  return systemMessage ? { systemMessage } : undefined;
 }

@@ -10,6 +10,7 @@ import { blockingSetting, settingsFiles } from "./settings.ts";
 export const claudeCode: Adapter = {
   name: host,
   title: "Claude Code",
+  wakes: "its inbox socket, or else a hook",
   aliases: ["claude"],
   program: "claude",
   accountVariables: ["CLAUDE_CONFIG_DIR"],

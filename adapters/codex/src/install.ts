@@ -20,6 +20,7 @@ const variables = [
 export const codex: Adapter = {
   name: host,
   title: "Codex",
+  wakes: "its app-server daemon",
   program: "codex",
   accountVariables: ["CODEX_HOME"],
   testedVersions: ["0.177.3"],

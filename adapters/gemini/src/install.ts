@@ -15,6 +15,7 @@ const looksSecret = /URL|TOKEN|SECRET|PASSWORD|KEY|AUTH|CRED|PRIVATE|CERT/;
 export const gemini: Adapter = {
   name: "gemini",
   title: "Gemini CLI",
+  wakes: "a guarded doorbell, in tmux or under `bridge-harness wrap gemini`",
   aliases: ["gemini-cli"],
   program: "gemini",
   accountVariables: ["GEMINI_CLI_HOME"],

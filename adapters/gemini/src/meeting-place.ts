@@ -1,21 +1,18 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { type Meeting, meetingFile } from "@bridge-harness/kit/forward-hook";
 
-export interface Meeting {
-  readonly folder: string;
-  /** Holds the path of the server's socket. */
-  readonly address: string;
-  /** Holds the latest `SessionStart` event, for a server that starts after it. */
-  readonly start: string;
+/** How the hooks and the MCP server of one Gemini CLI, their common parent, find each other. Its folder exists. */
+export function meeting(): Meeting {
+  const [, , folder] = process.argv;
+  if (!folder) throw new TypeError("Gemini CLI starts this program. Run `bridge-harness setup gemini`.");
+  return { folder: isWritable(folder) ? folder : temporaryFolder(), hostPid: process.ppid };
 }
 
-/** The files by which the hooks and the MCP server of one Gemini CLI, their common parent, find each other. Their folder exists. */
-export function meeting(): Meeting {
-  const [, , given] = process.argv;
-  if (!given) throw new TypeError("Gemini CLI starts this program. Run `bridge-harness setup gemini`.");
-  const folder = isWritable(given) ? given : temporaryFolder();
-  return { folder, address: join(folder, `${process.ppid}.address`), start: join(folder, `${process.ppid}.start`) };
+/** Holds the latest `SessionStart` event, for a server that starts after it. */
+export function startFile(): string {
+  return meetingFile(meeting(), "start");
 }
 
 /** Gemini CLI's sandbox on macOS allows no writes in the bridge's home, whatever its modes say. */

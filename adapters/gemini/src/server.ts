@@ -1,8 +1,11 @@
 // The MCP server that Gemini CLI starts. It holds the agent, and answers the hooks.
 import { type Agent, BridgeError, Membership } from "@bridge-harness/kit";
+import { serveHooks } from "@bridge-harness/kit/hooks";
 import { serveMcp } from "@bridge-harness/mcp";
 import { Doorbell } from "./doorbell.ts";
-import { missedStart, serveHooks } from "./hook-server.ts";
+import { parseHookEvent } from "./hook-events.ts";
+import { meeting } from "./meeting-place.ts";
+import { missedStart } from "./missed-start.ts";
 import { isOneOff } from "./one-off.ts";
 import { Turns } from "./turns.ts";
 
@@ -26,7 +29,8 @@ async function join(): Promise<Agent> {
   return agent;
 }
 
-const stopHooks = await serveHooks(async (event, gone) => {
+const stopHooks = await serveHooks(meeting(), async (line, gone) => {
+  const event = parseHookEvent(line);
   begin(event.session_id);
   if (!oneOff) await join();
   if (event.source === "clear") membership.continueIn(event.session_id);

@@ -6,6 +6,7 @@ import { check, isSecond } from "./check.ts";
 export const opencode: Adapter = {
   name: "opencode",
   title: "OpenCode",
+  wakes: "a plugin",
   program: "opencode",
   accountVariables: ["XDG_CONFIG_HOME"],
   testedVersions: ["1.19.5", "2.2.5"],

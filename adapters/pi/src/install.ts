@@ -63,6 +63,7 @@ function userFolder({ root, env }: Place, usual: string): string {
 export const pi: Adapter = {
   name: "pi",
   title: "Pi",
+  wakes: "an extension",
   program: "pi",
   accountVariables: ["PI_CODING_AGENT_DIR"],
   testedVersions: ["1.10.0"],
@@ -82,6 +83,7 @@ export const pi: Adapter = {
 export const omp: Adapter = {
   name: "omp",
   title: "omp",
+  wakes: "an extension",
   aliases: ["oh-my-pi"],
   program: "omp",
   accountVariables: ["PI_CODING_AGENT_DIR", "PI_CONFIG_DIR", "OMP_PROFILE", "PI_PROFILE"],

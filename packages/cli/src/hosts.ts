@@ -13,19 +13,10 @@ const builtIn: readonly (() => Promise<object>)[] = [
   () => import("@bridge-harness/codex"),
   () => import("@bridge-harness/gemini"),
   () => import("@bridge-harness/opencode"),
+  () => import("@bridge-harness/copilot"),
+  () => import("@bridge-harness/qwen"),
+  () => import("@bridge-harness/cline"),
   () => import("./mcp-hosts.ts"),
-];
-
-const skillsOnly: readonly Host[] = [
-  {
-    name: "copilot",
-    title: "Copilot CLI",
-    program: "copilot",
-    files: ({ root, scope }) => ({
-      folder: join(root, ".copilot"),
-      skills: join(root, scope === "user" ? ".copilot" : ".agents", "skills"),
-    }),
-  },
 ];
 
 const method = z.custom((value) => typeof value === "function");
@@ -53,12 +44,12 @@ export async function allAdapters(env: NodeJS.ProcessEnv): Promise<Adapter[]> {
 
 /** The hosts that the user has, or that a project has settings for. */
 export async function detectHosts(place: Place = placeOf()): Promise<Host[]> {
-  return [...(await allAdapters(place.env)), ...skillsOnly].filter((host) => isDetected(host, place));
+  return (await allAdapters(place.env)).filter((host) => isDetected(host, place));
 }
 
 /** By name or alias, whether or not it is installed. */
 export async function findHost(name: string, env: NodeJS.ProcessEnv = process.env): Promise<Host> {
-  return skillsOnly.find(isNamed(name)) ?? findAdapter(name, env);
+  return findAdapter(name, env);
 }
 
 /** By name or alias, in any letter case: a built-in adapter, or one from another package that has been set up. */

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { Adapter, Change, HostFiles, McpServer, Place } from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
 
@@ -16,24 +16,6 @@ const rows: readonly Row[] = [
       mcp: mcpServersIn(join(root, ".cursor", "mcp.json")),
       httpEntry: (server) => ({ ...server }),
     }),
-  },
-  {
-    name: "cline",
-    title: "Cline",
-    userOnly: true,
-    files: ({ root, scope, env }) => {
-      const skills = join(root, ".agents", "skills");
-      if (scope === "project")
-        return { folder: join(root, ".clinerules"), skills, instructions: join(root, "AGENTS.md") };
-      const folder = join(root, ".cline");
-      const settings = env.CLINE_MCP_SETTINGS_PATH || join(folder, "data", "settings", "cline_mcp_settings.json");
-      return {
-        folder,
-        skills,
-        mcp: mcpServersIn(resolve(settings)),
-        httpEntry: (server) => ({ type: "streamableHttp", ...server }),
-      };
-    },
   },
   {
     name: "openharness",

@@ -127,6 +127,8 @@ export interface Adapter extends Host {
   readonly launch?: readonly string[];
   /** The path, within the package, of a module that exports the two {@link SpawnHooks}. */
   readonly spawnHooks?: string;
+  /** What mail wakes the host through, as a phrase for the table of hosts: "a plugin". */
+  readonly wakes?: string;
   /** Shown after setup: what the person must still do or know. */
   readonly advice?: string;
   /** Set by an adapter that reports its turns: `{}` if the host can do everything. The adapter suite checks it. */

@@ -20,9 +20,12 @@ export {
 export type { Agent, Batch, Message, Status, TurnEnd, WakeRoute, Waker } from "@bridge-harness/core";
 export { BridgeError, messageOf } from "@bridge-harness/core";
 export { saveBrokerChoice } from "./broker-choice.ts";
+export { describeMail, loopLimitNotice } from "./for-the-person.ts";
 export { Membership, type MembershipOptions } from "./membership.ts";
+export { answerCall, subagentRefusal } from "./plugin-call.ts";
 export { promptly, takePromptly } from "./promptly.ts";
 export { describeAdded, describeTask } from "./task-wording.ts";
+export { Succession, type SuccessionOptions } from "./succession.ts";
 export { refuseUnknown } from "./tools/arguments.ts";
 export { attachArgument, filesToAttach, showAttachment } from "./tools/attachments.ts";
 export { callTool, type ToolResult, tools } from "./tools/table.ts";

@@ -13,6 +13,8 @@ import { type ScriptedModel, startModel } from "../model/server.ts";
 import { createSandbox, type Sandbox } from "../sandbox.ts";
 import { until } from "../until.ts";
 
+const firstPrompt = "Wait for your peers.";
+
 type Gap = "closingWords" | "failures" | "escape" | "dialogs" | "interrupt" | "stopCommand" | "shell";
 
 export interface AdapterUnderTest {
@@ -54,7 +56,7 @@ export interface Bench {
   readonly model: ScriptedModel;
   readonly peer: Agent;
   launch(options?: StartOptions): Promise<HostedAgent>;
-  /** The requests that offered tools, which leaves out a host's requests for titles and summaries. */
+  /** The requests that offered tools, which leaves out those for titles, summaries and a first prompt that a host needs. */
   turns(): ModelRequest[];
   /** Answers the next turn whose fresh text holds `cue` with `reply`, once. */
   on(cue: string, reply: (request: ModelRequest) => ModelReply | Promise<ModelReply>): Promise<ModelRequest>;
@@ -99,7 +101,7 @@ async function furnish(box: Sandbox, subject: AdapterUnderTest): Promise<Bench> 
   box.defer(() => peer.close());
 
   const online = async () => (await peer.agents()).filter(({ status }) => status !== "offline").map(({ id }) => id);
-  const turns = () => model.requests.filter(({ tools }) => tools.length > 0);
+  const turns = () => model.requests.filter(({ tools, fresh }) => tools.length > 0 && !fresh.includes(firstPrompt));
   const heard = new Set<string>();
 
   const bench: Bench = {
@@ -120,7 +122,13 @@ async function furnish(box: Sandbox, subject: AdapterUnderTest): Promise<Bench> 
         async () => `${subject.host.command} to join. Its screen:\n${await host.screen()}`,
         async () => (await online()).find((candidate) => !before.includes(candidate)),
       );
-      return hosted(host, id, peer);
+      const agent = hosted(host, id, peer);
+      if (subject.host.needsFirstPrompt && !options?.resume) {
+        await agent.becomes(({ wakeable, reason }) => !wakeable && reason?.includes("first prompt") === true);
+        await agent.submit(firstPrompt);
+        await agent.becomes(({ status, wakeable }) => status === "idle" && wakeable);
+      }
+      return agent;
     },
     on(cue, reply) {
       let cued: ModelRequest | undefined;

@@ -14,6 +14,10 @@ export interface TestHost {
   args: string[];
   /** Added to `args` to continue the folder's latest conversation. */
   resume: string[];
+  /** Added after `resume`, for a host that has to be told which conversation that is. */
+  latestConversation?(box: Sandbox): Promise<string>;
+  /** Set if mail wakes a new conversation only once the person has sent a prompt in it. */
+  needsFirstPrompt?: boolean;
   /** On its screen once it takes input, in a new conversation and in a resumed one. */
   ready: string | RegExp;
   /** The line that ends it. */
@@ -74,7 +78,8 @@ export async function prepareHost(box: Sandbox, host: TestHost, model: ScriptedM
 /** Starts a prepared host in its own terminal, and resolves once it takes input. */
 export async function startHost(box: Sandbox, host: TestHost, options: StartOptions = {}): Promise<RunningHost> {
   const { wrapper = [], args = [], resume } = options;
-  const argv = [...wrapper, host.command, ...host.args, ...(resume ? host.resume : []), ...args];
+  const latest = resume && host.latestConversation ? [await host.latestConversation(box)] : [];
+  const argv = [...wrapper, host.command, ...host.args, ...(resume ? host.resume : []), ...latest, ...args];
   const terminal = await openTerminal(box, argv, options);
   await terminal.shown(host.ready);
   return {

@@ -1,11 +1,17 @@
 import { claude } from "./claude.ts";
+import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
 import { gemini } from "./gemini.ts";
 import type { TestHost } from "./host.ts";
 import { opencode, opencode2 } from "./opencode.ts";
 import { omp, pi } from "./pi.ts";
+import { qwen } from "./qwen.ts";
 
-export const hosts: Record<"claude" | "pi" | "omp" | "codex" | "gemini" | "opencode" | "opencode2", TestHost> = {
+export const hosts: Record<
+  "claude" | "pi" | "omp" | "codex" | "gemini" | "opencode" | "opencode2" | "copilot" | "qwen" | "cline",
+  TestHost
+> = {
   claude,
   pi,
   omp,
@@ -13,4 +19,7 @@ export const hosts: Record<"claude" | "pi" | "omp" | "codex" | "gemini" | "openc
   gemini,
   opencode,
   opencode2,
+  copilot,
+  qwen,
+  cline,
 };

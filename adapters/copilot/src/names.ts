@@ -1,0 +1,3 @@
+export const host = "copilot";
+export const extension = "bridge-harness";
+export const toolPrefix = "bridge_";

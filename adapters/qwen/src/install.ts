@@ -1,0 +1,88 @@
+import { join } from "node:path";
+import { type Adapter, type Change, type CheckContext, type Finding, folderOf } from "@bridge-harness/install";
+import { bridgeHome, tools } from "@bridge-harness/kit";
+import { skillIn } from "@bridge-harness/skills";
+import { quote } from "shlex";
+import manifest from "../package.json" with { type: "json" };
+import { homeOf } from "./host.ts";
+import { doorbell, doorbellCommand, extension, host, inputKind, pidVariable, server, toolPrefix } from "./names.ts";
+
+export const qwen: Adapter = {
+  name: host,
+  title: "Qwen Code",
+  wakes: "its input file",
+  aliases: ["qwen-code"],
+  program: "qwen",
+  accountVariables: ["QWEN_HOME"],
+  testedVersions: ["0.24.4"],
+  launch: ["qwen"],
+  module: import.meta.url,
+  // Qwen Code reads no extensions from a project.
+  userOnly: true,
+  advice: "A Qwen Code that is already running joins once it is restarted.",
+  gaps: {
+    interrupt: "Only Esc stops its turn.",
+    stopCommand: "Only Esc stops its turn.",
+  },
+
+  files({ scope, root, env }) {
+    const user = scope === "user";
+    const folder = user ? homeOf(env, root) : join(root, ".qwen");
+    return {
+      folder,
+      skills: join(folder, "skills"),
+      instructions: join(user ? folder : root, "QWEN.md"),
+      httpEntry: ({ url, headers }) => ({ httpUrl: url, ...(headers && { headers }) }),
+      mcp: (name, entry) => ({
+        kind: "json",
+        path: join(folder, "settings.json"),
+        at: ["mcpServers", name],
+        value: { ...entry },
+      }),
+    };
+  },
+
+  install({ files, node, packageFolder, env }) {
+    const folder = join(files.folder, "extensions", extension);
+    const path = join(files.folder, "settings.json");
+    const meetingPlace = join(bridgeHome(env), host);
+    const args = (script: string) => [join(packageFolder, "dist", script), meetingPlace];
+    const command = `exec ${[node, ...args("hook.cjs")].map(quote).join(" ")}`;
+    const hook = (matcher?: string) => [{ matcher, hooks: [{ name: extension, type: "command", command }] }];
+    const events = ["SessionStart", "UserPromptSubmit", "PermissionRequest", "PreToolUse", "Stop", "StopFailure"];
+    // Qwen Code puts in the variable's value, so each one that runs has a file of its own.
+    const inputFile = join(meetingPlace, `\${${pidVariable}}.${inputKind}`);
+    return [
+      ...folderOf(folder, {
+        "qwen-extension.json": {
+          name: extension,
+          version: manifest.version,
+          description: "Message other coding agents.",
+          mcpServers: { [server]: { command: node, args: args("server.js"), alwaysLoadTools: true } },
+        },
+        "hooks/hooks.json": {
+          hooks: { ...Object.fromEntries(events.map((event) => [event, hook()])), Notification: hook("idle_prompt") },
+        },
+        [`commands/${doorbellCommand}.md`]: `---\ndescription: Take the mail from other agents\n---\n${doorbell}\n`,
+      }),
+      skillIn(join(folder, "skills")),
+      { kind: "json", path, at: ["dualOutput", "inputFile"], value: inputFile },
+      ...tools
+        .filter(({ preApproved }) => preApproved)
+        .map(
+          ({ name }): Change => ({ kind: "json-item", path, at: ["permissions", "allow"], value: toolPrefix + name }),
+        ),
+    ];
+  },
+
+  check,
+};
+
+async function check({ run }: CheckContext): Promise<Finding[]> {
+  const { output } = await run("mcp", "list");
+  const line = output.split("\n").find((candidate) => candidate.includes(` ${server}: `));
+  if (line?.endsWith("- Connected")) return [{ status: "ok", message: "Qwen Code starts the bridge's MCP server" }];
+  const message = line ? "Qwen Code cannot start the bridge's MCP server" : "Qwen Code does not load the extension";
+  const remedy = `Run \`qwen extensions enable ${extension}\`, and look under /mcp in Qwen Code.`;
+  return [{ status: "failure", message, remedy }];
+}

@@ -1,0 +1,116 @@
+import { appendFile } from "node:fs/promises";
+import {
+  type Agent,
+  describeMail,
+  loopLimitNotice,
+  type Message,
+  promptly,
+  takePromptly,
+  type Waker,
+} from "@bridge-harness/kit";
+import { type HookEvent, lastApiError } from "./host.ts";
+import { doorbell, doorbellCommand } from "./names.ts";
+
+/** Qwen Code looks at its input file twice a second, and loads much on its first prompt. */
+const receiptMs = 30_000;
+
+/**
+ * Wakes one Qwen Code, and follows its turns through its hooks. Its inbox for peers is no use here: a message from
+ * there is sent again after Esc, and for as long as the provider refuses it.
+ */
+export class Turns {
+  readonly #agent: Agent;
+  readonly #waker: Waker;
+  /** Qwen Code hides what a hook adds from the person, and shows them only what a `Stop` hook says. */
+  readonly #unshown: Message[] = [];
+  /** When the open turn began or last took a step, by the clock of the hooks. */
+  #openAt: string | undefined;
+  /** When the host last showed that it was working. It is busy between queued turns too. */
+  #workedAt = "";
+
+  /** `inputFile` is undefined if this Qwen Code cannot have one of its own. */
+  constructor(agent: Agent, inputFile: string | undefined) {
+    const line = `${JSON.stringify({ type: "submit", text: `/${doorbellCommand}` })}\n`;
+    this.#agent = agent;
+    this.#waker = agent.wakeWith({
+      receiptMs,
+      reportsTurns: true,
+      ring: () => (inputFile ? appendFile(inputFile, line, { mode: 0o600 }) : undefined),
+    });
+    if (!inputFile) this.#waker.obstacle("Qwen Code was not started by its `qwen` command");
+  }
+
+  /** Resolves with the hook's output. */
+  async hook(event: HookEvent, gone: AbortSignal): Promise<object> {
+    const name = event.hook_event_name;
+    if (name === "Notification") await this.#wentIdle(event);
+    else if (name === "StopFailure") this.#failed(event);
+    else if (name === "PermissionRequest" || name === "PreToolUse") this.#tool(event);
+    else if (event.agent_id) return {};
+    else if (name === "UserPromptSubmit") return this.#step(event, gone);
+    else if (name === "Stop") return this.#stopped(event);
+    return {};
+  }
+
+  stop(): void {
+    this.#waker.stop();
+  }
+
+  /** Comes before each model request: one for a prompt, or one that carries the results of tools. */
+  async #step({ prompt = "", submitted_prompt, timestamp }: HookEvent, gone: AbortSignal): Promise<object> {
+    const rung = prompt.includes(doorbell) && (submitted_prompt === undefined || submitted_prompt.startsWith("/"));
+    const isPerson = !rung && (submitted_prompt !== undefined || (this.#openAt === undefined && prompt !== ""));
+    // A prompt that follows Esc at once can overtake the news that the host was idle.
+    if ((rung || isPerson) && this.#openAt !== undefined) this.#waker.interrupted({ newer: rung ? Infinity : 0 });
+    this.#openAt = this.#workedAt = timestamp;
+    this.#waker.status("busy");
+    if (isPerson) {
+      // Esc takes a person's prompt out of the conversation again, so mail waits for the next step.
+      this.#waker.prompted();
+      return {};
+    }
+
+    const batch = await takePromptly(this.#waker);
+    if (gone.aborted) batch?.release();
+    else if (batch) {
+      this.#waker.confirm(batch.text);
+      this.#unshown.push(...batch.messages);
+      return { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext: batch.text } };
+    }
+    if (!rung) return {};
+    this.#openAt = undefined;
+    return { decision: "block", reason: "bridge-harness: no mail is waiting." };
+  }
+
+  /** `PreToolUse` comes once a tool has been approved. A subagent's dialog holds up its parent too. */
+  #tool({ hook_event_name, timestamp, agent_id }: HookEvent): void {
+    // A subagent may work in the background of an idle host.
+    if (agent_id && this.#openAt === undefined) return;
+    this.#openAt = this.#workedAt = timestamp;
+    this.#waker.status(hook_event_name === "PermissionRequest" ? "waiting" : "busy");
+  }
+
+  #stopped({ last_assistant_message: words }: HookEvent): object {
+    this.#openAt = undefined;
+    this.#waker.turnEnded({ words });
+    const lines = [describeMail(this.#unshown.splice(0)), loopLimitNotice(this.#agent)];
+    return { systemMessage: lines.filter(Boolean).join("\n") || undefined };
+  }
+
+  #failed({ timestamp, error, error_details }: HookEvent): void {
+    if (this.#openAt === undefined || timestamp < this.#openAt) return;
+    this.#openAt = undefined;
+    this.#waker.turnEnded({ failure: error_details ?? error ?? "Qwen Code reported an API error" });
+  }
+
+  /** No hook tells of Esc, and that for a failure may come late. The transcript tells the two apart. */
+  async #wentIdle({ timestamp, transcript_path }: HookEvent): Promise<void> {
+    const since = this.#openAt;
+    const failure = since && transcript_path ? await promptly(lastApiError(transcript_path, since)) : undefined;
+    if (timestamp < this.#workedAt) return;
+    if (this.#openAt !== undefined && failure) this.#waker.turnEnded({ failure });
+    else if (this.#openAt !== undefined) this.#waker.interrupted();
+    this.#openAt = undefined;
+    this.#waker.status("idle");
+  }
+}

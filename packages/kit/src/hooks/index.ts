@@ -1,0 +1,2 @@
+export { type Meeting, meetingFile } from "./meeting.ts";
+export { serveHooks } from "./server.ts";

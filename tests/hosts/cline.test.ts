@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { adapters } from "@bridge-harness/cline";
+import { hosts } from "@bridge-harness/testing";
+import { describeAdapter } from "@bridge-harness/testing/adapter";
+import { expect, test } from "vitest";
+import { describeEveryday } from "./everyday.ts";
+import { subjectOf } from "./subject.ts";
+
+const subject = { ...subjectOf(hosts.cline, adapters), ignoresEnvironment: true };
+
+// Its first launch runs its own session, and the later ones run in the hub.
+describeAdapter("Cline", subject);
+
+describeEveryday(
+  "Cline",
+  { ...subject, start: { args: ["--auto-approve", "false"] } },
+  {
+    async before(box) {
+      const started = await box.run(["cline", "hub", "ensure"], { env: { BRIDGE_AGENT_ID: "another-terminal" } });
+      expect(started).toMatchObject({ code: 0 });
+    },
+    write: (path) => ({ call: { name: "editor", input: { path, new_text: "A plan." } } }),
+    disable: (box) =>
+      box.write(".cline/data/settings/global-settings.json", {
+        disabledPlugins: [join(box.home, ".cline/plugins/bridge-harness.js")],
+      }),
+    more(running) {
+      test("the agent takes no id from the terminal that started the hub, and stays through a change of mode", async () => {
+        const { bench, agent } = running;
+        expect(agent.id).not.toBe("another-terminal");
+await agent.keys("Tab");
+await agent.shown("● Plan");
+// Cline may put the change off until the next prompt.
+await agent.submit("Make a plan.");
+await bench.model.requested("Make a plan.");
+        await bench.ping(agent, "planning");
+        expect((await bench.peer.agents()).filter(({ host }) => host === "cline")).toHaveLength(1);
+      });
+    },
+  },
+);

@@ -1,0 +1,54 @@
+// `pnpm vitest run tests/layout/host-tables --update` writes these tables.
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { builtInAdapters } from "../../packages/cli/src/hosts.ts";
+
+const adapters = (await builtInAdapters()).filter(({ gaps }) => gaps).sort((a, b) => a.title.localeCompare(b.title));
+const yesOrNo = (able) => (able ? "yes" : "no");
+
+/** The page must have these rows as the first table under that heading. */
+async function expectTable(page: string, heading: string, rows: string[][]) {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const [head, ...body] = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column])));
+  const table = [head, widths.map((width) => "-".repeat(width)), ...body].map((row) => `| ${row.join(" | ")} |\n`);
+  const path = fileURLToPath(new URL(`../../${page}`, import.meta.url));
+  const text = readFileSync(path, "utf8");
+  const start = text.indexOf(`\n## ${heading}\n`);
+  expect(start).toBeGreaterThan(0);
+  const section = text.slice(start).replace(/(^\|.*\n)+/m, () => table.join(""));
+  await expect(text.slice(0, start) + section).toMatchFileSnapshot(path);
+}
+
+test("the table of hosts is what the adapters declare", async () => {
+  await expectTable("README.md", "Hosts", [
+    ["Host", "Tested", "Is woken through", "Spawned", "Worker"],
+    ...adapters.map(({ title, module, testedVersions, wakes, launch, headless }) => [
+      `[${title}](docs/hosts/${/adapters\/([^/]+)\/dist/.exec(module)[1]}.md)`,
+      testedVersions.join(", "),
+      wakes,
+      yesOrNo(launch),
+      yesOrNo(headless),
+    ]),
+  ]);
+});
+
+test("the table of what each host can do is what the adapters declare", async () => {
+  const columns = {
+    closingWords: "Closing words",
+    failures: "Failure",
+    escape: "Esc",
+    dialogs: "Dialog",
+    interrupt: "`interrupt`",
+    stopCommand: "Stops its command",
+    shell: "Shell",
+  };
+  await expectTable("docs/requests.md", "What each host can do", [
+    ["Host", ...Object.values(columns), "Why not"],
+    ...adapters.map(({ title, gaps }) => [
+      title,
+      ...Object.keys(columns).map((gap) => yesOrNo(!gaps[gap])),
+      [...new Set(Object.values(gaps))].join(" "),
+    ]),
+  ]);
+});
