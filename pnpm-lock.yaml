@@ -890,6 +890,9 @@ importers:
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../install
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
       '@bridge-harness/tasks':
         specifier: workspace:^
         version: link:../tasks

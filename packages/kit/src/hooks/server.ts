@@ -1,9 +1,8 @@
-import { once } from "node:events";
-import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hasCode, messageOf } from "@bridge-harness/core";
+import { listenLocal } from "@bridge-harness/system/sockets";
 import split from "split2";
 import { type Meeting, meetingFile } from "./meeting.ts";
 
@@ -15,9 +14,6 @@ export async function serveHooks(
   meeting: Meeting,
   handle: (event: string, gone: AbortSignal) => Promise<object>,
 ): Promise<() => Promise<void>> {
-  // The bridge's home may be too long a path for a socket.
-  const socketFolder = await mkdtemp(join(tmpdir(), "bridge-hooks-"));
-  const socket = join(socketFolder, "socket");
   const server = createServer((hook) => {
     const gone = new AbortController();
     for (const event of ["error", "close"]) hook.on(event, () => gone.abort());
@@ -30,16 +26,13 @@ export async function serveHooks(
       }
     });
   });
-  await once(server.listen(socket), "listening");
+  const listener = await listenLocal(server);
   await mkdir(meeting.folder, { recursive: true, mode: 0o700 });
-  await writeFile(meetingFile(meeting, "address"), socket);
+  await writeFile(meetingFile(meeting, "address"), listener.address, { mode: 0o600 });
   for (const file of await readdir(meeting.folder)) {
     if (hasEnded(Number.parseInt(file, 10))) await rm(join(meeting.folder, file), { force: true });
   }
-  return async () => {
-    server.close();
-    await rm(socketFolder, { recursive: true, force: true });
-  };
+  return async () => listener.close();
 }
 
 function hasEnded(pid: number): boolean {
