@@ -14,7 +14,7 @@ test("Codex starts and wakes once the Node that ran setup is gone", async () => 
   await bench.ping(agent, "another");
 });
 
-test.for(["claude", "codex", "gemini", "pi", "opencode", "opencode2"])(
+test.for(["claude", "codex", "gemini", "pi", "opencode", "opencode2", "copilot", "qwen", "cline"])(
   "%s still answers once the bridge's home is deleted",
   async (name) => {
     const box = await createSandbox();

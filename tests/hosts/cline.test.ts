@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { adapters } from "@bridge-harness/cline";
-import { hosts } from "@bridge-harness/testing";
-import { describeAdapter } from "@bridge-harness/testing/adapter";
-import { expect, test } from "vitest";
+import { hosts, until } from "@bridge-harness/testing";
+import { describeAdapter, openBench } from "@bridge-harness/testing/adapter";
+import { expect, onTestFinished, test } from "vitest";
 import { describeEveryday } from "./everyday.ts";
 import { subjectOf } from "./subject.ts";
 
@@ -39,3 +39,12 @@ await bench.model.requested("Make a plan.");
     },
   },
 );
+
+test("it is still woken after the time for which Cline keeps an idle plugin, at no cost in model calls", async () => {
+  const bench = await openBench(subject);
+  onTestFinished(() => bench.close());
+  const agent = await bench.launch({ env: { CLINE_PLUGIN_IDLE_TIMEOUT_MS: "20000" } });
+  await until("it to outlast the limit", async () => (await agent.screen()).split("Still listening").length > 3);
+  expect(bench.turns()).toEqual([]);
+  await bench.ping(agent, "later");
+});

@@ -32,7 +32,8 @@ export class Hub {
   /** The client that has this session on a person's screen, if there is one. */
   async viewer(): Promise<string | undefined> {
     const { session } = found.safeParse(await this.#ask("session.get")).data ?? {};
-    return session?.metadata.interactive ? session.participants[0]?.clientId : undefined;
+    // A session that began outside the hub loses `interactive` at the end of its first turn there.
+    return session?.metadata.interactive === false ? undefined : session?.participants[0]?.clientId;
   }
 
   async abort(): Promise<void> {

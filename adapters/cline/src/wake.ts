@@ -35,7 +35,7 @@ export class Waking {
   constructor(prompted: boolean, door: Door, idleLimitMs: number) {
     this.#prompted = prompted;
     this.#door = door;
-    this.#quiet = setInterval(() => this.#keepAlive(), idleLimitMs * 0.8).unref();
+    this.#quiet = setInterval(() => this.#keepAlive(), Math.max(idleLimitMs / 2, idleLimitMs - 60_000)).unref();
   }
 
   attach(agent: Agent | undefined): void {
