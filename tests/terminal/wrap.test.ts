@@ -134,3 +134,76 @@ test("a relay line answers a request, so that the program's exit fails nothing",
   await becomes("brief", ({ status }) => status === "offline");
   expect(await peer.read({ waitMs: 3500 })).toEqual([]);
 });
+
+test.each([
+  ["trust", "Trust? ", /^waiting/],
+  ["approval", "Run rm -rf build\n[y]es / [n]o\n", /^waiting/],
+  ["confirmation", "Type the name to delete it: ", /typing lands after "Type the name to delete it:"/],
+])("mail is not the answer to a %s question, and follows once the person has given one", async (name, text, why) => {
+  const source = `const lines = require("node:readline").createInterface(process.stdin, process.stdout);
+    lines.question(${JSON.stringify(text)}, (answer) => {
+      console.log("@relay:tester answer " + answer);
+      lines.on("line", (line) => console.log("@relay:tester got " + /letter \\d/.exec(line))).prompt();
+    });`;
+  const terminal = await openTerminal(box, [...wrap, "-n", name, "--quiet", "0.3", "node", "-e", source]);
+  await terminal.shown(text.trim().slice(-6));
+  const { message } = await peer.send(name, "letter 3");
+  await becomes(name, ({ status, reason, unread }) => unread === 1 && why.test(`${status} ${reason}`));
+  expect(await peer.deliveries([message])).toMatchObject([{ state: "stored" }]);
+
+  await terminal.type("no\r");
+  const all = [];
+  while (all.length < 2) all.push(...(await received()));
+  expect(all).toEqual(["answer no", "got letter 3"]);
+});
+
+test("a menu that takes single keys gets no letter and no Enter, and the sender is told why", async () => {
+  const source = `process.stdin.setRawMode(true);
+    console.log("1. Allow  2. Deny");
+    process.stdin.on("data", (keys) => require("node:fs").appendFileSync("keys", keys));`;
+  const terminal = await openTerminal(box, [...wrap, "-n", "menu", "--quiet", "0.3", "node", "-e", source]);
+  await terminal.shown("Allow");
+  await peer.send("menu", "yes 1");
+  await becomes("menu", ({ reason, unread }) => unread === 1 && /does not echo/.test(reason));
+  expect((await peer.send("menu", "again")).recipients[0].obstacle).toContain("does not echo");
+  expect((await box.run(["cat", "keys"])).stdout.replaceAll("\x7f", "")).toMatch(/^#+$/);
+  await terminal.tmux("kill-server");
+});
+
+test("after a question that one key answers, mail goes to the input line that --prompt names", async () => {
+  const source = `process.stdin.setRawMode(true).once("data", () => {
+      const lines = require("node:readline").createInterface({ input: process.stdin, output: process.stdout, prompt: "Your move: " });
+      lines.on("line", (line) => console.log("@relay:tester got " + /letter \\d/.exec(line))).prompt();
+    });
+    console.log("[y]es / [n]o\\n");
+    process.stdin.prependOnceListener("data", () => console.log("Allowed."));`;
+  const options = ["-n", "player", "--quiet", "0.3", "--prompt", "move:"];
+  const terminal = await openTerminal(box, [...wrap, ...options, "node", "-e", source]);
+  await becomes("player", ({ status }) => status === "waiting");
+  await peer.send("player", "letter 4");
+  await terminal.type("y");
+  expect(await received()).toEqual(["got letter 4"]);
+});
+
+test("a wrapped host that starts our MCP server, or our command, is one agent", async () => {
+  const host = fileURLToPath(new URL("wrapped-host.mjs", import.meta.url));
+  const terminal = await openTerminal(box, [...wrap, "-n", "both", "--quiet", "0.3", "node", host, wrap[1]]);
+  await terminal.shown("ready");
+  const { id } = await becomes("both", ({ wakeable }) => wakeable);
+  const answerTo = async (text) => {
+    await peer.send(`id:${id}`, text);
+    return (await peer.read({ waitMs: 60_000 }))[0];
+  };
+
+  for (const word of ["send", "restart", "shell", "rename"]) {
+    expect(await answerTo(`do-${word}`)).toMatchObject({ content: word, from: { id } });
+  }
+  await becomes("renamed", (entry) => entry.id === id && entry.wakeable && entry.status === "idle");
+  await peer.send(`id:${id}`, "quiet letter", { wake: false });
+  await terminal.submit("do-read");
+  expect(await received()).toEqual([expect.stringContaining("quiet letter")]);
+  await becomes("renamed", ({ unread }) => unread === 0);
+  expect((await peer.agents()).filter(({ host }) => host === "mcp")).toEqual([]);
+
+  expect((await answerTo("do-second")).from.id).not.toBe(id);
+});

@@ -1,8 +1,24 @@
+import type { Socket } from "node:net";
+import { connectToWrapper } from "@bridge-harness/connect";
 import { type Agent, createAgent } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
 
-/** The tools for any MCP client. It wakes nothing. */
+/** The tools for any MCP client. It wakes nothing. Under `wrap`, they are those of the wrapped agent. */
 export async function serveTools(): Promise<never> {
+  const wrapper = await connectToWrapper(process.env);
+  await (wrapper ? passOn(wrapper) : serveOwnAgent());
+  process.exit();
+}
+
+async function passOn(wrapper: Socket): Promise<void> {
+  process.stdin.pipe(wrapper).pipe(process.stdout);
+  await new Promise((resolve) => {
+    process.stdout.on("error", resolve);
+    wrapper.on("close", () => process.stdout.write("", resolve));
+  });
+}
+
+async function serveOwnAgent(): Promise<void> {
   let agent: Promise<Agent> | undefined;
   await serveMcp({
     // A host that has joined through its own adapter names itself here, since it may start this server as well.
@@ -12,5 +28,4 @@ export async function serveTools(): Promise<never> {
       return agent;
     },
   });
-  process.exit();
 }

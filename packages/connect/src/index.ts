@@ -18,4 +18,5 @@ export { ensureLink, isLinkRunning, linkFiles } from "./share-link.ts";
 export { ancestry } from "./shell/ancestry.ts";
 export { inAgentShell } from "./shell/find.ts";
 export { type ShellOptions, ShellServer } from "./shell/server.ts";
+export { connectToWrapper } from "./shell/wrapper.ts";
 export { parseTypedJson, typedKey } from "./typed-json.ts";

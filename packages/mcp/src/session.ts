@@ -29,6 +29,8 @@ export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSecond
     | ((client: string, folder: () => Promise<string>) => Agent | Promise<Agent> | undefined);
   /** Calls the `agent` function only for tool calls, so that a client that merely lists the tools joins nothing. */
   readonly lazy?: boolean;
+  /** @internal The agent is not closed with the session. */
+  readonly keepsAgent?: boolean;
   /** In place of the whole table. No other can be called. */
   readonly tools?: readonly Tool[];
   /** Can be called, and are not listed. */
@@ -156,6 +158,7 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
     async close() {
       await server.close();
       for (const request of calls.keys()) lost(request);
+      if (options.keepsAgent) return;
       // An agent that is still a promise was never started, and may never be.
       await (await Promise.race([latest, undefined]))?.close();
     },

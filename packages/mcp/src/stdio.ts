@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { fstatSync } from "node:fs";
+import { type Duplex, PassThrough, type Readable, type Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { CancelledNotificationSchema, type JSONRPCMessage, type RequestId } from "@modelcontextprotocol/sdk/types.js";
@@ -15,20 +16,44 @@ export async function serveMcp(options: McpOptions): Promise<void> {
     process.stdout.on("error", resolve);
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.once(signal, resolve);
   });
-  const transport = new StdioTransport((request, isWritten) => session[isWritten ? "written" : "lost"](request));
+  await serve({ input: process.stdin, output: process.stdout, isFile: fstatSync(0).isFile() }, stopped, options);
+}
+
+/**
+ * Serves the tools of an agent that outlasts this client. Resolves once the client has gone.
+ * @internal
+ */
+export async function serveMcpOn(socket: Duplex, options: McpOptions): Promise<void> {
+  // The last answers come after the end of input, at which reading the socket itself would destroy it.
+  socket.allowHalfOpen = true;
+  const streams = { input: socket.pipe(new PassThrough()), output: socket, isFile: false };
+  await serve(streams, new Promise((resolve) => socket.on("close", resolve)), { ...options, keepsAgent: true });
+}
+
+interface Streams {
+  readonly input: Readable;
+  readonly output: Writable;
+  /** A file cannot wait for one answer before it makes its next call, as a host would. */
+  readonly isFile: boolean;
+}
+
+async function serve(streams: Streams, stopped: Promise<unknown>, options: McpOptions): Promise<void> {
+  const transport = new StdioTransport(streams, (request, isWritten) => session[isWritten ? "written" : "lost"](request));
   const session = await openMcpSession(transport, options);
   await Promise.race([transport.readToEnd(), stopped]).finally(() => session.close());
 }
 
-/** Standard input and output, telling whether each response has really left. */
+/** A line for each message, telling whether each response has really left. */
 class StdioTransport implements Transport {
   onmessage?: Transport["onmessage"];
   onclose?: Transport["onclose"];
+  readonly #streams: Streams;
   readonly #onResponse: (request: RequestId, isWritten: boolean) => void;
   readonly #unanswered = new Set<RequestId | undefined>();
   readonly #events = new EventEmitter<{ answered: [] }>();
 
-  constructor(onResponse: (request: RequestId, isWritten: boolean) => void) {
+  constructor(streams: Streams, onResponse: (request: RequestId, isWritten: boolean) => void) {
+    this.#streams = streams;
     this.#onResponse = onResponse;
   }
 
@@ -36,9 +61,8 @@ class StdioTransport implements Transport {
   async start(): Promise<void> {}
 
   async readToEnd(): Promise<void> {
-    // A file cannot wait for one answer before it makes its next call, as a host would.
-    const isFile = fstatSync(0).isFile();
-    for await (const line of readLines(process.stdin)) {
+    const { input, isFile } = this.#streams;
+    for await (const line of readLines(input)) {
       if ("refusal" in line) await this.#write(line.refusal);
       else this.#receive(line.message);
       if (isFile) await this.#allAnswered();
@@ -54,7 +78,7 @@ class StdioTransport implements Transport {
   }
 
   async close(): Promise<void> {
-    process.stdin.destroy();
+    this.#streams.input.destroy();
     this.onclose?.();
   }
 
@@ -75,6 +99,6 @@ class StdioTransport implements Transport {
   }
 
   #write(message: JSONRPCMessage): Promise<boolean> {
-    return new Promise((resolve) => process.stdout.write(`${JSON.stringify(message)}\n`, (error) => resolve(!error)));
+    return new Promise((resolve) => this.#streams.output.write(`${JSON.stringify(message)}\n`, (error) => resolve(!error)));
   }
 }

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { ShellServer } from "@bridge-harness/connect";
 import { agentName, BridgeError } from "@bridge-harness/core";
 import { connect } from "@bridge-harness/kit";
 import type { Command } from "commander";
@@ -8,6 +9,7 @@ import { warn } from "../output.ts";
 interface Options {
   readonly name?: string;
   readonly quiet: number;
+  readonly prompt?: string;
 }
 
 export function addWrapCommands(program: Command): void {
@@ -17,6 +19,7 @@ export function addWrapCommands(program: Command): void {
     .argument("<command...>", "the program and its arguments")
     .option("-n, --name <name>", "the agent's name; the same name gets the same mailbox next time")
     .option("--quiet <seconds>", "how long the screen must stay the same before mail is typed", positiveNumber, 1)
+    .option("--prompt <text>", "how the program's input line ends, if not in a usual prompt such as >")
     .passThroughOptions()
     .action(async (argv: string[], options: Options) => {
       process.exitCode = await wrap(argv, options);
@@ -30,15 +33,19 @@ async function wrap(argv: readonly string[], options: Options): Promise<number> 
   const { wrapHost, wrapProgram } = await import("@bridge-harness/terminal/wrap");
   if (await hasAdapter(command)) return wrapHost(argv, name ? { ...env, BRIDGE_DISPLAY_NAME: name } : env);
 
-  const agent = await connect({
-    host: "wrap",
-    name,
-    conversation: name,
-    sendTool: "a relay line or block",
-    tasks: false,
-  });
+  const sendTool = "a relay line or block, or the bridge's send tool if you have it";
+  const agent = await connect({ host: "wrap", name, conversation: name, sendTool, tasks: false });
   agent.takeNotices().forEach(warn);
-  return wrapProgram(argv, env, agent, { quietMs: options.quiet * 1000 }).finally(() => agent.close());
+  const shells = new ShellServer(agent, [], {
+    env,
+    serveMcp: async (socket) => (await import("@bridge-harness/mcp")).serveMcpOn(socket, { agent }),
+  });
+  try {
+    return await wrapProgram(argv, env, agent, { quietMs: options.quiet * 1000, prompt: options.prompt });
+  } finally {
+    await shells.close();
+    await agent.close();
+  }
 }
 
 async function hasAdapter(command: string): Promise<boolean> {

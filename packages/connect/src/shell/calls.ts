@@ -36,6 +36,8 @@ const letter = { to: z.string(), content: z.string() };
  */
 export type Call =
   | { readonly method: "who" }
+  /** After the answer, the connection carries MCP. */
+  | { readonly method: "mcp" }
   | { readonly method: "take"; readonly options: { readonly waitMs?: number; readonly characters?: number } }
   | ({ readonly to: string; readonly content: string } & (
       | { readonly method: "send"; readonly options: SendOptions }
@@ -57,6 +59,7 @@ export type Outcome = Result & { readonly batch?: Batch };
 
 export const call: z.ZodMiniType<Call> = z.discriminatedUnion("method", [
   z.object({ method: z.literal("who") }),
+  z.object({ method: z.literal("mcp") }),
   z.object({ method: z.literal("send"), ...letter, options: z.object(sendOptions) }),
   z.object({ method: z.literal("take"), options: z.object({ waitMs: amount, characters: amount }) }),
   z.object({

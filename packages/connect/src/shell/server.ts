@@ -19,6 +19,8 @@ interface ServerOptions extends ShellOptions {
   readonly env: NodeJS.ProcessEnv;
   /** Why a command may not take this agent's mail, if so. */
   readonly keepsMail?: string;
+  /** Serves the agent's tools on a connection, for a host that starts `bridge-harness mcp` as well. */
+  readonly serveMcp?: (socket: Socket) => Promise<void>;
 }
 
 const open = new Set<Resident>();
@@ -37,6 +39,8 @@ export class ShellServer {
   readonly #listening: Promise<unknown>;
   #listener: LocalListener | undefined;
   #resident: Resident | undefined;
+  /** There is one at most: a second is another program, which must not take this agent's mail. */
+  #mcpClient: Socket | undefined;
 
   constructor(agent: Agent, conversations: Iterable<string>, options: ServerOptions) {
     this.#agent = agent;
@@ -85,6 +89,12 @@ export class ShellServer {
     try {
       const asked = await line.hear();
       if (asked === undefined) return;
+      const { serveMcp } = this.#options;
+      if (serveMcp && call.safeParse(asked).data?.method === "mcp" && !this.#mcpClient?.readable) {
+        this.#mcpClient = socket.unpipe();
+        line.say({});
+        return await serveMcp(socket);
+      }
       const { batch, ...rest } = await this.#carryOut(asked, gone.signal);
       unconfirmed = batch;
       line.say({ ...rest, batch: batch && { id: batch.id, text: batch.text, messages: batch.messages } });
@@ -112,6 +122,8 @@ export class ShellServer {
     switch (asked.method) {
       case "who":
         return { self: agent.self, inheritedId: env.BRIDGE_AGENT_ID?.trim() };
+      case "mcp":
+        throw new BridgeError("NOT_ALLOWED", "this agent has its tools already. Join as another.");
       case "send":
         return { sent: await agent.send(asked.to, asked.content, asked.options) };
       case "take":

@@ -3,35 +3,41 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Agent, type Batch, BridgeError, messageOf, printable, type Status } from "@bridge-harness/core";
 import pLimit from "p-limit";
 import { Draft } from "./draft.ts";
+import { lastLine, openQuestion } from "./input-line.ts";
 import { RelayReader } from "./relay-reader.ts";
 import type { Relay } from "./relay-syntax.ts";
 import { startSession } from "./session.ts";
+import { submit } from "./submit.ts";
 import { linesToType, placeholder } from "./typed-mail.ts";
 
 export interface WrapOptions {
   /** How long the screen must stay the same before mail is typed. Default 1,000. */
   readonly quietMs?: number;
+  /** How the program's input line ends, if not in a usual prompt such as `>`. Mail is then submitted only there. */
+  readonly prompt?: string;
 }
 
 const scanMs = 400;
-/** Many programs take an Enter that comes right after a paste for part of it. */
-const pasteSettlesMs = 150;
+/** Between the lines of long mail, and before another try at one. */
+const nextLineMs = 150;
+const retryMs = 2000;
 /** A program that answers each complaint with a new mistake is not told for ever. */
 const mostComplaints = 3;
-const question = /(?:[[(]y(?:es)?\/no?\b.*[\])]|pass(?:word|phrase).*:)[\s:?]*$/i;
+const halfTyped = "a prompt is half typed";
 
 /**
  * Runs any terminal program as `agent`, and resolves to its exit code once all that it asked to send has been.
- * Its `@relay:` lines and `[[RELAY]]` blocks are sent, and mail is typed in when it is quiet.
+ * Its `@relay:` lines and `[[RELAY]]` blocks are sent, and mail is typed in when it is quiet at its input line.
  */
 export async function wrapProgram(
   argv: readonly string[],
   env: NodeJS.ProcessEnv,
   agent: Agent,
-  { quietMs = 1000 }: WrapOptions = {},
+  { quietMs = 1000, prompt }: WrapOptions = {},
 ): Promise<number> {
   refuseShell(argv);
-  const draft = new Draft();
+  let draft = new Draft();
+  let question: string | undefined;
   const reader = new RelayReader(send);
   const failures: string[] = [];
   let complaints = 0;
@@ -55,7 +61,7 @@ export async function wrapProgram(
         prompted();
         waker.prompted();
       }
-      waker.obstacle(draft.exists ? "a prompt is half typed" : undefined);
+      showDraft();
       scanSoon();
     },
   });
@@ -106,32 +112,59 @@ export async function wrapProgram(
     timer = undefined;
     reader.scan(emulator.lines(), emulator.cursorRow);
     noteChange();
-    if (typing || Date.now() - changedAt < Math.max(quietMs, scanMs / 2)) scanSoon();
-    else if (question.test(screen.trimEnd().split("\n").at(-1) ?? "")) becomes("waiting");
-    else if (failures.length > 0 && !draft.exists && complaints < mostComplaints) {
-      complaints++;
-      void type(`[bridge-harness] Not sent: ${failures.splice(0).slice(0, 10).join("; ")}`);
-    } else becomes("idle");
+    if (typing || Date.now() - changedAt < Math.max(quietMs, scanMs / 2)) return scanSoon();
+    noteQuestion();
+    if (question) becomes("waiting");
+    else if (failures.length > 0 && !draft.exists && complaints < mostComplaints) void complain();
+    else becomes("idle");
   }
 
-  async function type(text: string): Promise<void> {
+  /** A key that answered a question has left no draft. */
+  function noteQuestion(): void {
+    if (question && !lastLine(emulator.lines()).text.startsWith(question)) draft = new Draft();
+    question = openQuestion(emulator.lines(), emulator.cursorRow);
+    showDraft();
+  }
+
+  function showDraft(): void {
+    waker.obstacle(draft.exists ? halfTyped : undefined);
+  }
+
+  async function complain(): Promise<void> {
+    const told = failures.splice(0);
+    complaints++;
+    if (await type(`[bridge-harness] Not sent: ${told.slice(0, 10).join("; ")}`)) failures.unshift(...told);
+  }
+
+  /** Resolves with the reason if none of the text was submitted. */
+  async function type(text: string, accepted?: () => void): Promise<string | undefined> {
+    const [first = "", ...rest] = linesToType(text, emulator.bracketsPastes);
     typing = true;
     busy();
-    await session.holdingKeys(async () => {
-      for (const line of linesToType(text, emulator.bracketsPastes)) {
-        await terminal.paste(line);
-        await sleep(pasteSettlesMs);
-        await terminal.pressEnter();
-      }
-    });
+    const refusal = await submit(session, first, { prompt, accepted });
+    if (!refusal) for (const line of rest) await submitInTheEnd(line);
     typing = false;
     busy();
+    return refusal;
+  }
+
+  /** Giving up after the first line of long mail would have that line submitted again. */
+  async function submitInTheEnd(line: string): Promise<void> {
+    await sleep(nextLineMs);
+    while (session.isRunning()) {
+      noteQuestion();
+      const refusal = draft.exists ? halfTyped : await submit(session, line, { prompt });
+      if (!refusal) return;
+      waker.obstacle(refusal);
+      await sleep(retryMs);
+    }
   }
 
   async function deliver(batch: Batch): Promise<void> {
-    prompted();
-    await type(batch.text);
-    // An unknown program gives no receipt: that it took the keys and still runs is all there is to know.
+    const refusal = await type(batch.text, prompted);
+    // The core shows the reason, keeps the mail unread, and tries again.
+    if (refusal) throw new Error(refusal);
+    // An unknown program gives no receipt: that it took the line and still runs is all there is to know.
     if (session.isRunning()) await batch.confirm();
   }
 

@@ -20,7 +20,7 @@ export interface Session {
   readonly exited: Promise<number>;
   isRunning(): boolean;
   /** Keeps the person's keys back until `action` is over, so that they cannot mix with what it types. */
-  holdingKeys(action: () => Promise<void>): Promise<void>;
+  holdingKeys<T>(action: () => Promise<T>): Promise<T>;
 }
 
 const passedSignals = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR2"] as const;
@@ -95,9 +95,9 @@ export async function startSession(
     terminal,
     exited,
     isRunning: pty.isRunning,
-    async holdingKeys(action) {
+    holdingKeys(action) {
       stdin.pause();
-      await action().finally(() => stdin.resume());
+      return action().finally(() => stdin.resume());
     },
   };
 }

@@ -1,0 +1,21 @@
+import { connect, type Socket } from "node:net";
+import { BridgeError } from "@bridge-harness/core";
+import { lineOn, result } from "./calls.ts";
+import { findShell } from "./find.ts";
+
+/**
+ * An MCP connection to the `wrap` that this process runs under, whose agent it then is. Undefined if there is none,
+ * or if another client has that agent's tools.
+ * @internal
+ */
+export async function connectToWrapper(env: NodeJS.ProcessEnv): Promise<Socket | undefined> {
+  const resident = await findShell(env);
+  if (!resident || resident instanceof BridgeError) return undefined;
+  const socket = connect(resident.socket);
+  const line = lineOn(socket);
+  line.say({ method: "mcp" });
+  const { data } = result.safeParse(await line.hear());
+  if (data && !data.error) return socket.unpipe();
+  socket.destroy();
+  return undefined;
+}
