@@ -253,6 +253,25 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  adapters/cline:
+    dependencies:
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../../packages/install
+      '@bridge-harness/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+      '@bridge-harness/mcp':
+        specifier: workspace:^
+        version: link:../../packages/mcp
+      '@bridge-harness/skills':
+        specifier: workspace:^
+        version: link:../../packages/skills
+    devDependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   adapters/codex:
     dependencies:
       '@bridge-harness/core':
@@ -290,6 +309,25 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  adapters/copilot:
+    dependencies:
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../../packages/headless
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../../packages/install
+      '@bridge-harness/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+      '@bridge-harness/skills':
+        specifier: workspace:^
+        version: link:../../packages/skills
+    devDependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   adapters/gemini:
     dependencies:
       '@bridge-harness/core':
@@ -314,18 +352,12 @@ importers:
         specifier: workspace:^
         version: link:../../packages/terminal
     devDependencies:
-      '@types/split2':
-        specifier: 'catalog:'
-        version: 4.2.3
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
       shlex:
         specifier: ^3.0.0
         version: 3.0.0
-      split2:
-        specifier: 'catalog:'
-        version: 4.2.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -367,6 +399,28 @@ importers:
         specifier: workspace:^
         version: link:../../packages/skills
     devDependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  adapters/qwen:
+    dependencies:
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../../packages/install
+      '@bridge-harness/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+      '@bridge-harness/mcp':
+        specifier: workspace:^
+        version: link:../../packages/mcp
+      '@bridge-harness/skills':
+        specifier: workspace:^
+        version: link:../../packages/skills
+    devDependencies:
+      shlex:
+        specifier: ^3.0.0
+        version: 3.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -587,12 +641,18 @@ importers:
       '@bridge-harness/claude-code':
         specifier: workspace:^
         version: link:../../adapters/claude-code
+      '@bridge-harness/cline':
+        specifier: workspace:^
+        version: link:../../adapters/cline
       '@bridge-harness/codex':
         specifier: workspace:^
         version: link:../../adapters/codex
       '@bridge-harness/connect':
         specifier: workspace:^
         version: link:../connect
+      '@bridge-harness/copilot':
+        specifier: workspace:^
+        version: link:../../adapters/copilot
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
@@ -626,6 +686,9 @@ importers:
       '@bridge-harness/pi':
         specifier: workspace:^
         version: link:../../adapters/pi
+      '@bridge-harness/qwen':
+        specifier: workspace:^
+        version: link:../../adapters/qwen
       '@bridge-harness/share':
         specifier: workspace:^
         version: link:../share
@@ -900,9 +963,15 @@ importers:
         specifier: workspace:^
         version: link:../teams
     devDependencies:
+      '@types/split2':
+        specifier: 'catalog:'
+        version: 4.2.3
       image-dimensions:
         specifier: ^2.6.0
         version: 2.6.0
+      split2:
+        specifier: 'catalog:'
+        version: 4.2.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1166,12 +1235,18 @@ importers:
       '@bridge-harness/cli':
         specifier: workspace:^
         version: link:../packages/cli
+      '@bridge-harness/cline':
+        specifier: workspace:^
+        version: link:../adapters/cline
       '@bridge-harness/codex':
         specifier: workspace:^
         version: link:../adapters/codex
       '@bridge-harness/connect':
         specifier: workspace:^
         version: link:../packages/connect
+      '@bridge-harness/copilot':
+        specifier: workspace:^
+        version: link:../adapters/copilot
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../packages/core
@@ -1205,6 +1280,9 @@ importers:
       '@bridge-harness/pi':
         specifier: workspace:^
         version: link:../adapters/pi
+      '@bridge-harness/qwen':
+        specifier: workspace:^
+        version: link:../adapters/qwen
       '@bridge-harness/share':
         specifier: workspace:^
         version: link:../packages/share

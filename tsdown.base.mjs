@@ -24,6 +24,9 @@ export function bundle(entry = ["src/index.ts"]) {
  * @param {string} entry
  */
 export function commandHook(entry) {
-  const deps = { onlyBundle: false, alwaysBundle: ["@bridge-harness/kit/forward-hook", "@bridge-harness/system/sockets"] };
+  const deps = {
+    onlyBundle: false,
+    alwaysBundle: ["@bridge-harness/kit/forward-hook", "@bridge-harness/system/sockets"],
+  };
   return { ...bundle([entry]), format: "cjs", dts: false, plugins: [], deps };
 }

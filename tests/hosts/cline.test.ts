@@ -28,11 +28,11 @@ describeEveryday(
       test("the agent takes no id from the terminal that started the hub, and stays through a change of mode", async () => {
         const { bench, agent } = running;
         expect(agent.id).not.toBe("another-terminal");
-await agent.keys("Tab");
-await agent.shown("● Plan");
-// Cline may put the change off until the next prompt.
-await agent.submit("Make a plan.");
-await bench.model.requested("Make a plan.");
+        await agent.keys("Tab");
+        await agent.shown("● Plan");
+        // Cline may put the change off until the next prompt.
+        await agent.submit("Make a plan.");
+        await bench.model.requested("Make a plan.");
         await bench.ping(agent, "planning");
         expect((await bench.peer.agents()).filter(({ host }) => host === "cline")).toHaveLength(1);
       });

@@ -38,7 +38,9 @@ interface Streams {
 }
 
 async function serve(streams: Streams, stopped: Promise<unknown>, options: McpOptions): Promise<void> {
-  const transport = new StdioTransport(streams, (request, isWritten) => session[isWritten ? "written" : "lost"](request));
+  const transport = new StdioTransport(streams, (request, isWritten) =>
+    session[isWritten ? "written" : "lost"](request),
+  );
   const session = await openMcpSession(transport, options);
   await Promise.race([transport.readToEnd(), stopped]).finally(() => session.close());
 }
@@ -99,6 +101,8 @@ class StdioTransport implements Transport {
   }
 
   #write(message: JSONRPCMessage): Promise<boolean> {
-    return new Promise((resolve) => this.#streams.output.write(`${JSON.stringify(message)}\n`, (error) => resolve(!error)));
+    return new Promise((resolve) =>
+      this.#streams.output.write(`${JSON.stringify(message)}\n`, (error) => resolve(!error)),
+    );
   }
 }

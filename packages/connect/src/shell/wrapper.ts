@@ -1,5 +1,6 @@
-import { connect, type Socket } from "node:net";
+import type { Socket } from "node:net";
 import { BridgeError } from "@bridge-harness/core";
+import { connectLocal } from "@bridge-harness/system/sockets";
 import { lineOn, result } from "./calls.ts";
 import { findShell } from "./find.ts";
 
@@ -11,7 +12,8 @@ import { findShell } from "./find.ts";
 export async function connectToWrapper(env: NodeJS.ProcessEnv): Promise<Socket | undefined> {
   const resident = await findShell(env);
   if (!resident || resident instanceof BridgeError) return undefined;
-  const socket = connect(resident.socket);
+  const socket = await connectLocal(resident.socket).catch(() => undefined);
+  if (!socket) return undefined;
   const line = lineOn(socket);
   line.say({ method: "mcp" });
   const { data } = result.safeParse(await line.hear());
