@@ -65,7 +65,7 @@ export async function wrapProgram(
       scanSoon();
     },
   });
-  const { emulator, terminal } = session;
+  const { emulator } = session;
   const waker = agent.wakeWith({ deliver });
   waker.status(status);
   scanSoon();
@@ -112,7 +112,11 @@ export async function wrapProgram(
     timer = undefined;
     reader.scan(emulator.lines(), emulator.cursorRow);
     noteChange();
-    if (typing || Date.now() - changedAt < Math.max(quietMs, scanMs / 2)) return scanSoon();
+    if (typing || Date.now() - changedAt < Math.max(quietMs, scanMs / 2)) scanSoon();
+    else settle();
+  }
+
+  function settle(): void {
     noteQuestion();
     if (question) becomes("waiting");
     else if (failures.length > 0 && !draft.exists && complaints < mostComplaints) void complain();
