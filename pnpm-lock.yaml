@@ -292,6 +292,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../../packages/skills
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../../packages/system
     devDependencies:
       '@types/ws':
         specifier: 'catalog:'
@@ -348,6 +351,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../../packages/skills
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../../packages/system
       '@bridge-harness/terminal':
         specifier: workspace:^
         version: link:../../packages/terminal
@@ -417,6 +423,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../../packages/skills
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../../packages/system
     devDependencies:
       shlex:
         specifier: ^3.0.0

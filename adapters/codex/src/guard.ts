@@ -1,3 +1,5 @@
+import { isWindows } from "@bridge-harness/system";
+
 const broken = "bridge-harness cannot start: its files or Node are gone. The user can run bridge-harness doctor.";
 
 /** Runs the server. If that fails, the shell itself answers Codex: as a server with no tools, and why. */
@@ -21,6 +23,6 @@ const script = [
  * So the entry depends on nothing that can be removed: neither on Node nor on the bridge's home.
  */
 export function guardedCommand(node: string, server: string): { command: string; args: string[] } {
-  if (process.platform === "win32") return { command: node, args: [server] };
+  if (isWindows) return { command: node, args: [server] };
   return { command: "/bin/sh", args: ["-c", script, node, server] };
 }

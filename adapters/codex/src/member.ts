@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Agent, bridgeHome, Membership, messageOf } from "@bridge-harness/kit";
+import { isWindows } from "@bridge-harness/system";
 import { Daemon } from "./daemon.ts";
 import { isOurParent, ThreadFinder } from "./find-thread.ts";
 import { codexHome, host, hostPid, namespace } from "./names.ts";
@@ -10,7 +11,9 @@ import { takeTicket } from "./tickets.ts";
 import { Wakes } from "./wake.ts";
 import { wayOfRunning } from "./way-of-running.ts";
 
-const noDaemon = "this Codex runs without its daemon, as with --no-daemon, -p or -c, so it must call read";
+const noDaemon = isWindows
+  ? "on Windows the bridge cannot reach Codex's daemon, so it must call read"
+  : "this Codex runs without its daemon, as with --no-daemon, -p or -c, so it must call read";
 const privateServer =
   "this Codex runs in an editor or app, whose private server takes turns from nobody else, so it must call read";
 

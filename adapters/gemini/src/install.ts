@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Adapter, type CheckContext, type Finding, folderOf } from "@bridge-harness/install";
 import { bridgeHome, brokerVariables, notifyVariables, tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
+import { isWindows } from "@bridge-harness/system";
 import { quote } from "shlex";
 import manifest from "../package.json" with { type: "json" };
 import { geminiHeadless } from "./headless.ts";
@@ -24,7 +25,9 @@ export const gemini: Adapter = {
   module: import.meta.url,
   // Gemini CLI reads neither extensions nor policies from a project.
   userOnly: true,
-  advice: "Mail wakes Gemini CLI in tmux, or in any terminal when it is started as `bridge-harness wrap gemini`.",
+  advice: isWindows
+    ? "On Windows it cannot be woken: it gets its mail when it calls `read`."
+    : "Mail wakes Gemini CLI in tmux, or in any terminal when it is started as `bridge-harness wrap gemini`.",
   headless: geminiHeadless,
   gaps: {},
 
@@ -54,6 +57,14 @@ export const gemini: Adapter = {
     // Gemini CLI takes the shell's "not found" for a hook's refusal, and would block every prompt.
     const command = `command -v ${quote(node)} >/dev/null || exit 0; exec ${[node, ...args("hook.cjs")].map(quote).join(" ")}`;
     const hook = (matcher?: string) => [{ matcher, hooks: [{ name, type: "command", command }] }];
+    const hooks = {
+      SessionStart: hook(),
+      BeforeAgent: hook(),
+      BeforeTool: hook(`^(${[...editTools, subagentTool].join("|")})$`),
+      Notification: hook(),
+      AfterTool: hook(),
+      AfterAgent: hook(),
+    };
     // Gemini CLI goes on asking the person before each spawn.
     const approved = tools.map((tool) => tool.name).filter((tool) => tool !== "spawn_agent");
     const rule = [
@@ -74,16 +85,8 @@ export const gemini: Adapter = {
           description: "Message other coding agents.",
           mcpServers: { [name]: { command: node, args: args("server.js"), env: passed } },
         },
-        "hooks/hooks.json": {
-          hooks: {
-            SessionStart: hook(),
-            BeforeAgent: hook(),
-            BeforeTool: hook(`^(${[...editTools, subagentTool].join("|")})$`),
-            Notification: hook(),
-            AfterTool: hook(),
-            AfterAgent: hook(),
-          },
-        },
+        // PowerShell, which runs them there, has no `exec`.
+        ...(!isWindows && { "hooks/hooks.json": { hooks } }),
       }),
       skillIn(join(extension, "skills")),
       // An extension's own policies may not allow anything.

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { readFile, readlink } from "node:fs/promises";
 import { promisify } from "node:util";
+import { isWindows } from "@bridge-harness/system";
 
 const program = /(^|\/)gemini(\.js)?$|\/gemini-cli\//;
 const promptFlag = /^(-[a-z]*p|--prompt)(=|$)/;
@@ -8,6 +9,8 @@ const lastingFlag = /^(-[a-z]*i|--prompt-interactive|--acp|--experimental-acp)(=
 
 /** Whether this Gemini CLI answers one prompt and exits. It tells neither its hooks nor its servers. */
 export async function isOneOff(pid: number): Promise<boolean> {
+  // Windows has no `ps` to ask.
+  if (isWindows) return false;
   const { argv, hasTerminal } = await (process.platform === "linux" ? fromProc(pid) : fromPs(pid));
   if (!argv.some((arg) => program.test(arg))) return false;
   const flag = argv.find((arg) => promptFlag.test(arg) || lastingFlag.test(arg));

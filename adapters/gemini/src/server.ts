@@ -2,6 +2,7 @@
 import { type Agent, BridgeError, Membership } from "@bridge-harness/kit";
 import { serveHooks } from "@bridge-harness/kit/hooks";
 import { serveMcp } from "@bridge-harness/mcp";
+import { isWindows } from "@bridge-harness/system";
 import { Doorbell } from "./doorbell.ts";
 import { parseHookEvent } from "./hook-events.ts";
 import { meeting } from "./meeting-place.ts";
@@ -40,7 +41,8 @@ const stopHooks = await serveHooks(meeting(), async (line, gone) => {
 // With no hook in time, either this server was restarted or hooks are switched off.
 const missed = await missedStart();
 const beginWithoutHook = () => begin(missed?.event.session_id);
-setTimeout(beginWithoutHook, missed && missed.ageMs < startUpMs ? 0 : startUpMs).unref();
+const mayCome = !isWindows && !(missed && missed.ageMs < startUpMs);
+setTimeout(beginWithoutHook, mayCome ? startUpMs : 0).unref();
 
 await serveMcp({
   // A one-off run joins only if it uses a tool.

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type Agent, type Batch, reservationWarning, type Status, type Waker } from "@bridge-harness/kit";
+import { isWindows } from "@bridge-harness/system";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Doorbell } from "./doorbell.ts";
 import { editTools, type HookAnswer, type HookEvent, subagentTool } from "./hook-events.ts";
@@ -8,7 +9,9 @@ import { Suspects } from "./suspects.ts";
 import { Transcript } from "./transcript.ts";
 import { Turn } from "./turn.ts";
 
-const noHooks = "its hooks do not run (see hooksConfig in its settings), so it only gets mail when it reads";
+const noHooks = isWindows
+  ? "on Windows it has no hooks, so it only gets mail when it reads"
+  : "its hooks do not run (see hooksConfig in its settings), so it only gets mail when it reads";
 const unknownFailure = "the model gave no answer, and only Gemini CLI's screen says why";
 
 const shortestPauseMs = 50;

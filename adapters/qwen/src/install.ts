@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Adapter, type Change, type CheckContext, type Finding, folderOf } from "@bridge-harness/install";
 import { bridgeHome, tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
+import { isWindows } from "@bridge-harness/system";
 import { quote } from "shlex";
 import manifest from "../package.json" with { type: "json" };
 import { homeOf } from "./host.ts";
@@ -19,7 +20,9 @@ export const qwen: Adapter = {
   module: import.meta.url,
   // Qwen Code reads no extensions from a project.
   userOnly: true,
-  advice: "A Qwen Code that is already running joins once it is restarted.",
+  advice: isWindows
+    ? "Restart it if it is running. On Windows it cannot be woken: it gets its mail when it calls `read`."
+    : "A Qwen Code that is already running joins once it is restarted.",
   gaps: {
     interrupt: "Only Esc stops its turn.",
     stopCommand: "Only Esc stops its turn.",
@@ -52,6 +55,15 @@ export const qwen: Adapter = {
     const events = ["SessionStart", "UserPromptSubmit", "PermissionRequest", "PreToolUse", "Stop", "StopFailure"];
     // Qwen Code puts in the variable's value, so each one that runs has a file of its own.
     const inputFile = join(meetingPlace, `\${${pidVariable}}.${inputKind}`);
+    const wakeRoute: Change[] = [
+      ...folderOf(folder, {
+        "hooks/hooks.json": {
+          hooks: { ...Object.fromEntries(events.map((event) => [event, hook()])), Notification: hook("idle_prompt") },
+        },
+        [`commands/${doorbellCommand}.md`]: `---\ndescription: Take the mail from other agents\n---\n${doorbell}\n`,
+      }),
+      { kind: "json", path, at: ["dualOutput", "inputFile"], value: inputFile },
+    ];
     return [
       ...folderOf(folder, {
         "qwen-extension.json": {
@@ -60,13 +72,10 @@ export const qwen: Adapter = {
           description: "Message other coding agents.",
           mcpServers: { [server]: { command: node, args: args("server.js"), alwaysLoadTools: true } },
         },
-        "hooks/hooks.json": {
-          hooks: { ...Object.fromEntries(events.map((event) => [event, hook()])), Notification: hook("idle_prompt") },
-        },
-        [`commands/${doorbellCommand}.md`]: `---\ndescription: Take the mail from other agents\n---\n${doorbell}\n`,
       }),
       skillIn(join(folder, "skills")),
-      { kind: "json", path, at: ["dualOutput", "inputFile"], value: inputFile },
+      // The hooks need a POSIX shell.
+      ...(isWindows ? [] : wakeRoute),
       ...tools
         .filter(({ preApproved }) => preApproved)
         .map(

@@ -8,6 +8,7 @@ import {
   takePromptly,
   type Waker,
 } from "@bridge-harness/kit";
+import { isWindows } from "@bridge-harness/system";
 import { type HookEvent, lastApiError } from "./host.ts";
 import { doorbell, doorbellCommand } from "./names.ts";
 
@@ -34,10 +35,11 @@ export class Turns {
     this.#agent = agent;
     this.#waker = agent.wakeWith({
       receiptMs,
-      reportsTurns: true,
+      reportsTurns: !isWindows,
       ring: () => (inputFile ? appendFile(inputFile, line, { mode: 0o600 }) : undefined),
     });
-    if (!inputFile) this.#waker.obstacle("Qwen Code was not started by its `qwen` command");
+    if (isWindows) this.#waker.obstacle("on Windows it has no hooks, so it only gets mail when it reads");
+    else if (!inputFile) this.#waker.obstacle("Qwen Code was not started by its `qwen` command");
   }
 
   /** Resolves with the hook's output. */
