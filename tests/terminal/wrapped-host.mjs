@@ -21,7 +21,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   const [, word] = /do-(\w+)/.exec(line) ?? [];
   if (word === "rename") await client.callTool({ name: "set_name", arguments: { name: "renamed" } });
   if (word === "restart") client = await client.close().then(start);
-  if (word === "shell") execFileSync(process.execPath, [main, "send", "tester", word]);
+  if (word === "shell") execFileSync(process.execPath, [main, "send", "--to", "tester", word]);
   else if (word === "read")
     await send(client, (await client.callTool({ name: "read", arguments: { wait: 20 } })).content[0].text);
   else if (word) await send(word === "second" ? await start() : client, word);

@@ -32,16 +32,30 @@ test("setup runs twice, also as an upgrade under a running agent, and uninstall 
   expect((await attempt("broker", "status")).stdout).toContain("Not running");
 });
 
-test("Gemini CLI gets the tools and no hooks, and the roster says why mail does not wake it", async () => {
+test("Codex, Gemini CLI and Qwen Code get the tools and no hooks, and a sender is told why mail does not wake them", async () => {
   const { box, bridge } = await newAccount();
-  await bridge("setup", "gemini");
-  const extension = join(box.home, ".gemini", "extensions", "bridge-harness");
-  expect(existsSync(join(extension, "hooks"))).toBe(false);
-  const { command, args } = json(join(extension, "gemini-extension.json")).mcpServers["bridge-harness"];
-  const gemini = await startServer(box, [command, ...args], { BRIDGE_AGENT_ID: "gem" });
-  await gemini.call("whoami");
-  expect(await bridge("send", "--to", "gem", "for Gemini")).toContain("Windows");
-  expect(await gemini.call("read")).toContain("for Gemini");
+  await bridge("setup", "codex", "gemini", "qwen");
+  const serverIn = (host) => {
+    const extension = join(box.home, `.${host}`, "extensions", "bridge-harness");
+    expect(existsSync(join(extension, "hooks"))).toBe(false);
+    return Object.values(json(join(extension, `${host}-extension.json`)).mcpServers)[0];
+  };
+  const toml = readFileSync(join(box.home, ".codex", "config.toml"), "utf8");
+  const setting = (key) => JSON.parse(new RegExp(`^${key} = (.*)`, "m").exec(toml)[1]);
+  const codex = { command: setting("command"), args: setting("args") };
+  // This process stands where a Qwen Code in a terminal would.
+  await box.write(`.qwen/sessions/${process.pid}.json`, { sessionId: "on-screen" });
+
+  for (const [name, { command, args }] of Object.entries({
+    codex,
+    gemini: serverIn("gemini"),
+    qwen: serverIn("qwen"),
+  })) {
+    const { call } = await startServer(box, [command, ...args], { BRIDGE_AGENT_ID: name });
+    await call("whoami");
+    expect(await bridge("send", "--to", name, `for ${name}`)).toContain("on Windows");
+    expect(await call("read")).toContain(`for ${name}`);
+  }
 });
 
 test("what needs a Unix terminal is refused, with the reason", async () => {
