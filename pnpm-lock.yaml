@@ -227,6 +227,9 @@ importers:
 
   adapters/claude-code:
     dependencies:
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../../packages/connect
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core

@@ -1,5 +1,4 @@
 export {
-  ancestry,
   type BrokerEnvironment,
   type BrokerVariables,
   bridgeHome,
