@@ -21,7 +21,8 @@ export const cline: TestHost = {
     shell: (command) => ({ call: { name: "run_commands", input: { commands: [command] } } }),
     dialog: { open: () => ({ call: { name: "ask_question", input: question } }), shows: "Teal", keys: ["Enter"] },
     escape: ["Escape"],
-    oneOff: (prompt) => [prompt],
+    // Otherwise it asks the model again and again until that calls `submit_and_exit`.
+    oneOff: (prompt) => ["--act", prompt],
   },
   async configure(box, modelUrl) {
     Object.assign(box.env, {
