@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { json, newAccount, startServer } from "./account.ts";
+import { json, main, newAccount, startServer } from "./account.ts";
 
 test("setup runs twice, also as an upgrade under a running agent, and uninstall leaves nothing", async () => {
   const { box, attempt, bridge } = await newAccount();
@@ -45,6 +45,7 @@ test("Codex, Gemini CLI and Qwen Code get the tools and no hooks, and a sender i
   const codex = { command: setting("command"), args: setting("args") };
   // This process stands where a Qwen Code in a terminal would.
   await box.write(`.qwen/sessions/${process.pid}.json`, { sessionId: "on-screen" });
+  const sender = await startServer(box, ["node", main, "mcp"], { BRIDGE_AGENT_ID: "sender" });
 
   for (const [name, { command, args }] of Object.entries({
     codex,
@@ -53,7 +54,7 @@ test("Codex, Gemini CLI and Qwen Code get the tools and no hooks, and a sender i
   })) {
     const { call } = await startServer(box, [command, ...args], { BRIDGE_AGENT_ID: name });
     await call("whoami");
-    expect(await bridge("send", "--to", name, `for ${name}`)).toContain("on Windows");
+    expect(await sender.call("send", { to: name, message: `for ${name}` })).toContain("on Windows");
     expect(await call("read")).toContain(`for ${name}`);
   }
 });
