@@ -47,6 +47,8 @@ export class Session {
       const claimed = event instanceof MessageEvent ? event.data : undefined;
       if (claimed === id || claimed === this.#viewer) void this.close();
     };
+    // Only the newest copy gets the session's hooks, so a copy claims its session now and never again.
+    if (hub) this.#copies.postMessage(id);
     void this.#watch();
   }
 
@@ -91,7 +93,7 @@ export class Session {
     await this.#membership.leave();
     if (!viewer) return;
     if (this.#hub) {
-      for (const claim of [this.#id, viewer]) this.#copies.postMessage(claim);
+      this.#copies.postMessage(viewer);
       await sleep(handOverMs);
     }
     if (this.#closed) return;
