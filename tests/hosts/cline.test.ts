@@ -28,12 +28,15 @@ describeEveryday(
       test("the agent takes no id from the terminal that started the hub, and stays through a change of mode", async () => {
         const { bench, agent } = running;
         expect(agent.id).not.toBe("another-terminal");
-        await agent.keys("Tab");
-        await agent.shown("● Plan");
-        // Cline may put the change off until the next prompt.
-        await agent.submit("Make a plan.");
-        await bench.model.requested("Make a plan.");
-        await bench.ping(agent, "planning");
+        // This comes before any mail: after a queued turn, Cline's own change of mode cancels the next prompt.
+        for (const mode of ["Plan", "Act"]) {
+          await agent.keys("Tab");
+          await agent.shown(`● ${mode}`);
+          await agent.submit(`${mode} now.`);
+          await bench.model.requested(`${mode} now.`);
+          await agent.settled();
+        }
+        await bench.ping(agent, "changed");
         expect((await bench.peer.agents()).filter(({ host }) => host === "cline")).toHaveLength(1);
       });
     },

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 
 /**
  * What the adapter suite leaves out, on one more launch. `write(path)` is the reply that creates a file, `disable(box)`
- * switches the adapter off as the host's user would, and `more(running)` adds the host's own cases.
+ * switches the adapter off as the host's user would, and `more(running)` adds the host's own cases, which come first.
  */
 export function describeEveryday(title, subject, { write, disable, before = async (_) => {}, more = (_) => {} }) {
   describe(`${title} in everyday use`, () => {
@@ -18,6 +18,8 @@ export function describeEveryday(title, subject, { write, disable, before = asyn
       await running.agent.settled();
     });
     afterAll(() => running.bench?.close());
+
+    more(running);
 
     test("the model is told when it writes a file that another agent has reserved", async () => {
       const { bench, agent } = running;
@@ -34,8 +36,6 @@ export function describeEveryday(title, subject, { write, disable, before = asyn
       await bench.model.requested("rewriting the plan");
       await agent.settled();
     });
-
-    more(running);
 
     test("/clear keeps the agent", async () => {
       const { bench, agent } = running;
