@@ -6,7 +6,17 @@ import { isWindows } from "@bridge-harness/system";
 import { quote } from "shlex";
 import manifest from "../package.json" with { type: "json" };
 import { homeOf } from "./host.ts";
-import { doorbell, doorbellCommand, extension, host, inputKind, pidVariable, server, toolPrefix } from "./names.ts";
+import {
+  doorbell,
+  doorbellCommand,
+  editTools,
+  extension,
+  host,
+  inputKind,
+  pidVariable,
+  server,
+  toolPrefix,
+} from "./names.ts";
 
 export const qwen: Adapter = {
   name: host,
@@ -58,7 +68,11 @@ export const qwen: Adapter = {
     const wakeRoute: Change[] = [
       ...folderOf(folder, {
         "hooks/hooks.json": {
-          hooks: { ...Object.fromEntries(events.map((event) => [event, hook()])), Notification: hook("idle_prompt") },
+          hooks: {
+            ...Object.fromEntries(events.map((event) => [event, hook()])),
+            PostToolUse: hook(`^(${editTools.join("|")})$`),
+            Notification: hook("idle_prompt"),
+          },
         },
         [`commands/${doorbellCommand}.md`]: `---\ndescription: Take the mail from other agents\n---\n${doorbell}\n`,
       }),

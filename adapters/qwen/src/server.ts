@@ -3,7 +3,7 @@ import { type Agent, Membership, reservationWarning, subagentRefusal } from "@br
 import { meetingFile, serveHooks } from "@bridge-harness/kit/hooks";
 import { serveMcp } from "@bridge-harness/mcp";
 import { type HookEvent, hookEvent, sessionOnScreen } from "./host.ts";
-import { editTools, host, inputKind, pidVariable, toolPrefix } from "./names.ts";
+import { host, inputKind, pidVariable, toolPrefix } from "./names.ts";
 import { Turns } from "./turns.ts";
 
 const { env, ppid } = process;
@@ -36,18 +36,23 @@ async function follow({ session_id, source }: HookEvent): Promise<void> {
   joined();
 }
 
-async function beforeTool({ tool_name = "", tool_input, agent_id }: HookEvent): Promise<object> {
-  const say = (output: object) => ({ hookSpecificOutput: { hookEventName: "PreToolUse", ...output } });
+function beforeTool({ tool_name = "", agent_id }: HookEvent): object {
   const refusal = agent_id && tool_name.startsWith(toolPrefix) && subagentRefusal(tool_name.slice(toolPrefix.length));
-  if (refusal) return say({ permissionDecision: "deny", permissionDecisionReason: refusal });
-  const file = editTools.includes(tool_name) && tool_input?.file_path;
+  const denial = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: refusal };
+  return refusal ? { hookSpecificOutput: denial } : {};
+}
+
+/** What a hook adds before a tool never reaches the model. */
+async function afterEdit({ tool_input }: HookEvent): Promise<object> {
+  const file = tool_input?.file_path;
   const warning = typeof file === "string" && membership.agent && (await reservationWarning(membership.agent, file));
-  return warning ? say({ additionalContext: warning }) : {};
+  return warning ? { hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext: warning } } : {};
 }
 
 const stopHooks = await serveHooks(meeting, async (line, gone) => {
   const event = hookEvent.parse(JSON.parse(line));
   if (event.hook_event_name === "SessionStart") await follow(event);
+  if (event.hook_event_name === "PostToolUse") return afterEdit(event);
   const answer = (await attended?.turns.hook(event, gone)) ?? {};
   return event.hook_event_name === "PreToolUse" ? beforeTool(event) : answer;
 });
