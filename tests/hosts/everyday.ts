@@ -41,6 +41,8 @@ export function describeEveryday(title, subject, { write, disable, before = asyn
       const { bench, agent } = running;
       await agent.submit("/clear");
       await until("the screen to clear", async () => !(await agent.screen()).includes("Done."));
+      // A host may drop the keys that come while it starts the new conversation.
+      await expect.poll(() => agent.type("So: ").then(() => agent.screen()), { interval: 1000 }).toContain("So:");
       await agent.submit("Start afresh.");
       await bench.model.requested("Start afresh.");
       await bench.ping(agent, "cleared");

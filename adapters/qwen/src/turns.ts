@@ -1,4 +1,5 @@
 import { appendFile } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   type Agent,
   describeMail,
@@ -14,6 +15,8 @@ import { doorbell, doorbellCommand } from "./names.ts";
 
 /** Qwen Code looks at its input file twice a second, and loads much on its first prompt. */
 const receiptMs = 30_000;
+/** A turn that ends with no word of a failure for this long was stopped with Esc. */
+const lateFailureMs = 3000;
 
 /**
  * Wakes one Qwen Code, and follows its turns through its hooks. Its inbox for peers is no use here: a message from
@@ -105,13 +108,21 @@ export class Turns {
     this.#waker.turnEnded({ failure: error_details ?? error ?? "Qwen Code reported an API error" });
   }
 
-  /** No hook tells of Esc, and that for a failure may come late. The transcript tells the two apart. */
+  /** No hook tells of Esc. That for a failure may come late, and so may the transcript's record of one. */
   async #wentIdle({ timestamp, transcript_path }: HookEvent): Promise<void> {
     const since = this.#openAt;
-    const failure = since && transcript_path ? await promptly(lastApiError(transcript_path, since)) : undefined;
+    const { unread } = this.#agent.self;
+    const deadline = performance.now() + lateFailureMs;
+    let failure: string | undefined;
+    while (since && this.#openAt === since && timestamp >= this.#workedAt) {
+      failure = transcript_path && (await promptly(lastApiError(transcript_path, since)));
+      if (failure || performance.now() > deadline) break;
+      await sleep(100);
+    }
     if (timestamp < this.#workedAt) return;
     if (this.#openAt !== undefined && failure) this.#waker.turnEnded({ failure });
-    else if (this.#openAt !== undefined) this.#waker.interrupted();
+    else if (this.#openAt !== undefined)
+      this.#waker.interrupted({ newer: Math.max(this.#agent.self.unread - unread, 0) });
     this.#openAt = undefined;
     this.#waker.status("idle");
   }
