@@ -24,6 +24,7 @@ test("hooks see and steer prompts, tools, stopping, compaction and sessions", as
       PreToolUse: [...hooks(`echo '${rewrite}'`, "Bash"), ...hooks("echo Frozen. >&2; exit 2", "Edit|Write").slice(1)],
       PostToolUse: hooks("exit 1"),
       Stop: hooks(`grep -q 'stop_hook_active":true' || echo '{"decision": "block", "reason": "Run the tests."}'`),
+      Notification: hooks(),
       PreCompact: hooks(),
       SessionEnd: hooks(),
     },
@@ -31,8 +32,9 @@ test("hooks see and steer prompts, tools, stopping, compaction and sessions", as
   const person = await open();
   await person.enter("My password is x.", "a hook refused the prompt: No secrets.");
   expect(model.requests).toEqual([]);
-  const results = await person.turn([shell("echo asked"), ["edit_file", { path: "a", new: "" }]]);
-  expect(results).toEqual(containing("rewritten", "Frozen.", "Run the tests."));
+  const calls = [shell("echo asked"), ["edit_file", { path: "a", new: "" }], ["remember", { note: "A note." }]];
+  const results = await person.turn(calls, () => person.answer("Remember this", "No"));
+  expect(results).toEqual(containing("rewritten", "Frozen.", "declined", "Run the tests."));
   expect(last().text).toMatch(/It is Tuesday\.\s+Go on\./);
   await person.shown(/PostToolUse hook exit 1.*failed/s);
   await person.enter("/compact", "is compacted");
@@ -40,7 +42,7 @@ test("hooks see and steer prompts, tools, stopping, compaction and sessions", as
 
   const events = read("events.jsonl").trim().split("\n").map(JSON.parse);
   expect(events.map(({ hook_event_name }) => hook_event_name).join(" ")).toBe(
-    "SessionStart UserPromptSubmit UserPromptSubmit PreToolUse PostToolUse PreToolUse Stop Stop PreCompact SessionStart SessionEnd",
+    "SessionStart UserPromptSubmit UserPromptSubmit PreToolUse PostToolUse PreToolUse PreToolUse Notification Stop Stop PreCompact SessionStart SessionEnd",
   );
   expect(events[3]).toMatchObject({
     tool_name: "Bash",

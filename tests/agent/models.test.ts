@@ -43,6 +43,16 @@ test.for(Object.keys(spelled))(
   },
 );
 
+test("a Claude that takes no thinking budget is sent the level", async () => {
+  const { ok, last } = await desk("anthropic");
+  await ok(["agent", "--model", "Sonnet", "--thinking", "HIGH", "-p", "Think."]);
+  expect(last().body).toMatchObject({
+    model: "claude-sonnet-5-5",
+    thinking: { type: "adaptive" },
+    output_config: { effort: "high" },
+  });
+});
+
 test("the sidecar reports why an answer was cut short", async () => {
   const { box, model } = await desk();
   box.env.LLM_MAX_STEPS = "2";

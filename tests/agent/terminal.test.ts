@@ -9,8 +9,13 @@ test("Markdown is drawn as it streams, and a model's control characters are not 
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close().closeAllConnections());
-  // Ink would take either variable as a reason not to draw.
-  const env = { OPENAI_BASE_URL: `http://127.0.0.1:${server.address().port}`, CI: "true", DEV: "true" };
+  // Ink would take CI or DEV as a reason not to draw.
+  const env = {
+    OPENAI_BASE_URL: `http://127.0.0.1:${server.address().port}`,
+    CI: "true",
+    DEV: "true",
+    FORCE_COLOR: "1",
+  };
   const person = await open([], { env });
   const [[, response]] = await Promise.all([once(server, "request"), person.enter("Explain.")]);
   const send = (delta, finish_reason = null) =>
@@ -18,12 +23,15 @@ test("Markdown is drawn as it streams, and a model's control characters are not 
 
   send({ reasoning_content: "Let me think." });
   await person.shown("∴ Let me think.");
-  send({ content: "# Steps\n\n- use **bold** and `a<b`\n\n```js\nconst first = 1;\n\n" });
-  await person.shown(/Steps\s+\* use bold and a<b\s+const first = 1;/);
+  send({
+    content:
+      "# Steps\n\n> A **quote**\n\n| A `cell` |\n| - |\n\n3. use **bold**\n   - and `a<b`\n\n```js\nconst first = 1;\n\n",
+  });
+  await person.shown(/Steps\s+A quote\n.*│ A cell │.*3\. use bold\n {5}• and a<b\s+const first = 1;/s);
   send({ content: "const second = 2;\n```\n\n```no-such-language\nodd\n```\n\nWiped\u001b[2J." }, "stop");
   response.end();
   await person.sees(/Let me think.*Steps.*first = 1;\s+const second = 2;\s+odd\s+Wiped␛\[2J\./s);
-  expect(await person.screen()).not.toMatch(/```|language|Steps.*Steps/s);
+  expect(await person.screen()).not.toMatch(/```|\[\d+m|language|Steps.*Steps/s);
 });
 
 test("the prompt takes several lines, pastes and edits, and its history outlasts the run", async () => {
@@ -83,6 +91,15 @@ test("a turn shows its progress and unread mail, queues what is typed, and ends 
   );
   expect(box.processes().filter(({ command }) => command.includes("sleep 600"))).toEqual([]);
   expect(await person.screen()).not.toContain("unread");
+});
+
+test("the model is told when it edits a file that another agent has reserved", async () => {
+  const { open, ok } = await desk();
+  await ok(["reserve", "a.txt"]);
+  const person = await open(["--mode", "accept-edits"]);
+  expect(await person.turn([["edit_file", { path: "a.txt", new: "" }]])).toEqual([
+    expect.stringContaining("Agree with that agent"),
+  ]);
 });
 
 test("a question waits for a pause in the typing, so no key of a draft answers it", async () => {

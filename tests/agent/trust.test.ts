@@ -118,6 +118,15 @@ test("once trusted, a project set up for Claude Code works as it is, until it as
   await person.keys("Escape");
   await person.sees("not trusted");
   await person.enter("Hello.", "● OK");
+  await person.enter("/trust");
+  await person.answer("Trust this folder?", "Yes");
+  await person.sees("This folder is trusted.");
+  await person.enter("/permissions", /allow +Bash\(touch:\*\)/);
+  await person.enter("/trust forget", /\/trust forget.*not trusted.* ask · /s);
+  expect(await person.turn([shell("touch ran-again")], () => person.answer("Run this command?", "No"))).toEqual(
+    containing("declined"),
+  );
+  expect(last().tools).not.toContain("mcp_echo_shout");
   expect(await ran()).not.toContain("ran-pulled");
   await ok(["agent", "--trust", "-p", "/lend a hand"]);
   expect([last().fresh, await ran()]).toEqual(["Do a hand", expect.arrayContaining(["ran-pulled"])]);

@@ -15,7 +15,7 @@ export interface Provider {
   readonly version?: string;
   readonly aliases?: Readonly<Record<string, string>>;
   /** What goes with each request. `thinking` is absent if the model is left to its default. */
-  options(thinking: Thinking | undefined): ProviderOptions;
+  options(thinking: Thinking | undefined, model: string): ProviderOptions;
   create(options: { apiKey: string | undefined; baseURL: string }, model: string): Promise<LanguageModel>;
 }
 
@@ -27,11 +27,7 @@ const providers = new Map(
       hosted: { url: "https://api.anthropic.com", model: "claude-sonnet-5-5" },
       version: "/v1",
       aliases: { haiku: "claude-haiku-5-5", sonnet: "claude-sonnet-5-5", opus: "claude-opus-5-5" },
-      options: (thinking): ProviderOptions => {
-        if (!thinking) return {};
-        const budgetTokens = Math.max(thinking.tokens, 1024);
-        return { anthropic: { thinking: thinking.tokens ? { type: "enabled", budgetTokens } : { type: "disabled" } } };
-      },
+      options: (thinking, model) => ({ anthropic: thinking ? anthropicThinking(thinking, model) : {} }),
       create: async (options, model) => (await import("@ai-sdk/anthropic")).createAnthropic(options)(model),
     },
     openai: {
@@ -66,6 +62,13 @@ const providers = new Map(
     },
   }),
 );
+
+/** From Claude 4.7 on, a model takes a level and ignores a budget. Most earlier ones refuse a level. */
+function anthropicThinking({ tokens, effort }: Thinking, model: string): ProviderOptions[string] {
+  if (tokens === 0) return { thinking: { type: "disabled" } };
+  if (/claude-[a-z]+-([5-9]|4-[7-9])\b/.test(model)) return { thinking: { type: "adaptive" }, effort };
+  return { thinking: { type: "enabled", budgetTokens: Math.max(tokens, 1024) } };
+}
 
 const secretVariables = [...[...providers.values()].flatMap((provider) => provider.keys), "BRIDGE_TOKEN"];
 

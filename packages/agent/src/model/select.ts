@@ -49,7 +49,7 @@ export function selectModel(env: Environment, settings: ModelSettings, choice: M
     maxOutputTokens: choice.maxOutputTokens ?? count(env, "LLM_MAX_OUTPUT_TOKENS") ?? settings.maxOutputTokens,
     maxSteps: count(env, "LLM_MAX_STEPS") ?? 50,
     contextTokens: count(env, "LLM_CONTEXT_TOKENS") ?? 100_000,
-    providerOptions: provider.options(thinking),
+    providerOptions: provider.options(thinking, id),
     load: () => provider.create({ apiKey, baseURL }, id),
   };
 }

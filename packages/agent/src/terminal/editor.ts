@@ -1,3 +1,4 @@
+import type { History } from "./history.ts";
 import type { Key } from "./keyboard.ts";
 
 const characters = new Intl.Segmenter();
@@ -49,13 +50,17 @@ export function characterAt(text: string): string {
 
 /** The prompt being typed, and those sent before. */
 export class Editor {
-  readonly history: string[] = [];
   before = "";
   after = "";
   /** As `Date.now()`. */
   lastKeyAt = 0;
   /** How far back in the history it is, and the draft to come back to. */
   #browsing = { back: 0, draft: "" };
+  readonly #history: History;
+
+  constructor(history: History) {
+    this.#history = history;
+  }
 
   get text(): string {
     return this.before + this.after;
@@ -69,7 +74,7 @@ export class Editor {
   /** Empties it. What it held can be had back with Up. */
   take(): string {
     const text = this.text.trim();
-    if (text && text !== this.history.at(-1)) this.history.push(text);
+    this.#history.add(text);
     this.#browsing = { back: 0, draft: "" };
     this.set("");
     return text;
@@ -114,8 +119,9 @@ export class Editor {
 
   #browse(step: 1 | -1): void {
     const back = this.#browsing.back + step;
-    if (back < 0 || back > this.history.length) return;
+    const { prompts } = this.#history;
+    if (back < 0 || back > prompts.length) return;
     this.#browsing = { back, draft: this.#browsing.back === 0 ? this.text : this.#browsing.draft };
-    this.set(this.history[this.history.length - back] ?? this.#browsing.draft);
+    this.set(prompts[prompts.length - back] ?? this.#browsing.draft);
   }
 }

@@ -3,7 +3,8 @@ import type { Message } from "@bridge-harness/core";
 import type { Exchange } from "@bridge-harness/workers";
 import chalk from "chalk";
 import type { AgentEvent } from "../events.ts";
-import { colouredDiff, describeCall, excerpt, markdown, plain, splitBlocks } from "./format.ts";
+import { colouredDiff, describeCall, excerpt, plain } from "./format.ts";
+import { markdown, splitBlocks } from "./markdown.ts";
 
 /** A finished piece of the transcript, ready to draw. */
 export interface Entry {
