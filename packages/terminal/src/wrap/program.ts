@@ -4,6 +4,7 @@ import { type Agent, type Batch, BridgeError, messageOf, printable, type Status 
 import pLimit from "p-limit";
 import { Draft } from "./draft.ts";
 import { lastLine, openQuestion } from "./input-line.ts";
+import type { Log } from "./log.ts";
 import { RelayReader } from "./relay-reader.ts";
 import type { Relay } from "./relay-syntax.ts";
 import { startSession } from "./session.ts";
@@ -11,6 +12,7 @@ import { submit } from "./submit.ts";
 import { linesToType, placeholder } from "./typed-mail.ts";
 
 export interface WrapOptions {
+  readonly log?: Log;
   /** How long the screen must stay the same before mail is typed. Default 1,000. */
   readonly quietMs?: number;
   /** How the program's input line ends, if not in a usual prompt such as `>`. Mail is then submitted only there. */
@@ -33,7 +35,7 @@ export async function wrapProgram(
   argv: readonly string[],
   env: NodeJS.ProcessEnv,
   agent: Agent,
-  { quietMs = 1000, prompt }: WrapOptions = {},
+  { quietMs = 1000, prompt, log }: WrapOptions = {},
 ): Promise<number> {
   refuseShell(argv);
   let draft = new Draft();
@@ -50,6 +52,7 @@ export async function wrapProgram(
   let timer: NodeJS.Timeout | undefined;
 
   const session = await startSession(argv, env, {
+    log,
     scrolledOff: (line) => reader.scrolledOff(line),
     cleared: () => reader.cleared(),
     printed() {

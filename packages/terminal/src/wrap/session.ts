@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { openTerminalSocket, socketVariable } from "../remote-terminal.ts";
 import { type HostTerminal, withoutControls } from "../terminal.ts";
 import { Emulator, type EmulatorEvents } from "./emulator.ts";
+import { type Log, startedNote } from "./log.ts";
 import { startPty } from "./pty.ts";
 
 export interface SessionEvents extends Omit<EmulatorEvents, "answered"> {
@@ -29,7 +30,7 @@ const endOfInput = Buffer.from("\x04");
 export async function startSession(
   argv: readonly string[],
   env: NodeJS.ProcessEnv,
-  events: SessionEvents,
+  { log, ...events }: SessionEvents & { readonly log?: Log },
 ): Promise<Session> {
   const { stdin, stdout } = process;
   const size = () => ({ columns: stdout.columns || 80, rows: stdout.rows || 24 });
@@ -39,10 +40,12 @@ export async function startSession(
     answered: (reply) => void (stdout.isTTY || pty.write(Buffer.from(reply))),
   });
   async function output(bytes: Buffer): Promise<void> {
+    log?.write(bytes);
     await Promise.all([new Promise((resolve) => stdout.write(bytes, resolve)), emulator.write(bytes)]);
     events.printed?.();
   }
   const pty = await startPty({ argv, env, ...size(), output });
+  log?.note(`${startedNote}${new Date().toISOString()}`);
 
   let lastKey: number | undefined;
   function passKeys(keys: Buffer): void {
@@ -106,10 +109,10 @@ export async function startSession(
  * Runs a host whose adapter makes it an agent, and resolves to its exit code.
  * The adapter reaches this terminal through `attachTerminal`.
  */
-export async function wrapHost(argv: readonly string[], env: NodeJS.ProcessEnv): Promise<number> {
+export async function wrapHost(argv: readonly string[], env: NodeJS.ProcessEnv, log?: Log): Promise<number> {
   const socket = await openTerminalSocket();
   try {
-    const session = await startSession(argv, { ...env, [socketVariable]: socket.path }, {});
+    const session = await startSession(argv, { ...env, [socketVariable]: socket.path }, { log });
     socket.serve(session.terminal, session.pid);
     return await session.exited;
   } finally {
