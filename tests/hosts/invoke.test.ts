@@ -108,3 +108,18 @@ test("invoke names what is wrong with a program's path or a variable", async () 
   expect(await complaint("model", "--program", "notes.txt")).toContain("Leave out --program");
   expect(await complaint("claude", "--env", "made-up-key")).toMatch(/^INVALID_INPUT: --env takes NAME=VALUE/);
 });
+
+test("the built-in agent takes a cap on output, and says that it cut the answer short", async () => {
+  const { model, json } = await stage("anthropic");
+  model.script = () => ({ text: "Half an", cut: true });
+  expect(await json("invoke", "model", "Hi.", "--max-output-tokens", "50")).toMatchObject({ stopReason: "max_tokens" });
+  expect(model.requests).toMatchObject([{ body: { max_tokens: 50 } }]);
+});
+
+test("an answer that Claude Code goes on with after the cap on output is given whole", async () => {
+  const { box, model, ok } = await stage();
+  await prepareHost(box, hosts.claude, model);
+  const parts = [{ text: "Half an", cut: true }, " answer."];
+  model.script = () => parts.shift();
+  expect(await ok(["invoke", "claude", "Hi.", "--max-output-tokens", "50"])).toBe("Half an answer.\n");
+});

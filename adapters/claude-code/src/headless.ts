@@ -20,6 +20,7 @@ const permissionFlags: Record<Permissions, string[]> = {
 
 const block = z.object({
   type: z.string(),
+  text: z.optional(z.string()),
   id: z.optional(z.string()),
   name: z.optional(z.string()),
   input: z.optional(z.unknown()),
@@ -78,6 +79,7 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
   }
 
   let model = "";
+  let written = "";
   let result: z.infer<typeof resultEvent> | undefined;
   const exit = await runProgram({
     command: turn.program ?? "claude",
@@ -105,7 +107,8 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
         if (text) turn.onUpdate({ type: "text", text });
         if (thinking) turn.onUpdate({ type: "thought", text: thinking });
       } else {
-        for (const { id, name, input, tool_use_id, is_error = false } of event?.message.content ?? []) {
+        for (const { id, name, text = "", input, tool_use_id, is_error = false } of event?.message.content ?? []) {
+          if (event?.type === "assistant") written += text;
           if (id && name) turn.onUpdate({ type: "tool-start", id, name, input });
           if (tool_use_id) turn.onUpdate({ type: "tool-end", id: tool_use_id, failed: is_error });
         }
@@ -117,7 +120,8 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
   }
   const { usage } = result;
   return {
-    content: result.result ?? "",
+    // It asks the model to go on with an answer that met the cap, and its result is then only the last part.
+    content: turn.maxOutputTokens ? written : (result.result ?? ""),
     model,
     usage: {
       inputTokens: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,

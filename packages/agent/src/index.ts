@@ -3,5 +3,6 @@ import type { Headless } from "@bridge-harness/headless";
 /** The built-in agent. It runs in the caller's process, and loads its libraries at the first turn. */
 export const modelHeadless: Headless = {
   name: "model",
+  accepts: ["maxOutputTokens"],
   run: async (turn) => (await import("./headless.ts")).runHeadless(turn),
 };

@@ -1,5 +1,11 @@
 import { resolve } from "node:path";
-import { type Environment, type Headless, type Usage, withScratchFolder } from "@bridge-harness/headless";
+import {
+  type Environment,
+  type Headless,
+  type TurnResult,
+  type Usage,
+  withScratchFolder,
+} from "@bridge-harness/headless";
 import { runTurn } from "./turn.ts";
 
 export interface InvokeOptions {
@@ -21,12 +27,13 @@ export interface InvokeResult {
   readonly content: string;
   readonly model: string;
   readonly usage: Usage;
+  readonly stopReason?: TurnResult["stopReason"];
 }
 
 /** Uses a host as a plain model: one call, with no tools, in an empty folder. */
 export function invoke(backend: Headless, prompt: string, options: InvokeOptions = {}): Promise<InvokeResult> {
   return withScratchFolder(async (cwd) => {
-    const { content, model, usage } = await runTurn(backend, {
+    const { content, model, usage, stopReason } = await runTurn(backend, {
       ...options,
       prompt,
       // The host runs in another folder.
@@ -37,6 +44,6 @@ export function invoke(backend: Headless, prompt: string, options: InvokeOptions
       cwd,
       env: options.env ?? process.env,
     });
-    return { content, model, usage };
+    return { content, model, usage, ...(stopReason && { stopReason }) };
   });
 }

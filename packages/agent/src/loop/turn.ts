@@ -24,12 +24,13 @@ export interface Harness extends Pick<Run, "setup" | "gate" | "hooks" | "consent
 }
 
 export function beginRun(
-  { env, signal, model }: Pick<Turn, "env" | "signal" | "model">,
+  { env, signal, model, maxOutputTokens }: Pick<Turn, "env" | "signal" | "model" | "maxOutputTokens">,
   harness: Harness,
   emit: Emit,
 ): Run {
   const { setup, gate, hooks, consent, choice } = harness;
-  const modelCalled = (name: string | undefined) => selectModel(env, setup.settings, { ...choice, model: name });
+  const modelCalled = (name: string | undefined) =>
+    selectModel(env, setup.settings, { maxOutputTokens, ...choice, model: name });
   return { setup, gate, hooks, consent, env, signal, emit, modelCalled, model: modelCalled(model ?? choice?.model) };
 }
 
