@@ -193,7 +193,12 @@ export class Bridge {
   }
 
   /** What became of each message, in the same order. */
-  deliveries(messages: readonly Pick<Message, "id" | "to" | "expiresAt">[]): Promise<Delivery[]> {
+  deliveries(messages: readonly Message[]): Promise<Delivery[]> {
+    return this.deliveriesOf(messages);
+  }
+
+  /** @internal For a caller that has not kept the whole messages. */
+  deliveriesOf(messages: readonly Pick<Message, "id" | "to" | "expiresAt">[]): Promise<Delivery[]> {
     return this.link.call((broker) => readDeliveries(broker, messages, this.link.clock.earliest));
   }
 

@@ -70,7 +70,8 @@ export class Reports {
     const { store, local, id: member } = this.#context;
     const ids = store.db.rows<[string]>("SELECT DISTINCT id FROM landed WHERE member = ?", member).flat();
     for (let start = 0; start < ids.length; start += 200) {
-      for (const { id, deliveredTo } of await local.bridge.deliveries(ids.slice(start, start + 200).map(subject))) {
+      const some = ids.slice(start, start + 200).map(subject);
+      for (const { id, deliveredTo } of await local.bridge.deliveriesOf(some)) {
         for (const agent of deliveredTo) this.saw({ agent, messages: [id], state: "delivered" });
       }
     }
