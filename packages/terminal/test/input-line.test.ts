@@ -27,6 +27,9 @@ test.each([
   "Allow? [y]es / [n]o / [a]lways > #",
   "[Y]es / [N]o\n> #",
   "Type the folder's name to delete it: #",
+  "Delete 3 files? y/N\n\n> #",
+  "Go on? (yes / no)\n> #",
+  "Do you trust this folder?\n> #",
   "Choice: #",
   "> half a thought#",
 ])("%j is no input line", (screen) => expect(takesMail(screen)).toBe(false));

@@ -5,7 +5,8 @@ export const probe = "#";
 
 /** The sides of a box, and a drawn cursor. */
 const frame = /[\u2500-\u259f|]/g;
-const choices = /(?:[[(]y(?:es)?\/no?\b.*[\])]|[[(]y[\])]es\b.*[[(]\w[\])][\w ]*|pass(?:word|phrase).*:)[\s:?>]*$/i;
+const choices =
+  /(?:^(?:do you )?trust\b.*\?|\by(?:es)? ?\/ ?no?|[[(]y(?:es)? ?\/ ?no?\b.*[\])]|[[(]y[\])]es\b.*[[(]\w[\])][\w ]*|pass(?:word|phrase).*:)[\s:?>]*$/i;
 /** Nothing, a prompt sign with at most a word before it, or a label for the person's turn. */
 const usualPrompt = /^(?:|(?:[^\s?]+ ?)?[>❯›»▶➜→]+|[*$%]|(?:you|user|human|me|input|prompt|message) ?:)$/i;
 /** A question in a message, or in the echo of one, is not put to the keyboard. */
