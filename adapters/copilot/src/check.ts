@@ -23,7 +23,8 @@ export async function check({ env, root }: CheckContext): Promise<Finding[]> {
     },
   });
   const failure = (message: string, remedy: string): Finding[] => [{ status: "failure", message, remedy }];
-  if (!found) return failure(`Copilot CLI does not list its extensions: ${summary}`, "Run `copilot update`.");
+  if (!found)
+    return failure(`Copilot CLI does not list its extensions: ${summary}`, "Correct that, or run `copilot update`.");
   if (found.mode === "disabled" || !found.extensions.some(({ id, enabled }) => enabled && id === `user:${extension}`)) {
     return failure("Copilot CLI does not load the extension", `Enable ${extension} under /extensions in Copilot CLI.`);
   }
