@@ -154,6 +154,13 @@ export class Identity {
     });
   }
 
+  /** Puts back the records of a stand-in that was forgotten or retired while it showed as offline. */
+  restore(): Promise<void> {
+    return this.#inOrder(async (broker) => {
+      if (!(await profiles.look(broker, [this.#profile.id]))) await this.#establish(broker);
+    });
+  }
+
   #revisit(): void {
     const revisiting = this.#inOrder(async (broker) => {
       const visits = await projectToVisit(broker, this.#profile);

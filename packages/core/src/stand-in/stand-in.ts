@@ -124,6 +124,10 @@ export class StandIn {
 
   /** While it shows as offline it still gets its mail, and can still send. */
   show(appearance: Appearance): Promise<void> {
+    const { identity, notices } = this.#member;
+    const isAway = appearance.status === "offline";
+    if (isAway && !this.#presence.isAway) notices.inBackground("save when it was last seen", identity.touch());
+    if (!isAway && this.#presence.isAway) notices.inBackground("return to the roster", identity.restore());
     return this.#presence.show(appearance);
   }
 
@@ -168,7 +172,8 @@ export class StandIn {
   }
 
   /** Stores a message from the agent elsewhere. `replyTo` is taken as it is, and ends that request. */
-  send(to: string, content: string, { expectReply, project, attach, ...fields }: Relayed = {}): Promise<Sent> {
+  async send(to: string, content: string, { expectReply, project, attach, ...fields }: Relayed = {}): Promise<Sent> {
+    if (this.#presence.isAway) await this.#member.identity.restore();
     const options = { expectReply, project, attach, data: fields.data };
     return this.#requests.send(to, content, options, { ...fields, origin: this.#options.origin });
   }
