@@ -61,7 +61,9 @@ function checkShare(status: ShareStatus): Finding[] {
     joining: "Ask the creator to run `bridge-harness share status`, which starts their link.",
     ended: "Run `bridge-harness share leave` there to remove it.",
   };
-  const remedy = remedies[status.state];
+  const remedy = status.problem?.startsWith("the relay refused your token")
+    ? "Run `bridge-harness share leave` there, and ask for a new code."
+    : remedies[status.state];
   return [
     remedy ? { status: status.state === "down" ? "failure" : "warning", message, remedy } : { status: "ok", message },
     ...status.members.map((member): Finding => {

@@ -1,3 +1,3 @@
 export { Shares } from "./shares.ts";
 export type { MemberStatus, ShareStatus } from "./status.ts";
-export { longestCode } from "./wire/code.ts";
+export { isPartOfCode, longestCode } from "./wire/code.ts";

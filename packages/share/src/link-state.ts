@@ -14,6 +14,9 @@ export interface LinkState {
   >;
 }
 
+export const tokenRefused =
+  "the relay refused your token: you were revoked, the share has ended, or the invitation has expired";
+
 const problem = z.optional(z.string());
 const linkState = z.object({
   pid: z.number(),

@@ -1,4 +1,6 @@
 import { randomBytes } from "node:crypto";
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
 import { personOf } from "@bridge-harness/connect";
 import { BridgeError, hasCode, projectRoot, quote, repositoryOf } from "@bridge-harness/core";
 import { connectorFor, findRelay, setToken, visit } from "./relay-access.ts";
@@ -33,6 +35,7 @@ export class Shares {
   async create(via: string, as?: string): Promise<ShareStatus> {
     const store = this.#store;
     const id = random("hex");
+    this.#checkPlace();
     store.checkFree({ id, ...this.#place });
     const keys = await generateKeys();
     const own = personOf(store.env).defaultName.replace(/[^\p{L}\p{Nd}._-]+/gu, "-");
@@ -79,6 +82,7 @@ export class Shares {
     const refusal = (cause: string): BridgeError =>
       new BridgeError("INVITATION_REFUSED", `${cause}. Ask ${creator.name} for a new code.`);
     if (expiresAt <= Date.now()) throw refusal(endings.expired);
+    this.#checkPlace();
     if (store.share(id)?.secret !== secret || store.share(id)?.ended) {
       store.checkFree({ id, ...this.#place });
       store.remove(id);
@@ -90,7 +94,9 @@ export class Shares {
       });
     }
     const status = await this.#settled(id, ({ state, members }) =>
-      state === "connected" ? members.some((each) => each.creator && each.standingThere) : state === "ended",
+      state === "connected"
+        ? members.some((each) => each.creator && each.online && each.standingThere)
+        : state === "ended",
     );
     if (status.state !== "ended") return status;
     store.remove(id);
@@ -152,6 +158,17 @@ export class Shares {
     const all = (): ShareStatus[] => store.shares().map((share) => statusOf(store, share));
     await awaitLink(store, 10_000, () => (all().some(isStarting) ? undefined : true));
     return all();
+  }
+
+  /** A new terminal starts in the home folder, and a code works only once. */
+  #checkPlace(): void {
+    const { root } = this.#place;
+    const home = this.#store.env.HOME || homedir();
+    if (!existsSync(home) || realpathSync(home) !== realpathSync(root)) return;
+    throw new BridgeError(
+      "INVALID_INPUT",
+      `${root} is your home folder. Run this in the repository that is to be shared.`,
+    );
   }
 
   /** A share that cannot be added leaves no certificate or credentials behind. */

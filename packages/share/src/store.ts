@@ -94,6 +94,7 @@ export class Store {
     return this.db.rows<[string]>("SELECT member FROM peers WHERE share = ?", share).flat();
   }
 
+  /** `edit` must not lead to another update of this peer, which it would overwrite. */
   updatePeer<T>(share: string, member: string, edit: (peer: Peer) => T): T {
     return this.db.atomically(() => {
       const peer = this.peer(member);

@@ -45,10 +45,11 @@ export function addShareCommands(program: Command): void {
     });
 
   add(
-    "join [code]",
+    "join [code...]",
     "join a share with this repository; without a code, or with -, it is read from standard input",
-  ).action(async (code: string | undefined, { json }: Flags) => {
+  ).action(async (words: string[], { json }: Flags) => {
     const shares = await open("join");
+    const code = words.join(" ");
     const status = await shares.join(code && code !== "-" ? code : await codeFromInput());
     const creator = status.members.find((member) => member.creator)?.name;
     const next = creator
@@ -98,10 +99,18 @@ async function open(verb: string): Promise<Shares> {
   return new (await import("@bridge-harness/share")).Shares(process.env, process.cwd());
 }
 
-/** At a terminal it takes one line, and elsewhere all that comes. */
+/** At a terminal it takes lines until the code is whole or one is empty, and elsewhere all that comes. */
 async function codeFromInput(): Promise<string> {
-  if (!process.stdin.isTTY) return textOf(["-"], (await import("@bridge-harness/share")).longestCode);
-  const { createInterface } = await import("node:readline/promises");
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  return terminal.question("Code: ").finally(() => terminal.close());
+  const { isPartOfCode, longestCode } = await import("@bridge-harness/share");
+  if (!process.stdin.isTTY) return textOf(["-"], longestCode);
+  const { createInterface } = await import("node:readline");
+  const terminal = createInterface({ input: process.stdin, output: process.stderr, prompt: "" });
+  warn("Paste the code, and press Enter. An empty line ends one that is not whole.");
+  const lines: string[] = [];
+  for await (const line of terminal) {
+    lines.push(line);
+    if (line.trim() === "" || !isPartOfCode(lines.join("\n"))) break;
+  }
+  terminal.close();
+  return lines.join("\n");
 }

@@ -1,4 +1,5 @@
 import type { Need } from "@bridge-harness/core";
+import { tokenRefused } from "../link-state.ts";
 import { choiceOf, othersIn } from "../state.ts";
 import { digest } from "../wire/keys.ts";
 import { Channel } from "./channel.ts";
@@ -63,7 +64,13 @@ export class Colleague {
         remedy: `Run \`bridge-harness share allow ${name}\` in ${share().root}, or \`share refuse ${name}\`.`,
       });
     }
-    if (waiting.count > 0 && Date.now() - waiting.since > delayedAfterMs) {
+    if (waiting.count > 0 && relay.refusesToken) {
+      add("stuck-mail", waiting.since, {
+        summary: `Mail for ${name}'s agents cannot be sent`,
+        detail: tokenRefused,
+        remedy: `Run \`bridge-harness share leave\` in ${share().root}, and ask for a new code.`,
+      });
+    } else if (waiting.count > 0 && Date.now() - waiting.since > delayedAfterMs) {
       const cause = this.channel.online ? "the relay is not passing it on" : `${name} is offline`;
       add("stuck-mail", waiting.since, {
         summary: `Mail for ${name}'s agents is delayed`,

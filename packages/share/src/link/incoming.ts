@@ -70,8 +70,8 @@ export class Incoming {
 
   #hold({ last }: Arrival, mail: Mail): void {
     const { store, share, id } = this.#context;
-    store.updatePeer(share().id, id, (peer) => {
-      peer.heldThrough = last;
+    store.db.atomically(() => {
+      store.updatePeer(share().id, id, (peer) => Object.assign(peer, { heldThrough: last }));
       if ("agent" in mail.to) this.#parts.reports.send(this.#localId(mail), "held");
     });
   }

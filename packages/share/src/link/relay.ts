@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { BridgeError, type Broker, type BrokerConnector } from "@bridge-harness/core";
+import { BridgeError, type Broker, type BrokerConnector, hasCode } from "@bridge-harness/core";
 import { Link } from "@bridge-harness/core/stand-in";
 import { relayLimits } from "../relay-access.ts";
 import { type Keys, openerFor, sealerFor } from "../wire/keys.ts";
@@ -43,6 +43,12 @@ export class Relay {
 
   get problem(): Error | undefined {
     return this.#link.problem;
+  }
+
+  /** On `broker serve`, all that someone who was offline hears of a revocation. Unsigned, it ends no share. */
+  get refusesToken(): boolean {
+    const { connected, problem } = this;
+    return !connected && hasCode(problem, "BROKER_REFUSED") && problem?.message.includes("refused the token") === true;
   }
 
   onChange(listener: () => void): void {

@@ -1,5 +1,5 @@
-import { hasCode, messageOf, type Need, type Receipt } from "@bridge-harness/core";
-import type { LinkState } from "../link-state.ts";
+import { messageOf, type Need, type Receipt } from "@bridge-harness/core";
+import { type LinkState, tokenRefused } from "../link-state.ts";
 import { connectorFor } from "../relay-access.ts";
 import { othersIn, ownId, type Share } from "../state.ts";
 import type { Store } from "../store.ts";
@@ -46,9 +46,7 @@ export class Session {
     const { connected, problem } = this.#relay;
     const online = [...this.#colleagues].filter(([, { channel }]) => channel.online).map(([id]) => id);
     if (connected || !problem) return { connected, online };
-    const isTurnedAway = hasCode(problem, "BROKER_REFUSED") && problem.message.includes("refused the token");
-    const cause = "the relay refused your token: you were revoked, the share has ended, or the invitation has expired";
-    return { connected, online, problem: isTurnedAway ? cause : messageOf(problem) };
+    return { connected, online, problem: this.#relay.refusesToken ? tokenRefused : messageOf(problem) };
   }
 
   needs(): Need[] {

@@ -1,5 +1,6 @@
 import { type Message, quote } from "@bridge-harness/core";
 import { tasks } from "@bridge-harness/tasks";
+import { tokenRefused } from "../link-state.ts";
 import type { Fate, Report } from "../wire/parcel.ts";
 import type { Context } from "./context.ts";
 import type { StandIns } from "./stand-ins.ts";
@@ -10,7 +11,7 @@ interface Tracked extends Pick<Message, "id" | "from" | "hops"> {
   agents: string[];
   readonly isDirect: boolean;
   readonly opening: string;
-  told: (Fate | "delayed")[];
+  told: (Fate | "delayed" | "given-up")[];
 }
 
 export const delayedAfterMs = 60_000;
@@ -93,8 +94,11 @@ export class Tracking {
   async sweep(): Promise<void> {
     const { store, member, id: memberId } = this.#context;
     const now = Date.now();
+    if (this.#context.relay.refusesToken) await this.#giveUp(`cannot be reached, since ${tokenRefused}`);
     const late = this.#select("seq > ? AND at < ?", store.peer(memberId).confirmed, now - delayedAfterMs);
-    for (const tracked of late.filter(({ isDirect, told }) => isDirect && !told.includes("delayed"))) {
+    for (const tracked of late.filter(
+      ({ isDirect, told }) => isDirect && !told.includes("delayed") && !told.includes("given-up"),
+    )) {
       const news = `Your message ${tracked.id} is delayed: ${member.name}'s machine has not confirmed it`;
       await this.#standIns.get(tracked.agents[0] ?? "")?.tell(tracked, "delayed", `${news}. It is kept until it does.`);
       this.#note(tracked, "delayed");
@@ -122,11 +126,18 @@ export class Tracking {
         if (to === name && isOpen) await board?.cancel(id, `${quote(name)} ${cause}`);
       }
     }
-    for (const tracked of this.#select("1").filter(({ isDirect }) => isDirect)) {
+    await this.#giveUp(cause);
+  }
+
+  /** Fails each open request, and warns the senders of what has no receipt. */
+  async #giveUp(cause: string): Promise<void> {
+    for (const tracked of this.#select("1").filter(({ isDirect, told }) => isDirect && !told.includes("given-up"))) {
       const standIn = this.#standIns.get(tracked.agents[0] ?? "");
-      if (!standIn || (await standIn.end(tracked, { ending: "failed", cause })) || isSettled(tracked)) continue;
-      const doubt = `Your message ${tracked.id} may not have reached it. It began: ${tracked.opening}`;
-      await standIn.tell(tracked, "undelivered", `${quote(standIn.profile.name)} ${cause}. ${doubt}`);
+      if (standIn && !(await standIn.end(tracked, { ending: "failed", cause })) && !isSettled(tracked)) {
+        const doubt = `Your message ${tracked.id} may not have reached it. It began: ${tracked.opening}`;
+        await standIn.tell(tracked, "undelivered", `${quote(standIn.profile.name)} ${cause}. ${doubt}`);
+      }
+      this.#note(tracked, "given-up");
     }
   }
 

@@ -54,10 +54,30 @@ export function encodeCode(contents: Code): string {
   return `${start}${body}${checksum(body)}`;
 }
 
-/** A chat or a mail program may have wrapped it, or put it in quotes. */
+/** A chat or a mail program may have wrapped or quoted it, and it may be there twice, or among other words. */
+function findCode(typed: string): Code | undefined {
+  for (const rest of typed
+    .replace(/[^\w-]/g, "")
+    .split(start)
+    .slice(1)) {
+    const bytes = Buffer.from(rest, "base64url");
+    for (const { index } of bytes.toString("latin1").matchAll(/}/g)) {
+      const json = bytes.subarray(0, index + 1);
+      const body = json.toString("base64url");
+      if (rest.startsWith(`${body}${checksum(body)}`)) return parse(code, json.toString());
+    }
+  }
+  return undefined;
+}
+
+/**
+ * Whether `typed` has the start of a code, and not yet its end.
+ * @internal
+ */
+export const isPartOfCode = (typed: string): boolean => typed.includes(start) && !findCode(typed);
+
 export function decodeCode(typed: string): Code {
-  const [, body = "", sum] = new RegExp(`${start}([\\w-]+)([0-9a-f]{6})`).exec(typed.replace(/\s+/g, "")) ?? [];
-  const found = checksum(body) === sum && parse(code, Buffer.from(body, "base64url").toString());
+  const found = findCode(typed);
   if (found) return found;
   const cause = typed.includes(start) ? "the code is cut short or was changed" : `a code starts with ${start}`;
   throw new BridgeError("INVALID_INPUT", `${cause}. Copy the whole of what \`share invite\` printed.`);
