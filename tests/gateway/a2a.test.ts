@@ -116,10 +116,20 @@ test("tasks are streamed, followed up, asked about, listed and cancelled as the 
   expect(await codeOf("SendMessage", { message: { ...message, taskId: first.id } })).toBe(-32004);
   expect(await codeOf("SendMessage", { message: { ...message, parts: [] } })).toBe(-32602);
   expect(await codeOf("SendMessage", { message: { ...message, parts: [{ text: "x".repeat(600_000) }] } })).toBe(-32602);
+  const dataUrl = { raw: "data:text/plain;base64,aGk=" };
+  expect(await codeOf("SendMessage", { message: { ...message, parts: [dataUrl] } })).toBe(-32602);
   expect(await codeOf("ListTasks", { pageSize: 101 })).toBe(-32602);
   expect(await codeOf("Nothing", {})).toBe(-32601);
   expect((await rpc(endpoint, "GetTask", { id: first.id }, "0.3")).error.code).toBe(-32009);
   expect(named.requests).toEqual([]);
+
+  const begin = async (part) =>
+    (await client.sendMessage(saying([part], { messageId: "1" }, { returnImmediately: true }))).id;
+  const sent = [];
+  for (const part of [{ raw: "YQ==" }, { raw: "YQ==" }, { raw: "Yg==" }, { data: [1] }, { data: [2] }]) {
+    sent.push(await begin(part));
+  }
+  expect(sent.map((id) => sent.indexOf(id))).toEqual([0, 0, 2, 3, 4]);
 
   const offline = await (await a2aClient(url, "away")).sendMessage(saying("Anyone there?"));
   expect([stateOf(offline), valuesOf(offline.status.message)]).toEqual([

@@ -85,14 +85,48 @@ test("an outside agent answers from the roster, and each of its failures is an e
 test("an outside agent's answer finishes a task that names it, and its failure fails one", async () => {
   const { box, join, run } = await createWorld();
   const board = (await join("lead")).feature(tasks);
-  const server = await outsideAgent(box, ({ userMessage, taskId, contextId }, bus) => {
-    const text = /^Task \w+: (\w+)/.exec(valuesOf(userMessage)[0])[1];
-    return obliging({ taskId, contextId, userMessage: Message.fromJSON({ parts: [{ text }] }) }, bus);
-  });
+  const [begun, cancelled] = [[], []];
+  const server = await outsideAgent(
+    box,
+    ({ userMessage, taskId, contextId }, bus) => {
+      begun.push(taskId);
+      const text = /^Task \w+: (\w+)/.exec(valuesOf(userMessage)[0])[1];
+      return obliging({ taskId, contextId, userMessage: Message.fromJSON({ parts: [{ text }] }) }, bus);
+    },
+    async (id) => void cancelled.push(id),
+  );
   expect(await run(["a2a", "add", "outside", server.url], { env })).toMatchObject({ code: 0 });
   for (const title of ["completed", "rejected"]) await board.add({ title, to: "outside" });
   expect(await board.wait("t1")).toMatchObject({ state: "done", result: "Begun.\n\nSaid: completed" });
   expect(await board.wait("t2")).toMatchObject({ state: "failed", result: expect.stringContaining("rejected it") });
+
+  for (const title of ["input_required", "never", "completed"]) await board.add({ title, to: "outside" });
+  const question = '"outside" needs more than the task says, saying "Said: input_required"';
+  expect(await board.wait("t3")).toMatchObject({ state: "failed", result: question });
+  await until("the agent to be at work", () => begun.length === 4);
+  await board.cancel("t4");
+  await expect.poll(() => cancelled).toEqual([begun[3]]);
+  expect(await board.wait("t5")).toMatchObject({ state: "done" });
+  expect([begun.length, new Set(begun).size]).toEqual([5, 5]);
+});
+
+test("an agent that is added twice at once is online, and an answer past the limits or with no text arrives", async () => {
+  const { box, join, run } = await createWorld();
+  const lead = await join("lead");
+  const long = "y".repeat(600_000);
+  const files = Array.from({ length: 22 }, (_, index) => ({ raw: "aGk=", filename: `f${index}` }));
+  const server = await outsideAgent(box, async ({ userMessage, contextId }, bus) => {
+    const parts = valuesOf(userMessage)[0] === "long" ? [{ text: long }, ...files] : [{ data: { ok: true } }];
+    bus.publish(AgentEvent.message(Message.fromJSON({ messageId: "m", role: "ROLE_AGENT", contextId, parts })));
+    bus.finished();
+  });
+  await Promise.all([1, 2].map(() => run(["a2a", "add", "outside", server.url], { env })));
+  const { answer } = await lead.ask("outside", "long", patient);
+  expect(answer.content).toMatch(/is attached.*3 more files did not fit/s);
+  expect(readFileSync(await lead.attachments.path(answer.attachments[0]), "utf8")).toBe(long);
+  for (const command of [["ask"], ["task", "add", "--wait"]]) {
+    expect(await run([...command, "--to", "outside", "data"])).toMatchObject({ code: 0, stdout: '{"ok":true}\n' });
+  }
 });
 
 test("the token goes only to the origin that was added, and no URL of the agent's is fetched", async () => {

@@ -93,7 +93,7 @@ export async function listen(box: Sandbox, handler) {
 }
 
 /** An agent on the official A2A server, which wants `token`. `execute` is its `AgentExecutor`'s. */
-export async function outsideAgent(box: Sandbox, execute) {
+export async function outsideAgent(box: Sandbox, execute, cancelTask = async (_id, _bus) => {}) {
   const app = express();
   const server = await listen(box, app);
   const card = AgentCard.fromJSON({
@@ -102,7 +102,7 @@ export async function outsideAgent(box: Sandbox, execute) {
     capabilities: {},
     supportedInterfaces: [{ url: `${server.url}/rpc`, protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
   });
-  const requestHandler = new DefaultRequestHandler(card, new InMemoryTaskStore(), { execute, async cancelTask() {} });
+  const requestHandler = new DefaultRequestHandler(card, new InMemoryTaskStore(), { execute, cancelTask });
   app.use((incoming, outgoing, next) =>
     incoming.headers.authorization === authorization ? next() : outgoing.sendStatus(401),
   );

@@ -226,7 +226,7 @@ export class Client {
         ? { state: "failed", result: shortened(answer.failure), by }
         : {
             state: "done",
-            result: shortened(answer.reply.content),
+            result: shortened(answer.reply.content || (JSON.stringify(answer.reply.data) ?? "")),
             resultAttachments: await this.#store(answer.reply.attachments, `result-${handover}`),
             by,
             isKnown: true,

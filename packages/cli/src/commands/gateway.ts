@@ -22,10 +22,10 @@ export function addGatewayCommands(program: Command): void {
     .command("gateway")
     .description("let A2A clients, and MCP clients over HTTP, reach the agents that you name")
     .option("--listen <host:port>", "where to listen; port 0 takes a free one", "127.0.0.1:7879")
-    .option("--expose <agent...>", "an agent's name, or role:NAME")
+    .option("--expose <agent...>", "an agent's name, or role:NAME", listed)
     .option("--tls-cert <file>", "serve HTTPS with this certificate (PEM)")
     .option("--tls-key <file>", "its private key")
-    .option("--allow-host <name...>", "another name that callers know this machine by")
+    .option("--allow-host <name...>", "another name that callers know this machine by", listed)
     .option("--name <name>", "follows the @ in its callers' names", "gateway")
     .option("--sessions <number>", "the most MCP sessions (default: 200)", positiveNumber)
     .option("--idle <seconds>", "how long an unused MCP session lasts (default: 600)", positiveNumber)
@@ -52,6 +52,11 @@ export function addGatewayCommands(program: Command): void {
       await (await import("@bridge-harness/gateway")).removeOutsideAgent(name);
       await print(`Removed ${quote(name)}.`);
     });
+}
+
+/** People write lists with commas too. */
+function listed(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...value.split(",").flatMap((each) => each.trim() || [])];
 }
 
 async function serveGateway(flags: GatewayFlags): Promise<void> {

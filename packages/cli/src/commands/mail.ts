@@ -172,7 +172,8 @@ async function ask(
     const forModel = await inAgentShell(process.env);
     if (flags.json && forModel && answer) warn(peersTextWarning);
     if (flags.json) await printJson({ outcome, id: message.id, failure, answer: answer && messageJson(answer) });
-    else if (answer && batch) await print(forModel ? batch.text : answer.content);
+    else if (answer && batch)
+      await print(forModel ? batch.text : answer.content || (JSON.stringify(answer.data) ?? ""));
     if (!flags.json && !forModel) answer?.attachments?.map(attachmentLine).forEach(warn);
     if (!answer) {
       warn(describeUnanswered(asked));

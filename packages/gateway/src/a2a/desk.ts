@@ -58,8 +58,11 @@ export class Desk {
 
   /** Begins a task. One for an agent that is offline fails at once, unless the caller is content to come back. */
   async begin(address: string, message: A2aMessage, mayWait: boolean): Promise<TaskRecord> {
-    const digest = createHash("sha256").update(digestible(message)).digest("hex");
     const [said, agents] = await Promise.all([this.#heard(message), this.#exposure.agents()]);
+    // Only the same id with the same content is a retry: scripts use one id for every message.
+    const digest = createHash("sha256")
+      .update(JSON.stringify([message.contextId, said]))
+      .digest("hex");
     return this.#inOrder(async () => {
       const open = this.tasks.where(isOpen);
       const repeated = open.find((task) => task.address === address && task.digest === digest);
@@ -213,9 +216,4 @@ export class Desk {
 function progressOf({ recipients: [recipient] }: Sent): Pick<TaskRecord, "state"> & Pick<TaskText, "status"> {
   if (!recipient?.obstacle) return { state: "working" };
   return { state: "submitted", status: note(`It is stored, but does not wake the agent now: ${recipient.obstacle}.`) };
-}
-
-/** Enough of a message to know a retry of it. */
-function digestible({ messageId, contextId, parts }: A2aMessage): string {
-  return JSON.stringify([messageId, contextId, fromParts(parts).content]);
 }

@@ -1,4 +1,5 @@
 import { A2A_PROTOCOL_VERSION, A2A_VERSION_HEADER, AGENT_CARD_PATH, AgentCard } from "@a2a-js/sdk";
+import { RequestMalformedError } from "@a2a-js/sdk/errors";
 import { JsonRpcTransportHandler, ServerCallContext, validateVersion } from "@a2a-js/sdk/server";
 import { type Bridge, quote } from "@bridge-harness/core";
 import type { HttpBindings } from "@hono/node-server";
@@ -19,6 +20,17 @@ const envelope = z.looseObject({
   jsonrpc: z.literal("2.0"),
   method: z.string(),
   id: z.optional(z.nullable(z.union([z.string(), z.int()]))),
+});
+
+/** The SDK decodes `raw` whatever it holds, and would pass on a `data:` URL or plain text as a damaged file. */
+const damagedFile = z.object({
+  params: z.object({
+    message: z.object({
+      parts: z
+        .array(z.object({ raw: z.optional(z.string()) }))
+        .check(z.refine((parts) => parts.some(({ raw = "" }) => /[^\w+/=\r\n-]/.test(raw)))),
+    }),
+  }),
 });
 
 export function agentPath(address: string): string {
@@ -81,6 +93,7 @@ async function answer(call: Call, exchange: Exchange): Promise<Response> {
     const requestedVersion = call.req.header(A2A_VERSION_HEADER) || call.req.query(A2A_VERSION_HEADER);
     const context = new ServerCallContext({ requestedVersion });
     validateVersion(context.requestedVersion, exchange.card, "JSONRPC");
+    if (damagedFile.safeParse(request).success) throw new RequestMalformedError("A raw part must be base64 alone.");
     const events = await new JsonRpcTransportHandler(new Handler(exchange)).handle({ params: {}, ...request }, context);
     if (!(Symbol.asyncIterator in events)) return Response.json(events);
     // A request that is refused gets a plain error, and no stream.

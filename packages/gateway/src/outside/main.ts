@@ -5,7 +5,7 @@ import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { bridgeHome } from "@bridge-harness/connect";
-import { BridgeError, messageOf } from "@bridge-harness/core";
+import { BridgeError, messageOf, quote } from "@bridge-harness/core";
 import { StandIn } from "@bridge-harness/core/stand-in";
 import { runsInBackground } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
@@ -17,6 +17,7 @@ import { type Assignment, idOf, registrationOf } from "./registration.ts";
 import { Relay } from "./relay.ts";
 
 const checkEveryMs = 500;
+const handOverPatienceMs = 30_000;
 const assignment = z.object({ name: z.string(), project: z.string(), url: z.string(), token: z.optional(z.string()) });
 
 /** Stands in for one outside A2A agent until it is removed, or added again. */
@@ -40,12 +41,21 @@ async function standFor({ name, project, ...endpoint }: Assignment, onReady: () 
   const relay = new Relay(standIn, client, endpoint);
   const stopped = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopped.abort());
+  const isRegistered = async (): Promise<boolean> => (await readFile(path, "utf8").catch(messageOf)) === run;
   try {
     await runsInBackground(bridgeHome(process.env), `the stand-in for the A2A agent ${name}`);
-    await standIn.ready();
+    // The process that this one replaces holds the id until it has noticed.
+    for (const deadline = performance.now() + handOverPatienceMs; ; await sleep(checkEveryMs)) {
+      const [joined] = await Promise.allSettled([standIn.ready()]);
+      if (!(await isRegistered())) {
+        throw new BridgeError("NAME_TAKEN", `another command has added or removed ${quote(name)} meanwhile.`);
+      }
+      if (joined.status === "fulfilled") break;
+      if (performance.now() > deadline) throw joined.reason;
+    }
     standIn.serve((message) => relay.pass(message));
     onReady();
-    while (!stopped.signal.aborted && (await readFile(path, "utf8").catch(messageOf)) === run) {
+    while (!stopped.signal.aborted && (await isRegistered())) {
       standIn.takeNotices().forEach(report);
       await sleep(checkEveryMs);
     }
