@@ -67,3 +67,21 @@ test("the sidecar reports why an answer was cut short", async () => {
     expect(await sidecar.prompt(session, "Go.")).toMatchObject({ stopReason });
   }
 });
+
+test("a retry, an overflow and an empty answer are each said, and half a summary replaces nothing", async () => {
+  const { open, model, last } = await desk();
+  const person = await open();
+  const limited = { status: 429, message: "slow down", headers: { "retry-after-ms": "1" } };
+  for (const [line, reply, said] of [
+    ["Remember 42.", "Kept.", "Kept."],
+    ["Two.", limited, /(slow down\)\. Waiting to try again.*){2}gave no answer \(HTTP 429: slow down/s],
+    ["Three.", { status: 400, message: "prompt is too long" }, /too long for the model.*\/clear/s],
+    ["Four.", "", "answer was empty"],
+    ["/compact", { text: "Half a", cut: true }, "summary was cut short"],
+    ["Five.", "Still here.", "Still here."],
+  ]) {
+    model.script = () => reply;
+    await person.enter(line, said);
+  }
+  expect(last().text).toContain("Remember 42.");
+});

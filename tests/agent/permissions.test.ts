@@ -57,7 +57,10 @@ test("a chained command is judged part by part, and deny wins over allow and ove
   const { box, model, ok, project, read, mine } = await desk();
   await project({ ".env": "SECRET-TEXT", "keep.txt": "kept" });
   await symlink(".env", join(box.cwd, "link"));
-  await mine("settings.json", '\uFEFF// mine\r\n{"permissions": {"deny": ["Read(.env)", "bash(rm:*)"],}}');
+  await mine(
+    "settings.json",
+    '\uFEFF// mine\r\n{"permissions": {"deny": ["Read(.env)", "Read(/keys/id)", "Read(~/.netrc)", "Edit(/vendor)", "bash(rm:*)"],}}',
+  );
   const outcomes = async (flags, calls) => {
     const results = scriptCalls(model, calls);
     await ok(["agent", ...flags, "-p", "Run."]);
@@ -74,6 +77,11 @@ test("a chained command is judged part by part, and deny wins over allow and ove
     "PATH=. echo a": "ask",
     "echo a && rm keep.txt": "deny",
     "cat link": "deny",
+    "cd vendor && echo a > x": "deny",
+    "(cd docs); cd vendor; cd deep; bash -c 'echo a > x'": "deny",
+    "cd keys && cat ./id": "deny",
+    "cat ~/.netrc": "deny",
+    'cat "$HOME/.netrc"': "deny",
   };
   const allow = ["Bash(echo:*)", "Bash(cat *)", "Bash(cat)", "Bash(rm:*)"].flatMap((rule) => ["--allow", rule]);
   expect(await outcomes(allow, Object.keys(judged).map(shell))).toEqual(Object.values(judged));

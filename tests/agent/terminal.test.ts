@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { hold } from "@bridge-harness/testing";
+import { hold, openTerminal } from "@bridge-harness/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { desk, shell } from "./desk.ts";
 
@@ -116,4 +116,34 @@ test("a question waits for a pause in the typing, so no key of a draft answers i
   await person.answer("Run this command?", "No");
   await person.sees(/Over\..*> step 1/s);
   expect(read("ran")).toBeUndefined();
+});
+
+test("words typed at a question go to the prompt, and neither their digits nor their Enter answer it", async () => {
+  const { open, model, read, last } = await desk();
+  const person = await open();
+  const [name, input] = shell("touch ran");
+  model.script = ({ fresh }) => (fresh === "Start." ? { call: { name, input } } : "Over.");
+  await person.enter("Start.");
+  await person.shown("Run this command?");
+  await person.enter("no, do step 1");
+  await person.shown(/Next: no, do step 1.*Run this command\?/s);
+  await person.answer("Run this command?", "No");
+  await person.sees(/> no, do step 1.*Over\./s);
+  expect([read("ran"), last().fresh]).toEqual([undefined, "no, do step 1"]);
+});
+
+test("Ctrl-Z gives the shell back, and fg returns to the draft", async () => {
+  const { box, model } = await desk();
+  model.script = ({ fresh }) => `Heard ${fresh}`;
+  const terminal = await openTerminal(box, ["bash", "--norc"]);
+  await terminal.type("bridge-harness agent\r");
+  await terminal.shown(/ · bridge: (?!connecting)/);
+  await terminal.type("half");
+  await terminal.keys("C-z");
+  await terminal.shown("Stopped");
+  await terminal.type("fg\r");
+  await terminal.shown(/Stopped.*> half/s);
+  await terminal.type(" done\r");
+  await terminal.shown("Heard half done");
+  expect((await terminal.screen()).match(/\/help lists/g)).toHaveLength(1);
 });

@@ -35,7 +35,7 @@ export async function compact(
   );
   if (before.block && trigger === "manual") throw new BridgeError("STOPPED_BY_HOOK", before.block);
   const base = (await loadOverride(setup.places.folders, "compact")) ?? summaryInstructions;
-  const { text } = await request(
+  const { text, isCut } = await request(
     // A cap that is meant for answers would cut the summary, and lose the rest for good.
     {
       signal,
@@ -45,8 +45,10 @@ export async function compact(
     [base, focus, ...before.context].filter(Boolean).join("\n\n"),
     [{ role: "user", content: transcriptOf(messages) }],
   );
-  if (!text.trim())
-    throw new BridgeError("TURN_FAILED", "the model gave an empty summary, so the conversation is kept as it was.");
+  if (isCut || !text.trim()) {
+    const cause = isCut ? "the model's summary was cut short" : "the model gave an empty summary";
+    throw new BridgeError("TURN_FAILED", `${cause}, so the conversation is kept as it was.`);
+  }
   const after = await hooks.fire("SessionStart", { names: ["compact"], input: { source: "compact" } }, signal);
   const parts = [
     "A summary of the conversation so far:",

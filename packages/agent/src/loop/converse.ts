@@ -79,6 +79,7 @@ async function takeSteps(run: Run, task: Task, checkpoint: NonNullable<Task["che
     if (reply.finishReason === "content-filter")
       return cutShort(reply.text, "[The provider's filter cut the answer short.]", "refusal");
     if (reply.calls.length > 0) continue;
+    if (steps === 0 && !reply.text.trim()) emit({ type: "notice", text: "The model's answer was empty." });
 
     const input = { stop_hook_active: heldBack, last_assistant_message: reply.text, agent_type: task.subagent };
     const { block } = await (task.subagent
@@ -107,7 +108,7 @@ async function runCalls(
   const images: ImagePart[] = [];
   try {
     // The last call of a reply that was cut may be cut too.
-    for (const call of ["length", "content-filter"].includes(reply.finishReason) ? [] : reply.calls) {
+    for (const call of reply.isCut ? [] : reply.calls) {
       results.push(
         await perform(run, tools, call, ({ data, mimeType }) =>
           images.push({ type: "image", image: data, mediaType: mimeType }),

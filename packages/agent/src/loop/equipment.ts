@@ -36,7 +36,7 @@ export function equip({ setup, gate, signal, env }: Run, lent: readonly TurnTool
     workspace,
     tools: [
       ...fileTools(workspace, journal),
-      shellTool(workspace, { ...env, ...setup.env }),
+      shellTool(workspace, { ...env, ...setup.env }, setup.places.home),
       ...(skills.length > 0 ? [skillTool(skills)] : []),
     ],
     lent: lent.map((tool) => lentTool(tool, needsApproval(tool) ? "act" : "none", tool.name, attachments)),

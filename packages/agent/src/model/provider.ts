@@ -1,7 +1,10 @@
 import { BridgeError } from "@bridge-harness/core";
 import type { Environment } from "@bridge-harness/headless";
-import type { JSONValue, LanguageModel } from "ai";
+import type { JSONValue, wrapLanguageModel } from "ai";
 import type { Thinking } from "./thinking.ts";
+
+/** The AI SDK's own type of this name also takes names and older models, which its middleware does not. */
+export type LanguageModel = ReturnType<typeof wrapLanguageModel>;
 
 export type ProviderOptions = Record<string, Record<string, JSONValue | undefined>>;
 

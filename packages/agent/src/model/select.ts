@@ -1,7 +1,6 @@
 import { BridgeError } from "@bridge-harness/core";
 import type { Environment } from "@bridge-harness/headless";
-import type { LanguageModel } from "ai";
-import { type ProviderOptions, providerNeeds, selectProvider } from "./provider.ts";
+import { type LanguageModel, type ProviderOptions, providerNeeds, selectProvider } from "./provider.ts";
 import { parseThinking, type Thinking } from "./thinking.ts";
 
 /** From the user's settings. Variables outrank them. */

@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { type Command, forEachChild, parse, type Redirect, type SyntaxNode, type Word } from "unbash";
 import { free, type Need, toEdit, toRead } from "./needs.ts";
 
@@ -16,29 +16,53 @@ const mostCharacters = 100_000;
 const mostDepth = 5;
 /** A wrapper's own options are few, and each word tried as the start of a command costs a copy of the rest. */
 const mostWrapperWords = 32;
+const mostFolders = 8;
+
+/** Where a script's paths start from. */
+export interface Whereabouts {
+  readonly root: string;
+  readonly home: string;
+  /** Those that an earlier `cd` may have led to. */
+  readonly folders?: readonly string[];
+}
 
 /** What a script would do: a need for each command in it, however nested, and for each file that it redirects. */
-export function needsOfScript(script: string, root: string, depth = 0): Need[] {
+export function needsOfScript(script: string, start: Whereabouts, depth = 0): Need[] {
   const unknowable: Need = { tool: "Bash", aliases: [script], unknowable: true, effect: "act" };
   if (script.length > mostCharacters || depth > mostDepth) return [unknowable];
   const needs: Need[] = [];
-  let moved = false;
+  let where = start;
 
   function visit(node: SyntaxNode): void {
     if (node.type === "Script" && node.errors?.length) needs.push(unknowable);
     if (!plain.has(node.type)) needs.push({ tool: "Bash", effect: "act" });
     if (node.type === "Command") {
-      needs.push(...needsOfCommand(node, root, depth));
-      moved ||= /^(cd|pushd|popd)$/.test(node.name?.value ?? "");
+      needs.push(...needsOfCommand(node, where, depth));
+      if (/^(cd|pushd|popd)$/.test(node.name?.value ?? "")) where = afterMove(node, where);
     }
-    if (node.type === "Redirect") needs.push(...needsOfRedirect(node, root, moved));
+    if (node.type === "Redirect") needs.push(...needsOfRedirect(node, where));
     forEachChild(node, visit);
   }
   visit(parse(script));
   return needs;
 }
 
-function needsOfCommand({ name, prefix, args }: Command, root: string, depth: number): Need[] {
+/** A `cd` may fail or be in a subshell, so the folders before it still count. */
+function afterMove({ args }: Command, where: Whereabouts): Whereabouts {
+  const last = args.at(-1);
+  const reached = pathsOf(last?.type === "Word" ? last.value : "~", where);
+  return { ...where, folders: [...new Set([...reached.reverse(), ...(where.folders ?? [])])].slice(0, mostFolders) };
+}
+
+/** Each file that a word may name. */
+function pathsOf(word: string, { root, home, folders = [] }: Whereabouts): string[] {
+  const path = word.replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, () => home);
+  return word.includes("\0")
+    ? []
+    : [...new Set([root, ...folders.toReversed()].map((folder) => resolve(folder, path)))];
+}
+
+function needsOfCommand({ name, prefix, args }: Command, where: Whereabouts, depth: number): Need[] {
   const words = [...(name ? [name] : []), ...args];
   const values = words.map((word) => (word.type === "Word" ? word.value : word.text));
   // A variable such as PATH changes what runs, so an allow rule has to name it.
@@ -59,16 +83,16 @@ function needsOfCommand({ name, prefix, args }: Command, root: string, depth: nu
       unknowable: name !== undefined && !isLiteral(name),
       effect: "act",
     },
-    ...values.slice(1).flatMap((value) => (value.includes("\0") ? [] : free(toRead(root, value)))),
-    ...inner.flatMap((script) => needsOfScript(script, root, depth + 1)).map(free),
+    ...values.slice(1).flatMap((value) => pathsOf(value, where).map((path) => free(toRead(where.root, path)))),
+    ...inner.flatMap((script) => needsOfScript(script, where, depth + 1)).map(free),
   ];
 }
 
-function needsOfRedirect({ operator, target }: Redirect, root: string, moved: boolean): Need[] {
+function needsOfRedirect({ operator, target }: Redirect, where: Whereabouts): Need[] {
   if (!target || target.value === "/dev/null" || (operator.endsWith("&") && /^(\d+|-)$/.test(target.value))) return [];
-  const need = (operator === "<" ? toRead : toEdit)(root, target.value);
-  const known = isLiteral(target) && !target.text.startsWith("~") && !moved;
-  return known ? [need] : [free(need), { tool: "Bash", effect: "act" }];
+  const needs = pathsOf(target.value, where).map((path) => (operator === "<" ? toRead : toEdit)(where.root, path));
+  const known = isLiteral(target) && !target.text.startsWith("~") && needs.length === 1 && !where.folders;
+  return known ? needs : [...needs.map(free), { tool: "Bash", effect: "act" }];
 }
 
 function isLiteral({ parts = [] }: Word): boolean {

@@ -6,6 +6,8 @@ import type { Transcript } from "./transcript.ts";
 
 export interface OpenQuestion extends Question {
   selected: number;
+  /** The person has begun to write instead of answering. Keys are the prompt's until it is empty again. */
+  writing: boolean;
   answer(index: number): void;
 }
 
@@ -34,7 +36,7 @@ export class Dialog {
     if (!fits) this.#transcript.report(detail);
     return new Promise<number>((answer, reject) => {
       signal.addEventListener("abort", () => reject(signal.reason));
-      this.open = { ...question, detail: fits ? detail : "(shown in full above)", selected: 0, answer };
+      this.open = { ...question, detail: fits ? detail : "(shown in full above)", selected: 0, writing: false, answer };
       this.#redraw();
     }).finally(() => {
       this.open = undefined;
@@ -42,13 +44,17 @@ export class Dialog {
     });
   }
 
-  press({ name, text, pasted }: Key): void {
+  /** Whether the key was the question's. Words are not, so that "no" and Enter is never taken for the selected Yes. */
+  press({ name, text, pasted }: Key): boolean {
     const { open } = this;
-    if (!open || pasted) return;
+    if (!open || (open.writing && this.#editor.text)) return false;
+    open.writing = false;
     const count = open.options.length;
     if (name === "up") open.selected = (open.selected + count - 1) % count;
     else if (name === "down" || name === "tab") open.selected = (open.selected + 1) % count;
     else if (name === "return") open.answer(open.selected);
-    else if (/^[1-9]$/.test(text) && Number(text) <= count) open.answer(Number(text) - 1);
+    else if (!pasted && /^[1-9]$/.test(text) && Number(text) <= count) open.answer(Number(text) - 1);
+    else if (text) open.writing = true;
+    return !open.writing;
   }
 }

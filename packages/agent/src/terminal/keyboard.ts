@@ -28,7 +28,7 @@ export function readKeys(listener: (key: Key) => void): () => void {
   }
   // Of an `Interface` it reads only how long to wait for what may follow an Esc, which is otherwise half a second.
   Reflect.apply(emitKeypressEvents, undefined, [stdin, { escapeCodeTimeout: 50 }]);
-  stdin.setRawMode(true).on("keypress", onKeypress);
+  stdin.setRawMode(true).on("keypress", onKeypress).resume();
   stdout.write(markPastes.on);
   return () => {
     stdout.write(markPastes.off);

@@ -24,7 +24,7 @@ export function press(key: Key, parts: Parts): void {
   const { gate } = assistant.extensions;
   const { name } = key;
   if (name === "escape" || (name === "ctrl-c" && chat.running)) chat.interrupt();
-  else if (dialog.open) dialog.press(key);
+  else if (dialog.press(key)) return;
   else if ((name === "ctrl-c" || name === "ctrl-d") && !editor.text) chat.exit();
   else if (name === "ctrl-c") editor.take();
   else if (name === "return") enter(parts);

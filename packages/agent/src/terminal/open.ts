@@ -26,11 +26,25 @@ export async function openTerminal(options: AgentOptions): Promise<void> {
   const dialog = new Dialog(editor, transcript, screen.redraw);
   const chat: Chat = new Chat(assistant, transcript, dialog, screen.redraw);
   const parts = { assistant, chat, dialog, editor, transcript };
-  screen.open(() => viewOf(parts));
-  const stopReading = readKeys((key) => {
-    press(key, parts);
-    screen.redraw();
-  });
+  let stopReading = takeTerminal();
+
+  function takeTerminal(): () => void {
+    screen.open(() => viewOf(parts));
+    return readKeys((key) => {
+      if (key.name === "ctrl-z" && process.platform !== "win32") void suspend();
+      else press(key, parts);
+      screen.redraw();
+    });
+  }
+
+  /** A terminal in raw mode leaves Ctrl-Z to the program. `kill` returns once the shell has continued the job. */
+  async function suspend(): Promise<void> {
+    stopReading();
+    await screen.close();
+    process.kill(0, "SIGTSTP");
+    stopReading = takeTerminal();
+  }
+
   try {
     await chat.run();
   } finally {

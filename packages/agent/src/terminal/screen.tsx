@@ -9,7 +9,7 @@ export interface View {
   readonly entries: Entry[];
   readonly streaming: Entry | undefined;
   readonly activity: readonly string[];
-  readonly question: (Question & { readonly selected: number }) | undefined;
+  readonly question: (Question & { readonly selected: number; readonly writing: boolean }) | undefined;
   readonly draft: string;
   readonly suggestions: string;
   readonly status: string;
@@ -23,10 +23,17 @@ const tickMs = 1000;
 /** Draws the view: the transcript once, into the terminal's scrollback, and the rest anew below it. */
 export class Screen {
   #drawn: { readonly ink: Instance; view(): View } | undefined;
+  /** How many entries were left in the scrollback when it last closed. */
+  #left = 0;
   #frame: NodeJS.Timeout | undefined;
   #tick: NodeJS.Timeout | undefined;
 
-  open(view: () => View): void {
+  open(whole: () => View): void {
+    const left = this.#left;
+    const view = (): View => {
+      const now = whole();
+      return { ...now, entries: now.entries.slice(left) };
+    };
     this.#drawn = { view, ink: render(<App view={view()} />, { exitOnCtrlC: false }) };
     process.stdout.on("resize", this.redraw);
   }
@@ -50,7 +57,9 @@ export class Screen {
     this.#drawn = undefined;
     process.stdout.off("resize", this.redraw);
     const exited = ink.waitUntilExit();
-    ink.rerender(<App view={view()} closing />);
+    const last = view();
+    this.#left += last.entries.length;
+    ink.rerender(<App view={last} closing />);
     ink.unmount();
     await exited;
   }
@@ -74,7 +83,8 @@ function App({ view, closing }: { view: View; closing?: boolean }): ReactNode {
               </Text>
             ))}
           </Box>
-          {view.question ? <Choice {...view.question} /> : <Draft {...view} />}
+          {view.question && <Choice {...view.question} />}
+          {(!view.question || view.question.writing) && <Draft {...view} />}
           <Box paddingLeft={2}>
             <Text>{view.status}</Text>
           </Box>
@@ -109,7 +119,7 @@ function Draft({ draft, suggestions }: View): ReactNode {
   );
 }
 
-function Choice({ title, detail, options, selected }: NonNullable<View["question"]>): ReactNode {
+function Choice({ title, detail, options, selected, writing }: NonNullable<View["question"]>): ReactNode {
   return (
     <Box flexDirection="column" borderStyle="round" borderColor="yellow" paddingX={1}>
       {detail && <Text>{`${detail}\n`}</Text>}
@@ -119,7 +129,9 @@ function Choice({ title, detail, options, selected }: NonNullable<View["question
           {`${index === selected ? "❯" : " "} ${index + 1}. ${option}`}
         </Text>
       ))}
-      <Text dimColor>Enter or a number answers · Esc cancels</Text>
+      <Text dimColor>
+        {writing ? "To answer, first send or delete what you typed" : "Enter or a number answers"} · Esc cancels
+      </Text>
     </Box>
   );
 }

@@ -44,6 +44,7 @@ export function viewOf(parts: Parts): View {
       title: plain(open.title),
       detail: plain(open.detail ?? ""),
       options: open.options.map(plain),
+      writing: open.writing && editor.text !== "",
     },
     draft: draftOf(editor),
     suggestions: plain(describeCommands(suggestions(parts).slice(0, mostSuggestions))),

@@ -5,14 +5,14 @@ import { needsOfScript } from "../permissions/shell.ts";
 import { runOnMachine, type Workspace } from "../workspace/workspace.ts";
 import { type AgentTool, defineTool } from "./tool.ts";
 
-export function shellTool(workspace: Workspace, env: Environment): AgentTool {
+export function shellTool(workspace: Workspace, env: Environment, home: string): AgentTool {
   return defineTool({
     name: "shell",
     ruleName: "Bash",
     description: "Run a bash script in the project's folder.",
     input: z.object({ command: z.string() }),
     prepare({ command }) {
-      const needs = needsOfScript(command, workspace.root);
+      const needs = needsOfScript(command, { root: workspace.root, home });
       // Settled now: a call that was judged as simulated must not become real with a change of mode.
       if (!workspace.realShell) return { needs: needs.map(free), run: () => workspace.simulate(command) };
       return {
