@@ -209,6 +209,28 @@ describe("endings", () => {
     await expect(board.retry("t1")).rejects.toThrow("TASK_ENDED");
   });
 
+  test("adding, cancelling or ending a task does not answer a question that was asked meanwhile", async () => {
+    const { join, observe } = await createStage();
+    const [ann, bob, sam] = [await join("ann"), await join("bob"), await join("sam", { host: "human" })];
+    const isOpen = async (id) => (await observe().attention("nobody")).requests.some((request) => request.id === id);
+    const { message: question } = await ann.send("sam", "Ship it?", { expectReply: true });
+    await ann.feature(tasks).add({ title: "unwanted", to: "role:absent" });
+    await ann.feature(tasks).add({ title: "job", to: "bob" });
+    await sam.feature(tasks).cancel("t1");
+    await sam.feature(tasks).add({ title: "more", to: "ann" });
+    await ann.feature(tasks).take("t3");
+    await bob.feature(tasks).take("t2");
+
+    const asking = ann.ask("bob", "Which port?", { timeoutMs: 60_000 });
+    const asked = await until("the question", async () => (await bob.read()).find(({ kind }) => kind === "question"));
+    await bob.feature(tasks).done({ result: "job done" });
+    await bob.reply(asked, "8080");
+    expect((await asking).answer.content).toBe("8080");
+    expect(await isOpen(question.id)).toBe(true);
+    await sam.send("ann", "Yes");
+    await until("the person's own words to answer it", async () => !(await isOpen(question.id)));
+  });
+
   test("cancelling tells the holder, who can then not finish", async () => {
     const { host, board } = await createStage();
     const ann = await host("ann");

@@ -43,7 +43,8 @@ export function letterOf({ from, part, attachments, ...mail }: Mail): Letter {
   const letter = { ...mail, attachments: files, parts: { tasks: part } };
   if (!from) return letter;
   const { origin, ...sender } = from;
-  return { ...letter, kind: "message", from: sender, origin };
+  // The board wrote this in its sender's name, so it is not the answer to what the sender has been asked.
+  return { ...letter, kind: "message", from: sender, origin, answers: [] };
 }
 
 async function carryOut(section: Section, { journal, ...board }: Board): Promise<Board> {

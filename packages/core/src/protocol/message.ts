@@ -68,7 +68,7 @@ export interface Message extends Cause {
   readonly thread?: string;
   /**
    * Without `replyTo`: the recipient's direct messages that the sender had been handed and not yet answered. Empty from
-   * a host that reports its turns, where only a reply or the turn's end answers anything.
+   * a host that reports its turns, where only a reply or the turn's end answers anything, and in a task board's mail.
    */
   readonly answers?: readonly string[];
   /** What features add to the message, by their names. */

@@ -137,9 +137,9 @@ export class Awaited {
 
   /** A person who answers with a command names nothing, so their next direct message is the answer. */
   #answeredIds(message: Message): readonly string[] {
-    const { kind, from, to, timestamp } = message;
+    const { kind, from, to, timestamp, answers } = message;
     const ids = answered(message);
-    if (ids.length > 0 || kind !== "message" || to.type !== "agent" || !isOccasional(from.host)) return ids;
+    if (ids.length > 0 || answers || kind !== "message" || to.type !== "agent" || !isOccasional(from.host)) return ids;
     return this.open.flatMap(({ request }) =>
       request.to.id === from.id && request.timestamp < timestamp ? request.id : [],
     );
