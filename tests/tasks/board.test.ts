@@ -209,6 +209,23 @@ describe("endings", () => {
     await expect(board.retry("t1")).rejects.toThrow("TASK_ENDED");
   });
 
+  test.for(["retry", "cancel"])("a failed task of the person's own is one need, which %s ends", async (remedy) => {
+    const { join, observe } = await createStage();
+    const [ann, sam] = [await join("ann"), await join("sam", { host: "human" })];
+    await sam.feature(tasks).add({ title: "job", to: "ann" });
+    await ann.feature(tasks).take();
+    await ann.feature(tasks).fail({ result: "no database" });
+    // The person may go by a second name.
+    const needs = async () => [
+      ...(await observe().attention("sam")).needs,
+      ...(await observe().attention("person", "sam")).needs,
+    ];
+    expect(await needs()).toMatchObject([{ kind: "failed-task" }, { kind: "failed-task" }]);
+    await sam.feature(tasks)[remedy]("t1");
+    expect(await needs()).toEqual([]);
+    expect(contents(await sam.read())).toEqual(['Task t1, "job", failed:\nno database']);
+  });
+
   test("adding, cancelling or ending a task does not answer a question that was asked meanwhile", async () => {
     const { join, observe } = await createStage();
     const [ann, bob, sam] = [await join("ann"), await join("bob"), await join("sam", { host: "human" })];

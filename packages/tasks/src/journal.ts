@@ -2,6 +2,7 @@ import { derivedId, type FeatureContext, type Letter, type Section } from "@brid
 import { concerns } from "./audience.ts";
 import { passOnNews } from "./dependents.ts";
 import { Draft, troubleOf } from "./draft.ts";
+import { troubleId } from "./mail.ts";
 import { type Board, boardSchema, dayMs, type Mail, type StoredTask, taskSchema, written } from "./records.ts";
 
 /**
@@ -55,6 +56,10 @@ async function carryOut(section: Section, { journal, ...board }: Board): Promise
     journal.writes.map(async ({ id, set }) => {
       const before = await tasks.get([repository, id]);
       const after = written(before, set, revision);
+      // Before the write, since a journal that is carried out again no longer finds that the task had failed.
+      if (before?.state === "failed" && after && after.state !== "failed") {
+        await section.dismiss(before.author.id, troubleId("failed-task", before));
+      }
       if (after !== before) await tasks.put([repository, id], after);
       if (journal.flags.includes(id)) await flag(section, derivedId("task", repository, id), after);
     }),
@@ -70,11 +75,11 @@ async function carryOut(section: Section, { journal, ...board }: Board): Promise
 function flag(section: Section, key: string, task: StoredTask | undefined): Promise<void> {
   const kind = troubleOf(task);
   if (!task || !kind) return section.flag(key, undefined);
-  const { id, holder, author, title, result, stalled, since, thread } = task;
+  const { id, holder, author, title, result, stalled, since } = task;
   const hasFailed = kind === "failed-task";
   return section.flag(key, {
     kind,
-    id: derivedId(kind, thread, `${task.attempts}`),
+    id: troubleId(kind, task),
     agent: { id: (holder ?? author).id, name: (holder ?? author).name },
     about: id,
     since,

@@ -10,6 +10,11 @@ export function handoverId({ thread, attempts }: StoredTask): string {
   return attempts === 1 ? thread : derivedId("attempt", thread, `${attempts}`);
 }
 
+/** A failure's need and its mail to the author share this id, so that a person who is the author has one need. */
+export function troubleId(kind: "failed-task" | "stuck-task", { thread, attempts }: StoredTask): string {
+  return derivedId(kind, thread, `${attempts}`);
+}
+
 /** Gives a task to its holder. One that answers by replying, as a program does, is sent a request. */
 export async function handoverMail(draft: Draft, task: StoredTask, to: Party, byReply: boolean): Promise<Mail> {
   const { id, title, details, note, thread, cause } = task;
@@ -70,6 +75,7 @@ export function endingMail(draft: Draft, task: StoredTask, by: Party | undefined
   ];
   return {
     ...about(draft, task, task.author, "ending", lines.filter(Boolean).join("\n\n")),
+    ...(state === "failed" && { id: troubleId("failed-task", task) }),
     ...(cause?.chain && { hops: cause.hops, chain: cause.chain }),
     // A task has one result, so the results of a prompt's jobs are as many as they are.
     job: task.cause.job,

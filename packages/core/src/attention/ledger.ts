@@ -1,13 +1,9 @@
 import type { Link } from "../connection/link.ts";
-import { dayMs } from "../limits.ts";
 import { told } from "../mail/notice.ts";
 import { derivedId } from "../protocol/ids.ts";
-import { dismissals } from "./dismissals.ts";
+import { dismiss, rememberedMs } from "./dismissals.ts";
 import { type Flag, flags } from "./flags.ts";
 import type { Need } from "./need.ts";
-
-/** Longer than unread mail is kept by default. A need that outlasts this is told once more. */
-const rememberedMs = 8 * dayMs;
 
 /** What notifiers on any number of machines share, so that each target hears of each need once. */
 export class Ledger {
@@ -45,8 +41,7 @@ export class Ledger {
 
   /** Takes a need off a person's list, wherever that is shown. Its mail stays unread. */
   dismiss(person: string, need: string): Promise<void> {
-    const expiresAt = this.#link.clock.latest + rememberedMs;
-    return this.#link.call((broker) => dismissals.put(broker, [person, need], { person, need, expiresAt }));
+    return this.#link.call((broker) => dismiss(broker, this.#link, person, need));
   }
 
   /**

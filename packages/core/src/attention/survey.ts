@@ -29,16 +29,16 @@ export class Survey {
       if (!this.#isFollowing) await this.#traffic.add((event) => this.#mail.saw(event));
       this.#isFollowing = true;
       const news = this.#mail.takeNews();
+      const own = [...new Set([person, alias])];
       return this.#link.call(async (broker) => {
         const [roster, open, failed, flagged, dismissed, switchOf] = await Promise.all([
           readRoster(broker, {}),
           openRequests.list(broker),
           failedRequests.list(broker),
           flags.list(broker),
-          dismissals.list(broker, [person]),
+          Promise.all(own.map((id) => dismissals.list(broker, [id]))).then((lists) => lists.flat()),
           readSwitches(broker),
         ]);
-        const own = [...new Set([person, alias])];
         const unread = await this.#mail.find(broker, { roster, own, news });
         const pausedForAll = switchOf(everyone)?.paused ?? false;
         return judge({

@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { dismiss } from "../attention/dismissals.ts";
 import { type Flag, flags } from "../attention/flags.ts";
 import type { Broker, Key } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
@@ -25,6 +26,8 @@ export interface Section {
   nudge(whom: (agent: Profile) => boolean): Promise<void>;
   /** Tells the person of a need, or with `undefined` withdraws the one that has this key. */
   flag(key: string, need: Omit<Flag, "key"> | undefined): Promise<void>;
+  /** Takes a need off one person's list, such as mail about what has since been seen to. */
+  dismiss(person: string, need: string): Promise<void>;
   /** Whether any agent has a key from `context.claim`. */
   isClaimed(key: Key): Promise<boolean>;
 }
@@ -86,6 +89,7 @@ export class Sections {
         if (ids.length > 0) await broker.mail.append(toEntry({ kind: "nudge", id: entryId(), feature }), ids);
       },
       flag: (key, need) => flags.put(broker, [key], need && { ...need, key }),
+      dismiss: (person, need) => dismiss(broker, link, person, need),
       isClaimed: async (key) => (await broker.claims.notes([["feature", feature, ...key]]))[0] !== undefined,
     };
   }
