@@ -59,6 +59,64 @@ test.each([
   expect(await board.list()).toMatchObject([{ author: "sam", state: "done" }, { state: "cancelled" }]);
 });
 
+test("the board stays on its repository whatever comes later, and says what a new task waits for", async () => {
+  const box = await stage();
+  const ann = await joinAs(box, "ann", { project: "webshop" });
+  const { page, roster, outcomes, member } = await visit(`${(await serveDashboard(box)).url}#show=tasks`);
+  const [draft, tasksLink] = [page.getByLabel("New task"), roster.getByRole("link", { name: "Tasks" })];
+  await draft.fill("Add the index");
+
+  const dee = await joinAs(box, "dee", { project: "handbook" });
+  await dee.feature(tasks).add({ title: "Write the guide" });
+  await ann.close();
+  await shows(tasksLink, "Tasks 1");
+  await shows(member("ann"), "offline");
+  expect(await draft.inputValue()).toBe("Add the index");
+  await draft.press("Enter");
+  await shows(outcomes, "Added task t1. It waits, as no other agent of this repository is online.");
+  await draft.press("Escape");
+  expect(await draft.and(page.locator(":focus")).count()).toBe(0);
+
+  const titles = page.getByRole("main").getByRole("heading", { level: 4 });
+  await member("dee").click();
+  await tasksLink.click();
+  await shows(titles, /^Add the index$/);
+  await page.getByLabel("Repository").selectOption({ label: "handbook" });
+  await shows(titles, /^Write the guide$/);
+  await page.goBack();
+  await shows(titles, /^Add the index$/);
+  await page.goBack();
+  await page.getByRole("log").waitFor();
+});
+
+test("a long failure leaves its remedies in sight, and can be read across the whole board", async () => {
+  const box = await stage();
+  const [lead, ann] = [await joinAs(box, "lead"), await joinAs(box, "ann")];
+  const content = await readFile(new URL("../../docs/dashboard.png", import.meta.url));
+  await lead.feature(tasks).add({ title: "Migrate" });
+  await ann.feature(tasks).take();
+  const attach = ["a", "b", "c"].map((name) => ({ name: `${name}.png`, content }));
+  await ann.feature(tasks).fail({ result: "The table is locked. ".repeat(200), attach });
+  const { url } = await serveDashboard(box);
+  const { page, button } = await visit(`${url}#show=tasks`, { viewport: { width: 1300, height: 500 } });
+  const isInSight = (element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  };
+  await expect.poll(() => button("Retry t1").count()).toBe(2);
+  for (const retry of await button("Retry t1").all()) expect(await retry.evaluate(isInSight)).toBe(true);
+
+  const card = page.getByRole("article", { name: "Task t1" });
+  const width = async () => (await card.boundingBox()).width;
+  const narrow = await width();
+  await button("Show all").click();
+  await expect.poll(width).toBeGreaterThan(2 * narrow);
+  expect(await card.getByText("Result", { exact: true }).evaluate(isInSight)).toBe(true);
+  await button("Show less").click();
+  await expect.poll(width).toBe(narrow);
+  expect(await button("Show all").evaluate(isInSight)).toBe(true);
+});
+
 test("what needs the person comes first by keyboard, and mail is answered or dismissed for `status` too", async () => {
   const [ann, ben] = [await join("ann"), await join("ben")];
   await ann.send("user", "The build is green");

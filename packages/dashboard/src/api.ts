@@ -92,6 +92,7 @@ export function createApi({ bridge, feed, person, boards, env }: Parts): Hono {
 
   serve("history", query, (input) => feed.traffic.page(input));
   serve("send", letter, (input) => person.send(input));
+  serve("add-task", order, async (input) => ({ caveat: await boards.add(input) }));
 
   carryOut("recheck", z.object({ ids: z.array(text) }), ({ ids }) => feed.traffic.recheck(ids));
   carryOut("stop", z.object({ name: text }), ({ name }) => stop(bridge, env, name));
@@ -99,7 +100,6 @@ export function createApi({ bridge, feed, person, boards, env }: Parts): Hono {
   carryOut("forget", z.object({ agent: text }), ({ agent }) => bridge.forget(`id:${agent}`));
   carryOut("dismiss", z.object({ need: text }), ({ need }) => person.dismiss(need));
   carryOut("allow", z.object({ member: text }), ({ member }) => colleagues.allow(member));
-  carryOut("add-task", order, (input) => boards.add(input));
   carryOut("cancel-task", task, ({ repository, id }) => boards.change(repository, (board) => board.cancel(id)));
   carryOut("retry-task", task, ({ repository, id }) => boards.change(repository, (board) => board.retry(id)));
   carryOut("wakes", z.object({ agent: maybe, paused: z.boolean() }), ({ agent, paused }) => {

@@ -1,4 +1,5 @@
-import { type Bridge, printable } from "@bridge-harness/core";
+import { type Agent, type Bridge, printable } from "@bridge-harness/core";
+import { describeAdded } from "@bridge-harness/kit";
 import { listTasks, type Task, type TaskBoard, tasksOf, watchTasks } from "@bridge-harness/tasks";
 import QuickLRU from "quick-lru";
 import type { Person } from "./person.ts";
@@ -11,7 +12,7 @@ const longestText = 20_000;
 export class Boards {
   readonly #bridge: Bridge;
   readonly #person: Person;
-  readonly #added = new QuickLRU<string, Promise<unknown>>({ maxSize: 100 });
+  readonly #added = new QuickLRU<string, Promise<string>>({ maxSize: 100 });
   #isWatching = false;
   #changes = 0;
   #known: { readonly changes: number; readonly boards: Board[] } | undefined;
@@ -29,8 +30,11 @@ export class Boards {
     return this.#known.boards;
   }
 
-  add({ repository, key, ...task }: TaskOrder): Promise<unknown> {
-    const adding = this.#added.get(key) ?? this.change(repository, (board) => board.add(task));
+  /** Resolves with a line that gives the task's id, and what it waits for. */
+  add({ repository, key, ...task }: TaskOrder): Promise<string> {
+    const adding =
+      this.#added.get(key) ??
+      this.change(repository, async (board, author) => describeAdded(author, await board.add(task)));
     this.#added.set(key, adding);
     return adding.catch((error: unknown) => {
       this.#added.delete(key);
@@ -39,10 +43,10 @@ export class Boards {
   }
 
   /** Acts as the person, as `bridge-harness task` would in that repository. */
-  async change(repository: string, work: (board: TaskBoard) => Promise<unknown>): Promise<void> {
+  async change<T>(repository: string, work: (board: TaskBoard, person: Agent) => Promise<T>): Promise<T> {
     const tasks = tasksOf(repository);
     const agent = await this.#person.connect({ tasks: false, features: [tasks] });
-    await work(agent.feature(tasks)).finally(() => agent.close());
+    return work(agent.feature(tasks), agent).finally(() => agent.close());
   }
 }
 

@@ -101,7 +101,7 @@ export interface Calls {
   dismiss: { input: { need: string }; output: object };
   /** Lets a colleague's mail in. */
   allow: { input: { member: string }; output: object };
-  "add-task": { input: TaskOrder; output: object };
+  "add-task": { input: TaskOrder; output: { caveat?: string } };
   "cancel-task": { input: { repository: string; id: string }; output: object };
   "retry-task": { input: { repository: string; id: string }; output: object };
 }

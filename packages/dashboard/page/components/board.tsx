@@ -1,9 +1,10 @@
 import type { Task } from "@bridge-harness/tasks";
 import { useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Column } from "../../src/protocol.ts";
 import { count, listed, minutes } from "../format.ts";
-import { agents, boards, isPerson, now, unknown } from "../state/live.ts";
+import { boards, now, overview, unknown } from "../state/live.ts";
+import { useRepository } from "../state/repository.ts";
 import { go, linkTo, route } from "../state/view.ts";
 import { Body } from "../text/body.tsx";
 import { Attachments } from "./attachments.tsx";
@@ -16,9 +17,7 @@ const foldedAfter = 160;
 const nameOf = (repository: string): string => repository.replace(/-[a-z0-9]{12}$/, "");
 
 export function TaskBoard() {
-  const working = agents.value.filter((agent) => !isPerson(agent) && !agent.origin);
-  const repositories = [...new Set([...(boards.value ?? []), ...working].flatMap((each) => each.repository ?? []))];
-  const { repository = repositories[0] } = route.value;
+  const { repository, repositories } = useRepository();
   const board = boards.value?.find((each) => each.repository === repository);
   const empty = repository
     ? "No tasks yet. Add one, and the next agent of this repository that is free takes it."
@@ -46,7 +45,7 @@ export function TaskBoard() {
         {board?.columns.map((column) => (
           <TaskColumn key={column.name} column={column} />
         ))}
-        {!board && <p class="beginning empty">{boards.value ? empty : unknown.value}</p>}
+        {!board && <p class="beginning empty">{boards.value && overview.value ? empty : unknown.value}</p>}
       </div>
       {repository && <TaskForm repository={repository} />}
     </main>
@@ -98,20 +97,25 @@ function Card({ task }: { task: Task }) {
       )}
       {stuck && <small class="note">Stuck: {stuck}</small>}
       {note && <small>Last attempt: {note}</small>}
-      {details && <Passage label="Details" text={details} />}
-      {result && <Passage label="Result" text={result} />}
-      <Attachments files={[...task.attachments, ...task.resultAttachments]} />
       <footer>
         <TaskActions task={task} />
       </footer>
+      {details && <Passage label="Details" text={details} />}
+      {result && <Passage label="Result" text={result} />}
+      <Attachments files={[...task.attachments, ...task.resultAttachments]} />
     </article>
   );
 }
 
+/** While one is open the board has one column, so that tables and code can be read. That moves every card. */
 function Passage({ label, text }: { label: string; text: string }) {
-  const isOpen = useSignal(false);
+  const passage = useRef<HTMLDivElement>(null);
+  const isOpen = useSignal<boolean | undefined>(undefined);
+  useLayoutEffect(() => {
+    if (isOpen.value !== undefined) passage.current?.scrollIntoView({ block: isOpen.value ? "start" : "nearest" });
+  }, [isOpen.value]);
   return (
-    <div class="passage">
+    <div ref={passage} class={isOpen.value ? "passage open" : "passage"}>
       <small>{label}</small>
       <Body text={text} length={isOpen.value ? undefined : foldedAfter} />
       {text.length > foldedAfter && (

@@ -37,7 +37,11 @@ function Entry({ need }: { need: Need }) {
     <div class="need">
       <a href={linkTo(subjectOf(need))}>{summary}</a>
       <small>{minutes(now.value - since)}</small>
-      {detail && <p dir="auto">{detail}</p>}
+      {detail && (
+        <p class="detail" dir="auto" title={detail}>
+          {detail}
+        </p>
+      )}
       {!remedy && <p>{need.remedy.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</p>}
       <footer>
         {remedy}

@@ -32,11 +32,15 @@ export function TaskForm({ repository }: { repository: string }) {
         rows={text.includes("\n") ? 4 : 1}
         dir="auto"
         aria-label="New task"
+        aria-keyshortcuts="w"
         placeholder="New task: a title, then any details"
         value={text}
         readOnly={isPending(adding)}
         onInput={({ currentTarget }) => edit({ text: currentTarget.value })}
-        onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)}
+        onKeyDown={(event) => {
+          if (event.key === "Enter" && !event.shiftKey && !event.isComposing) void submit(event);
+          if (event.key === "Escape") event.currentTarget.blur();
+        }}
       />
       <select aria-label="For" value={to} onChange={({ currentTarget }) => edit({ to: currentTarget.value })}>
         <option value="">For anyone</option>

@@ -64,6 +64,12 @@ export function go(to: Partial<Route>, how: "pushState" | "replaceState" = "push
   arrive();
 }
 
+/** Adds to the address of what is already shown. It is no step in the browser's history. */
+export function amend(change: Partial<Route>): void {
+  route.value = { ...route.value, ...change };
+  history.replaceState(null, "", linkTo(route.value));
+}
+
 /** A search is one step in the browser's history, however it is refined. */
 export function search(words: string): void {
   const { at, mark, show, repository, ...view } = route.value;

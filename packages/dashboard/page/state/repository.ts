@@ -1,0 +1,24 @@
+import { useLayoutEffect } from "preact/hooks";
+import { kept } from "./kept.ts";
+import { agents, boards, isPerson, overview } from "./live.ts";
+import { amend, route } from "./view.ts";
+
+const lastShown = kept("repository", "");
+
+/**
+ * The repository whose board is shown, and those to choose from. One that the address does not name is written into
+ * it, so that no agent or task that comes later can put another board under the person's hands.
+ */
+export function useRepository(): { repository: string | undefined; repositories: string[] } {
+  const working = agents.value.filter((agent) => !isPerson(agent) && !agent.origin);
+  const known = [...(boards.value ?? []), ...working].flatMap((each) => each.repository ?? []);
+  const usual = known.find((each) => each === lastShown.peek()) ?? known[0];
+  const named = route.value.repository;
+  const repository = named ?? (boards.value && overview.value ? usual : undefined);
+  useLayoutEffect(() => {
+    if (!repository) return;
+    lastShown.value = repository;
+    if (!named) amend({ repository });
+  }, [repository, named]);
+  return { repository, repositories: [...new Set(known.concat(repository ?? []))] };
+}
