@@ -1,6 +1,7 @@
 import {
   callBridge,
   createSandbox,
+  hold,
   hosts,
   openTerminal,
   prepareHost,
@@ -45,7 +46,7 @@ async function createHome(names = ["codex", "pi"]) {
   await box.addCommand("pi", [...(await hosts.pi.provide()), ...hosts.pi.args]);
   await box.addCommand("bridge-harness", cli);
   expect(await box.run([...cli, "setup", ...names])).toMatchObject({ code: 0 });
-  return { box, edit: () => box.write(`${box.cwd}/retry.js`, "export const limit = 5;\n") };
+  return { box, model, edit: () => box.write(`${box.cwd}/retry.js`, "export const limit = 5;\n") };
 }
 
 /** The variables of a shell inside tmux. */
@@ -62,9 +63,15 @@ test.for(["Get a review from another agent", "Gate CI on an agent"])("the guide:
 });
 
 test("the guide: Run a team in worktrees, and walk away", async () => {
-  const { box } = await createHome();
+  const { box, model } = await createHome();
   const env = await insideTmux(box);
-  for (const step of stepsOf("docs/guide.md", "Run a team in worktrees, and walk away")) await follow(box, step, env);
+  // Real work takes longer than typing the next command.
+  const away = hold();
+  model.script = (request) => away.then(() => script(request));
+  for (const step of stepsOf("docs/guide.md", "Run a team in worktrees, and walk away")) {
+    if (step.command.endsWith("task list")) away.release("");
+    await follow(box, step, env);
+  }
 });
 
 test("the guide: Work with a colleague", async () => {

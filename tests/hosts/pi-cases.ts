@@ -50,7 +50,8 @@ export function describePiAdapter(name: "pi" | "omp") {
       await box.write(join(box.cwd, name === "omp" ? ".mcp.json" : ".pi/mcp.json"), { mcpServers: { bridge: server } });
       const asking = `{ handler: (_, { ui }) => ui.confirm("Really?", "") }`;
       const other = await box.write("question.js", `export default (pi) => pi.registerCommand("question", ${asking});`);
-      const compaction = { keepRecentTokens: 1 };
+      // For a model that sees images, omp would otherwise compact into pictures, with no request for a test to hold.
+      const compaction = { keepRecentTokens: 1, methodOrder: ["soft"] };
       await box.write(join(box.cwd, `.${name}`, "settings.json"), { compaction });
       agent = await bench.launch({ args: name === "pi" ? ["--approve", "-e", other] : ["--approval-mode", "write"] });
     });
