@@ -1,5 +1,5 @@
 import { createHash, createPrivateKey, createPublicKey, generateKeyPairSync, sign, verify } from "node:crypto";
-import { Aes128Gcm, CipherSuite, DhkemP256HkdfSha256, HkdfSha256 } from "@hpke/core";
+import { Aes128Gcm, CipherSuite, DhkemP256HkdfSha256, HkdfSha256, type SenderContext } from "@hpke/core";
 import * as z from "zod/mini";
 
 /** In base64url: an Ed25519 key, and a P-256 key for HPKE. */
@@ -62,9 +62,14 @@ export function isSignedBy(signer: PublicKeys, purpose: Purpose, bytes: Buffer, 
 /** Returns the function that encrypts for this recipient alone. Rejects if the key is no point of the curve. */
 export async function sealerFor(recipient: PublicKeys): Promise<(plain: Buffer) => Promise<Buffer>> {
   const recipientPublicKey = await suite.kem.deserializePublicKey(bytesOf(recipient.seal));
+  const prepare = (): Promise<SenderContext> => suite.createSenderContext({ recipientPublicKey, info });
+  // A context serves one packet. Making it is most of the cost, so the next is made while nobody waits for it.
+  const spare: Promise<SenderContext>[] = [];
   return async (plain) => {
-    const { enc, ct } = await suite.seal({ recipientPublicKey, info }, plain);
-    return Buffer.concat([Buffer.from(enc), Buffer.from(ct)]);
+    const context = await (spare.pop() ?? prepare());
+    const sealed = Buffer.concat([Buffer.from(context.enc), Buffer.from(await context.seal(plain))]);
+    setImmediate(() => spare.length === 0 && spare.push(prepare()));
+    return sealed;
   };
 }
 
