@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { stage } from "../workers/stage.ts";
 
-test("no other command loads the agent, and only a terminal loads its interface", async () => {
+async function watchLoading() {
   const { box, ok } = await stage();
   const log = join(box.root, "loaded.txt");
   await box.write(
@@ -19,13 +19,28 @@ test("no other command loads the agent, and only a terminal loads its interface"
     "register.mjs",
     'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
   );
-  /** The code of the agent's package that a command loads. */
-  async function loadedBy(...args) {
+  async function urlsLoadedBy(...args) {
     await rm(log, { force: true });
     await ok(args, { env: { NODE_OPTIONS: `--import=${pathToFileURL(register)}` }, input: "" });
     const loaded = await readFile(log, "utf8");
     expect(loaded).toContain("/packages/cli/dist/main.js");
-    const files = loaded.split("\n").filter((url) => url.includes("/packages/agent/"));
+    return loaded.split("\n");
+  }
+  return urlsLoadedBy;
+}
+
+test("the MCP server starts on the packages that its tools need, and no others", async () => {
+  const urlsLoadedBy = await watchLoading();
+  const urls = await urlsLoadedBy("mcp");
+  const packages = new Set(urls.flatMap((url) => /([^/]+)\/dist\/index\.js$/.exec(url)?.[1] ?? []));
+  expect([...packages].sort()).toEqual(["connect", "core", "kit", "mcp", "tasks"]);
+});
+
+test("no other command loads the agent, and only a terminal loads its interface", async () => {
+  const urlsLoadedBy = await watchLoading();
+  /** The code of the agent's package that a command loads. */
+  async function loadedBy(...args) {
+    const files = (await urlsLoadedBy(...args)).filter((url) => url.includes("/packages/agent/"));
     return (await Promise.all(files.map((url) => readFile(new URL(url), "utf8")))).join("");
   }
 

@@ -7,7 +7,7 @@ export { describeIssue } from "./issue.ts";
 export { leaveTicket, removeTicket, spawnVariables } from "./legacy-tickets.ts";
 export { checkNesting, nestedTooDeeply, nestingLimit } from "./nesting.ts";
 export { attend } from "./notify/attend.ts";
-export { notifierEnvironment } from "./notify/launch.ts";
+export { notifierEnvironment } from "./notify/environment.ts";
 export { notifyVariables } from "./notify/targets.ts";
 export { testNotifications } from "./notify/trial.ts";
 export { personOf } from "./person.ts";

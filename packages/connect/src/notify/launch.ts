@@ -4,23 +4,9 @@ import { fileURLToPath } from "node:url";
 import { launchDetached } from "@bridge-harness/system";
 import { bridgeHome } from "../home.ts";
 import { chooseBroker } from "../select-broker.ts";
-import { notifyVariables } from "./targets.ts";
+import { notifierEnvironment } from "./environment.ts";
 
 const longestLog = 1024 * 1024;
-
-const inherited = /^(HOME|PATH|USER|LOGNAME|LANG|TMPDIR|XDG_RUNTIME_DIR|XAUTHORITY|NODE_EXTRA_CA_CERTS|BRIDGE_.*)$/;
-const identity = /^BRIDGE_(AGENT_ID|DISPLAY_NAME|PROJECT|ROLE|GATEWAY_TOKEN|A2A_TOKEN_.*)$/;
-
-/**
- * The notifier outlives its starter, so it gets neither that one's API keys nor its identity.
- * @internal
- */
-export function notifierEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const kept = Object.entries(env).filter(
-    ([name]) => (inherited.test(name) && !identity.test(name)) || notifyVariables.includes(name),
-  );
-  return { ...Object.fromEntries(kept), BRIDGE_HOME: bridgeHome(env) };
-}
 
 export function launchNotifier(env: NodeJS.ProcessEnv): Promise<void> {
   const script = fileURLToPath(new URL("notifier.js", import.meta.url));

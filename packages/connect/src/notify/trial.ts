@@ -1,4 +1,5 @@
 import type { Outcome } from "./deliver.ts";
+import { notifierEnvironment } from "./environment.ts";
 import { targetsOf } from "./targets.ts";
 
 /**
@@ -16,7 +17,6 @@ export async function testNotifications(env: NodeJS.ProcessEnv): Promise<Outcome
     summary: "Notifications work",
     remedy: "Nothing needs you.",
   } as const;
-  const { notifierEnvironment } = await import("./launch.ts");
   const notification = notificationOf([test], false);
   return Promise.all(targetsOf(env).map((target) => deliver(target, notification, notifierEnvironment(env))));
 }
