@@ -59,11 +59,15 @@ test("takes a released home's retention from its settings, and leaves a home tha
 
 test("follows an edit of the home's settings, and neither their removal nor a mere restart", async () => {
   const world = await createWorld();
-  const retention = () => world.observe().retention();
+  // A client that stayed would reconnect after the stop, with whatever it had read halfway through the next edits.
+  function retention(limits?) {
+    const bridge = world.observe();
+    return bridge.retention(limits).finally(() => bridge.close());
+  }
   expect(await retention()).toEqual(defaults);
   await saveLimits(world, { historyDays: 90 });
   expect(await retention()).toEqual({ ...defaults, historyDays: 90 });
-  await world.observe().retention({ historyDays: 365 });
+  await retention({ historyDays: 365 });
   await world.run(["broker", "stop"]);
   await saveLimits(world, { historyDays: 90, historyBytes: 5e6 });
   expect(await retention()).toEqual({ historyDays: 365, historyBytes: 5e6 });
