@@ -245,9 +245,15 @@ importers:
       '@bridge-harness/mcp':
         specifier: workspace:^
         version: link:../../packages/mcp
+      '@bridge-harness/shell':
+        specifier: workspace:^
+        version: link:../../packages/shell
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../../packages/skills
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../../packages/system
     devDependencies:
       jsonc-parser:
         specifier: ^3.3.1
@@ -407,6 +413,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../../packages/skills
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../../packages/system
     devDependencies:
       zod:
         specifier: 'catalog:'
@@ -470,6 +479,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../../packages/system
     devDependencies:
       '@nats-io/jetstream':
         specifier: ^3.4.0
@@ -538,6 +550,9 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
       '@bridge-harness/workers':
         specifier: workspace:^
         version: link:../workers
@@ -704,6 +719,9 @@ importers:
       '@bridge-harness/share':
         specifier: workspace:^
         version: link:../share
+      '@bridge-harness/shell':
+        specifier: workspace:^
+        version: link:../shell
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../skills
@@ -750,6 +768,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/shell':
+        specifier: workspace:^
+        version: link:../shell
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system
@@ -757,20 +778,15 @@ importers:
         specifier: workspace:^
         version: link:../tasks
     devDependencies:
-      '@types/split2':
-        specifier: 'catalog:'
-        version: 4.2.3
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
-      split2:
-        specifier: 'catalog:'
-        version: 4.2.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
 
   packages/core:
+    dependencies:
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
     devDependencies:
       fastest-levenshtein:
         specifier: ^1.0.16
@@ -802,6 +818,9 @@ importers:
       '@bridge-harness/share':
         specifier: workspace:^
         version: link:../share
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
       '@bridge-harness/tasks':
         specifier: workspace:^
         version: link:../tasks
@@ -965,6 +984,9 @@ importers:
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../install
+      '@bridge-harness/shell':
+        specifier: workspace:^
+        version: link:../shell
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system
@@ -1041,6 +1063,25 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/shell:
+    dependencies:
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
+    devDependencies:
+      '@types/split2':
+        specifier: 'catalog:'
+        version: 4.2.3
+      split2:
+        specifier: 'catalog:'
+        version: 4.2.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/skills:
     dependencies:
       '@bridge-harness/core':
@@ -1051,10 +1092,6 @@ importers:
         version: link:../install
 
   packages/system:
-    dependencies:
-      '@bridge-harness/core':
-        specifier: workspace:^
-        version: link:../core
     devDependencies:
       '@types/cross-spawn':
         specifier: ^6.0.6
@@ -1062,15 +1099,24 @@ importers:
       '@types/which':
         specifier: ^3.0.4
         version: 3.0.4
+      '@types/write-file-atomic':
+        specifier: ^4.0.3
+        version: 4.0.3
       cross-spawn:
         specifier: ^7.1.2
         version: 7.1.2
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       read-cmd-shim:
         specifier: ^5.0.0
         version: 5.0.0
       which:
         specifier: ^5.0.0
         version: 5.0.0
+      write-file-atomic:
+        specifier: ^6.0.0
+        version: 6.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1080,6 +1126,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
     devDependencies:
       zod:
         specifier: 'catalog:'
@@ -1099,6 +1148,9 @@ importers:
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../install
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
       '@bridge-harness/tasks':
         specifier: workspace:^
         version: link:../tasks
@@ -1174,6 +1226,9 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
+      '@bridge-harness/shell':
+        specifier: workspace:^
+        version: link:../shell
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system
@@ -1298,6 +1353,9 @@ importers:
       '@bridge-harness/share':
         specifier: workspace:^
         version: link:../packages/share
+      '@bridge-harness/shell':
+        specifier: workspace:^
+        version: link:../packages/shell
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../packages/skills

@@ -1,3 +1,3 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle(["src/index.ts", "src/server.ts", "src/main.ts"]);
+export default bundle(["src/index.ts", "src/internal.ts", "src/server.ts", "src/main.ts"]);

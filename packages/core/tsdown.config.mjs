@@ -1,3 +1,8 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle({ index: "src/index.ts", search: "src/history/search.ts", "stand-in": "src/stand-in/index.ts" });
+export default bundle({
+  index: "src/index.ts",
+  internal: "src/internal.ts",
+  search: "src/history/search.ts",
+  "stand-in": "src/stand-in/index.ts",
+});

@@ -1,6 +1,6 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-const config = bundle();
+const config = bundle(["src/index.ts", "src/internal.ts"]);
 
 // The SDK imports Ajv only as the default for an option that the server sets. Loading it is a sixth of the launch.
 const withoutAjv = {

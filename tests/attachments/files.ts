@@ -1,6 +1,6 @@
 import { createCipheriv, createHash } from "node:crypto";
-import { defaultLimits } from "@bridge-harness/core";
-import { selectBroker } from "@bridge-harness/kit";
+import { selectBroker } from "@bridge-harness/connect/internal";
+import { defaultLimits } from "@bridge-harness/core/internal";
 import type { Sandbox } from "@bridge-harness/testing";
 
 export const mebibyte = 1024 ** 2;

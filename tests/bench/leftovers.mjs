@@ -2,8 +2,9 @@
 import { subscribe } from "node:diagnostics_channel";
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { defaultLimits } from "@bridge-harness/core";
-import { connect, selectBroker } from "@bridge-harness/kit";
+import { selectBroker } from "@bridge-harness/connect/internal";
+import { defaultLimits } from "@bridge-harness/core/internal";
+import { connect } from "@bridge-harness/kit";
 import { until } from "@bridge-harness/testing";
 import { atMost, brokers, inSandbox, p50, timed } from "./measuring.mjs";
 

@@ -1,7 +1,7 @@
 // A round trip between two people's bridges, against one between two agents on the relay itself.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ensureLink } from "@bridge-harness/connect";
+import { ensureLink } from "@bridge-harness/connect/internal";
 import { connect } from "@bridge-harness/kit";
 import { createJiti } from "jiti";
 import { cli, inSandbox, p50 } from "./measuring.mjs";

@@ -2,7 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { brokerFromEnvironment } from "@bridge-harness/broker-nats";
-import { defaultLimits } from "@bridge-harness/core";
+import { defaultLimits } from "@bridge-harness/core/internal";
 import { createSandbox, provideProgram, type Sandbox, until } from "@bridge-harness/testing";
 import { jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";

@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { chooseBroker, loadSettings } from "@bridge-harness/kit";
+import { chooseBroker, loadSettings } from "@bridge-harness/connect/internal";
 import { describe, expect, test } from "vitest";
 import { cli, contents, createWorld } from "../core/world.ts";
 

@@ -1,6 +1,6 @@
 import { cpSync, readdirSync } from "node:fs";
-import { daemonStatus } from "@bridge-harness/broker-ws";
-import { loadSettings } from "@bridge-harness/kit";
+import { daemonStatus } from "@bridge-harness/broker-ws/internal";
+import { loadSettings } from "@bridge-harness/connect/internal";
 import { describe, expect, test } from "vitest";
 import { contents, createWorld } from "../core/world.ts";
 

@@ -3,7 +3,7 @@
 import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { stopDaemon } from "@bridge-harness/broker-ws";
+import { stopDaemon } from "@bridge-harness/broker-ws/internal";
 import { connect } from "@bridge-harness/kit";
 import { createSandbox } from "@bridge-harness/testing";
 import Database from "libsql";

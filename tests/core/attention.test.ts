@@ -1,4 +1,4 @@
-import { personOf, selectBroker } from "@bridge-harness/connect";
+import { personOf, selectBroker } from "@bridge-harness/connect/internal";
 import { Bridge } from "@bridge-harness/core";
 import { connectPerson, tools } from "@bridge-harness/kit";
 import { until } from "@bridge-harness/testing";

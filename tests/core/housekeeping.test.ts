@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { defaultLimits } from "@bridge-harness/core";
-import { selectBroker } from "@bridge-harness/kit";
+import { selectBroker } from "@bridge-harness/connect/internal";
+import { defaultLimits } from "@bridge-harness/core/internal";
 import { until } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";

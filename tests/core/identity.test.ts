@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { continueConversation } from "@bridge-harness/kit";
+import { continueConversation } from "@bridge-harness/connect/internal";
 import { expect, test } from "vitest";
 import { contents, createWorld, entryOf } from "./world.ts";
 

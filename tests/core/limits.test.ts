@@ -1,5 +1,6 @@
-import { defaultLimits } from "@bridge-harness/core";
-import { callTool, selectBroker, tools } from "@bridge-harness/kit";
+import { selectBroker } from "@bridge-harness/connect/internal";
+import { defaultLimits } from "@bridge-harness/core/internal";
+import { callTool, tools } from "@bridge-harness/kit";
 import { expect, test } from "vitest";
 import { contents, createWorld, entryOf } from "./world.ts";
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { callTool, continueConversation, createAgent } from "@bridge-harness/kit";
+import { continueConversation } from "@bridge-harness/connect/internal";
+import { callTool, createAgent } from "@bridge-harness/kit";
 import { expect, test } from "vitest";
 import { contents, createWorld, recordWakes } from "./world.ts";
 

@@ -1,5 +1,5 @@
-import { defaultLimits } from "@bridge-harness/core";
-import { selectBroker } from "@bridge-harness/kit";
+import { selectBroker } from "@bridge-harness/connect/internal";
+import { defaultLimits } from "@bridge-harness/core/internal";
 import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
 import { released } from "../compatibility/released.ts";

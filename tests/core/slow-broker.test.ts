@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { selectBroker } from "@bridge-harness/kit";
+import { selectBroker } from "@bridge-harness/connect/internal";
 import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { manualHost } from "./turns.ts";

@@ -1,4 +1,4 @@
-import { selectBroker } from "@bridge-harness/connect";
+import { selectBroker } from "@bridge-harness/connect/internal";
 import { StandIn } from "@bridge-harness/core/stand-in";
 import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";

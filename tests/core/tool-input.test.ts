@@ -1,4 +1,4 @@
-import { callTool, describeSent } from "@bridge-harness/kit";
+import { callTool, describeSent } from "@bridge-harness/kit/internal";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { contents, createWorld } from "./world.ts";
 

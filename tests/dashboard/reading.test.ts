@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { selectBroker } from "@bridge-harness/connect";
-import { defaultLimits } from "@bridge-harness/core";
+import { selectBroker } from "@bridge-harness/connect/internal";
+import { defaultLimits } from "@bridge-harness/core/internal";
 import { expect, onTestFinished, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
 import { joinAs, serveDashboard } from "./stage.mjs";

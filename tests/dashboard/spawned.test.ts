@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { spawnedAgents } from "@bridge-harness/kit/spawn";
+import { spawnedAgents } from "@bridge-harness/teams/internal";
 import { hosts, openTerminal, prepareHost, startModel } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { serveDashboard } from "./stage.mjs";

@@ -3,7 +3,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createWsBroker } from "@bridge-harness/broker-ws";
-import { Bridge, defaultLimits } from "@bridge-harness/core";
+import { Bridge, defaultLimits } from "@bridge-harness/core/internal";
 import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { released } from "../compatibility/released.ts";

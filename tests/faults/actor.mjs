@@ -1,6 +1,6 @@
 // One life of a sender or a reader. It records all that it does, and takes orders on standard input.
 import { setTimeout as sleep } from "node:timers/promises";
-import { selectBroker } from "@bridge-harness/kit";
+import { selectBroker } from "@bridge-harness/connect/internal";
 import { now } from "./history.mjs";
 import { attempt, forever, obey, random, record, recordAccepted, script, takeId } from "./life.mjs";
 

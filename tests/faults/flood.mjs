@@ -1,8 +1,8 @@
 // `flood.mjs sender` sends to `hoarder` as fast as it can; `flood.mjs hoarder` stays online and reads nothing.
 // When its input ends, each prints how many messages it has sent, or has now read. `flood.mjs echo` answers all.
 import { text } from "node:stream/consumers";
-import { hasCode } from "@bridge-harness/core";
 import { connect } from "@bridge-harness/kit";
+import { hasCode } from "@bridge-harness/system";
 
 const [id] = process.argv.slice(2);
 const agent = await connect({ id });

@@ -1,4 +1,4 @@
-import { selectBroker } from "@bridge-harness/kit";
+import { selectBroker } from "@bridge-harness/connect/internal";
 import { now } from "./history.mjs";
 import { record, replacing } from "./life.mjs";
 

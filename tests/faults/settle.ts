@@ -1,5 +1,5 @@
-import { type Broker, defaultLimits } from "@bridge-harness/core";
-import { selectBroker } from "@bridge-harness/kit";
+import { selectBroker } from "@bridge-harness/connect/internal";
+import { type Broker, defaultLimits } from "@bridge-harness/core/internal";
 import { until } from "@bridge-harness/testing";
 import { staysStored } from "./odd-mail.mjs";
 

@@ -1,6 +1,6 @@
 // One life of an agent that adds tasks, or of one that is woken to do them.
 import { setTimeout as sleep } from "node:timers/promises";
-import { selectBroker } from "@bridge-harness/kit";
+import { selectBroker } from "@bridge-harness/connect/internal";
 import { tasks } from "@bridge-harness/tasks";
 import { attempt, obey, random, record, replacing, script, takeId } from "./life.mjs";
 

@@ -1,6 +1,7 @@
 // A client that comes and goes, each time with other limits or a wrong clock. It sends, sweeps and leaves odd mail.
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect, selectBroker } from "@bridge-harness/kit";
+import { selectBroker } from "@bridge-harness/connect/internal";
+import { connect } from "@bridge-harness/kit";
 import { attempt, obey, random, record, recordAccepted, replacing, script } from "./life.mjs";
 import { oddBodies, staysStored } from "./odd-mail.mjs";
 

@@ -1,4 +1,4 @@
-import { spawnedAgents } from "@bridge-harness/kit/spawn";
+import { spawnedAgents } from "@bridge-harness/teams/internal";
 import { callBridge, hosts, openTerminal, prepareHost, provideProgram, startModel } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { createWorld } from "../core/world.ts";

@@ -3,11 +3,11 @@ import { dirname, join, relative, sep } from "node:path";
 
 /** A package may import only from the layers before its own. */
 const layers = [
-  ["packages/core"],
   ["packages/system"],
-  ["brokers/", "packages/tasks", "packages/terminal"],
+  ["packages/core"],
+  ["brokers/", "packages/tasks", "packages/terminal", "packages/shell", "packages/keeper"],
   ["packages/connect"],
-  ["packages/headless"],
+  ["packages/headless", "packages/notify", "packages/landing"],
   ["packages/install"],
   ["packages/teams", "packages/share"],
   ["packages/kit"],
@@ -75,7 +75,10 @@ export function layoutViolations(root) {
           refuse(objection(folder, target));
         } else if (folder === "packages/connect" && target.startsWith("brokers/") && !typeOnly && !lazy) {
           refuse("brokers load lazily");
-        } else if (file.startsWith(`${testing}/src/broker/`) && target !== "packages/core") {
+        } else if (
+          file.startsWith(`${testing}/src/broker/`) &&
+          !["packages/core", "packages/system"].includes(target)
+        ) {
           refuse("the broker suite needs only the core");
         }
       }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createMqttBroker } from "@bridge-harness/broker-mqtt";
-import { type Broker, defaultLimits } from "@bridge-harness/core";
+import { type Broker, defaultLimits } from "@bridge-harness/core/internal";
 import { createSandbox } from "@bridge-harness/testing";
 import mqtt from "mqtt";
 import { onTestFinished } from "vitest";

@@ -1,4 +1,4 @@
-import { type Broker, defaultLimits } from "@bridge-harness/core";
+import { type Broker, defaultLimits } from "@bridge-harness/core/internal";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { released } from "../compatibility/released.ts";
 import { letter, read, setUp } from "./mqtt-fixture.ts";

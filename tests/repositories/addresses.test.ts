@@ -1,5 +1,6 @@
+import { selectBroker } from "@bridge-harness/connect/internal";
 import { StandIn } from "@bridge-harness/core/stand-in";
-import { callTool, selectBroker } from "@bridge-harness/kit";
+import { callTool } from "@bridge-harness/kit";
 import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
 import { contents, createWorld, recordWakes } from "../core/world.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { repositoryOf } from "@bridge-harness/core";
+import { repositoryOf } from "@bridge-harness/core/internal";
 import { expect, test } from "vitest";
 import { createWorld, entryOf } from "../core/world.ts";
 import { gitIn } from "./git.ts";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { chooseBroker } from "@bridge-harness/kit";
+import { chooseBroker } from "@bridge-harness/connect/internal";
 import { expect, test } from "vitest";
 import { createWorld } from "../core/world.ts";
 

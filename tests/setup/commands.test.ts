@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { copyPackage } from "@bridge-harness/kit/install";
+import { copyPackage } from "@bridge-harness/install/internal";
 import { openTerminal } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
 import { cli, cliFolder, deliverThrough, newAccount, snapshot } from "./account.ts";

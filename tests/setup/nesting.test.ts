@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { applyChanges, placeOf } from "@bridge-harness/install";
-import { loadSettings } from "@bridge-harness/kit";
+import { loadSettings } from "@bridge-harness/connect/internal";
+import { applyChanges, placeOf } from "@bridge-harness/install/internal";
 import { readTeam } from "@bridge-harness/teams";
 import { reportWorkers } from "@bridge-harness/workers";
 import { expect, test } from "vitest";

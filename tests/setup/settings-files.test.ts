@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { placeOf, setupHost, uninstallHost } from "@bridge-harness/kit/install";
+import { placeOf, setupHost, uninstallHost } from "@bridge-harness/install/internal";
 import { describe, expect, test } from "vitest";
 import { builtInAdapters } from "../../packages/cli/src/hosts.ts";
 import { newAccount, snapshot } from "./account.ts";

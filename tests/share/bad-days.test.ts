@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { createWsBroker } from "@bridge-harness/broker-ws";
-import { type Agent, Bridge, defaultLimits } from "@bridge-harness/core";
+import { type Agent, Bridge, defaultLimits } from "@bridge-harness/core/internal";
 import { connect } from "@bridge-harness/kit";
 import { createSandbox, type Sandbox, until } from "@bridge-harness/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";

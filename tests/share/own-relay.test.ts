@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { personOf } from "@bridge-harness/connect";
+import { personOf } from "@bridge-harness/connect/internal";
 import type { Agent } from "@bridge-harness/core";
 import { Shares } from "@bridge-harness/share";
 import { tasks } from "@bridge-harness/tasks";

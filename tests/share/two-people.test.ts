@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { personOf } from "@bridge-harness/connect";
+import { personOf } from "@bridge-harness/connect/internal";
 import type { Agent } from "@bridge-harness/core";
 import { createSandbox, type Sandbox, until } from "@bridge-harness/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { spawnedAgents } from "@bridge-harness/teams";
+import { spawnedAgents } from "@bridge-harness/teams/internal";
 import { openTerminal } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { takeTicket } from "../../adapters/codex/dist/tickets.js";
@@ -42,20 +40,10 @@ test("a second pane opens only when the first has its name, and stopping one lea
   expect(nameOf("b")).toBe("pasted");
 });
 
-test("a host that passes its variables on is left no ticket", async () => {
-  const { box, run } = await machine();
-  expect(await run(["spawn", "claude", "helper"])).toMatchObject({ code: 0 });
-  expect(existsSync(join(box.bridgeHome, "spawned", "tickets"))).toBe(false);
-});
-
-test("a Codex gets its name when either the spawner or its adapter is the released one", async () => {
+test("a thread that the first release spawned keeps its name when it is resumed", async () => {
   const old = await released();
-  const upgraded = await machine();
-  await old.run(upgraded.box, ["spawn", "codex", "by-old"]);
-  expect([upgraded.nameOf("a"), upgraded.nameOf("a")]).toEqual(["by-old", "by-old"]);
-
-  const { box, run } = await machine(old);
-  await run(["spawn", "codex", "by-new"]);
-  const { spawnVariables } = await old.load("@bridge-harness/kit");
-  expect(spawnVariables(box.env, "codex", box.cwd, "a").BRIDGE_DISPLAY_NAME).toBe("by-new");
+  const { box, nameOf } = await machine(old);
+  await old.run(box, ["spawn", "codex", "by-old"]);
+  (await old.load("@bridge-harness/kit")).spawnVariables(box.env, "codex", box.cwd, "a");
+  expect([nameOf("a"), nameOf("a"), nameOf("b")]).toEqual(["by-old", "by-old", undefined]);
 });

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { callTool, spawnVariables } from "@bridge-harness/kit";
-import { readTeam, spawnAgent, spawnedAgents, stopSpawned } from "@bridge-harness/kit/spawn";
+import { callTool } from "@bridge-harness/kit";
 import { listTasks } from "@bridge-harness/tasks";
+import { readTeam, spawnAgent, spawnedAgents, stopSpawned } from "@bridge-harness/teams/internal";
 import { openTerminal } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
@@ -91,13 +91,6 @@ describe("spawn", () => {
     world.box.spawn(["sh", "-c", text.slice(text.indexOf("\n") + 1)]);
     expect(await next(ann)).toMatchObject({ from: { name: "pasted-one" }, content: "hello", data: { cwd } });
     expect(existsSync(join(world.box.cwd, "ran"))).toBe(false);
-
-    const variables = (conversation) => spawnVariables(world.box.env, "echo", cwd, conversation).BRIDGE_DISPLAY_NAME;
-    expect([variables("first"), variables("second"), variables("first")]).toEqual([
-      "pasted-one",
-      undefined,
-      "pasted-one",
-    ]);
   });
 
   test("tells the senders when a name is spawned again or stopped, and spares an agent that can be resumed", async () => {

@@ -1,4 +1,4 @@
-import { selectBroker } from "@bridge-harness/connect";
+import { selectBroker } from "@bridge-harness/connect/internal";
 import { StandIn } from "@bridge-harness/core/stand-in";
 import { callTool } from "@bridge-harness/kit";
 import { listTasks, tasks } from "@bridge-harness/tasks";

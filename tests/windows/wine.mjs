@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { copyPackage } from "@bridge-harness/install";
+import { copyPackage } from "@bridge-harness/install/internal";
 import { createSandbox, hosts, installOnce, provideProgram } from "@bridge-harness/testing";
 
 const execute = promisify(execFile);

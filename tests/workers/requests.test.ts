@@ -1,5 +1,5 @@
+import { requestWorker, stopWorker } from "@bridge-harness/headless";
 import { connect } from "@bridge-harness/kit";
-import { requestWorker, stopWorker } from "@bridge-harness/kit/headless";
 import { tasks } from "@bridge-harness/tasks";
 import { hold, until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";

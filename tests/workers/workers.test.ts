@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { listWorkers, requestWorker, stopWorker } from "@bridge-harness/headless";
 import { connect } from "@bridge-harness/kit";
-import { listWorkers, requestWorker, stopWorker } from "@bridge-harness/kit/headless";
 import { hold } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { stage } from "./stage.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { ancestry } from "@bridge-harness/connect";
+import { ancestry } from "@bridge-harness/shell";
 import { configFolder } from "./names.ts";
 
 /** Where the Claude Code with this pid keeps its status. */

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode, messageOf } from "@bridge-harness/core";
+import { messageOf } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { onFileChange, readJson } from "./json-file.ts";
 import { signalFiles } from "./names.ts";

@@ -1,5 +1,6 @@
-import { hasCode, type TurnEnd } from "@bridge-harness/core";
+import type { TurnEnd } from "@bridge-harness/core";
 import type { Status } from "@bridge-harness/kit";
+import { hasCode } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import type { Daemon } from "./daemon.ts";
 import { namespace } from "./names.ts";

@@ -14,9 +14,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode } from "@bridge-harness/core";
 import type { SpawnHooks } from "@bridge-harness/install";
-import { bridgeHome, spawnVariables } from "@bridge-harness/kit";
+import { bridgeHome } from "@bridge-harness/kit";
+import { hasCode } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { host } from "./names.ts";
 
@@ -52,11 +52,17 @@ export const afterSpawn: SpawnHooks["afterSpawn"] = ({ env, cwd, id }) => {
 export function takeTicket(env: NodeJS.ProcessEnv, cwd: string, thread: string): Record<string, string> {
   const taken = join(ticketFolder(env), `${digest(thread)}.json`);
   if (!existsSync(taken)) {
-    // A spawner of version 0.1 leaves its ticket elsewhere, and a thread that it spawned keeps it there.
-    const legacy = spawnVariables(env, host, cwd, thread);
-    if (legacy.BRIDGE_AGENT_ID || !ticketsInLine(lineFolder(env, cwd)).some((path) => move(path, taken))) return legacy;
+    const candidates = [keptByFirstFormat(env, thread), ...ticketsInLine(lineFolder(env, cwd))].filter(existsSync);
+    if (candidates.length > 0) mkdirSync(ticketFolder(env), { recursive: true, mode: 0o700 });
+    if (!candidates.some((path) => move(path, taken))) return {};
   }
   return ticket.parse(JSON.parse(readFileSync(taken, "utf8"))).variables;
+}
+
+/** Where a thread's ticket lies in a home of the first format, until the thread is resumed. */
+function keptByFirstFormat(env: NodeJS.ProcessEnv, thread: string): string {
+  const name = createHash("sha256").update(["conversation", host, thread].join("\0")).digest("hex");
+  return join(bridgeHome(env), "spawned", "tickets", name);
 }
 
 /** False if another thread took it first. */

@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { hasCode } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import { type HookEvent, parseHookEvent } from "./hook-events.ts";
 import { startFile } from "./meeting-place.ts";
 

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import { hasCode } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import * as z from "zod/mini";
 
 const record = z.union([

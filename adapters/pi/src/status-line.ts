@@ -1,4 +1,5 @@
-import { type Agent, printable } from "@bridge-harness/core";
+import type { Agent } from "@bridge-harness/core";
+import { printable } from "@bridge-harness/system";
 import { type Context, tag } from "./host.ts";
 
 /** Mail that wakes the host is gone sooner, so it neither flashes in the footer nor waits for a redraw. */

@@ -1,4 +1,4 @@
-import { defaultLimits, type HistoryLimits, type Retention } from "@bridge-harness/core";
+import { defaultLimits, type HistoryLimits, type Retention } from "@bridge-harness/core/internal";
 import * as z from "zod/mini";
 import { type Clock, hourOf, secondsPerDay } from "./clock.ts";
 import type { Link } from "./link.ts";

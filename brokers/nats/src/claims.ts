@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Claims, Key } from "@bridge-harness/core";
+import { KeyedQueue } from "@bridge-harness/system";
 import { createInbox, nuid, type Subscription } from "@nats-io/transport-node";
 import QuickLRU from "quick-lru";
 import { Cells } from "./cells.ts";
 import type { Connection } from "./connection.ts";
+import { requestAll } from "./in-flight.ts";
 import { leaseMs, type Stream } from "./streams.ts";
-import { requestAll, Turns } from "./turns.ts";
 
 /** Stored as `session token note`. Its holder listens on the token for exactly as long as the note is true. */
 interface Claim {
@@ -35,7 +36,7 @@ export class NatsClaims implements Claims {
   readonly #cells: Cells;
   readonly #session: string;
   readonly #tokens: string;
-  readonly #turns = new Turns();
+  readonly #queue = new KeyedQueue();
   readonly #owned = new Map<string, Owned>();
   readonly #recent = new QuickLRU<string, Claim>({ maxSize: 1000, maxAge: trustLeaseMs });
   readonly #inbox = createInbox();
@@ -159,7 +160,7 @@ export class NatsClaims implements Claims {
   }
 
   #inTurn<T>(subject: string, task: () => Promise<T>): Promise<T> {
-    return this.#turns.take([subject], () => this.#connection.call(task));
+    return this.#queue.run([subject], () => this.#connection.call(task));
   }
 }
 

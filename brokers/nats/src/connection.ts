@@ -1,4 +1,5 @@
-import { BridgeError, hasCode, messageOf } from "@bridge-harness/core";
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import { JetStreamApiError, type JetStreamClient, type JetStreamManager, jetstreamManager } from "@nats-io/jetstream";
 import { errors, type Msg, type NatsConnection, type Subscription } from "@nats-io/transport-node";
 import type { Dialled } from "./dial.ts";

@@ -6,7 +6,8 @@ import { link, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { connect, createServer, type Server } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError, hasCode, messageOf } from "@bridge-harness/core";
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import * as z from "zod/mini";
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -40,10 +41,7 @@ export async function ensureLocalServer(home: string, env: Environment): Promise
   return { port, token: authorization.token };
 }
 
-/**
- * The process id of this home's server, while it runs.
- * @internal
- */
+/** The process id of this home's server, while it runs. */
 export async function localServerPid(home: string): Promise<number | undefined> {
   const folder = join(home, "nats");
   // A server that was killed leaves its file, and the id in it may now be another program's.
@@ -52,10 +50,7 @@ export async function localServerPid(home: string): Promise<number | undefined> 
   return pid > 0 ? pid : undefined;
 }
 
-/**
- * Resolves once this home's server has stopped listening, or a client has started another.
- * @internal
- */
+/** Resolves once this home's server has stopped listening, or a client has started another. */
 export async function stopLocalServer(home: string): Promise<void> {
   const pid = await localServerPid(home);
   if (pid === undefined) return;

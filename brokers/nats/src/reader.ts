@@ -1,12 +1,13 @@
 import { addAbortListener } from "node:events";
 import type { Entry, Key, Records } from "@bridge-harness/core";
+import { KeyedQueue } from "@bridge-harness/system";
 import { pushableV } from "it-pushable";
 import type { Connection } from "./connection.ts";
 import { Exposed, exposedBy, fetchThrough } from "./exposed.ts";
 import { openFeed, type Receiver } from "./feed.ts";
+import { requestAll } from "./in-flight.ts";
 import { entryOf } from "./log.ts";
 import { deleteMessage, type Stream } from "./streams.ts";
-import { requestAll, Turns } from "./turns.ts";
 
 /** What this connection has been sent of a mailbox: everything in it up to `last`, with no gap. */
 interface Seen {
@@ -38,7 +39,7 @@ export class Reader {
   readonly #stream: Stream;
   readonly #records: Records;
   readonly #seen = new Map<string, Seen>();
-  readonly #turns = new Turns();
+  readonly #queue = new KeyedQueue();
 
   constructor(connection: Connection, stream: Stream, records: Records) {
     this.#records = records;
@@ -121,7 +122,7 @@ export class Reader {
   ack(mailbox: string, ids: readonly string[]): Promise<void> {
     const seen = this.#seen.get(mailbox);
     for (const id of ids) seen?.done.add(id);
-    return this.#turns.take([mailbox], () => this.#connection.call(async () => seen && this.#remove(mailbox, seen)));
+    return this.#queue.run([mailbox], () => this.#connection.call(async () => seen && this.#remove(mailbox, seen)));
   }
 
   async #remove(mailbox: string, seen: Seen): Promise<void> {

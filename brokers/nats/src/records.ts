@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, type Records } from "@bridge-harness/core";
+import { KeyedQueue } from "@bridge-harness/system";
 import { Cells } from "./cells.ts";
 import type { Connection } from "./connection.ts";
 import { follow } from "./feed.ts";
+import { requestAll } from "./in-flight.ts";
 import { deleteMessage, type Stream, subjectCounts } from "./streams.ts";
-import { requestAll, Turns } from "./turns.ts";
 
 /** A deletion is an empty value at first, so that watchers see it and late writes fail on it. */
 const keepDeletionsMs = 24 * 60 * 60 * 1000;
@@ -15,7 +16,7 @@ export function createRecords(
   time: () => Promise<number | undefined>,
 ): Records {
   const cells = new Cells(connection, stream);
-  const turns = new Turns();
+  const queue = new KeyedQueue();
 
   /** Compares and swaps, so that a write which an ended connection left on its way cannot undo a later one. */
   async function write(subject: string, value: string): Promise<void> {
@@ -49,7 +50,7 @@ export function createRecords(
   return {
     put(key, value = "", { bulk } = {}) {
       const subject = stream.subject(key);
-      return turns.take([subject], () =>
+      return queue.run([subject], () =>
         connection.call(async () => {
           if (bulk && !value) return erase(subject);
           if (bulk) await checkRoom(value);
@@ -59,7 +60,7 @@ export function createRecords(
     },
     swap(key, expected = "", value = "") {
       const subject = stream.subject(key);
-      return turns.take([subject], () =>
+      return queue.run([subject], () =>
         connection.call(async () => {
           const cell = await cells.read(subject);
           return cell.value === expected && (await cells.swap(subject, cell.revision, value)) !== undefined;

@@ -1,9 +1,9 @@
 import { BridgeError, type NewEntry } from "@bridge-harness/core";
+import { KeyedQueue } from "@bridge-harness/system";
 import QuickLRU from "quick-lru";
 import { apiError, type Connection, isApiError } from "./connection.ts";
 import { messageId } from "./log.ts";
 import { type Streams, subjectCounts } from "./streams.ts";
-import { Turns } from "./turns.ts";
 
 /** A mailbox's count is reused for this long. */
 const trustCountMs = 1000;
@@ -23,7 +23,7 @@ export class Sender {
   readonly #connection: Connection;
   readonly #streams: Streams;
   readonly #limit: number;
-  readonly #turns = new Turns();
+  readonly #queue = new KeyedQueue();
   /** By mailbox: how many more entries it may be sent before it is counted again. */
   readonly #places = new QuickLRU<string, { left: number }>({ maxSize: 10_000, maxAge: trustCountMs });
   readonly #storing = new Set<Promise<unknown>>();
@@ -44,7 +44,7 @@ export class Sender {
       subject: mail.subject([mailbox]),
       body: getsBrief.has(mailbox) ? briefBody : body,
     });
-    const { full, stored } = await this.#turns.take(mailboxes, () =>
+    const { full, stored } = await this.#queue.run(mailboxes, () =>
       this.#connection.call(async () => {
         const full = this.#takePlaces(mailboxes) ? [] : await this.#findFull(id, mailboxes);
         const copies = mailboxes.filter((mailbox) => !full.includes(mailbox)).map(copyFor);

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { hasCode } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { parse } from "./protocol.ts";
 

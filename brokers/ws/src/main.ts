@@ -1,7 +1,8 @@
 // The detached daemon. It tells its starter how the start went in one line of standard output.
 import { closeSync, writeSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { BridgeError, hasCode, messageOf } from "@bridge-harness/core";
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import { startDaemon } from "./daemon/daemon.ts";
 
 function report(outcome: object): void {

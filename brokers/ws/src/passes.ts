@@ -25,7 +25,6 @@ export function digestOf(authorization: string): string {
 /**
  * Gives a token its pass, or with `undefined` takes that away and ends its connections. `host` is a connection to the
  * host's own bridge. A space is deleted with its last pass.
- * @internal
  */
 export function setPass(host: Broker, token: string, pass: Pass | undefined): Promise<void> {
   const digest = digestOf(`Bearer ${encodeURIComponent(token)}`);

@@ -1,4 +1,4 @@
-import { defaultLimits, type HistoryLimits } from "@bridge-harness/core";
+import { defaultLimits, type HistoryLimits } from "@bridge-harness/core/internal";
 import * as z from "zod/mini";
 
 /** What a client knows about how much history to keep. The daemon decides what counts. */

@@ -1,5 +1,5 @@
-import { printable } from "@bridge-harness/core";
 import type { TurnResult } from "@bridge-harness/headless";
+import { printable } from "@bridge-harness/system";
 import { runPromptLoop } from "@bridge-harness/workers";
 import { customCommands, parseInvocation } from "./commands/custom.ts";
 import type { AgentEvent } from "./events.ts";

@@ -1,4 +1,3 @@
-import { inAgentShell } from "@bridge-harness/connect";
 import {
   type Agent,
   type Attachable,
@@ -6,7 +5,8 @@ import {
   type Bridge,
   listAttachments,
   messageOf,
-} from "@bridge-harness/core";
+} from "@bridge-harness/core/internal";
+import { inAgentShell } from "@bridge-harness/shell";
 import { Option } from "commander";
 import { repeatable } from "./input.ts";
 

@@ -1,6 +1,7 @@
-import { BridgeError, hasCode } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
 import type { Headless, Permissions } from "@bridge-harness/headless";
 import { modelHeadless } from "@bridge-harness/model";
+import { hasCode } from "@bridge-harness/system";
 import { builtInAdapters, findAdapter, isNamed } from "./hosts.ts";
 import { warn } from "./output.ts";
 

@@ -1,4 +1,4 @@
-import { hasCode } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 
 export const exitCodes = { failed: 1, usage: 2, unknown: 3, broker: 4, noAnswer: 5, taken: 6 } as const;
 

@@ -2,8 +2,16 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { isAbsolute, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { BridgeError, hasCode } from "@bridge-harness/core";
-import { type Adapter, type Host, installedHosts, isDetected, type Place, placeOf } from "@bridge-harness/install";
+import { BridgeError } from "@bridge-harness/core";
+import {
+  type Adapter,
+  type Host,
+  installedHosts,
+  isDetected,
+  type Place,
+  placeOf,
+} from "@bridge-harness/install/internal";
+import { hasCode } from "@bridge-harness/system";
 import * as z from "zod/mini";
 
 /** The adapter packages that come with the command. Each is loaded only when hosts are looked up. */

@@ -1,5 +1,6 @@
 import { fstatSync, writeFileSync } from "node:fs";
-import { addressOf, BridgeError, type Message, messageOf, printable } from "@bridge-harness/core";
+import { addressOf, BridgeError, type Message, messageOf } from "@bridge-harness/core/internal";
+import { printable } from "@bridge-harness/system";
 import { attachmentLine, type LocalAttachment } from "./attachments.ts";
 
 /** A message whose attachments may have been fetched. */

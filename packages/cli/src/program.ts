@@ -1,4 +1,5 @@
-import { hasCode, messageOf, printable } from "@bridge-harness/core";
+import { messageOf } from "@bridge-harness/core";
+import { hasCode, printable } from "@bridge-harness/system";
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addAgentCommands } from "./commands/agents.ts";

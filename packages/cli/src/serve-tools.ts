@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
-import { connectToWrapper } from "@bridge-harness/connect";
 import { type Agent, createAgent } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
+import { connectToWrapper } from "@bridge-harness/shell";
 
 /** The tools for any MCP client. It wakes nothing. Under `wrap`, they are those of the wrapped agent. */
 export async function serveTools(): Promise<never> {

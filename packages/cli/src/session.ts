@@ -1,6 +1,6 @@
-import { inAgentShell } from "@bridge-harness/connect";
 import { type Agent, type Bridge, BridgeError } from "@bridge-harness/core";
 import { type ConnectOptions, connectPerson, observe } from "@bridge-harness/kit";
+import { inAgentShell } from "@bridge-harness/shell";
 import { warn } from "./output.ts";
 
 /** Runs a command as the person at the terminal, or as the agent whose shell this is. */

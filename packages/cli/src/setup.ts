@@ -8,7 +8,7 @@ import {
   type Place,
   placeOf,
   runSetup,
-} from "@bridge-harness/install";
+} from "@bridge-harness/install/internal";
 import { installSkill, removeSkill } from "@bridge-harness/skills";
 import { adaptersToSetUp, allAdapters, builtInAdapters, detectHosts, findAdapter, findHost, isNamed } from "./hosts.ts";
 import { stopEverything } from "./stop-everything.ts";

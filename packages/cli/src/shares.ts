@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { linkFiles } from "@bridge-harness/connect";
+import { linkFiles } from "@bridge-harness/connect/internal";
 import { messageOf } from "@bridge-harness/core";
 import type { Finding } from "@bridge-harness/install";
 import type { MemberStatus, ShareStatus } from "@bridge-harness/share";

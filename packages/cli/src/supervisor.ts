@@ -1,5 +1,5 @@
 import type { Bridge } from "@bridge-harness/core";
-import type { SupervisorStatus } from "@bridge-harness/headless";
+import type { SupervisorStatus } from "@bridge-harness/headless/internal";
 
 /** What Node is given to run the supervisor of workers from this same installation. */
 export const supervisorArgs: string[] = [...process.argv.slice(1, 2), "supervisor", "start", "--foreground"];

@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { BridgeError, type BrokerConnector, type HistoryLimits, messageOf, quote } from "@bridge-harness/core";
+import { BridgeError, type BrokerConnector, type HistoryLimits, messageOf } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 
 /** What a broker package's `brokerFromEnvironment` is given. */
 export interface BrokerEnvironment {

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { quote } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { builtIn, loadBroker, refusal } from "./broker-packages.ts";
 import { choiceVariables, chooseBroker, machineVariables } from "./select-broker.ts";
 import { loadSettings } from "./settings.ts";
-import { keyFor, variableFor } from "./spelling.ts";
+import { keyFor, variableFor } from "./variable-names.ts";
 
 /**
  * The variables that a broker reads, which its package exports as `brokerVariables`. Each name starts with `BRIDGE_`.

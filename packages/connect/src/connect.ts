@@ -6,21 +6,19 @@ import {
   Bridge,
   BridgeError,
   type BrokerConnector,
-  hasCode,
   join,
   type Limits,
-} from "@bridge-harness/core";
+} from "@bridge-harness/core/internal";
+import type { Resident } from "@bridge-harness/shell";
+import { callAgent, findShell, present, ShellAgent } from "@bridge-harness/shell";
+import { bridgeHome, hasCode } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
 import { originOf } from "./conversations.ts";
-import { bridgeHome } from "./home.ts";
 import { attend } from "./notify/attend.ts";
 import { personOf } from "./person.ts";
 import { cleaned, selectBroker } from "./select-broker.ts";
 import { loadSettings } from "./settings.ts";
 import { keepLinked } from "./share-link.ts";
-import { findShell } from "./shell/find.ts";
-import type { Resident } from "./shell/residents.ts";
-import { callAgent, present, ShellAgent } from "./shell/shell-agent.ts";
 
 const whoPatienceMs = 30_000;
 

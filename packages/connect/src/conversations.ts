@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { bridgeHome } from "./home.ts";
+import { bridgeHome } from "@bridge-harness/system";
 
 /**
  * Records that a host gave a running agent a new conversation, as `/clear` does. Resuming `next` later is then the

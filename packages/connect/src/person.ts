@@ -2,8 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { hasCode } from "@bridge-harness/core";
-import { bridgeHome } from "./home.ts";
+import { bridgeHome, hasCode } from "@bridge-harness/system";
 
 const machineIdFile = "/etc/machine-id";
 

@@ -1,8 +1,8 @@
-import { type BrokerConnector, quote } from "@bridge-harness/core";
+import type { BrokerConnector } from "@bridge-harness/core";
+import { bridgeHome, quote } from "@bridge-harness/system";
 import { type BrokerEnvironment, builtIn, loadBroker, refusal } from "./broker-packages.ts";
-import { bridgeHome } from "./home.ts";
 import { loadSettings, savedRetention } from "./settings.ts";
-import { variableFor } from "./spelling.ts";
+import { variableFor } from "./variable-names.ts";
 
 const schemes = new Map(
   Object.entries({
@@ -35,10 +35,7 @@ export function selectBroker(env: NodeJS.ProcessEnv): BrokerConnector {
   };
 }
 
-/**
- * `name` is `ws`, `nats`, `mqtt` or a package.
- * @internal
- */
+/** `name` is `ws`, `nats`, `mqtt` or a package. */
 export function chooseBroker(given: NodeJS.ProcessEnv): BrokerEnvironment & { readonly name: string } {
   const env = withSettings(given);
   const { BRIDGE_URL, BRIDGE_NATS_URL, BRIDGE_BROKER } = env;

@@ -1,18 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import {
-  BridgeError,
-  defaultLimits,
-  type HistoryLimits,
-  hasCode,
-  type Limits,
-  messageOf,
-  quote,
-} from "@bridge-harness/core";
+import { BridgeError, defaultLimits, type HistoryLimits, type Limits, messageOf } from "@bridge-harness/core/internal";
+import { bridgeHome, hasCode, quote } from "@bridge-harness/system";
+import { describeIssue, parseTypedJson } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
-import { bridgeHome } from "./home.ts";
-import { describeIssue } from "./issue.ts";
-import { parseTypedJson } from "./typed-json.ts";
 
 /** What `settings.json` in the bridge's home can hold. The environment outranks it. */
 export interface Settings {

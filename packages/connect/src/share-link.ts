@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Bridge, hasCode } from "@bridge-harness/core";
-import { bridgeHome } from "./home.ts";
+import type { Bridge } from "@bridge-harness/core";
+import { bridgeHome, hasCode } from "@bridge-harness/system";
 
 const checkEveryMs = 3000;
 /** The link writes its state every two seconds. A process id alone could be another program's after a reboot. */
 const silentForMs = 10_000;
 
-/** @internal Where the link to colleagues keeps things. `script` names its program, and exists while it is needed. */
+/** Where the link to colleagues keeps things. `script` names its program, and exists while it is needed. */
 export function linkFiles(
   env: NodeJS.ProcessEnv,
 ): Record<"folder" | "database" | "script" | "state" | "lock" | "log", string> {
@@ -23,7 +23,7 @@ export function linkFiles(
   };
 }
 
-/** @internal Also true while one is being started. */
+/** Also true while one is being started. */
 export function isLinkRunning(env: NodeJS.ProcessEnv): boolean {
   const { state } = linkFiles(env);
   try {
@@ -35,7 +35,7 @@ export function isLinkRunning(env: NodeJS.ProcessEnv): boolean {
   }
 }
 
-/** @internal Starts the link if this home has a share. Of several that start at once, one stays. */
+/** Starts the link if this home has a share. Of several that start at once, one stays. */
 export async function ensureLink(env: NodeJS.ProcessEnv): Promise<void> {
   const { script, state, log } = linkFiles(env);
   if (!existsSync(script) || isLinkRunning(env)) return;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { BridgeError, quote } from "@bridge-harness/system";
 import { Bridge, type BridgeOptions, type HistoryQuery } from "./bridge.ts";
 import { closedError } from "./connection/link.ts";
-import { BridgeError } from "./errors.ts";
 import { type Feature, startFeature } from "./features/feature.ts";
 import type { HistoryPage } from "./history/history.ts";
 import { keepUp } from "./housekeeping/upkeep.ts";
@@ -26,7 +26,6 @@ import { Requests } from "./requests/requests.ts";
 import { OwnReservations, type ReserveOptions } from "./reservations/own-reservations.ts";
 import type { Reservation } from "./reservations/reservations.ts";
 import { Signal } from "./signal.ts";
-import { quote } from "./text.ts";
 import { WakeGate } from "./wake/gate.ts";
 import { listen } from "./wake/listener.ts";
 import { WakePolicy } from "./wake/policy.ts";
@@ -38,7 +37,7 @@ export interface AgentOptions extends BridgeOptions, IdentityOptions {
   /** The id of this agent's person: who `user` is, and who is told when the loop limit holds its mail. */
   readonly overseer?: string;
   readonly features?: readonly Feature[];
-  /** @internal How long a recipient may be stuck before this agent is told. Default: a minute. */
+  /** How long a recipient may be stuck before this agent is told. Default: a minute. */
   readonly patienceMs?: number;
 }
 
@@ -137,12 +136,11 @@ export class Agent extends Bridge {
     return this.#member.identity.profile.cwd;
   }
 
-  /** @internal */
   protected override get asker(): Profile {
     return this.#member.identity.profile;
   }
 
-  /** @internal For a worker, which must know whom a turn's final answer is for. */
+  /** For a worker, which must know whom a turn's final answer is for. */
   get awaited(): {
     waitsSince(time: number, known?: Message): boolean;
     comesOfRequest(message: Message): boolean;
@@ -224,7 +222,7 @@ export class Agent extends Bridge {
     return this.#stopWakes;
   }
 
-  /** @internal Like `listen`, for a program that runs no model: neither a pause nor the loop limit stops its mail. */
+  /** Like `listen`, for a program that runs no model: neither a pause nor the loop limit stops its mail. */
   serve(handler: (message: Message) => unknown): void {
     this.#stopWakes = listen(this.#gate, handler, "service");
   }

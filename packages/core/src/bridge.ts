@@ -1,10 +1,10 @@
+import { BridgeError, hasCode, quote } from "@bridge-harness/system";
 import { Attachments } from "./attachments/attachments.ts";
 import { Ledger } from "./attention/ledger.ts";
 import type { Attention } from "./attention/need.ts";
 import { Survey } from "./attention/survey.ts";
 import type { BrokerConnector, Guarantees, HistoryLimits } from "./broker.ts";
 import { Link } from "./connection/link.ts";
-import { BridgeError, hasCode } from "./errors.ts";
 import type { Feature } from "./features/feature.ts";
 import { type FeatureRecords, recordsOf } from "./features/records.ts";
 import {
@@ -34,7 +34,6 @@ import { decodeEnvelope, isMessage } from "./protocol/envelope.ts";
 import type { Message, Receipt } from "./protocol/message.ts";
 import { type AgentAddress, isRepositoryRoom, parseAddress, roomName } from "./protocol/names.ts";
 import { liveReservations, type Reservation, removeReservations } from "./reservations/reservations.ts";
-import { quote } from "./text.ts";
 import { interrupt } from "./wake/interrupt.ts";
 import { everyone, readSwitches, setPaused } from "./wake/pause.ts";
 
@@ -101,7 +100,6 @@ export class Bridge {
     return { connected: true, broker: broker.description, guarantees: broker.guarantees };
   }
 
-  /** @internal */
   get isClosed(): boolean {
     return this.link.closed;
   }
@@ -130,12 +128,12 @@ export class Bridge {
     return this.#survey.take(person, alias);
   }
 
-  /** @internal A feature's records, for an observer. */
+  /** A feature's records, for an observer. */
   recordsOf<T extends object>({ name }: Feature, table: string, schema: Schema<T>): Omit<FeatureRecords<T>, "put"> {
     return recordsOf(this.link, `${name}/${table}`, schema);
   }
 
-  /** @internal For the notifier and the dashboard. */
+  /** For the notifier and the dashboard. */
   get ledger(): Ledger {
     return new Ledger(this.link);
   }
@@ -197,7 +195,7 @@ export class Bridge {
     return this.deliveriesOf(messages);
   }
 
-  /** @internal For a caller that has not kept the whole messages. */
+  /** For a caller that has not kept the whole messages. */
   deliveriesOf(messages: readonly Pick<Message, "id" | "to" | "expiresAt">[]): Promise<Delivery[]> {
     return this.link.call((broker) => readDeliveries(broker, messages, this.link.clock.earliest));
   }
@@ -220,7 +218,7 @@ export class Bridge {
     return this.#traffic.add(listener);
   }
 
-  /** @internal The project that an agent which chose none would have in this folder. */
+  /** The project that an agent which chose none would have in this folder. */
   async projectOf(folder: string, scope: ProjectScope = "worktree"): Promise<string> {
     const checkout = checkoutOf(folder);
     return checkout ? this.link.call((broker) => findProject(broker, checkout, scope)) : projectOf(folder);
@@ -240,7 +238,7 @@ export class Bridge {
     return this.link.close();
   }
 
-  /** @internal Who is asking, if that is an agent. */
+  /** Who is asking, if that is an agent. */
   protected get asker(): Profile | undefined {
     return undefined;
   }

@@ -1,4 +1,4 @@
-import { BridgeError } from "./errors.ts";
+import { BridgeError } from "@bridge-harness/system";
 
 /** Passing a limit gets a refusal that names it. */
 export interface Limits {
@@ -51,7 +51,7 @@ export function completeLimits(given: Partial<Limits>): Limits {
 export const deepestData = 100;
 
 export const largestAttachment: number = 25 * 1024 * 1024;
-/** @internal On one message. */
+/** On one message. */
 export const mostAttachments = 20;
 
 export const dayMs: number = 24 * 60 * 60 * 1000;

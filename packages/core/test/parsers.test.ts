@@ -1,8 +1,8 @@
+import { printable } from "@bridge-harness/system";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { decodeEnvelope } from "../src/protocol/envelope.ts";
 import { agentName, parseAddress, roomName, suggestion } from "../src/protocol/names.ts";
-import { printable } from "../src/text.ts";
 
 const seeded = { seed: 7, numRuns: 2000 };
 const pieces = (...parts: string[]) =>

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { foreignCause, isSecret } from "@bridge-harness/connect/http";
+import { foreignCause, isSecret } from "@bridge-harness/system/http";
 import type { HttpBindings } from "@hono/node-server";
 import type { MiddlewareHandler } from "hono";
 

@@ -1,6 +1,7 @@
-import { type Agent, type Bridge, printable } from "@bridge-harness/core";
-import { describeAdded } from "@bridge-harness/kit";
-import { listTasks, type Task, type TaskBoard, tasksOf, watchTasks } from "@bridge-harness/tasks";
+import type { Agent, Bridge } from "@bridge-harness/core";
+import { describeAdded } from "@bridge-harness/kit/internal";
+import { printable } from "@bridge-harness/system";
+import { listTasks, type Task, type TaskBoard, tasksOf, watchTasks } from "@bridge-harness/tasks/internal";
 import QuickLRU from "quick-lru";
 import type { Person } from "./person.ts";
 import type { Board, Column, TaskOrder } from "./protocol.ts";

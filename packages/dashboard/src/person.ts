@@ -1,4 +1,4 @@
-import { personOf } from "@bridge-harness/connect";
+import { personOf } from "@bridge-harness/connect/internal";
 import type { Agent, Attention, Bridge, Sent } from "@bridge-harness/core";
 import { type ConnectOptions, connectPerson } from "@bridge-harness/kit";
 import type { Calls, Letter } from "./protocol.ts";

@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
-import { BridgeError, hasCode, messageOf } from "@bridge-harness/core";
+import { BridgeError, messageOf } from "@bridge-harness/core";
 import { observe } from "@bridge-harness/kit";
+import { hasCode } from "@bridge-harness/system";
 import { getRequestListener } from "@hono/node-server";
 import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";

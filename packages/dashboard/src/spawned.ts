@@ -1,7 +1,8 @@
-import { type Bridge, BridgeError, quote } from "@bridge-harness/core";
+import { type Bridge, BridgeError } from "@bridge-harness/core";
 import { listWorkers } from "@bridge-harness/headless";
 import { connect } from "@bridge-harness/kit";
-import { spawnedAgents, stopSpawned } from "@bridge-harness/teams";
+import { quote } from "@bridge-harness/system";
+import { spawnedAgents, stopSpawned } from "@bridge-harness/teams/internal";
 import { unnamed } from "./person.ts";
 import type { Spawned } from "./protocol.ts";
 

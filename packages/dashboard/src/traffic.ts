@@ -1,4 +1,5 @@
-import { type Bridge, type Delivery, type Message, printable, type Receipt } from "@bridge-harness/core";
+import type { Bridge, Delivery, Message, Receipt } from "@bridge-harness/core";
+import { printable } from "@bridge-harness/system";
 import QuickLRU from "quick-lru";
 import { exchangesIn } from "./exchanges.ts";
 import { findPage } from "./paging.ts";

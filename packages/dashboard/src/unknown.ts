@@ -1,4 +1,4 @@
-import { hasCode } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 
 /** Undefined in place of the error for a message that history does not hold. */
 export function unlessUnknown<Result>(lookup: Promise<Result>): Promise<Result | undefined> {

@@ -1,4 +1,5 @@
-import { agentName, type Bridge, BridgeError, quote, type RosterEntry } from "@bridge-harness/core";
+import { agentName, type Bridge, BridgeError, type RosterEntry } from "@bridge-harness/core/internal";
+import { quote } from "@bridge-harness/system";
 
 /** The one spelling of a name, `id:ID` or `role:NAME`. */
 function spelled(typed: string): string {

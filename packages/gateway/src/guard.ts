@@ -1,5 +1,5 @@
 import { hostname, networkInterfaces } from "node:os";
-import { foreignCause, isSecret } from "@bridge-harness/connect/http";
+import { foreignCause, isSecret } from "@bridge-harness/system/http";
 import type { HttpBindings } from "@hono/node-server";
 import type { Context, MiddlewareHandler } from "hono";
 import { mebibyte } from "./limits.ts";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { bridgeHome, loadSettings, personOf, selectBroker } from "@bridge-harness/connect";
-import { type AgentOptions, agentName, BridgeError, messageOf, printable, quote } from "@bridge-harness/core";
+import { bridgeHome, loadSettings, personOf, selectBroker } from "@bridge-harness/connect/internal";
+import { type AgentOptions, agentName, BridgeError, messageOf } from "@bridge-harness/core/internal";
+import { printable, quote } from "@bridge-harness/system";
 
 /** How outside peers join. Unlike `connect`, it gives them no name, role or project of this process's own. */
 export type Site = Pick<AgentOptions, "broker" | "limits" | "overseer" | "attachmentFolder">;

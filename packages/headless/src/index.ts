@@ -1,24 +1,13 @@
-export {
-  type Environment,
-  type Headless,
-  type McpServerEntry,
-  type Permissions,
-  permissionLevels,
-  type Turn,
-  type TurnResult,
-  type TurnTool,
-  type TurnUpdate,
-  type Usage,
+export type {
+  Environment,
+  Headless,
+  McpServerEntry,
+  Permissions,
+  Turn,
+  TurnResult,
+  TurnTool,
+  TurnUpdate,
+  Usage,
 } from "./backend.ts";
 export { type Program, type ProgramExit, runProgram, turnFailed, withScratchFolder } from "./program.ts";
-export {
-  findSupervisor,
-  listWorkers,
-  requestWorker,
-  type SupervisorRequest,
-  type SupervisorStatus,
-  stopWorker,
-  supervisorFiles,
-  type WorkerRequest,
-  type WorkerSummary,
-} from "./supervisor.ts";
+export { listWorkers, requestWorker, stopWorker, type WorkerRequest, type WorkerSummary } from "./supervisor.ts";

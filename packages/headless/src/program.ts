@@ -3,7 +3,8 @@ import { mkdtemp, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { BridgeError, hasCode } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import split from "split2";
 import type { Environment } from "./backend.ts";
 
@@ -38,7 +39,7 @@ export async function runProgram(program: Program): Promise<ProgramExit> {
   const { command, args, cwd, env, signal } = program;
   signal.throwIfAborted();
   // Every agent loads this package, and few run a program.
-  const { startTree } = await import("@bridge-harness/system");
+  const { startTree } = await import("@bridge-harness/system/processes");
   const { child, end, ended } = await startTree(command, args, { cwd, env }).catch(async (error: unknown) => {
     if (hasCode(error, "EACCES")) throw new BridgeError("HOST_NOT_FOUND", `"${command}" is not an executable file.`);
     throw hasCode(error, "ENOENT") ? await missing(program) : error;
@@ -114,6 +115,6 @@ export async function withScratchFolder<T>(use: (folder: string) => Promise<T>):
   try {
     return await use(folder);
   } finally {
-    await (await import("@bridge-harness/system")).removeFolder(folder);
+    await (await import("@bridge-harness/system/files")).removeFolder(folder);
   }
 }

@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { bridgeHome, checkNesting } from "@bridge-harness/connect";
-import { type Agent, BridgeError, hasCode } from "@bridge-harness/core";
+import { bridgeHome } from "@bridge-harness/connect";
+import { type Agent, BridgeError } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
+import { checkNesting } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import { type Environment, type Permissions, permissionLevels, type Usage } from "./backend.ts";
 
@@ -22,7 +24,6 @@ export interface WorkerRequest {
  * What the supervisor is asked. The message holds only `{ ticket }`, the name of a file with this in it, so that an
  * agent on another machine of a shared broker cannot start a worker that reads this one's files.
  * The answer's `data` is `{ id }`, or `{ code }` with the cause as its text.
- * @internal
  */
 export type SupervisorRequest =
   | (WorkerRequest & { readonly action: "start"; readonly cwd: string; readonly project: string })
@@ -67,16 +68,12 @@ const supervisorStatus = z.object({
 });
 const answerData = z.union([z.object({ id: z.string() }), z.object({ code: z.string() })]);
 
-/** @internal */
 export function supervisorFiles(env: Environment): { readonly status: string; readonly tickets: string } {
   const folder = join(bridgeHome(env), "supervisor");
   return { status: join(folder, "status.json"), tickets: join(folder, "tickets") };
 }
 
-/**
- * The supervisor of this `BRIDGE_HOME`, if one is online. The roster decides: a killed one leaves its file behind.
- * @internal
- */
+/** The supervisor of this `BRIDGE_HOME`, if one is online. The roster decides: a killed one leaves its file behind. */
 export async function findSupervisor(
   bridge: Pick<Agent, "agents">,
   env: Environment,

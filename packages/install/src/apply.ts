@@ -33,7 +33,6 @@ export interface Outcome {
 /**
  * Makes `changes` the whole of what `owner` has at this place: adds what is new, updates what the person has not
  * edited, and takes back what it added earlier and no longer lists. So an empty list removes everything.
- * @internal
  */
 export async function applyChanges(
   owner: string,

@@ -1,13 +1,11 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
-import { bridgeHome, machineSettings, settingsPath, settingsVersion, typedKey } from "@bridge-harness/connect";
+import { bridgeHome, machineSettings, settingsPath, settingsVersion } from "@bridge-harness/connect/internal";
+import { typedKey } from "@bridge-harness/system/json";
 import writeFileAtomic from "write-file-atomic";
 import { jsonSlot } from "./formats/jsonc.ts";
 
-/**
- * Replaces the settings' `broker` section, and keeps the rest of the file as it was typed.
- * @internal
- */
+/** Replaces the settings' `broker` section, and keeps the rest of the file as it was typed. */
 export async function saveBrokerChoice(
   env: NodeJS.ProcessEnv,
   choice: Readonly<Record<string, string>>,

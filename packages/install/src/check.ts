@@ -41,10 +41,7 @@ export async function checkHost(adapter: Adapter, place: Place): Promise<Finding
   return findings;
 }
 
-/**
- * Looks at the account of one of setup's records, whichever the variables of `place` choose.
- * @internal
- */
+/** Looks at the account of one of setup's records, whichever the variables of `place` choose. */
 export async function checkInstalled(adapter: Adapter, place: Place, { account }: InstalledHost): Promise<Finding[]> {
   const receipts = await receiptsOf(adapter.name, place);
   const isThere = (candidate: Place) => {

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { BridgeError, messageOf } from "@bridge-harness/core";
-import { findOnPath, startProgram } from "@bridge-harness/system";
+import { findOnPath, startProgram } from "@bridge-harness/system/processes";
 import type { Host, Place } from "./adapter.ts";
 
 /** The person's own settings, or with `project` those of that folder. */
@@ -15,10 +15,7 @@ export function placeOf(options: { env?: NodeJS.ProcessEnv; project?: string } =
   return project === undefined ? { scope: "user", root, env } : { scope: "project", root: realpathSync(root), env };
 }
 
-/**
- * For the user: its program is on `PATH` or it has settings. For a project: it has settings or instructions there.
- * @internal
- */
+/** For the user: its program is on `PATH` or it has settings. For a project: it has settings or instructions there. */
 export function isDetected(host: Host, place: Place): boolean {
   const { folder, instructions } = host.files(place);
   if (existsSync(folder)) return true;

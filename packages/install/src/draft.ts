@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { dirname, sep } from "node:path";
-import { checkNesting } from "@bridge-harness/connect";
 import { BridgeError, messageOf } from "@bridge-harness/core";
+import { checkNesting } from "@bridge-harness/system/json";
 import writeFileAtomic from "write-file-atomic";
 import type { Change } from "./change.ts";
 import { jsonItemSlot, jsonSlot } from "./formats/jsonc.ts";

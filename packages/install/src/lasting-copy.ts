@@ -3,7 +3,7 @@ import { constants, existsSync } from "node:fs";
 import { copyFile, mkdir, mkdtemp, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
-import { linkedFolder, linkFolder, removeFolder } from "@bridge-harness/system";
+import { linkedFolder, linkFolder, removeFolder } from "@bridge-harness/system/files";
 import { type Package, packageOf, packageTree } from "./package-tree.ts";
 
 /** Where hosts find the package. The path is the same for every version. */
@@ -43,10 +43,7 @@ export async function makeLastingCopy(env: NodeJS.ProcessEnv, source: Package): 
   }
 }
 
-/**
- * Makes a lasting copy of the package that a module belongs to, and resolves with its folder.
- * @internal
- */
+/** Makes a lasting copy of the package that a module belongs to, and resolves with its folder. */
 export async function keepPackage(env: NodeJS.ProcessEnv, moduleUrl: string): Promise<string> {
   const source = packageOf(moduleUrl);
   await makeLastingCopy(env, source);
@@ -57,10 +54,7 @@ export async function removeLastingCopy(env: NodeJS.ProcessEnv, name: string): P
   await removeFolder(shelf(env, name));
 }
 
-/**
- * Copies the package that a module belongs to, and all that it needs at run time, into `folder/node_modules`.
- * @internal
- */
+/** Copies the package that a module belongs to, and all that it needs at run time, into `folder/node_modules`. */
 export function copyPackage(moduleUrl: string, folder: string): Promise<void> {
   return copyTree(packageTree(packageOf(moduleUrl)), folder);
 }

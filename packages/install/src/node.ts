@@ -4,7 +4,8 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
-import { findOnPath, isWindows } from "@bridge-harness/system";
+import { isWindows } from "@bridge-harness/system";
+import { findOnPath } from "@bridge-harness/system/processes";
 import { quote } from "shlex";
 import writeFileAtomic from "write-file-atomic";
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { checkNesting } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
+import { checkNesting } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import { ancestors } from "./draft.ts";
 

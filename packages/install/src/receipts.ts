@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { bridgeHome, checkNesting } from "@bridge-harness/connect";
+import { bridgeHome } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
+import { checkNesting } from "@bridge-harness/system/json";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import type { Place } from "./adapter.ts";
@@ -90,10 +91,7 @@ const schema = z.object({
   ),
 });
 
-/**
- * Every host that was set up, once for each place and account.
- * @internal
- */
+/** Every host that was set up, once for each place and account. */
 export async function installedHosts(env: NodeJS.ProcessEnv): Promise<InstalledHost[]> {
   return (await readReceipts(env)).flatMap(({ host, account }) => (host ? { ...host, account } : []));
 }

@@ -10,7 +10,6 @@ export type SetupStep = "setup" | "uninstall";
 
 /**
  * Sets up or uninstalls each host, and prints what changed. One failure does not stop the rest. False if any failed.
- * @internal
  */
 export async function runSetup(
   step: SetupStep,
@@ -64,10 +63,7 @@ async function reportUninstall(
 
 const verbs = { added: "add", updated: "update", removed: "remove", kept: "keep" };
 
-/**
- * A heading, and a line for each thing that was not already as wanted.
- * @internal
- */
+/** A heading, and a line for each thing that was not already as wanted. */
 export function describeOutcomes(
   heading: string,
   outcomes: readonly Outcome[],

@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { applyChanges, type Place, placeOf } from "@bridge-harness/install";
+import { applyChanges, type Place, placeOf } from "@bridge-harness/install/internal";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";

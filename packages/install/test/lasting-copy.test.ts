@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, 
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { checkHost, installedHosts, placeOf, setupHost, uninstallHost } from "@bridge-harness/install";
+import { checkHost, installedHosts, placeOf, setupHost, uninstallHost } from "@bridge-harness/install/internal";
 import { expect, onTestFinished, test } from "vitest";
 
 /** An adapter as `npx` leaves it, whose two dependencies need different versions of a third. */

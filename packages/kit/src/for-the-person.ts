@@ -1,4 +1,5 @@
-import { type Agent, type Message, printable } from "@bridge-harness/core";
+import type { Agent, Message } from "@bridge-harness/core";
+import { printable } from "@bridge-harness/system";
 
 const shownMessages = 5;
 const shownCharacters = 200;

@@ -1,11 +1,6 @@
-import {
-  type ConnectOptions,
-  continueConversation,
-  createAgent,
-  type ShellOptions,
-  ShellServer,
-} from "@bridge-harness/connect";
+import { type ConnectOptions, continueConversation, createAgent } from "@bridge-harness/connect/internal";
 import type { Agent } from "@bridge-harness/core";
+import { type ShellOptions, ShellServer } from "@bridge-harness/shell";
 
 /** As for `createAgent`. `conversation` is the one that the host has open at the start, if that is known by then. */
 export interface MembershipOptions extends ConnectOptions {

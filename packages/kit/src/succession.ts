@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { bridgeHome, continueConversation } from "@bridge-harness/connect";
+import { bridgeHome, continueConversation } from "@bridge-harness/connect/internal";
 
 export interface SuccessionOptions {
   readonly env: NodeJS.ProcessEnv;

@@ -1,10 +1,8 @@
-import { type Agent, hasRole, quote } from "@bridge-harness/core";
+import { type Agent, hasRole } from "@bridge-harness/core/internal";
+import { quote } from "@bridge-harness/system";
 import type { Task } from "@bridge-harness/tasks";
 
-/**
- * A task's state in a few words, with nothing that a peer wrote but names.
- * @internal
- */
+/** A task's state in a few words, with nothing that a peer wrote but names. */
 export function describeTask({ state, assignee, to, after, attempts, stuck }: Task): string {
   const parts = [
     state === "working" ? `working, held by ${assignee}` : state === "done" ? `done by ${assignee}` : state,
@@ -16,10 +14,7 @@ export function describeTask({ state, assignee, to, after, attempts, stuck }: Ta
   return parts.filter(Boolean).join(", ");
 }
 
-/**
- * Says what a new task waits for, so that a mistyped role does not go unnoticed.
- * @internal
- */
+/** Says what a new task waits for, so that a mistyped role does not go unnoticed. */
 export async function describeAdded(author: Agent, task: Task): Promise<string> {
   const { id, state, to, stuck, repository } = task;
   if (stuck) return `Added task ${id}, which cannot start: ${stuck}.`;

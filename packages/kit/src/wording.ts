@@ -3,18 +3,15 @@ import {
   type Asked,
   addressOf,
   listAttachments,
-  quote,
   type Recipient,
   reservationDescriber,
   type Sent,
-} from "@bridge-harness/core";
+} from "@bridge-harness/core/internal";
+import { quote } from "@bridge-harness/system";
 import { promptly } from "./promptly.ts";
 import { firstFew } from "./tools/page.ts";
 
-/**
- * What a sender is told: that the message is stored, and who will not see it soon, and why.
- * @internal
- */
+/** What a sender is told: that the message is stored, and who will not see it soon, and why. */
 export function describeSent({ message, recipients }: Sent): string {
   const { to, id, attachments } = message;
   const files = attachments ? ` with ${listAttachments(attachments)}` : "";
@@ -52,10 +49,7 @@ function caveat({ name, stored, online, obstacle, person, reportsTurns }: Recipi
   ];
 }
 
-/**
- * Why a question has no answer yet.
- * @internal
- */
+/** Why a question has no answer yet. */
 export function describeUnanswered({ outcome, obstacle, failure, message, recipients }: Asked): string {
   if (outcome === "failed") return `No answer: ${failure}`;
   const { name, person, reportsTurns } = recipients[0] ?? {};

@@ -1,16 +1,15 @@
 import {
   type Agent,
-  quote,
   type Reservation,
   reservationDescriber,
   roomAddress,
   type Sent,
-} from "@bridge-harness/core";
+} from "@bridge-harness/core/internal";
+import { quote } from "@bridge-harness/system";
 import { firstFew } from "./tools/page.ts";
 
 /**
  * For a message to a project's room: whom it left out in sibling worktrees, and how to reach them. It never rejects.
- * @internal
  */
 export async function describeLeftOut(agent: Agent, { message: { to, from } }: Sent): Promise<string> {
   if (to.type !== "room" || to.project !== from.project) return "";
@@ -36,10 +35,7 @@ async function siblingsIn(agent: Agent, room: string | undefined): Promise<strin
   );
 }
 
-/**
- * A line for each reservation of a sibling worktree that these overlap.
- * @internal
- */
+/** A line for each reservation of a sibling worktree that these overlap. */
 export function describeConflicts(agent: Agent, reserved: readonly Reservation[]): string[] {
   const describe = reservationDescriber(agent.self.cwd);
   const lines = reserved.flatMap(({ path, conflicts = [] }) =>

@@ -1,2 +1,2 @@
 export { type HiddenTool, type McpOptions, type McpSession, openMcpSession } from "./session.ts";
-export { serveMcp, serveMcpOn } from "./stdio.ts";
+export { serveMcp } from "./stdio.ts";

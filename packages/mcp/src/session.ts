@@ -29,7 +29,7 @@ export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSecond
     | ((client: string, folder: () => Promise<string>) => Agent | Promise<Agent> | undefined);
   /** Calls the `agent` function only for tool calls, so that a client that merely lists the tools joins nothing. */
   readonly lazy?: boolean;
-  /** @internal The agent is not closed with the session. */
+  /** The agent is not closed with the session. */
   readonly keepsAgent?: boolean;
   /** In place of the whole table. No other can be called. */
   readonly tools?: readonly Tool[];

@@ -19,10 +19,7 @@ export async function serveMcp(options: McpOptions): Promise<void> {
   await serve({ input: process.stdin, output: process.stdout, isFile: fstatSync(0).isFile() }, stopped, options);
 }
 
-/**
- * Serves the tools of an agent that outlasts this client. Resolves once the client has gone.
- * @internal
- */
+/** Serves the tools of an agent that outlasts this client. Resolves once the client has gone. */
 export async function serveMcpOn(socket: Duplex, options: McpOptions): Promise<void> {
   // The last answers come after the end of input, at which reading the socket itself would destroy it.
   socket.allowHalfOpen = true;

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { isLinkRunning, linkFiles } from "@bridge-harness/connect";
+import { isLinkRunning, linkFiles } from "@bridge-harness/connect/internal";
 import * as z from "zod/mini";
 import { parse } from "./wire/json.ts";
 

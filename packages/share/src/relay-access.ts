@@ -1,8 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { unescape as unescapeUrl } from "node:querystring";
-import { createWsBroker, daemonStatus, setPass } from "@bridge-harness/broker-ws";
-import { bridgeHome, chooseBroker, selectBroker } from "@bridge-harness/connect";
-import { BridgeError, type Broker, type BrokerConnector, defaultLimits, type Limits } from "@bridge-harness/core";
+import { createWsBroker, daemonStatus, setPass } from "@bridge-harness/broker-ws/internal";
+import { bridgeHome, chooseBroker, selectBroker } from "@bridge-harness/connect/internal";
+import {
+  BridgeError,
+  type Broker,
+  type BrokerConnector,
+  defaultLimits,
+  type Limits,
+} from "@bridge-harness/core/internal";
 import { Link } from "@bridge-harness/core/stand-in";
 import type { Share } from "./state.ts";
 import type { Store } from "./store.ts";

@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { personOf } from "@bridge-harness/connect";
-import { BridgeError, hasCode, projectRoot, quote, repositoryOf } from "@bridge-harness/core";
+import { personOf } from "@bridge-harness/connect/internal";
+import { BridgeError, projectRoot, repositoryOf } from "@bridge-harness/core/internal";
+import { hasCode, quote } from "@bridge-harness/system";
 import { connectorFor, findRelay, setToken, visit } from "./relay-access.ts";
 import { awaitLink, startLink } from "./start-link.ts";
 import { endings, isCreator, othersIn, passDue, removeMember, type Share, setMembers } from "./state.ts";
@@ -19,10 +20,7 @@ const patienceMs = 30_000;
 
 const random = (encoding: "hex" | "base64url"): string => randomBytes(16).toString(encoding);
 
-/**
- * What the `share` commands do, for the repository that holds `cwd`.
- * @internal
- */
+/** What the `share` commands do, for the repository that holds `cwd`. */
 export class Shares {
   readonly #store: Store;
   readonly #place: Pick<Share, "root" | "repository">;

@@ -1,8 +1,8 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ensureLink, isLinkRunning, linkFiles } from "@bridge-harness/connect";
-import { keepPackage } from "@bridge-harness/install";
+import { ensureLink, isLinkRunning, linkFiles } from "@bridge-harness/connect/internal";
+import { keepPackage } from "@bridge-harness/install/internal";
 import type { Store } from "./store.ts";
 
 /** Starts the link if there is a share and none runs, and notes for agents how to start it. */

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { linkFiles } from "@bridge-harness/connect";
+import { linkFiles } from "@bridge-harness/connect/internal";
 import { BridgeError } from "@bridge-harness/core";
 import { Database } from "./database.ts";
 import type { Peer, Share } from "./state.ts";

@@ -8,7 +8,7 @@ import {
   type Host,
   type Outcome,
   type Place,
-} from "@bridge-harness/install";
+} from "@bridge-harness/install/internal";
 
 /** The skill as a file under a host's skills folder. A copy that the person has edited is left alone. */
 export function skillIn(skillsFolder: string, flat = false): Change {

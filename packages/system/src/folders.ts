@@ -2,16 +2,13 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, readlink, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import { hasCode } from "@bridge-harness/core";
+import { hasCode } from "./errors.ts";
 import { isWindows } from "./platform.ts";
 
 /** On Windows, the file in a mirror that names the folder which it mirrors. */
 const marker = ".mirror-of";
 
-/**
- * The name of the folder beside it that `link` stands for, if any.
- * @internal
- */
+/** The name of the folder beside it that `link` stands for, if any. */
 export async function linkedFolder(link: string): Promise<string | undefined> {
   if (isWindows) return existsSync(join(link, marker)) ? readFile(join(link, marker), "utf8") : undefined;
   return existsSync(link) ? readlink(link) : undefined;
@@ -20,7 +17,6 @@ export async function linkedFolder(link: string): Promise<string | undefined> {
 /**
  * Makes `link` stand for the folder `name` beside it, with no moment at which it is missing. Programs that were
  * started through it can go on loading the files of the folder before, for as long as that is kept.
- * @internal
  */
 export async function linkFolder(link: string, name: string): Promise<void> {
   if (isWindows) return mirror(link, name);
@@ -29,10 +25,7 @@ export async function linkFolder(link: string, name: string): Promise<void> {
   await rename(draft, link);
 }
 
-/**
- * Removes a file or folder. False if part of it stays: Windows keeps what a running program has loaded or works in.
- * @internal
- */
+/** Removes a file or folder. False if part of it stays: Windows keeps what a running program has loaded or works in. */
 export async function removeFolder(path: string): Promise<boolean> {
   try {
     // A program that has just been told to end may need a moment.

@@ -1,5 +1,7 @@
-export { type Background, findBackground, runsInBackground, stopBackground } from "./background.ts";
-export { linkedFolder, linkFolder, removeFolder } from "./folders.ts";
+export { BridgeError, type ErrorCode, hasCode, messageOf } from "./errors.ts";
+export { type GitOptions, type GitResult, git, outsideRepository, runGit } from "./git.ts";
+export { bridgeHome } from "./home.ts";
+export { KeyedQueue } from "./keyed-queue.ts";
 export { isWindows, refuseOnWindows } from "./platform.ts";
-export { findOnPath, launchDetached, startProgram } from "./programs.ts";
-export { asTree, killTree, type ProcessTree, startTree } from "./tree.ts";
+export { duration, excerpt, plural, printable, quote, quotePath, size } from "./text.ts";
+export { Backoff, countdown, poll, within } from "./waiting.ts";

@@ -5,7 +5,6 @@ import { connect, createServer, type Server, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 
-/** @internal */
 export interface LocalListener {
   /** What {@link connectLocal} takes. On Windows it holds secrets, so keep it where only this user can read. */
   readonly address: string;
@@ -15,7 +14,6 @@ export interface LocalListener {
   close(): void;
 }
 
-/** @internal */
 export interface ListenOptions {
   /** Where the socket should be, in a folder of ours. A path that is too long, or none, gives a temporary one. */
   readonly path?: string;
@@ -30,17 +28,13 @@ const pipePrefix = "\\\\.\\pipe\\";
 const secretLength = 32;
 const greetingPatienceMs = 10_000;
 
-/**
- * Has a `net` or `http` server answer this user's processes on this machine, and nobody else's.
- * @internal
- */
+/** Has a `net` or `http` server answer this user's processes on this machine, and nobody else's. */
 export function listenLocal(server: Server, options: ListenOptions = {}): Promise<LocalListener> {
   return process.platform === "win32" ? listenOnPipe(server, options) : listenOnFile(server, options);
 }
 
 /**
  * Rejects with `ENOENT`, `ECONNREFUSED` or `ECONNRESET` if the listener has gone. `signal` also ends the connection.
- * @internal
  */
 export async function connectLocal(address: string, signal?: AbortSignal): Promise<Socket> {
   const [path = "", password, countersign] = address.startsWith(pipePrefix) ? address.split("#") : [address];
@@ -52,10 +46,7 @@ export async function connectLocal(address: string, signal?: AbortSignal): Promi
   throw Object.assign(new Error(`${path} is no longer ours`), { code: "ECONNRESET" });
 }
 
-/**
- * Removes what a listener that was killed has left behind.
- * @internal
- */
+/** Removes what a listener that was killed has left behind. */
 export function removeSocket(address: string): void {
   if (address.startsWith(pipePrefix)) return;
   const isTemporary = basename(address) === "socket" && basename(dirname(address)).startsWith(temporaryPrefix);

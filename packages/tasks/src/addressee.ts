@@ -1,4 +1,5 @@
-import { BridgeError, type FeatureContext, parseAddress, quote } from "@bridge-harness/core";
+import { BridgeError, type FeatureContext, parseAddress } from "@bridge-harness/core/internal";
+import { quote } from "@bridge-harness/system";
 import type { StoredTask } from "./records.ts";
 import { repositoryOf } from "./repository.ts";
 

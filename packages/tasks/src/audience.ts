@@ -1,4 +1,4 @@
-import { type FeatureContext, hasRole } from "@bridge-harness/core";
+import { type FeatureContext, hasRole } from "@bridge-harness/core/internal";
 import type { Audience, Party } from "./records.ts";
 import { repositoryOf } from "./repository.ts";
 

@@ -6,9 +6,9 @@ import {
   defaultLimits,
   entryId,
   type FeatureContext,
-  hasCode,
   type Message,
-} from "@bridge-harness/core";
+} from "@bridge-harness/core/internal";
+import { hasCode } from "@bridge-harness/system";
 import { findAddressee } from "./addressee.ts";
 import { fits, narrowestFirst, partyOf } from "./audience.ts";
 import { Desk } from "./desk.ts";

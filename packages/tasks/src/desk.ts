@@ -1,4 +1,5 @@
-import { type FeatureContext, hasCode } from "@bridge-harness/core";
+import type { FeatureContext } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import { concerns, fits, narrowestFirst, partyOf } from "./audience.ts";
 import type { Draft } from "./draft.ts";
 import type { Holder } from "./holder.ts";

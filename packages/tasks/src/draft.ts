@@ -1,4 +1,5 @@
-import { BridgeError, quote, type Section } from "@bridge-harness/core";
+import { BridgeError, type Section } from "@bridge-harness/core/internal";
+import { quote } from "@bridge-harness/system";
 import { isSameAudience } from "./audience.ts";
 import {
   type Audience,

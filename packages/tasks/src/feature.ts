@@ -9,10 +9,7 @@ const glance = { safeParse: (): { data: object } => ({ data: {} }) };
 /** The task board. Until an agent's repository has one, it costs the agent one read for each connection. */
 export const tasks: Feature<TaskBoard> = { name: "tasks", start };
 
-/**
- * In place of `tasks`, for a person who acts on a repository's board from outside it.
- * @internal
- */
+/** In place of `tasks`, for a person who acts on a repository's board from outside it. */
 export function tasksOf(repository: string): Feature<TaskBoard> {
   return { ...tasks, start: (context) => start({ ...context, self: () => ({ ...context.self(), repository }) }) };
 }

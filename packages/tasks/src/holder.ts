@@ -1,4 +1,4 @@
-import { entryId, type FeatureContext, type Message } from "@bridge-harness/core";
+import { entryId, type FeatureContext, type Message } from "@bridge-harness/core/internal";
 import { partyOf } from "./audience.ts";
 import { shortened } from "./input.ts";
 import { change } from "./journal.ts";

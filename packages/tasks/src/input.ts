@@ -1,4 +1,5 @@
-import { BridgeError, quote } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 
 const longestTitle = 200;
 /** Of details or a result, as JSON. A journal holds two such, and must fit in one of a broker's messages. */

@@ -1,4 +1,4 @@
-import { derivedId, type FeatureContext, type Letter, type Section } from "@bridge-harness/core";
+import { derivedId, type FeatureContext, type Letter, type Section } from "@bridge-harness/core/internal";
 import { concerns } from "./audience.ts";
 import { passOnNews } from "./dependents.ts";
 import { Draft, troubleOf } from "./draft.ts";

@@ -1,4 +1,5 @@
-import { type Attachment, derivedId, mostAttachments, plural, quote } from "@bridge-harness/core";
+import { type Attachment, derivedId, mostAttachments } from "@bridge-harness/core/internal";
+import { plural, quote } from "@bridge-harness/system";
 import type { Draft } from "./draft.ts";
 import type { Cause, Hold, Mail, Party, StoredTask } from "./records.ts";
 import { stuckBecause } from "./views.ts";

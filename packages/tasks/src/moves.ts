@@ -1,5 +1,6 @@
 // Every way in which a task changes its state.
-import { BridgeError, plural, quote } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
+import { plural, quote } from "@bridge-harness/system";
 import { isSameAudience } from "./audience.ts";
 import { announce, obstacleOf } from "./dependents.ts";
 import type { Draft } from "./draft.ts";

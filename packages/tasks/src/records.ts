@@ -1,4 +1,4 @@
-import { type Attachment, attachmentSchema, type Origin, type Sender } from "@bridge-harness/core";
+import { type Attachment, attachmentSchema, type Origin, type Sender } from "@bridge-harness/core/internal";
 import * as z from "zod/mini";
 import type { TaskState } from "./task.ts";
 

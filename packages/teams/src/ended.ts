@@ -4,7 +4,8 @@ import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { bridgeHome } from "@bridge-harness/connect";
-import { type Bridge, hasCode } from "@bridge-harness/core";
+import type { Bridge } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 
 /** Notes that this agent cannot be resumed: its id is only in the environment that it is started with. */
 export async function noteSingleUse(env: NodeJS.ProcessEnv, name: string, id: string): Promise<void> {

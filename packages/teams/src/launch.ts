@@ -1,6 +1,7 @@
 import { type BrokerVariables, bridgeHome } from "@bridge-harness/connect";
-import { BridgeError, quote } from "@bridge-harness/core";
-import type { InstalledHost } from "@bridge-harness/install";
+import { BridgeError } from "@bridge-harness/core";
+import type { InstalledHost } from "@bridge-harness/install/internal";
+import { quote } from "@bridge-harness/system";
 import { join as shellWords } from "shlex";
 
 /** What says who an agent is. A new one gets its own, and none of its spawner's. */
@@ -13,7 +14,7 @@ export async function launchOf(
   typed: string,
   env: NodeJS.ProcessEnv,
 ): Promise<{ host: InstalledHost; argv: readonly string[] }> {
-  const { installedHosts } = await import("@bridge-harness/install");
+  const { installedHosts } = await import("@bridge-harness/install/internal");
   const wanted = typed.trim().toLowerCase().replace(/\s+/g, "-");
   const hosts = (await installedHosts(env)).filter(({ launch }) => launch);
   const found = hosts.find(({ name, aliases }) => name === wanted || aliases.includes(wanted));

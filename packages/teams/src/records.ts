@@ -2,8 +2,10 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { link, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { bridgeHome, checkNesting } from "@bridge-harness/connect";
-import { BridgeError, hasCode } from "@bridge-harness/core";
+import { bridgeHome } from "@bridge-harness/connect";
+import { BridgeError } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
+import { checkNesting } from "@bridge-harness/system/json";
 import type { Pane } from "@bridge-harness/terminal";
 import * as z from "zod/mini";
 

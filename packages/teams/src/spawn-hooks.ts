@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { leaveTicket, removeTicket } from "@bridge-harness/connect";
 import { BridgeError, messageOf } from "@bridge-harness/core";
-import type { InstalledHost, SpawnHooks } from "@bridge-harness/install";
+import type { InstalledHost, SpawnHooks } from "@bridge-harness/install/internal";
 import * as z from "zod/mini";
 
 const hook = z.custom((value) => typeof value === "function");
@@ -12,7 +11,7 @@ const hooks = z.custom<SpawnHooks>(
 
 /** What a host's adapter does around a spawn. Most do nothing: their host passes its terminal's variables on. */
 export async function spawnHooksOf(host: InstalledHost): Promise<SpawnHooks | undefined> {
-  if (!host.spawnHooks) return mayCallSpawnVariables(host) ? legacyTickets(host.name) : undefined;
+  if (!host.spawnHooks) return undefined;
   const path = join(host.packageFolder, host.spawnHooks);
   try {
     return hooks.parse(await import(pathToFileURL(path).href));
@@ -23,16 +22,4 @@ export async function spawnHooksOf(host: InstalledHost): Promise<SpawnHooks | un
       `cannot use ${path}: ${cause}. Run \`bridge-harness setup ${host.name}\`.`,
     );
   }
-}
-
-/** An adapter that version 0.1 set up, or somebody else's, which may have been written for that version. */
-function mayCallSpawnVariables({ spawnHooks, packageName }: InstalledHost): boolean {
-  return spawnHooks === undefined || !packageName.startsWith("@bridge-harness/");
-}
-
-function legacyTickets(host: string): SpawnHooks {
-  return {
-    beforeSpawn: ({ env, cwd, variables }) => leaveTicket(env, host, cwd, variables),
-    afterSpawn: ({ env, cwd }) => removeTicket(env, host, cwd),
-  };
 }

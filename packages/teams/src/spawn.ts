@@ -2,8 +2,9 @@ import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { brokerVariables, connect, loadSettings } from "@bridge-harness/connect";
-import { type Agent, agentName, BridgeError, hasCode, quote } from "@bridge-harness/core";
+import { brokerVariables, connect, loadSettings } from "@bridge-harness/connect/internal";
+import { type Agent, agentName, BridgeError } from "@bridge-harness/core/internal";
+import { hasCode, quote } from "@bridge-harness/system";
 import { forgetEnded, forgetPredecessor, noteSingleUse } from "./ended.ts";
 import { checkedModel, launchOf, paneVariables, pasteCommand } from "./launch.ts";
 import { addRecord, removeRecord, type Spawned, spawnedAgents, updateRecord } from "./records.ts";
@@ -98,7 +99,7 @@ export async function stopSpawned(
   if (spawned?.pane && (!ownOnly || spawned.spawnedBy === stopper.self.id)) {
     await (await import("@bridge-harness/terminal")).closePane(spawned.pane, env);
     await removeRecord(env, spawned.name);
-    const { installedHosts } = await import("@bridge-harness/install");
+    const { installedHosts } = await import("@bridge-harness/install/internal");
     const installed = (await installedHosts(env)).find((host) => host.name === spawned.host);
     const hooks = installed && (await spawnHooksOf(installed));
     return hooks
@@ -225,10 +226,7 @@ function nameTaken(name: string): BridgeError {
   return new BridgeError("NAME_TAKEN", `an agent called ${quote(name)} is already running. Choose another name.`);
 }
 
-/**
- * What the spawner is told.
- * @internal
- */
+/** What the spawner is told. */
 export function describeSpawned({ name, cwd, state, command, warning }: SpawnResult): string {
   const also = warning ? ` ${warning}` : "";
   return {

@@ -1,6 +1,7 @@
 import { readFile, stat, writeFile } from "node:fs/promises";
-import { describeIssue, parseTypedJson, typedKey } from "@bridge-harness/connect";
-import { agentName, BridgeError, hasCode, messageOf, quote } from "@bridge-harness/core";
+import { agentName, BridgeError, messageOf } from "@bridge-harness/core/internal";
+import { hasCode, quote } from "@bridge-harness/system";
+import { describeIssue, parseTypedJson, typedKey } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 
 export interface TeamMember {
@@ -64,7 +65,7 @@ export async function createTeam(path: string, name: string): Promise<void> {
 export async function addToTeam(path: string, added: TeamMember): Promise<void> {
   const before = await readText(path);
   parseTeam(before, path);
-  const { appendJsonItem } = await import("@bridge-harness/install");
+  const { appendJsonItem } = await import("@bridge-harness/install/internal");
   const after = appendJsonItem(before, [typedKey(before, "agents")], { ...added });
   parseTeam(after, path);
   await (await import("write-file-atomic")).default(path, after);

@@ -1,4 +1,5 @@
-import { type Agent, hasCode, messageOf, type RosterEntry } from "@bridge-harness/core";
+import { type Agent, messageOf, type RosterEntry } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
 import { launchOf } from "./launch.ts";
 import { spawnedAgents } from "./records.ts";

@@ -4,7 +4,8 @@ import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { assignProject, BridgeError, messageOf, projectRoot, quote } from "@bridge-harness/core";
+import { assignProject, BridgeError, messageOf, projectRoot } from "@bridge-harness/core/internal";
+import { quote } from "@bridge-harness/system";
 
 export interface WorktreeRequest {
   readonly name: string;
@@ -21,10 +22,7 @@ export interface Worktree {
   readonly warning?: string;
 }
 
-/**
- * Beside the project, on the branch `agent/NAME`.
- * @internal
- */
+/** Beside the project, on the branch `agent/NAME`. */
 export function worktreePlace(name: string, cwd: string): { readonly folder: string; readonly branch: string } {
   const slug = name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "agent";
   return { folder: join(`${projectRoot(cwd)}.worktrees`, slug), branch: `agent/${slug}` };

@@ -1,5 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { startProgram } from "@bridge-harness/system";
+import { startProgram } from "@bridge-harness/system/processes";
 import { until } from "./until.ts";
 
 export interface Outcome {

@@ -1,6 +1,6 @@
 import { type Agent, type Batch, BridgeError, messageOf } from "@bridge-harness/core";
 import type { TurnTool } from "@bridge-harness/headless";
-import { showAttachment } from "@bridge-harness/kit";
+import { showAttachment } from "@bridge-harness/kit/internal";
 
 /** Of all the attachments in one prompt. */
 const mostBytes = 100_000;

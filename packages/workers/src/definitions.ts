@@ -1,8 +1,9 @@
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { agentName, BridgeError, hasCode, quote } from "@bridge-harness/core";
-import { type Environment, type Permissions, permissionLevels } from "@bridge-harness/headless";
+import { agentName, BridgeError } from "@bridge-harness/core/internal";
+import { type Environment, type Permissions, permissionLevels } from "@bridge-harness/headless/internal";
 import { bridgeHome } from "@bridge-harness/kit";
+import { hasCode, quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { readStored, writeStored } from "./stored.ts";
 

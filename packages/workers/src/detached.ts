@@ -2,9 +2,14 @@ import { spawn } from "node:child_process";
 import { mkdir, open, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Bridge, BridgeError } from "@bridge-harness/core";
-import { type Environment, findSupervisor, type SupervisorStatus, supervisorFiles } from "@bridge-harness/headless";
+import {
+  type Environment,
+  findSupervisor,
+  type SupervisorStatus,
+  supervisorFiles,
+} from "@bridge-harness/headless/internal";
 import { bridgeHome } from "@bridge-harness/kit";
-import { stopBackground } from "@bridge-harness/system";
+import { stopBackground } from "@bridge-harness/system/processes";
 import { waitFor } from "./wait.ts";
 
 type Roster = Pick<Bridge, "agents">;

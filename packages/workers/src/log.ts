@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf, printable } from "@bridge-harness/core";
+import { messageOf } from "@bridge-harness/core";
+import { printable } from "@bridge-harness/system";
 
 export type Log = (event: string) => void;
 

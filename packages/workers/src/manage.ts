@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { type Bridge, BridgeError, hasCode, messageOf, quote, type RosterEntry } from "@bridge-harness/core";
+import { type Bridge, BridgeError, messageOf, type RosterEntry } from "@bridge-harness/core";
 import { type Environment, listWorkers, type Usage } from "@bridge-harness/headless";
+import { hasCode, quote } from "@bridge-harness/system";
 import { readConversation } from "./conversation.ts";
 import { Definitions, type WorkerDefinition, workerName } from "./definitions.ts";
 import { ensureSupervisor } from "./detached.ts";

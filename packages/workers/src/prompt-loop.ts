@@ -2,9 +2,10 @@ import { createHash } from "node:crypto";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { type Agent, type Batch, BridgeError, hasCode, messageOf, printable } from "@bridge-harness/core";
+import { type Agent, type Batch, BridgeError, messageOf } from "@bridge-harness/core";
 import type { Environment } from "@bridge-harness/headless";
 import { bridgeHome } from "@bridge-harness/kit";
+import { hasCode, printable } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { Conversation, ConversationOptions } from "./conversation.ts";
 

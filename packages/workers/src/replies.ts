@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Agent, hasCode, type Message, messageOf } from "@bridge-harness/core";
+import { type Agent, type Message, messageOf } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import type { Log } from "./log.ts";
 

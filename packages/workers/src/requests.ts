@@ -1,6 +1,11 @@
 import { join } from "node:path";
 import { type Agent, BridgeError, type Message, messageOf } from "@bridge-harness/core";
-import { type Environment, type Headless, type SupervisorRequest, supervisorFiles } from "@bridge-harness/headless";
+import {
+  type Environment,
+  type Headless,
+  type SupervisorRequest,
+  supervisorFiles,
+} from "@bridge-harness/headless/internal";
 import * as z from "zod/mini";
 import type { Definitions } from "./definitions.ts";
 import type { Log } from "./log.ts";

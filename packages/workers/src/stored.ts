@@ -1,7 +1,8 @@
 import { mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
-import { checkNesting } from "@bridge-harness/connect";
-import { BridgeError, hasCode } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
+import { checkNesting } from "@bridge-harness/system/json";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 

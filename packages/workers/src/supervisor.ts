@@ -5,7 +5,12 @@ import { mkdir, rm } from "node:fs/promises";
 import { hostname } from "node:os";
 import { isDeepStrictEqual } from "node:util";
 import { BridgeError, messageOf } from "@bridge-harness/core";
-import { type Environment, type Headless, type SupervisorStatus, supervisorFiles } from "@bridge-harness/headless";
+import {
+  type Environment,
+  type Headless,
+  type SupervisorStatus,
+  supervisorFiles,
+} from "@bridge-harness/headless/internal";
 import { bridgeHome, connect } from "@bridge-harness/kit";
 import pLimit from "p-limit";
 import { Conversation } from "./conversation.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ShellServer } from "@bridge-harness/connect";
 import { type Agent, type Batch, type Message, messageOf, type TurnEnd, type Waker } from "@bridge-harness/core";
 import type { Environment, Usage } from "@bridge-harness/headless";
+import { ShellServer } from "@bridge-harness/shell";
 import { onlyForAttachments, withAttachments } from "./attached.ts";
 import { bridgeTools } from "./bridge-tools.ts";
 import type { Conversation } from "./conversation.ts";

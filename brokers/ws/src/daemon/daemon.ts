@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError, defaultLimits, type HistoryLimits, type Limits, messageOf } from "@bridge-harness/core";
+import { BridgeError, defaultLimits, type HistoryLimits, type Limits, messageOf } from "@bridge-harness/core/internal";
 import manifest from "../../package.json" with { type: "json" };
 import { type DaemonStatus, daemonStatus, stopDaemon } from "../client/control.ts";
 import { brokerFiles } from "../files.ts";

@@ -2,7 +2,7 @@ import { existsSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { Socket } from "node:net";
 import { join } from "node:path";
-import { hasCode } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import { type LocalListener, listenLocal } from "@bridge-harness/system/sockets";
 import type { WebSocket } from "ws";
 import { brokerFiles } from "../files.ts";

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { hasCode } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import Database from "libsql";
 
 export interface Lock {
@@ -11,7 +11,6 @@ export interface Lock {
 /**
  * Elects one daemon for a home. The system frees the lock when its holder dies, however it dies. It is also lost if
  * the handle is collected or this process opens the file again, so the result must be kept, and only stats the file.
- * @internal
  */
 export function tryLock(path: string): Lock | undefined {
   const db = new Database(path, { timeout: 0 });

@@ -1,5 +1,6 @@
-import { messageOf, plural } from "@bridge-harness/core";
+import { messageOf } from "@bridge-harness/core";
 import { runProgram } from "@bridge-harness/headless";
+import { plural } from "@bridge-harness/system";
 import { request } from "../loop/request.ts";
 import { describeThinking } from "../model/thinking.ts";
 import { readLabel } from "../session/saved.ts";

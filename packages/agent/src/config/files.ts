@@ -1,7 +1,8 @@
 import { mkdir, readdir, readFile, stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { describeIssue, parseTypedJson } from "@bridge-harness/connect";
-import { BridgeError, hasCode } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
+import { describeIssue, parseTypedJson } from "@bridge-harness/system/json";
 import writeFileAtomic from "write-file-atomic";
 import type * as z from "zod/mini";
 import { isWithin, realPath } from "../permissions/needs.ts";

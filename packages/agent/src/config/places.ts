@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
-import { projectRoot } from "@bridge-harness/core";
+import { projectRoot } from "@bridge-harness/core/internal";
 import type { Environment } from "@bridge-harness/headless";
 import { realPath } from "../permissions/needs.ts";
 

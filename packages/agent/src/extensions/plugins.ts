@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { aborted } from "node:util";
-import { describeIssue } from "@bridge-harness/connect";
+import { describeIssue } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import { namesIn, readText } from "../config/files.ts";
 import { type AgentTool, lentTool } from "../tools/tool.ts";

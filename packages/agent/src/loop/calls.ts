@@ -1,4 +1,5 @@
-import { hasCode, messageOf } from "@bridge-harness/core";
+import { messageOf } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import type { AgentTool, Call, CallContext } from "../tools/tool.ts";
 import type { ToolCall } from "./request.ts";
 import type { Run } from "./run.ts";

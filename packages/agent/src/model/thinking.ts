@@ -1,4 +1,5 @@
-import { BridgeError, quote } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 
 /** How much a model may think. Some providers take a number of tokens, and others a word. */
 export interface Thinking {

@@ -1,5 +1,6 @@
-import { BridgeError, quote } from "@bridge-harness/core";
-import { type Permissions, permissionLevels } from "@bridge-harness/headless";
+import { BridgeError } from "@bridge-harness/core";
+import { type Permissions, permissionLevels } from "@bridge-harness/headless/internal";
+import { quote } from "@bridge-harness/system";
 
 /** A mode works on the real machine, and asks. A level of `--permissions` confines the tools instead. */
 export type Mode = "ask" | "accept-edits" | "plan" | "allow-all";

@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { hasCode } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 
 /** One thing that a call would do. A chained command has one for each part. */
 export interface Need {

@@ -1,5 +1,6 @@
 import { parse, relative, resolve } from "node:path";
-import { BridgeError, quote } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 import picomatch from "picomatch";
 import { isWithin, type Need } from "./needs.ts";
 

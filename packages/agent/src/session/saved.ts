@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { BridgeError, duration, messageOf, quote } from "@bridge-harness/core";
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import { duration, quote } from "@bridge-harness/system";
 import { Conversation, conversationIn } from "@bridge-harness/workers";
 import * as z from "zod/mini";
 import { namesIn, readJson, writePrivate } from "../config/files.ts";

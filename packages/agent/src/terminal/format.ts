@@ -1,4 +1,4 @@
-import { printable } from "@bridge-harness/core";
+import { printable } from "@bridge-harness/system";
 import chalk from "chalk";
 
 /** Text from a model, a file, a program or a peer, as it may be drawn. Everything that is drawn passes through this. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { stripVTControlCharacters } from "node:util";
-import { parseTypedJson } from "@bridge-harness/connect";
+import { parseTypedJson } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import type { CallContext } from "./tool.ts";
 

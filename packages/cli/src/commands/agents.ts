@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { sep } from "node:path";
-import { type Forgotten, quote, type RosterEntry } from "@bridge-harness/core";
+import type { Forgotten, RosterEntry } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 import type { Command } from "commander";
 import { print, printJson, table } from "../output.ts";
 import { observing } from "../session.ts";

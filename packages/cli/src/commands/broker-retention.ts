@@ -1,6 +1,7 @@
-import { type Bridge, type HistoryLimits, hasCode } from "@bridge-harness/core";
+import { chooseBroker } from "@bridge-harness/connect/internal";
+import type { Bridge, HistoryLimits } from "@bridge-harness/core";
 import type { Finding } from "@bridge-harness/install";
-import { chooseBroker } from "@bridge-harness/kit";
+import { hasCode } from "@bridge-harness/system";
 import { print, printJson, warn } from "../output.ts";
 import { observing } from "../session.ts";
 

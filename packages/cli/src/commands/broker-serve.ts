@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { serve } from "@bridge-harness/broker-ws/server";
-import { chooseBroker } from "@bridge-harness/kit";
+import { chooseBroker } from "@bridge-harness/connect/internal";
 import { interruption } from "../input.ts";
 import { type ListenFlags, lastingToken, listenerOf, warnIfInTheClear } from "../listening.ts";
 import { print } from "../output.ts";

@@ -1,6 +1,6 @@
-import { brokerDetails } from "@bridge-harness/connect";
+import { brokerDetails, chooseBroker } from "@bridge-harness/connect/internal";
 import { BridgeError } from "@bridge-harness/core";
-import { bridgeHome, chooseBroker, observe, saveBrokerChoice } from "@bridge-harness/kit";
+import { bridgeHome, observe } from "@bridge-harness/kit";
 import type { Command } from "commander";
 import { exitCodes } from "../exit-codes.ts";
 import { positiveNumber } from "../input.ts";
@@ -9,7 +9,8 @@ import { observing } from "../session.ts";
 import { showOrSetRetention } from "./broker-retention.ts";
 import type { ServeFlags } from "./broker-serve.ts";
 
-const embedded = (): Promise<typeof import("@bridge-harness/broker-ws")> => import("@bridge-harness/broker-ws");
+const embedded = (): Promise<typeof import("@bridge-harness/broker-ws/internal")> =>
+  import("@bridge-harness/broker-ws");
 
 export function addBrokerCommands(program: Command): void {
   const broker = program.command("broker").description("start, stop, share or choose the broker");
@@ -85,6 +86,7 @@ async function use(typed: string, { check }: { check: boolean }): Promise<void> 
     await bridge.ready().finally(() => bridge.close());
   }
   const details = await brokerDetails(env);
+  const { saveBrokerChoice } = await import("@bridge-harness/install/internal");
   await saveBrokerChoice(process.env, { [isUrl ? "url" : "name"]: typed.trim(), ...details });
   const overruled =
     BRIDGE_URL || BRIDGE_NATS_URL || BRIDGE_BROKER ? " The variables set in this shell still outrank it." : "";

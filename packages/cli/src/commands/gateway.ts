@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
-import { BridgeError, quote } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 import type { Command } from "commander";
 import { interruption, positiveNumber } from "../input.ts";
 import { type ListenFlags, lastingToken, listenerOf, warnIfInTheClear } from "../listening.ts";

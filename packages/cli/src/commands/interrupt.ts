@@ -1,5 +1,6 @@
-import { type Agent, hasCode, messageOf } from "@bridge-harness/core";
-import { describeSent } from "@bridge-harness/kit";
+import { type Agent, messageOf } from "@bridge-harness/core";
+import { describeSent } from "@bridge-harness/kit/internal";
+import { hasCode } from "@bridge-harness/system";
 import type { Command } from "commander";
 import { exitCodes } from "../exit-codes.ts";
 import { textOf } from "../input.ts";

@@ -1,5 +1,12 @@
-import { inAgentShell, projectHere } from "@bridge-harness/connect";
-import { type Bridge, frameHistory, type HistoryQuery, type Message, repositoryOf } from "@bridge-harness/core";
+import { projectHere } from "@bridge-harness/connect/internal";
+import {
+  type Bridge,
+  frameHistory,
+  type HistoryQuery,
+  type Message,
+  repositoryOf,
+} from "@bridge-harness/core/internal";
+import { inAgentShell } from "@bridge-harness/shell";
 import { type Command, Option } from "commander";
 import { pushable } from "it-pushable";
 import { interruption, positiveNumber } from "../input.ts";

@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { inAgentShell } from "@bridge-harness/connect";
+import { loadSettings } from "@bridge-harness/connect/internal";
 import {
   type Agent,
   addressOf,
   BridgeError,
   frameHistory,
-  hasCode,
   type Message,
   messageOf,
-} from "@bridge-harness/core";
-import { describeLeftOut, describeSent, describeUnanswered, loadSettings } from "@bridge-harness/kit";
+} from "@bridge-harness/core/internal";
+import { describeLeftOut, describeSent, describeUnanswered } from "@bridge-harness/kit/internal";
+import { inAgentShell } from "@bridge-harness/shell";
+import { hasCode } from "@bridge-harness/system";
 import { type Command, Option } from "commander";
 import { attachmentLine, attachmentsJson, attachOption, filesOf } from "../attachments.ts";
 import { exitCodes } from "../exit-codes.ts";

@@ -1,4 +1,4 @@
-import { settingsPath, testNotifications } from "@bridge-harness/connect";
+import { settingsPath, testNotifications } from "@bridge-harness/connect/internal";
 import type { Command } from "commander";
 import { exitCodes } from "../exit-codes.ts";
 import { print, printJson, warn } from "../output.ts";

@@ -1,5 +1,5 @@
-import { type Reservation, reservationDescriber } from "@bridge-harness/core";
-import { describeConflicts } from "@bridge-harness/kit";
+import { type Reservation, reservationDescriber } from "@bridge-harness/core/internal";
+import { describeConflicts } from "@bridge-harness/kit/internal";
 import type { Command } from "commander";
 import { positiveNumber } from "../input.ts";
 import { print, printJson } from "../output.ts";

@@ -1,4 +1,4 @@
-import { loadSettings } from "@bridge-harness/kit";
+import { loadSettings } from "@bridge-harness/connect/internal";
 import type { Command } from "commander";
 import { exitCodes } from "../exit-codes.ts";
 import { interruption, textOf } from "../input.ts";
@@ -45,7 +45,7 @@ export function addSpawnCommands(program: Command): void {
 }
 
 async function spawn(host: string, name: string, words: string[], { json, ...flags }: SpawnFlags): Promise<void> {
-  const { describeSpawned, spawnAgent } = await import("@bridge-harness/teams");
+  const { describeSpawned, spawnAgent } = await import("@bridge-harness/teams/internal");
   const task = await textOf(words, loadSettings(process.env).limits.messageBytes);
   // The supervisor of workers answers by mail.
   await asPerson({ sendOnly: !flags.worker }, async (agent) => {

@@ -1,6 +1,8 @@
-import { inAgentShell, personOf } from "@bridge-harness/connect";
-import { type Attention, duration, type Need, quote, type RosterEntry } from "@bridge-harness/core";
-import { describeTask } from "@bridge-harness/kit";
+import { personOf } from "@bridge-harness/connect/internal";
+import type { Attention, Need, RosterEntry } from "@bridge-harness/core";
+import { describeTask } from "@bridge-harness/kit/internal";
+import { inAgentShell } from "@bridge-harness/shell";
+import { duration, quote } from "@bridge-harness/system";
 import type { Task } from "@bridge-harness/tasks";
 import type { Command } from "commander";
 import { print, printJson, table } from "../output.ts";

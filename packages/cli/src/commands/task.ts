@@ -1,6 +1,8 @@
-import { inAgentShell } from "@bridge-harness/connect";
-import { type Agent, type Bridge, duration, frameHistory, repositoryOf } from "@bridge-harness/core";
-import { callTool, describeAdded, describeTask, loadSettings } from "@bridge-harness/kit";
+import { loadSettings } from "@bridge-harness/connect/internal";
+import { type Agent, type Bridge, frameHistory, repositoryOf } from "@bridge-harness/core/internal";
+import { callTool, describeAdded, describeTask } from "@bridge-harness/kit/internal";
+import { inAgentShell } from "@bridge-harness/shell";
+import { duration } from "@bridge-harness/system";
 import { listTasks, type Task, type TaskBoard, tasks } from "@bridge-harness/tasks";
 import type { Command } from "commander";
 import { attachmentLine, attachmentsJson, attachOption, filesOf } from "../attachments.ts";

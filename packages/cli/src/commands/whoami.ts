@@ -1,4 +1,4 @@
-import { inAgentShell } from "@bridge-harness/connect";
+import { inAgentShell } from "@bridge-harness/shell";
 import type { Command } from "commander";
 import { print, printJson } from "../output.ts";
 import { asPerson } from "../session.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
-import { findSupervisor, type Permissions } from "@bridge-harness/headless";
-import { runsInBackground } from "@bridge-harness/system";
+import { findSupervisor, type Permissions } from "@bridge-harness/headless/internal";
+import { runsInBackground } from "@bridge-harness/system/processes";
 import {
   addWorker,
   readWorkerLog,

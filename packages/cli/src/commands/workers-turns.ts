@@ -1,6 +1,6 @@
-import { BridgeError, defaultLimits } from "@bridge-harness/core";
+import { loadSettings } from "@bridge-harness/connect/internal";
+import { BridgeError, defaultLimits } from "@bridge-harness/core/internal";
 import type { Environment, Permissions } from "@bridge-harness/headless";
-import { loadSettings } from "@bridge-harness/kit";
 import { type InvokeOptions, invoke } from "@bridge-harness/workers";
 import { findBackend, warnOfCaveats } from "../backends.ts";
 import { interruption, textOf } from "../input.ts";

@@ -1,7 +1,7 @@
 import { basename, join, resolve } from "node:path";
-import { ShellServer } from "@bridge-harness/connect";
-import { agentName, BridgeError, messageOf } from "@bridge-harness/core";
+import { agentName, BridgeError, messageOf } from "@bridge-harness/core/internal";
 import { bridgeHome, connect } from "@bridge-harness/kit";
+import { ShellServer } from "@bridge-harness/shell";
 import type { Log } from "@bridge-harness/terminal/wrap";
 import type { Command } from "commander";
 import { positiveNumber } from "../input.ts";
@@ -69,7 +69,7 @@ async function wrap(argv: readonly string[], options: Options, log?: Log): Promi
   agent.takeNotices().forEach(warn);
   const shells = new ShellServer(agent, [], {
     env,
-    serveMcp: async (socket) => (await import("@bridge-harness/mcp")).serveMcpOn(socket, { agent }),
+    serveMcp: async (socket) => (await import("@bridge-harness/mcp/internal")).serveMcpOn(socket, { agent }),
   });
   try {
     return await wrapProgram(argv, env, agent, { quietMs: options.quiet * 1000, prompt: options.prompt, log });
@@ -82,7 +82,7 @@ async function wrap(argv: readonly string[], options: Options, log?: Log): Promi
 async function hasAdapter(command: string): Promise<boolean> {
   const [{ allAdapters }, { installedHosts }] = await Promise.all([
     import("../hosts.ts"),
-    import("@bridge-harness/install"),
+    import("@bridge-harness/install/internal"),
   ]);
   const adapter = (await allAdapters(process.env)).find(({ launch }) => launch?.[0] === command);
   if (!adapter) return false;

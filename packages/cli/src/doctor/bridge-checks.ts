@@ -1,7 +1,8 @@
-import { personOf } from "@bridge-harness/connect";
-import { type Agent, duration, type Guarantees, messageOf, type Need, type RosterEntry } from "@bridge-harness/core";
+import { personOf } from "@bridge-harness/connect/internal";
+import { type Agent, type Guarantees, messageOf, type Need, type RosterEntry } from "@bridge-harness/core";
 import type { Finding } from "@bridge-harness/install";
 import { bridgeHome } from "@bridge-harness/kit";
+import { duration } from "@bridge-harness/system";
 import { checkRetention } from "../commands/broker-retention.ts";
 import { joinAsDoctor, rehearse } from "./rehearsal.ts";
 import type { Line, Section } from "./section.ts";

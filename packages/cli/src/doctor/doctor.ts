@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
-import { messageOf, printable } from "@bridge-harness/core";
-import { checkInstalled, type Finding, installedHosts, isDetected, placeOf } from "@bridge-harness/install";
+import { messageOf } from "@bridge-harness/core";
+import { checkInstalled, type Finding, installedHosts, isDetected, placeOf } from "@bridge-harness/install/internal";
+import { printable } from "@bridge-harness/system";
 import { exitCodes } from "../exit-codes.ts";
 import { allAdapters } from "../hosts.ts";
 import { printJson } from "../output.ts";

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { type Agent, BridgeError, hasCode } from "@bridge-harness/core";
+import { type Agent, BridgeError } from "@bridge-harness/core";
 import { connect } from "@bridge-harness/kit";
+import { hasCode } from "@bridge-harness/system";
 
 export const patienceMs = 30_000;
 

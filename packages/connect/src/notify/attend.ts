@@ -1,4 +1,5 @@
-import { type Bridge, hasCode } from "@bridge-harness/core";
+import type { Bridge } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import { dutyOf, targetsOf } from "./targets.ts";
 
 const checkEveryMs = 30_000;
@@ -6,7 +7,6 @@ const checkEveryMs = 30_000;
 /**
  * Sees to it that a notifier runs for as long as this agent does. With no target it does nothing. It never rejects:
  * no mail depends on it, it tries again, and `notify test` names a fault.
- * @internal
  */
 export async function attend(agent: Bridge, env: NodeJS.ProcessEnv): Promise<void> {
   const [result] = await Promise.allSettled([ensureNotifier(agent, env)]);

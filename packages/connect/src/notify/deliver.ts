@@ -1,7 +1,8 @@
 import type { SpawnOptions } from "node:child_process";
 import { once } from "node:events";
-import { hasCode, messageOf } from "@bridge-harness/core";
-import { asTree, killTree, startProgram } from "@bridge-harness/system";
+import { messageOf } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
+import { asTree, killTree, startProgram } from "@bridge-harness/system/processes";
 import type { Notification } from "./notification.ts";
 import { post, withoutMarkup } from "./post.ts";
 import type { Target } from "./targets.ts";

@@ -1,8 +1,8 @@
 import { mkdir, open } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { launchDetached } from "@bridge-harness/system";
-import { bridgeHome } from "../home.ts";
+import { bridgeHome } from "@bridge-harness/system";
+import { launchDetached } from "@bridge-harness/system/processes";
 import { chooseBroker } from "../select-broker.ts";
 import { notifierEnvironment } from "./environment.ts";
 

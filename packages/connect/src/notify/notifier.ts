@@ -2,8 +2,8 @@
 // tell of, and so that no target can hold up a host or a command.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Attention, Bridge, messageOf, type Need } from "@bridge-harness/core";
-import { runsInBackground } from "@bridge-harness/system";
-import { bridgeHome } from "../home.ts";
+import { bridgeHome } from "@bridge-harness/system";
+import { runsInBackground } from "@bridge-harness/system/processes";
 import { personOf } from "../person.ts";
 import { selectBroker } from "../select-broker.ts";
 import { loadSettings } from "../settings.ts";

@@ -2,10 +2,7 @@ import type { Outcome } from "./deliver.ts";
 import { notifierEnvironment } from "./environment.ts";
 import { targetsOf } from "./targets.ts";
 
-/**
- * Sends each target a test, with the environment that a real notification would have.
- * @internal
- */
+/** Sends each target a test, with the environment that a real notification would have. */
 export async function testNotifications(env: NodeJS.ProcessEnv): Promise<Outcome[]> {
   // Every agent loads this module, and none of them sends a notification itself.
   const [{ deliver }, { notificationOf }] = await Promise.all([import("./deliver.ts"), import("./notification.ts")]);

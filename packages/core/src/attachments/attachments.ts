@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
+import { BridgeError } from "@bridge-harness/system";
 import type { Link } from "../connection/link.ts";
-import { BridgeError } from "../errors.ts";
 import { projectRoot, realPath } from "../identity/project.ts";
 import { type Attachment, attachmentSchema } from "../protocol/attachment.ts";
 import { randomId } from "../protocol/ids.ts";
@@ -17,7 +17,7 @@ export interface StoreOptions {
   /** What keeps them, such as `task-ID`. Storing them again for one holder replaces its `expiresAt`. */
   readonly holder?: string;
   readonly signal?: AbortSignal;
-  /** @internal The holder is a message to this destination, so the cap on history applies once it has been read. */
+  /** The holder is a message to this destination, so the cap on history applies once it has been read. */
   readonly to?: Destination;
 }
 
@@ -30,7 +30,6 @@ export class Attachments {
   readonly #folder: string | undefined;
   readonly #cwd: () => string;
 
-  /** @internal */
   constructor(link: Link, folder: string | undefined, cwd: () => string) {
     this.#link = link;
     this.#transfers = new Transfers(link);
@@ -100,7 +99,7 @@ export class Attachments {
     return files;
   }
 
-  /** @internal Removes this machine's old copies. */
+  /** Removes this machine's old copies. */
   async sweep(): Promise<void> {
     if (this.#folder) await sweepLocalCopies(this.#folder);
   }

@@ -2,10 +2,9 @@ import { existsSync } from "node:fs";
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { devNull, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { BridgeError, hasCode, messageOf } from "../errors.ts";
+import { BridgeError, hasCode, messageOf, printable, quote } from "@bridge-harness/system";
 import { projectRoot } from "../identity/project.ts";
 import { largestAttachment } from "../limits.ts";
-import { printable, quote } from "../text.ts";
 
 /** Stands for the uncommitted work, in the place of a path. */
 export const diffOfWork = "git:diff";

@@ -1,9 +1,8 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, relative, resolve, sep } from "node:path";
-import { BridgeError } from "../errors.ts";
+import { BridgeError, quote } from "@bridge-harness/system";
 import { projectRoot } from "../identity/project.ts";
 import { isWithin } from "../reservations/paths.ts";
-import { quote } from "../text.ts";
 import { diffOfWork, isIgnored, isRepository } from "./git.ts";
 import { type Attachable, unreadable } from "./sources.ts";
 

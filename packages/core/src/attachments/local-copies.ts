@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { BridgeError, messageOf } from "../errors.ts";
+import { BridgeError, messageOf, quote } from "@bridge-harness/system";
 import { dayMs } from "../limits.ts";
 import type { Attachment } from "../protocol/attachment.ts";
 import { randomId } from "../protocol/ids.ts";
-import { quote } from "../text.ts";
 import { fromFile } from "./sources.ts";
 
 /** Since it was last asked for. It is no client's own limit, as all of a home's clients share the folder. */

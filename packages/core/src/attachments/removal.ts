@@ -1,8 +1,7 @@
+import { BridgeError, size } from "@bridge-harness/system";
 import type { Broker } from "../broker.ts";
-import { BridgeError } from "../errors.ts";
 import { readDeliveries } from "../history/history.ts";
 import { defaultLimits } from "../limits.ts";
-import { size } from "../text.ts";
 import {
   abandonedAfterMs,
   chosenUploads,

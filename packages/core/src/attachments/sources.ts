@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import { open, stat } from "node:fs/promises";
 import { basename, extname, resolve } from "node:path";
-import { BridgeError, hasCode, messageOf } from "../errors.ts";
+import { BridgeError, hasCode, messageOf, printable, quote } from "@bridge-harness/system";
 import { largestAttachment, mostAttachments } from "../limits.ts";
 import { type Attachment, attachmentSchema } from "../protocol/attachment.ts";
-import { printable, quote } from "../text.ts";
 import { diffOfWork, uncommittedDiff } from "./git.ts";
 
 /**

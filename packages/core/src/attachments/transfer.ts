@@ -1,11 +1,10 @@
 import { createHash } from "node:crypto";
+import { BridgeError, quote } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
-import { BridgeError } from "../errors.ts";
 import type { Attachment } from "../protocol/attachment.ts";
 import { randomId } from "../protocol/ids.ts";
-import { quote } from "../text.ts";
 import { abandonedAfterMs, chosenUploads, chunkKey, isWhole, type Upload, uploadKey, uploads } from "./records.ts";
 import { closeUpload, deleteUpload, makeRoom } from "./removal.ts";
 import type { Source } from "./sources.ts";

@@ -1,10 +1,10 @@
+import { plural, printable } from "@bridge-harness/system";
 import { personHost } from "../identity/person.ts";
 import { elsewhere } from "../identity/presence.ts";
 import { isListed, type RosterEntry } from "../identity/roster.ts";
 import { dayMs } from "../limits.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { FailedRequest, OpenRequest } from "../requests/records.ts";
-import { plural, printable } from "../text.ts";
 import type { Dismissal } from "./dismissals.ts";
 import type { Flag } from "./flags.ts";
 import type { Attention, Need } from "./need.ts";

@@ -1,3 +1,4 @@
+import { excerpt } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { Broker } from "../broker.ts";
 import { type StoredMail, storedMail } from "../housekeeping/stored-mail.ts";
@@ -5,7 +6,6 @@ import { personHost } from "../identity/person.ts";
 import type { RosterEntry } from "../identity/roster.ts";
 import { type Contents, including, nothingYet, unattended } from "../mail/unattended.ts";
 import type { Message, Receipt } from "../protocol/message.ts";
-import { excerpt } from "../text.ts";
 
 /** A message that someone should have had, without its body. */
 export interface Unread extends Pick<Message, "id" | "from" | "timestamp"> {

@@ -1,5 +1,5 @@
+import { BridgeError, hasCode, messageOf } from "@bridge-harness/system";
 import type { Broker, BrokerConnector } from "../broker.ts";
-import { BridgeError, hasCode, messageOf } from "../errors.ts";
 import { completeLimits, defaultLimits, type Limits } from "../limits.ts";
 import { randomId } from "../protocol/ids.ts";
 import { Signal } from "../signal.ts";

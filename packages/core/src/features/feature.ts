@@ -1,3 +1,4 @@
+import { quote } from "@bridge-harness/system";
 import type { Attachments } from "../attachments/attachments.ts";
 import type { Key } from "../broker.ts";
 import type { Profile } from "../identity/profiles.ts";
@@ -8,7 +9,6 @@ import type { Schema } from "../protocol/codec.ts";
 import { toEntry } from "../protocol/entries.ts";
 import type { Message } from "../protocol/message.ts";
 import type { Requests } from "../requests/requests.ts";
-import { quote } from "../text.ts";
 import type { WakeGate } from "../wake/gate.ts";
 import { type Activity, activityOf } from "./activity.ts";
 import { type Directory, directoryOf } from "./directory.ts";
@@ -32,16 +32,16 @@ export interface FeatureContext {
   limits(): Limits;
   /** The bridge's time, in milliseconds since 1970. */
   now(): number;
-  /** @internal What this agent is doing. */
+  /** What this agent is doing. */
   readonly activity: Activity;
-  /** @internal The other agents. */
+  /** The other agents. */
   readonly directory: Directory;
   /**
    * Runs `work` while nobody else runs any under this key, on one connection. If that ends, or the key passes to
    * another while this process is frozen, none of its writes lands late, and `work` runs again from the start.
    */
   exclusively<T>(key: Key, work: (section: Section) => Promise<T>): Promise<T>;
-  /** @internal Makes a message of a letter that is handed over outside any mailbox. If it `isNew`, history gets it. */
+  /** Makes a message of a letter that is handed over outside any mailbox. If it `isNew`, history gets it. */
   compose(letter: Letter, isNew: boolean): Promise<Message>;
   /** Calls `listener` when another agent's {@link Section.nudge} names this one, and on each connection. */
   onNudge(listener: () => void): void;

@@ -1,10 +1,10 @@
+import { BridgeError, hasCode } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import { dismiss } from "../attention/dismissals.ts";
 import { type Flag, flags } from "../attention/flags.ts";
 import type { Broker, Key } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
 import { withLock } from "../connection/lock.ts";
-import { BridgeError, hasCode } from "../errors.ts";
 import { idKey, presences } from "../identity/presence.ts";
 import { type Profile, profiles } from "../identity/profiles.ts";
 import { type Notice, sendNotice } from "../mail/notice.ts";

@@ -1,6 +1,5 @@
+import { BridgeError, quote } from "@bridge-harness/system";
 import type { Broker, HistoryLimits } from "../broker.ts";
-import { BridgeError } from "../errors.ts";
-import { quote } from "../text.ts";
 
 const mostDays = 36_500;
 const fewestBytes = 1024 ** 2;

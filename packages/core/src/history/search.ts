@@ -1,9 +1,6 @@
 // What a search means. The embedded broker's index and the dashboard's page go by it too, so it imports nothing.
 
-/**
- * The words and quoted phrases of a search, in lower case.
- * @internal
- */
+/** The words and quoted phrases of a search, in lower case. */
 export function termsOf(search: string): string[] {
   const parts = search
     .toLowerCase()
@@ -12,10 +9,7 @@ export function termsOf(search: string): string[] {
   return [...parts].map(([word, phrase]) => (phrase ?? word).trim().replace(/\s+/g, " ")).filter(Boolean);
 }
 
-/**
- * A text in lower case and then, if it has accents, without them. So `cafe` finds `café`, and `café` only itself.
- * @internal
- */
+/** A text in lower case and then, if it has accents, without them. So `cafe` finds `café`, and `café` only itself. */
 export function spellingsOf(text: string): string[] {
   const lower = text.toLowerCase().normalize("NFC");
   const apart = lower.normalize("NFD");
@@ -23,7 +17,6 @@ export function spellingsOf(text: string): string[] {
   return bare === apart ? [lower] : [lower, bare.normalize("NFC")];
 }
 
-/** @internal */
 export function holdsTerms(text: string, terms: readonly string[]): boolean {
   if (terms.length === 0) return true;
   const spellings = spellingsOf(terms.some((term) => term.includes(" ")) ? text.replace(/\s+/g, " ") : text);

@@ -1,13 +1,12 @@
+import { BridgeError, quote } from "@bridge-harness/system";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
-import { BridgeError } from "../errors.ts";
 import { idKey, presenceOf } from "../identity/presence.ts";
 import { type NameHolder, nameHolders, type Profile, profiles } from "../identity/profiles.ts";
 import { moveSeats, withAllRooms } from "../identity/rooms.ts";
 import { unattended } from "../mail/unattended.ts";
 import { discard } from "../mail/undelivered.ts";
 import { setAsideEntries } from "../mail/unreadable.ts";
-import { quote } from "../text.ts";
 import { forgetSwitch } from "../wake/pause.ts";
 import { storedMail } from "./stored-mail.ts";
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { BridgeError } from "@bridge-harness/system";
 import type { Link } from "../connection/link.ts";
-import { BridgeError } from "../errors.ts";
 import { randomId } from "../protocol/ids.ts";
 import { Signal } from "../signal.ts";
 import type { Notices } from "./notices.ts";

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { BridgeError, quote } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
-import { BridgeError } from "../errors.ts";
 import { derivedId, randomId } from "../protocol/ids.ts";
 import { agentName, lobby, projectName, readableName, suffixed } from "../protocol/names.ts";
 import { Signal } from "../signal.ts";
-import { quote } from "../text.ts";
 import type { Announcer } from "./announcer.ts";
 import { projectToVisit } from "./namesakes.ts";
 import type { Notices } from "./notices.ts";
@@ -29,7 +28,7 @@ export interface IdentityOptions {
   readonly defaultName?: string;
   /** Default: the name of the git worktree that holds `cwd`, or else of `cwd`; `OWNER/NAME` if another repository has it. */
   readonly project?: string;
-  /** @internal What the settings say makes a project. It is called for each connection. */
+  /** What the settings say makes a project. It is called for each connection. */
   readonly projectScope?: () => ProjectScope;
   /** The kind of program, such as `pi`. */
   readonly host?: string;
@@ -39,7 +38,7 @@ export interface IdentityOptions {
   readonly sendOnly?: boolean;
   /** Is retired when it closes. Its messages stay out of history's default view, and its name out of suggestions. */
   readonly temporary?: boolean;
-  /** @internal What a stand-in's profile says, in place of what this process and its folder would. */
+  /** What a stand-in's profile says, in place of what this process and its folder would. */
   readonly standIn?: Partial<Profile>;
 }
 

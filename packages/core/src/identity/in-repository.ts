@@ -1,8 +1,8 @@
 // Who is in a repository is read from the profiles. Seats would be left behind when version 0.1 retires an agent.
+
+import { BridgeError, quote } from "@bridge-harness/system";
 import type { Broker } from "../broker.ts";
-import { BridgeError } from "../errors.ts";
 import { fold, lobby, repositoryLobby, suggestion } from "../protocol/names.ts";
-import { quote } from "../text.ts";
 import { readBranch } from "./git-files.ts";
 import { isOccasional } from "./person.ts";
 import { type Profile, profiles } from "./profiles.ts";
@@ -46,10 +46,7 @@ export async function membersOf(broker: Broker, { agents }: Repository, room: st
   throw new BridgeError("UNKNOWN_ROOM", `nobody is in room ${quote(room)} of this repository. ${remedy}`);
 }
 
-/**
- * Roles are compared as names are: `Code Reviewer` is `code-reviewer`.
- * @internal
- */
+/** Roles are compared as names are: `Code Reviewer` is `code-reviewer`. */
 export function hasRole({ role }: Pick<Profile, "role">, wanted: string): boolean {
   return role !== undefined && fold(role) === fold(wanted);
 }

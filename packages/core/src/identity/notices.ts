@@ -1,5 +1,5 @@
+import { messageOf } from "@bridge-harness/system";
 import type { Link } from "../connection/link.ts";
-import { messageOf } from "../errors.ts";
 import { Signal } from "../signal.ts";
 
 /** What this process has yet to tell its agent, beside the result of its next tool call. */

@@ -1,12 +1,11 @@
+import { BridgeError, quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
 import { withLock } from "../connection/lock.ts";
-import { BridgeError } from "../errors.ts";
 import { dayMs } from "../limits.ts";
 import { fold } from "../protocol/names.ts";
 import { Table } from "../protocol/table.ts";
-import { quote } from "../text.ts";
 import { profiles } from "./profiles.ts";
 import { projectOf } from "./project.ts";
 import { assignedProject, type Checkout, localCheckout } from "./repository.ts";

@@ -1,10 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
-/**
- * The top of the git worktree that holds `cwd`, or else `cwd`. Symbolic links are followed, as in `process.cwd()`.
- * @internal
- */
+/** The top of the git worktree that holds `cwd`, or else `cwd`. Symbolic links are followed, as in `process.cwd()`. */
 export function projectRoot(cwd: string): string {
   for (let folder = realPath(cwd); ; folder = dirname(folder)) {
     if (existsSync(join(folder, ".git"))) return folder;
@@ -12,7 +9,6 @@ export function projectRoot(cwd: string): string {
   }
 }
 
-/** @internal */
 export function projectOf(cwd: string): string {
   return basename(projectRoot(cwd)).trim() || "root";
 }

@@ -6,10 +6,7 @@ import { commonFolderOf, gitFolderOf, readConfig, textOf } from "./git-files.ts"
 import { projectOf, projectRoot } from "./project.ts";
 import { parseRemote } from "./remote.ts";
 
-/**
- * One git worktree or clone.
- * @internal
- */
+/** One git worktree or clone. */
 export interface Checkout {
   readonly root: string;
   readonly gitFolder: string;
@@ -34,10 +31,7 @@ const projectFile = "bridge-harness-project";
 /** Of folders that were cloned from each other. Remotes can form a ring. */
 const longestChain = 8;
 
-/**
- * Nothing outside git.
- * @internal
- */
+/** Nothing outside git. */
 export function checkoutOf(folder: string): Checkout | undefined {
   const root = projectRoot(folder);
   if (!existsSync(join(root, ".git"))) return undefined;
@@ -56,10 +50,7 @@ export function localCheckout(folder: string): Checkout | undefined {
   return isHere ? checkoutOf(folder) : undefined;
 }
 
-/**
- * Puts whatever runs in this worktree in a project, until git removes the worktree.
- * @internal
- */
+/** Puts whatever runs in this worktree in a project, until git removes the worktree. */
 export function assignProject(worktree: string, project: string): void {
   writeFileSync(join(gitFolderOf(worktree), projectFile), `${project}\n`);
 }

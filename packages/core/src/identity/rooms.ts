@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { BridgeError, quote } from "@bridge-harness/system";
 import type { Broker } from "../broker.ts";
-import { BridgeError } from "../errors.ts";
 import { fold, lobby, suggestion } from "../protocol/names.ts";
-import { quote } from "../text.ts";
 import { neighboursIn, withoutStrangers } from "./namesakes.ts";
 import { members, type Profile, type Seat } from "./profiles.ts";
 

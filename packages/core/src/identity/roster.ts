@@ -1,7 +1,6 @@
+import { BridgeError, quote } from "@bridge-harness/system";
 import type { Broker } from "../broker.ts";
-import { BridgeError } from "../errors.ts";
 import { type AgentAddress, fold, suggestion } from "../protocol/names.ts";
-import { quote } from "../text.ts";
 import { pausedReason, readSwitches } from "../wake/pause.ts";
 import { elsewhere, idKey, nameKey, type Presence, presenceOf, presences, type Status } from "./presence.ts";
 import { nameHolders, type Profile, profiles } from "./profiles.ts";

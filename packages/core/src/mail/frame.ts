@@ -1,10 +1,10 @@
+import { plural, printable, quote, quotePath } from "@bridge-harness/system";
 import { personHost } from "../identity/person.ts";
 import type { Profile } from "../identity/profiles.ts";
 import { projectRoot } from "../identity/project.ts";
 import { listAttachments } from "../protocol/attachment.ts";
 import { randomId } from "../protocol/ids.ts";
 import { addressOf, type Message, type Sender } from "../protocol/message.ts";
-import { plural, printable, quote, quotePath } from "../text.ts";
 
 /** Room for the header, and for the note that announces what was left out. */
 const reserve = 1000;
@@ -59,10 +59,7 @@ function framedLength(message: Message): number {
   return bodyOf(message).length + openingTag(message, "", {}).length + 40;
 }
 
-/**
- * The leading messages that fit in one frame of `characters`. The first always does, since it can be cut.
- * @internal
- */
+/** The leading messages that fit in one frame of `characters`. The first always does, since it can be cut. */
 export function fitting(messages: Iterable<Message>, characters: number): Message[] {
   const chosen: Message[] = [];
   let room = characters - reserve;
@@ -88,10 +85,7 @@ export interface FrameOptions {
   readonly more?: number;
 }
 
-/**
- * Messages from history, framed for a model and cut to `characters` each, starting at `offset`.
- * @internal
- */
+/** Messages from history, framed for a model and cut to `characters` each, starting at `offset`. */
 export function frameHistory(
   messages: readonly Message[],
   characters: number,

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { BridgeError } from "@bridge-harness/system";
 import QuickLRU from "quick-lru";
 import type { Broker, Entry } from "../broker.ts";
-import { BridgeError } from "../errors.ts";
 import type { Member } from "../identity/member.ts";
 import { elsewhere } from "../identity/presence.ts";
 import { defaultLimits } from "../limits.ts";

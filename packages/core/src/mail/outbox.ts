@@ -1,9 +1,9 @@
+import { BridgeError, hasCode, quote } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import QuickLRU from "quick-lru";
 import type { Attachments } from "../attachments/attachments.ts";
 import type { Attachable } from "../attachments/sources.ts";
 import type { Broker } from "../broker.ts";
-import { BridgeError, hasCode } from "../errors.ts";
 import type { Member } from "../identity/member.ts";
 import { findOwnPerson, personHost } from "../identity/person.ts";
 import { idKey, presenceOf } from "../identity/presence.ts";
@@ -13,7 +13,6 @@ import { toEntry } from "../protocol/entries.ts";
 import { entryId } from "../protocol/ids.ts";
 import type { Cause, Message } from "../protocol/message.ts";
 import { type Address, parseAddress, projectName } from "../protocol/names.ts";
-import { quote } from "../text.ts";
 import type { WakeGate } from "../wake/gate.ts";
 import { RecentRoutes } from "./recent-routes.ts";
 import { type Recipient, recipientOf, wakeFields } from "./recipients.ts";
@@ -38,9 +37,9 @@ export interface SendOptions {
   readonly attach?: readonly Attachable[];
   /** The project whose room is meant, or in whose repository `repo:`, `role:` and `branch:` look. Default: the sender's. */
   readonly project?: string;
-  /** @internal The recipient was spawned to do this, and its frame says so. */
+  /** The recipient was spawned to do this, and its frame says so. */
   readonly spawnTask?: boolean;
-  /** @internal For a caller that repeats a send whose outcome it did not learn. A broker keeps one entry for an id. */
+  /** For a caller that repeats a send whose outcome it did not learn. A broker keeps one entry for an id. */
   readonly messageId?: string;
 }
 

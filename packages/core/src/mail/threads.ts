@@ -1,10 +1,9 @@
+import { BridgeError, quote } from "@bridge-harness/system";
 import QuickLRU from "quick-lru";
-import { BridgeError } from "../errors.ts";
 import { findMessage } from "../history/history.ts";
 import type { Member } from "../identity/member.ts";
 import { idPattern } from "../protocol/ids.ts";
 import { isRequest, type Message } from "../protocol/message.ts";
-import { quote } from "../text.ts";
 
 interface Unanswered {
   readonly ids: readonly string[];

@@ -1,11 +1,10 @@
+import { hasCode, quote } from "@bridge-harness/system";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
-import { hasCode } from "../errors.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Header } from "../protocol/message.ts";
 import { endUnanswered, failedRequests, keyOf, openRequests } from "../requests/records.ts";
-import { quote } from "../text.ts";
 import { sendNotice } from "./notice.ts";
 
 /**

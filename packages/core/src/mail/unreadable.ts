@@ -1,10 +1,10 @@
+import { quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import type { Broker, Entry } from "../broker.ts";
 import type { Member } from "../identity/member.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Header } from "../protocol/message.ts";
 import { Table } from "../protocol/table.ts";
-import { quote } from "../text.ts";
 import { sendNoticeOnce } from "./notice.ts";
 import { discard } from "./undelivered.ts";
 

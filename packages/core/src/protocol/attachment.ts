@@ -1,6 +1,6 @@
+import { quote, size } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { mostAttachments } from "../limits.ts";
-import { quote, size } from "../text.ts";
 
 /** A file that is stored on the bridge. `bridge.attachments` has its bytes. */
 export interface Attachment {
@@ -11,7 +11,7 @@ export interface Attachment {
   readonly sha256: string;
 }
 
-/** @internal For a feature that keeps attachments in its own records. */
+/** For a feature that keeps attachments in its own records. */
 export const attachmentSchema: z.ZodMiniType<Attachment> = z.object({
   name: z.string().check(z.minLength(1), z.maxLength(255)),
   bytes: z.int().check(z.gte(0)),
@@ -22,10 +22,7 @@ export const attachmentList: z.ZodMiniType<Attachment[]> = z
   .array(attachmentSchema)
   .check(z.minLength(1), z.maxLength(mostAttachments));
 
-/**
- * Names and sizes on one line: `"fix.diff" (64 kB), "page.png" (1.2 MB)`.
- * @internal
- */
+/** Names and sizes on one line: `"fix.diff" (64 kB), "page.png" (1.2 MB)`. */
 export function listAttachments(attachments: readonly Pick<Attachment, "name" | "bytes">[]): string {
   return attachments.map(({ name, bytes }) => `${quote(name)} (${size(bytes)})`).join(", ");
 }

@@ -1,7 +1,6 @@
 import { randomInt } from "node:crypto";
+import { BridgeError, quote } from "@bridge-harness/system";
 import { distance } from "fastest-levenshtein";
-import { BridgeError } from "../errors.ts";
-import { quote } from "../text.ts";
 
 export const lobby = "lobby";
 const repositoryPrefix = "repo:";
@@ -12,17 +11,13 @@ const longestProject = 255;
 export type AgentAddress =
   { readonly type: "agent"; readonly name: string } | { readonly type: "id"; readonly id: string };
 
-/** @internal */
 export type Address =
   | AgentAddress
   | { readonly type: "role"; readonly role: string }
   | { readonly type: "branch"; readonly branch: string }
   | { readonly type: "room"; readonly room: string };
 
-/**
- * The one spelling of a name: `Auth  Reviewer` is `auth-reviewer`.
- * @internal
- */
+/** The one spelling of a name: `Auth  Reviewer` is `auth-reviewer`. */
 export function fold(text: string): string {
   return text.trim().toLowerCase().normalize("NFC").replace(/\s+/g, "-");
 }
@@ -37,10 +32,7 @@ function checked(what: string, typed: string, prefix: RegExp): string {
   return name;
 }
 
-/**
- * An agent's name or id.
- * @internal
- */
+/** An agent's name or id. */
 export function agentName(typed: string): string {
   const name = checked("the agent name", typed, /^(?:[\s@]|agent\s*:)+/);
   if (name === "*" || /^(?:room|id):/.test(name)) {
@@ -61,10 +53,7 @@ export function isRepositoryRoom(room: string): boolean {
   return room.startsWith(repositoryPrefix);
 }
 
-/**
- * A room as `send` takes it.
- * @internal
- */
+/** A room as `send` takes it. */
 export function roomAddress(room: string): string {
   if (isRepositoryRoom(room)) return room === repositoryLobby ? `${repositoryPrefix}*` : room;
   return room === lobby ? "*" : `room:${room}`;
@@ -80,7 +69,6 @@ export function projectName(typed: string): string {
   );
 }
 
-/** @internal */
 export function parseAddress(typed: string): Address {
   const text = typed.trim();
   if (/^(?:@?\*$|#|(?:room|repo)\s*:)/i.test(text)) return { type: "room", room: roomName(text.replace(/^@/, "")) };

@@ -1,5 +1,5 @@
+import { BridgeError } from "@bridge-harness/system";
 import type { Broker, Key, Records } from "../broker.ts";
-import { BridgeError } from "../errors.ts";
 import { Format, type Schema } from "./codec.ts";
 
 /** All that it takes to get and put. */

@@ -1,6 +1,6 @@
+import { BridgeError } from "@bridge-harness/system";
 import type { Attachable } from "../attachments/sources.ts";
 import type { Broker } from "../broker.ts";
-import { BridgeError } from "../errors.ts";
 import type { Member } from "../identity/member.ts";
 import { idKey, presenceOf, type Wait } from "../identity/presence.ts";
 import type { Batch, Batches } from "../mail/batch.ts";

@@ -1,14 +1,12 @@
+import { hasCode, messageOf, quote } from "@bridge-harness/system";
 import type { Broker } from "../broker.ts";
-import { hasCode, messageOf } from "../errors.ts";
 import type { Member } from "../identity/member.ts";
 import { sendNotice } from "../mail/notice.ts";
 import type { Outbox } from "../mail/outbox.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Cause, Message } from "../protocol/message.ts";
-import { quote } from "../text.ts";
 import type { Lineage } from "../wake/lineage.ts";
-import type { InOrder } from "./record-queues.ts";
 import {
   about,
   describeEnding,
@@ -20,6 +18,9 @@ import {
   openRequests,
   recordOf,
 } from "./records.ts";
+
+/** Runs work after all earlier work on the same record. */
+type InOrder = (work: () => Promise<void>) => Promise<void>;
 
 /** How a turn ended that left a request without a reply. */
 export interface Closing {

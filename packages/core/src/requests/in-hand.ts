@@ -1,3 +1,4 @@
+import { KeyedQueue } from "@bridge-harness/system";
 import QuickLRU from "quick-lru";
 import type { Member } from "../identity/member.ts";
 import { isOccasional } from "../identity/person.ts";
@@ -5,7 +6,6 @@ import type { Mailbox } from "../mail/mailbox.ts";
 import { answered, isRequest, type Message } from "../protocol/message.ts";
 import type { Awaited } from "./awaited.ts";
 import type { Closing, Endings } from "./endings.ts";
-import { RecordQueues } from "./record-queues.ts";
 import { keyOf, openRequests } from "./records.ts";
 
 interface Taken {
@@ -34,7 +34,8 @@ export class InHand {
   readonly #mailbox: Mailbox;
   readonly #awaited: Awaited;
   readonly #endings: Endings;
-  readonly #queues = new RecordQueues();
+  /** Keeps the writes to each request's record in order. */
+  readonly #queues = new KeyedQueue();
   /** A program may never answer. What falls out of here is ended by its sender. */
   readonly #taken = new QuickLRU<string, Taken>({ maxSize: 10_000 });
   #turn: Turn | undefined;
@@ -74,7 +75,7 @@ export class InHand {
       const taken = { message, takenAt: Date.now(), waitsOn: new Map() };
       this.#taken.set(message.id, taken);
       turn?.serves.add(taken);
-      const noted = this.#queues.of(message.id)(() =>
+      const noted = this.#queues.run([message.id], () =>
         link.call(async (broker) => {
           const record = await openRequests.find(broker, keyOf(message));
           if (record) await openRequests.put(broker, keyOf(message), { ...record, takenBy: presence.run });
@@ -103,7 +104,7 @@ export class InHand {
     });
     const closing = ids.map((id) => {
       this.#taken.delete(id);
-      return this.#queues.of(id)(() =>
+      return this.#queues.run([id], () =>
         link.call(async (broker) => {
           const record = await openRequests.find(broker, [to.id, id]);
           if (record?.to.id === identity.profile.id) await openRequests.put(broker, [to.id, id], undefined);
@@ -151,7 +152,7 @@ export class InHand {
     this.#endings.turnEnded();
     const all = [...this.#taken.values()];
     this.#taken.clear();
-    for (const { message } of all) this.#endings.fail(message, cause, this.#queues.of(message.id));
+    for (const { message } of all) this.#endings.fail(message, cause, (work) => this.#queues.run([message.id], work));
   }
 
   /** Resolves once all that was begun is written, or has failed once. */
@@ -187,7 +188,7 @@ export class InHand {
       if (!closing) continue;
       this.#taken.delete(message.id);
       const isLast = !ready.slice(index + 1).some((later) => later.message.from.id === message.from.id);
-      this.#endings.close(message, { ...closing, lastSent, isLast }, this.#queues.of(message.id));
+      this.#endings.close(message, { ...closing, lastSent, isLast }, (work) => this.#queues.run([message.id], work));
     }
   }
 }

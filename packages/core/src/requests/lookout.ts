@@ -1,3 +1,4 @@
+import { quote } from "@bridge-harness/system";
 import type { Broker } from "../broker.ts";
 import { readDeliveries } from "../history/history.ts";
 import type { Member } from "../identity/member.ts";
@@ -7,7 +8,6 @@ import type { Mailbox } from "../mail/mailbox.ts";
 import { sendNoticeOnce } from "../mail/notice.ts";
 import { derivedId } from "../protocol/ids.ts";
 import { Signal } from "../signal.ts";
-import { quote } from "../text.ts";
 import type { Awaited, Pending } from "./awaited.ts";
 import { about, endUnanswered, keyOf, openRequests } from "./records.ts";
 

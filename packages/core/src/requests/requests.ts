@@ -1,4 +1,4 @@
-import { BridgeError } from "../errors.ts";
+import { BridgeError } from "@bridge-harness/system";
 import type { Member } from "../identity/member.ts";
 import { personHost } from "../identity/person.ts";
 import type { Extras, Outbox, SendOptions, Sent } from "../mail/outbox.ts";

@@ -1,4 +1,4 @@
-import { BridgeError } from "../errors.ts";
+import { BridgeError } from "@bridge-harness/system";
 import { countAlternatives, type Glob, mostAlternatives, overlap, parseGlob } from "./globs.ts";
 
 /** What one search may take: a few tens of milliseconds. Steps are counted, so that a slow machine decides the same. */

@@ -1,6 +1,6 @@
+import { BridgeError } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { Link } from "../connection/link.ts";
-import { BridgeError } from "../errors.ts";
 import type { Identity } from "../identity/identity.ts";
 import { projectRoot } from "../identity/project.ts";
 import { globOfFile, parseGlob } from "./globs.ts";

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import { BridgeError } from "../errors.ts";
+import { BridgeError, quote } from "@bridge-harness/system";
 import { realPath } from "../identity/project.ts";
-import { quote } from "../text.ts";
 import { countAlternatives, mostAlternatives } from "./globs.ts";
 
 const longestPattern = 512;

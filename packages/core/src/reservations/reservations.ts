@@ -1,13 +1,12 @@
+import { BridgeError, quote, quotePath } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import type { Broker, Key } from "../broker.ts";
 import type { Clock } from "../connection/clock.ts";
 import { takeLock, withLock } from "../connection/lock.ts";
-import { BridgeError } from "../errors.ts";
 import { idKey, presences } from "../identity/presence.ts";
 import { checkoutOf } from "../identity/repository.ts";
 import { fold } from "../protocol/names.ts";
 import { Table } from "../protocol/table.ts";
-import { quote, quotePath } from "../text.ts";
 import { parseGlob } from "./globs.ts";
 import { checkWeight, findClash, searchOverlaps } from "./overlaps.ts";
 
@@ -104,16 +103,12 @@ export function areSiblings(a: Worktree | undefined, b: Worktree | undefined): b
   return a !== undefined && a.repository === b?.repository && a.id !== b.id;
 }
 
-/** @internal */
 export function describeReservation({ path, holder, reason, expiresAt }: Reservation): string {
   const minutes = Math.ceil((expiresAt - Date.now()) / 60_000);
   return `${quote(path)}, reserved by ${quote(holder.name)} for ${minutes} more min${reason ? ` (${quote(reason)})` : ""}`;
 }
 
-/**
- * For a reader in `cwd`: it also says where a reservation of another worktree is.
- * @internal
- */
+/** For a reader in `cwd`: it also says where a reservation of another worktree is. */
 export function reservationDescriber(cwd: string): (reservation: Reservation) => string {
   const here = checkoutOf(cwd)?.id;
   return (reservation) => {

@@ -1,6 +1,5 @@
-/** @internal For a program that keeps a broker connection of its own. */
+/** For a program that keeps a broker connection of its own. */
 export { Link } from "../connection/link.ts";
-/** @internal */
 export { Signal } from "../signal.ts";
 export type { Appearance } from "./appearance.ts";
 export { type Outcome, type Relayed, StandIn, type StandInOptions } from "./stand-in.ts";

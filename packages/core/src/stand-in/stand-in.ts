@@ -1,3 +1,4 @@
+import { quote } from "@bridge-harness/system";
 import { Attachments } from "../attachments/attachments.ts";
 import type { BridgeOptions } from "../bridge.ts";
 import { Link } from "../connection/link.ts";
@@ -17,7 +18,6 @@ import type { Message, Origin, Receipt } from "../protocol/message.ts";
 import { endingId, endUnanswered, keyOf, openRequests } from "../requests/records.ts";
 import { Requests } from "../requests/requests.ts";
 import { Signal } from "../signal.ts";
-import { quote } from "../text.ts";
 import { WakeGate } from "../wake/gate.ts";
 import { listen } from "../wake/listener.ts";
 import { type Appearance, StandInAnnouncer } from "./appearance.ts";

@@ -1,4 +1,4 @@
-import { BridgeError } from "../errors.ts";
+import { BridgeError } from "@bridge-harness/system";
 import { noRouteReason } from "../identity/announcer.ts";
 import type { Member } from "../identity/member.ts";
 import type { Status } from "../identity/presence.ts";

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { BridgeError, printable, quote } from "@bridge-harness/system";
 import type { Link } from "../connection/link.ts";
-import { BridgeError } from "../errors.ts";
 import { idKey, presenceOf } from "../identity/presence.ts";
 import type { Peer } from "../identity/roster.ts";
 import { appender, toEntry } from "../protocol/entries.ts";
 import { entryId } from "../protocol/ids.ts";
-import { printable, quote } from "../text.ts";
 
 /** How long a host may take to stop its turn. */
 export const stopPatienceMs = 10_000;

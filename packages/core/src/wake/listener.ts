@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { messageOf } from "../errors.ts";
+import { messageOf } from "@bridge-harness/system";
 import type { Message } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
 import type { WakeGate } from "./gate.ts";

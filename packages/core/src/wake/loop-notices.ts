@@ -1,8 +1,8 @@
+import { quote } from "@bridge-harness/system";
 import type { Member } from "../identity/member.ts";
 import { type Notice, sendNotice } from "../mail/notice.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Message } from "../protocol/message.ts";
-import { quote } from "../text.ts";
 import { chainOf, loopReason } from "./loop-limit.ts";
 
 /** Tells the agent, the sender and the person that the loop limit has begun to hold mail. It wakes none of them. */

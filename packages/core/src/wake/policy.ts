@@ -1,4 +1,4 @@
-import { messageOf } from "../errors.ts";
+import { messageOf } from "@bridge-harness/system";
 import type { Status } from "../identity/presence.ts";
 import type { Batch, Batches } from "../mail/batch.ts";
 import type { Message } from "../protocol/message.ts";

@@ -1,9 +1,8 @@
+import { messageOf, printable } from "@bridge-harness/system";
 import pLimit from "p-limit";
-import { messageOf } from "../errors.ts";
 import type { InterruptOutcome, Status } from "../identity/presence.ts";
 import type { Requests } from "../requests/requests.ts";
 import { Signal } from "../signal.ts";
-import { printable } from "../text.ts";
 import type { WakeGate } from "./gate.ts";
 import { stopPatienceMs } from "./interrupt.ts";
 import type { TurnEnd, WakeRoute } from "./route.ts";

@@ -20,7 +20,8 @@ import {
   UnsupportedOperationError,
 } from "@a2a-js/sdk/errors";
 import type { A2ARequestHandler } from "@a2a-js/sdk/server";
-import { type Attachments, hasCode, messageOf, quote } from "@bridge-harness/core";
+import { type Attachments, messageOf } from "@bridge-harness/core";
+import { hasCode, quote } from "@bridge-harness/system";
 import type { Desk } from "./desk.ts";
 import { isUnderWay, toParts } from "./parts.ts";
 import { isOpen, newestFirst, type Said, type TaskRecord } from "./store.ts";

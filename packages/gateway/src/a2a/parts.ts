@@ -1,7 +1,8 @@
 import { extname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { type Part, type Task, TaskState } from "@a2a-js/sdk";
-import { type Attachment, type Attachments, hasCode, listAttachments, quote } from "@bridge-harness/core";
+import { type Attachment, type Attachments, listAttachments } from "@bridge-harness/core/internal";
+import { hasCode, quote } from "@bridge-harness/system";
 import { getMimeType } from "hono/utils/mime";
 import * as z from "zod/mini";
 

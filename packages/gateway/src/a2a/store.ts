@@ -1,6 +1,6 @@
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { attachmentSchema, messageOf } from "@bridge-harness/core";
+import { attachmentSchema, messageOf } from "@bridge-harness/core/internal";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import { mostTasks, taskKeptMs } from "../limits.ts";

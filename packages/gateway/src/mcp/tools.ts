@@ -1,5 +1,6 @@
-import { type Agent, BridgeError, hasCode, type Message, quote } from "@bridge-harness/core";
-import { refuseUnknown, type Tool, type ToolContext, tools } from "@bridge-harness/kit";
+import { type Agent, BridgeError, type Message } from "@bridge-harness/core";
+import { refuseUnknown, type Tool, type ToolContext, tools } from "@bridge-harness/kit/internal";
+import { hasCode, quote } from "@bridge-harness/system";
 import { type Exposure, notExposed } from "../exposure.ts";
 import type { Callers } from "./callers.ts";
 

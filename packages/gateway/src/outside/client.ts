@@ -6,7 +6,8 @@ import {
   JsonRpcTransportFactory,
   RestTransportFactory,
 } from "@a2a-js/sdk/client";
-import { BridgeError, messageOf, printable } from "@bridge-harness/core";
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import { printable } from "@bridge-harness/system";
 import { largestA2aBody, mebibyte } from "../limits.ts";
 
 export interface Endpoint {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { bridgeHome, personOf } from "@bridge-harness/connect";
+import { bridgeHome, personOf } from "@bridge-harness/connect/internal";
 import type { Endpoint } from "./client.ts";
 
 /** What the process of an outside agent is told. It comes over IPC, so that the token is in no file or argument. */

@@ -1,4 +1,4 @@
-import { nestedTooDeeply, nestingLimit } from "@bridge-harness/connect";
+import { nestedTooDeeply, nestingLimit } from "@bridge-harness/system/json";
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { isTable, type Json } from "../change.ts";
 import { appendLines, cutLines, endOfLine, lineEnding, splice } from "./lines.ts";

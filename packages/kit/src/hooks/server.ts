@@ -1,7 +1,8 @@
 import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { hasCode, messageOf } from "@bridge-harness/core";
+import { messageOf } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import { listenLocal } from "@bridge-harness/system/sockets";
 import split from "split2";
 import { type Meeting, meetingFile } from "./meeting.ts";

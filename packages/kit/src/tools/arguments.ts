@@ -1,4 +1,5 @@
-import { BridgeError, quote } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 
 /** What hosts add to a tool's schema for their own use: Gemini CLI, omp, and Cursor where a tool has no arguments. */
 const addedByHosts = new Set(["wait_for_previous", "i", "random_string"]);
@@ -20,10 +21,7 @@ const synonyms: Readonly<Record<string, readonly string[]>> = {
   task: ["message", "prompt"],
 };
 
-/**
- * Refuses an argument that a tool does not take, unless it is empty or the host's own.
- * @internal
- */
+/** Refuses an argument that a tool does not take, unless it is empty or the host's own. */
 export function refuseUnknown(tool: string, takes: readonly string[], input: object): void {
   for (const [key, value] of Object.entries(input)) {
     const isHosts = key.startsWith("_") || addedByHosts.has(key) || (key === "action" && value === tool);

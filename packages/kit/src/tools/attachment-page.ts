@@ -9,7 +9,7 @@ import {
   frameHistory,
   listAttachments,
   type Message,
-} from "@bridge-harness/core";
+} from "@bridge-harness/core/internal";
 import { imageDimensionsFromData } from "image-dimensions";
 import type { ToolOutput } from "./tool.ts";
 

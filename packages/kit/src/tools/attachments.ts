@@ -5,16 +5,16 @@ import {
   BridgeError,
   listAttachments,
   type Message,
-  quote,
-} from "@bridge-harness/core";
+} from "@bridge-harness/core/internal";
+import { quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import type { PageOptions } from "./attachment-page.ts";
 import type { ToolContext, ToolOutput } from "./tool.ts";
 
-/** @internal The schema of a tool's `attach`. */
+/** The schema of a tool's `attach`. */
 export const attachArgument: z.ZodMiniOptional<z.ZodMiniArray<z.ZodMiniString>> = z.optional(z.array(z.string()));
 
-/** @internal The files that a tool's `attach` names, if the model may attach them. */
+/** The files that a tool's `attach` names, if the model may attach them. */
 export async function filesToAttach(
   paths: readonly string[] | undefined,
   { agent, remote }: ToolContext,
@@ -25,7 +25,7 @@ export async function filesToAttach(
   throw new BridgeError("NOT_ALLOWED", `${cause}. Nothing was sent; put the text in the message.`);
 }
 
-/** @internal One of a message's attachments as a model is shown it: a page of text, an image, or where its bytes are. */
+/** One of a message's attachments as a model is shown it: a page of text, an image, or where its bytes are. */
 export async function showAttachment(
   agent: Agent,
   message: Message,

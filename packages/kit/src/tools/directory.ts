@@ -1,4 +1,5 @@
-import { type Agent, duration, type RosterEntry, roomAddress } from "@bridge-harness/core";
+import { type Agent, type RosterEntry, roomAddress } from "@bridge-harness/core/internal";
+import { duration } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { describeOutside } from "../worktrees.ts";
 import { firstFew, offset, pageOf } from "./page.ts";

@@ -1,13 +1,5 @@
-import {
-  type Agent,
-  addressOf,
-  fitting,
-  frameHistory,
-  type HistoryQuery,
-  hasCode,
-  printable,
-  quote,
-} from "@bridge-harness/core";
+import { type Agent, addressOf, fitting, frameHistory, type HistoryQuery } from "@bridge-harness/core/internal";
+import { hasCode, printable, quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { describeSent, describeUnanswered } from "../wording.ts";
 import { describeLeftOut } from "../worktrees.ts";

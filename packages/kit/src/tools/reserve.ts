@@ -1,4 +1,5 @@
-import { type Agent, quote, type Reservation, reservationDescriber } from "@bridge-harness/core";
+import { type Agent, type Reservation, reservationDescriber } from "@bridge-harness/core/internal";
+import { quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { describeConflicts } from "../worktrees.ts";
 import { refuseIgnored } from "./arguments.ts";

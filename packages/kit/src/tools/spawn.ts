@@ -1,5 +1,6 @@
-import { loadSettings, settingsPath } from "@bridge-harness/connect";
-import { agentName, BridgeError, printable, quote } from "@bridge-harness/core";
+import { loadSettings, settingsPath } from "@bridge-harness/connect/internal";
+import { agentName, BridgeError } from "@bridge-harness/core/internal";
+import { printable, quote } from "@bridge-harness/system";
 import type { SpawnRequest } from "@bridge-harness/teams";
 import * as z from "zod/mini";
 import { defineTool, described, type Tool, waitMs } from "./tool.ts";
@@ -19,7 +20,7 @@ export const spawn: Tool = defineTool({
   preApproved: false,
   async run({ tool: host, ...request }, context) {
     const { agent, env = process.env, confirm, signal } = context;
-    const { describeSpawned, spawnAgent, worktreePlace } = await import("@bridge-harness/teams");
+    const { describeSpawned, spawnAgent, worktreePlace } = await import("@bridge-harness/teams/internal");
     const question = questionFor({ ...request, host }, worktreePlace(agentName(request.name), agent.self.cwd));
     if (!loadSettings(env).spawn.allow && !(await confirm?.(question))) {
       const remedy = `The person can run \`bridge-harness spawn\`, or set "spawn": {"allow": true} in ${settingsPath(env)}.`;

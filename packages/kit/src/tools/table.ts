@@ -1,4 +1,5 @@
-import { BridgeError, messageOf, quote } from "@bridge-harness/core";
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 import { joinRoom, leaveRoom, listAgents, setName, useBridge, whoami, whoIsIn } from "./directory.ts";
 import { ask, read, send } from "./mail.ts";
 import { defaultMinutes, reserve } from "./reserve.ts";

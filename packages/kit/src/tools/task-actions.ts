@@ -1,4 +1,5 @@
-import { type Agent, BridgeError, frameHistory, type Message, printable, quote } from "@bridge-harness/core";
+import { type Agent, BridgeError, frameHistory, type Message } from "@bridge-harness/core/internal";
+import { printable, quote } from "@bridge-harness/system";
 import { type Task, tasks } from "@bridge-harness/tasks";
 import { describeAdded, describeTask } from "../task-wording.ts";
 import { refuseIgnored } from "./arguments.ts";

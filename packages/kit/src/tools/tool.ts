@@ -1,5 +1,5 @@
-import { describeIssue } from "@bridge-harness/connect";
 import { type Agent, type Batch, BridgeError } from "@bridge-harness/core";
+import { describeIssue } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import { refuseUnknown } from "./arguments.ts";
 

@@ -1,4 +1,5 @@
-import { hasCode, messageOf, printable } from "@bridge-harness/core";
+import { messageOf } from "@bridge-harness/core";
+import { hasCode, printable } from "@bridge-harness/system";
 
 const retryMs = 1000;
 

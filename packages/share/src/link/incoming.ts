@@ -1,5 +1,5 @@
-import { hasCode } from "@bridge-harness/core";
 import type { Relayed } from "@bridge-harness/core/stand-in";
+import { hasCode } from "@bridge-harness/system";
 import { choiceOf, othersIn, ownId } from "../state.ts";
 import { tagOf } from "../wire/members.ts";
 import { decodeParcel, type Fate, fromReference, type Mail } from "../wire/parcel.ts";

@@ -1,5 +1,5 @@
-import { loadSettings, personOf, selectBroker } from "@bridge-harness/connect";
-import { Bridge, type BridgeOptions, type RosterEntry, repositoryOf } from "@bridge-harness/core";
+import { loadSettings, personOf, selectBroker } from "@bridge-harness/connect/internal";
+import { Bridge, type BridgeOptions, type RosterEntry, repositoryOf } from "@bridge-harness/core/internal";
 import pLimit from "p-limit";
 import type { Share } from "../state.ts";
 import { type Listed, mostAgents, mostRooms } from "../wire/news.ts";

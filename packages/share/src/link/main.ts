@@ -2,9 +2,9 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tryLock } from "@bridge-harness/broker-ws/server";
-import { attend, bridgeHome, linkFiles } from "@bridge-harness/connect";
+import { attend, bridgeHome, linkFiles } from "@bridge-harness/connect/internal";
 import { messageOf } from "@bridge-harness/core";
-import { runsInBackground } from "@bridge-harness/system";
+import { runsInBackground } from "@bridge-harness/system/processes";
 import type { LinkState } from "../link-state.ts";
 import { ownId } from "../state.ts";
 import { Store } from "../store.ts";

@@ -1,6 +1,7 @@
 import { buffer } from "node:stream/consumers";
-import { hasCode, type Message, quote } from "@bridge-harness/core";
+import type { Message } from "@bridge-harness/core";
 import type { StandIn } from "@bridge-harness/core/stand-in";
+import { hasCode, quote } from "@bridge-harness/system";
 import { choiceOf, othersIn, ownId } from "../state.ts";
 import { tagOf } from "../wire/members.ts";
 import { encodeParcel, type Mail, mostFileBytes, toReference } from "../wire/parcel.ts";

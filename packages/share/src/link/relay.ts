@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { BridgeError, type Broker, type BrokerConnector, hasCode } from "@bridge-harness/core";
+import { BridgeError, type Broker, type BrokerConnector } from "@bridge-harness/core";
 import { Link } from "@bridge-harness/core/stand-in";
+import { hasCode } from "@bridge-harness/system";
 import { relayLimits } from "../relay-access.ts";
 import { type Keys, openerFor, sealerFor } from "../wire/keys.ts";
 import { idOf, type Member } from "../wire/members.ts";

@@ -1,4 +1,5 @@
-import { hasCode, type Message, type Receipt } from "@bridge-harness/core";
+import type { Message, Receipt } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import { choiceOf } from "../state.ts";
 import { tagOf } from "../wire/members.ts";
 import { encodeParcel, type Fate, type Report } from "../wire/parcel.ts";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { projectOf } from "@bridge-harness/core";
+import { projectOf } from "@bridge-harness/core/internal";
 import { type Appearance, StandIn } from "@bridge-harness/core/stand-in";
 import { tasks } from "@bridge-harness/tasks";
 import type { Peer } from "../state.ts";

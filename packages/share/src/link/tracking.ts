@@ -1,4 +1,5 @@
-import { type Message, quote } from "@bridge-harness/core";
+import type { Message } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
 import { tokenRefused } from "../link-state.ts";
 import type { Fate, Report } from "../wire/parcel.ts";

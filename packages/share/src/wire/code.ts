@@ -70,10 +70,7 @@ function findCode(typed: string): Code | undefined {
   return undefined;
 }
 
-/**
- * Whether `typed` has the start of a code, and not yet its end.
- * @internal
- */
+/** Whether `typed` has the start of a code, and not yet its end. */
 export const isPartOfCode = (typed: string): boolean => typed.includes(start) && !findCode(typed);
 
 export function decodeCode(typed: string): Code {

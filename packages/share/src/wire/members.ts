@@ -1,4 +1,5 @@
-import { BridgeError, quote } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { parse } from "./json.ts";
 import { base64url, digest, isSignedBy, type Keys, type PublicKeys, publicKeys, signatureOf } from "./keys.ts";

@@ -1,7 +1,8 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError, hasCode } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 
 export interface Launch {
   /** The program and its arguments. Each arrives unchanged. */

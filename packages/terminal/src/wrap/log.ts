@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { BridgeError, messageOf, printable } from "@bridge-harness/core";
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import { printable } from "@bridge-harness/system";
 
 /** A file that gets every byte that a wrapped program prints, after whatever it already holds. */
 export interface Log {

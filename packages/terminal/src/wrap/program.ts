@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Agent, type Batch, BridgeError, messageOf, printable, type Status } from "@bridge-harness/core";
+import { type Agent, type Batch, BridgeError, messageOf, type Status } from "@bridge-harness/core";
+import { printable } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import { Draft } from "./draft.ts";
 import { lastLine, openQuestion } from "./input-line.ts";

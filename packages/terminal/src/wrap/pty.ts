@@ -1,7 +1,8 @@
 import { closeSync, constants, openSync, readSync, writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError, hasCode, messageOf } from "@bridge-harness/core";
-import { findOnPath, refuseOnWindows } from "@bridge-harness/system";
+import { BridgeError, messageOf } from "@bridge-harness/core";
+import { hasCode, refuseOnWindows } from "@bridge-harness/system";
+import { findOnPath } from "@bridge-harness/system/processes";
 import type { IPty } from "@lydell/node-pty";
 import pLimit from "p-limit";
 

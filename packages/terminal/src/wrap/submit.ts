@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { quote } from "@bridge-harness/core";
+import { quote } from "@bridge-harness/system";
 import { findProbe, isEchoed, isInputLine, openQuestion, probe } from "./input-line.ts";
 import type { Session } from "./session.ts";
 

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type Broker, type BrokerConnector, defaultLimits, type Limits } from "@bridge-harness/core";
+import { type Broker, type BrokerConnector, defaultLimits, type Limits } from "@bridge-harness/core/internal";
 import { type Address, Relay } from "./relay.ts";
 
 /** A running server of the broker under test. */

@@ -1,4 +1,4 @@
-import { defaultLimits } from "@bridge-harness/core";
+import { defaultLimits } from "@bridge-harness/core/internal";
 import { expect, test } from "vitest";
 import { appendAll, bodies, contents, entries, entry, history, ids, oddBodies, oddNames, reader } from "./entries.ts";
 import { type Fixture, unique } from "./fixture.ts";

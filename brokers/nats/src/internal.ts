@@ -1,0 +1,2 @@
+export * from "./index.ts";
+export { localServerPid, stopLocalServer } from "./local-server.ts";

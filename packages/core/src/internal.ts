@@ -1,0 +1,12 @@
+export type { Letter, Section } from "./features/section.ts";
+export { hasRole } from "./identity/in-repository.ts";
+export { projectOf, projectRoot } from "./identity/project.ts";
+export { assignProject, repositoryOf } from "./identity/repository.ts";
+export * from "./index.ts";
+export { defaultLimits, mostAttachments } from "./limits.ts";
+export { fitting, frameHistory } from "./mail/frame.ts";
+export { attachmentSchema, listAttachments } from "./protocol/attachment.ts";
+export { derivedId, entryId } from "./protocol/ids.ts";
+export { addressOf } from "./protocol/message.ts";
+export { type Address, agentName, fold, parseAddress, roomAddress } from "./protocol/names.ts";
+export { describeReservation, reservationDescriber } from "./reservations/reservations.ts";

@@ -1,0 +1,3 @@
+export { permissionLevels } from "./backend.ts";
+export * from "./index.ts";
+export { findSupervisor, type SupervisorRequest, type SupervisorStatus, supervisorFiles } from "./supervisor.ts";

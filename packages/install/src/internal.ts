@@ -1,0 +1,10 @@
+export { applyChanges } from "./apply.ts";
+export { saveBrokerChoice } from "./broker-choice.ts";
+export { checkHost, checkInstalled } from "./check.ts";
+export { isDetected } from "./detect.ts";
+export { appendJsonItem } from "./formats/jsonc.ts";
+export * from "./index.ts";
+export { copyPackage, keepPackage } from "./lasting-copy.ts";
+export { type InstalledHost, installedHosts } from "./receipts.ts";
+export { describeOutcomes, runSetup } from "./report.ts";
+export { setupHost, uninstallHost } from "./setup.ts";

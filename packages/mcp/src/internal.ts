@@ -1,0 +1,2 @@
+export * from "./index.ts";
+export { serveMcpOn } from "./stdio.ts";

@@ -1,0 +1,49 @@
+import type * as z from "zod/mini";
+import { BridgeError, messageOf } from "../errors.ts";
+import { describeIssue } from "./issue.ts";
+import { checkNesting } from "./nesting.ts";
+
+type Fields = Record<string, unknown>;
+
+/** A kind of JSON file that we store. Its `version` is 1, and one more for each upgrade step. */
+export interface Format<T> {
+  /** Of the newest version. */
+  readonly schema: z.ZodMiniType<T>;
+  /** By name, oldest first. The first takes version 1 to version 2. */
+  readonly steps?: Readonly<Record<string, (stored: Fields) => Fields>>;
+}
+
+export function toStored<T extends object>(format: Format<T>, value: T): string {
+  return `${JSON.stringify({ ...value, version: versionOf(format) }, null, 2)}\n`;
+}
+
+/** Reads the text of the file at `path`, of this version or an earlier one. */
+export function fromStored<T>(format: Format<T>, text: string, path: string): T {
+  const damaged = (cause: string): BridgeError =>
+    new BridgeError("UNUSABLE_FILE", `${path} is damaged: ${cause}. Restore it, or remove it.`);
+  checkNesting(text, path);
+  let stored: Fields;
+  try {
+    stored = { ...JSON.parse(text) };
+  } catch (error) {
+    // The parser's own words would repeat some of the file, which may hold a secret.
+    throw damaged(error instanceof SyntaxError ? "it is not JSON" : messageOf(error));
+  }
+  const { version = 1 } = stored;
+  if (typeof version !== "number" || !Number.isInteger(version) || version < 1) throw damaged("it has no version");
+  for (const step of stepsFrom(version, format.steps ?? {}, path)) stored = step(stored);
+  const { data, error } = format.schema.safeParse(stored);
+  if (error) throw damaged(describeIssue(error));
+  return data;
+}
+
+/** The steps that something stored as `version` has yet to go through. It refuses what a newer program wrote. */
+export function stepsFrom<Step>(version: number, steps: Readonly<Record<string, Step>>, path: string): Step[] {
+  if (version <= versionOf({ steps })) return Object.values(steps).slice(version - 1);
+  const cause = `${path} was written by a newer bridge-harness (format ${version}), and is left as it is`;
+  throw new BridgeError("UNSUPPORTED_VERSION", `${cause}. Upgrade this one.`);
+}
+
+export function versionOf({ steps = {} }: { readonly steps?: object }): number {
+  return Object.keys(steps).length + 1;
+}

@@ -1,0 +1,2 @@
+export { tasksOf } from "./feature.ts";
+export * from "./index.ts";
