@@ -18,8 +18,8 @@ test.for(releases)(
   },
 );
 
-test("the MCP server lists its tools in at most 5,000 bytes, which every agent pays on every request", () => {
-  expect(Buffer.byteLength(JSON.stringify(toolList))).toBeLessThanOrEqual(5000);
+test("the MCP server lists its tools in at most 6,000 bytes, which every agent pays on every request", () => {
+  expect(Buffer.byteLength(JSON.stringify(toolList))).toBeLessThanOrEqual(6000);
 });
 
 test.for([

@@ -3,6 +3,7 @@ import { Attachments } from "./attachments/attachments.ts";
 import { Ledger } from "./attention/ledger.ts";
 import type { Attention } from "./attention/need.ts";
 import { Survey } from "./attention/survey.ts";
+import { everyone, readSwitches, setPaused } from "./brakes/pause.ts";
 import type { BrokerConnector, Guarantees, HistoryLimits } from "./broker.ts";
 import { Link } from "./connection/link.ts";
 import type { Feature } from "./features/feature.ts";
@@ -35,7 +36,6 @@ import type { Message, Receipt } from "./protocol/message.ts";
 import { type AgentAddress, isRepositoryRoom, parseAddress, roomName } from "./protocol/names.ts";
 import { liveReservations, type Reservation, removeReservations } from "./reservations/reservations.ts";
 import { interrupt } from "./wake/interrupt.ts";
-import { everyone, readSwitches, setPaused } from "./wake/pause.ts";
 
 export interface BridgeOptions {
   readonly broker: BrokerConnector;

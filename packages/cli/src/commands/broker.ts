@@ -10,7 +10,7 @@ import { showOrSetRetention } from "./broker-retention.ts";
 import type { ServeFlags } from "./broker-serve.ts";
 
 const embedded = (): Promise<typeof import("@bridge-harness/broker-ws/internal")> =>
-  import("@bridge-harness/broker-ws");
+  import("@bridge-harness/broker-ws/internal");
 
 export function addBrokerCommands(program: Command): void {
   const broker = program.command("broker").description("start, stop, share or choose the broker");

@@ -1,5 +1,5 @@
 import type { RosterEntry } from "../identity/roster.ts";
-import type { OpenRequest } from "../requests/records.ts";
+import type { OpenRequest } from "../mail/request-records.ts";
 
 /** One thing that the person should see to. */
 export interface Need {

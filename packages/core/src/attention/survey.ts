@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
+import { everyone, readSwitches } from "../brakes/pause.ts";
 import type { Link } from "../connection/link.ts";
 import type { Traffic } from "../history/traffic.ts";
 import { readRoster } from "../identity/roster.ts";
-import { failedRequests, openRequests } from "../requests/records.ts";
-import { everyone, readSwitches } from "../wake/pause.ts";
+import { failedRequests, openRequests } from "../mail/request-records.ts";
 import { dismissals } from "./dismissals.ts";
 import { flags } from "./flags.ts";
 import type { Attention } from "./need.ts";

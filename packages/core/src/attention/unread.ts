@@ -1,9 +1,9 @@
 import { excerpt } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { Broker } from "../broker.ts";
-import { type StoredMail, storedMail } from "../housekeeping/stored-mail.ts";
 import { personHost } from "../identity/person.ts";
 import type { RosterEntry } from "../identity/roster.ts";
+import { type StoredMail, storedMail } from "../mail/stored-mail.ts";
 import { type Contents, including, nothingYet, unattended } from "../mail/unattended.ts";
 import type { Message, Receipt } from "../protocol/message.ts";
 

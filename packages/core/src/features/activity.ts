@@ -1,8 +1,8 @@
 import { personHost } from "../identity/person.ts";
 import { elsewhere, idKey, presenceOf } from "../identity/presence.ts";
+import type { TurnOver, WakeGate } from "../mail/gate.ts";
 import type { Cause, Message } from "../protocol/message.ts";
 import type { Answer, Requests } from "../requests/requests.ts";
-import type { TurnOver, WakeGate } from "../wake/gate.ts";
 
 /** An agent's turns, as a feature that gives it work follows them. */
 export interface Activity {

@@ -4,11 +4,11 @@ import { heartbeatMs } from "../identity/identity.ts";
 import { idKey, presences } from "../identity/presence.ts";
 import { type NameHolder, nameHolders, type Profile, profiles } from "../identity/profiles.ts";
 import { dayMs, defaultLimits } from "../limits.ts";
+import { storedMail } from "../mail/stored-mail.ts";
 import { type Contents, including, nothingYet, unattended } from "../mail/unattended.ts";
 import { discard } from "../mail/undelivered.ts";
 import type { Chore } from "./expiring.ts";
 import { retire } from "./retire.ts";
-import { storedMail } from "./stored-mail.ts";
 
 /** The `host` of the person at the terminal. */
 const personHost = "human";

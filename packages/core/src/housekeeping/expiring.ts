@@ -5,10 +5,10 @@ import { flags } from "../attention/flags.ts";
 import type { Broker, Key } from "../broker.ts";
 import { projectNames } from "../identity/project-names.ts";
 import { told } from "../mail/notice.ts";
+import { failedRequests, openRequests, keyOf as requestKey } from "../mail/request-records.ts";
 import { bodyKey, sharedBodies } from "../mail/shared-bodies.ts";
 import { fold } from "../protocol/names.ts";
 import type { Table } from "../protocol/table.ts";
-import { failedRequests, openRequests, keyOf as requestKey } from "../requests/records.ts";
 import { keyOf as reservationKey, reservationTable } from "../reservations/reservations.ts";
 
 /** One piece of a sweep, which may fail without stopping the others. */

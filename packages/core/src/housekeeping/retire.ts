@@ -1,14 +1,14 @@
 import { BridgeError, quote } from "@bridge-harness/system";
+import { forgetSwitch } from "../brakes/pause.ts";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
 import { idKey, presenceOf } from "../identity/presence.ts";
 import { type NameHolder, nameHolders, type Profile, profiles } from "../identity/profiles.ts";
 import { moveSeats, withAllRooms } from "../identity/rooms.ts";
+import { storedMail } from "../mail/stored-mail.ts";
 import { unattended } from "../mail/unattended.ts";
 import { discard } from "../mail/undelivered.ts";
 import { setAsideEntries } from "../mail/unreadable.ts";
-import { forgetSwitch } from "../wake/pause.ts";
-import { storedMail } from "./stored-mail.ts";
 
 export interface Forgotten {
   readonly id: string;

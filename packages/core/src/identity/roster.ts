@@ -1,7 +1,7 @@
 import { BridgeError, quote } from "@bridge-harness/system";
+import { pausedReason, readSwitches } from "../brakes/pause.ts";
 import type { Broker } from "../broker.ts";
 import { type AgentAddress, fold, suggestion } from "../protocol/names.ts";
-import { pausedReason, readSwitches } from "../wake/pause.ts";
 import { elsewhere, idKey, nameKey, type Presence, presenceOf, presences, type Status } from "./presence.ts";
 import { nameHolders, type Profile, profiles } from "./profiles.ts";
 import { withAllRooms } from "./rooms.ts";

@@ -13,7 +13,7 @@ import { toEntry } from "../protocol/entries.ts";
 import { entryId } from "../protocol/ids.ts";
 import type { Cause, Message } from "../protocol/message.ts";
 import { type Address, parseAddress, projectName } from "../protocol/names.ts";
-import type { WakeGate } from "../wake/gate.ts";
+import type { WakeGate } from "./gate.ts";
 import { RecentRoutes } from "./recent-routes.ts";
 import { type Recipient, recipientOf, wakeFields } from "./recipients.ts";
 import { findRoute, narrowed, type Route } from "./routes.ts";

@@ -1,9 +1,9 @@
 import { BridgeError, quote } from "@bridge-harness/system";
+import { loopReason } from "../brakes/loop-limit.ts";
 import { personHost } from "../identity/person.ts";
 import type { Peer } from "../identity/roster.ts";
 import { isRequest, type Message } from "../protocol/message.ts";
 import { agentName, suggestion } from "../protocol/names.ts";
-import { loopReason } from "../wake/loop-limit.ts";
 import type { Route } from "./routes.ts";
 import { lacksReason } from "./unreadable.ts";
 

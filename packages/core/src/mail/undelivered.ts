@@ -4,8 +4,8 @@ import type { Link } from "../connection/link.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Header } from "../protocol/message.ts";
-import { endUnanswered, failedRequests, keyOf, openRequests } from "../requests/records.ts";
 import { sendNotice } from "./notice.ts";
+import { endUnanswered, failedRequests, keyOf, openRequests } from "./request-records.ts";
 
 /**
  * Takes mail out of a mailbox unread, and tells the senders of the direct messages. Two clients may do it at once.

@@ -4,9 +4,9 @@ import { isOccasional } from "../identity/person.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
 import { bridgeId } from "../mail/notice.ts";
 import { offlineReason } from "../mail/recipients.ts";
+import { endingId, keyOf, type OpenRequest, openRequests } from "../mail/request-records.ts";
 import { answered, isRequest, type Message } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
-import { endingId, keyOf, type OpenRequest, openRequests } from "./records.ts";
 
 /** One of this agent's requests. */
 export interface Pending {

@@ -1,12 +1,9 @@
 import { hasCode, messageOf, quote } from "@bridge-harness/system";
+import type { Lineage } from "../brakes/lineage.ts";
 import type { Broker } from "../broker.ts";
 import type { Member } from "../identity/member.ts";
 import { sendNotice } from "../mail/notice.ts";
 import type { Outbox } from "../mail/outbox.ts";
-import { toEntry } from "../protocol/entries.ts";
-import { derivedId } from "../protocol/ids.ts";
-import type { Cause, Message } from "../protocol/message.ts";
-import type { Lineage } from "../wake/lineage.ts";
 import {
   about,
   describeEnding,
@@ -17,7 +14,10 @@ import {
   type OpenRequest,
   openRequests,
   recordOf,
-} from "./records.ts";
+} from "../mail/request-records.ts";
+import { toEntry } from "../protocol/entries.ts";
+import { derivedId } from "../protocol/ids.ts";
+import type { Cause, Message } from "../protocol/message.ts";
 
 /** Runs work after all earlier work on the same record. */
 type InOrder = (work: () => Promise<void>) => Promise<void>;

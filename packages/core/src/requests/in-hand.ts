@@ -3,10 +3,10 @@ import QuickLRU from "quick-lru";
 import type { Member } from "../identity/member.ts";
 import { isOccasional } from "../identity/person.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
+import { keyOf, openRequests } from "../mail/request-records.ts";
 import { answered, isRequest, type Message } from "../protocol/message.ts";
 import type { Awaited } from "./awaited.ts";
 import type { Closing, Endings } from "./endings.ts";
-import { keyOf, openRequests } from "./records.ts";
 
 interface Taken {
   readonly message: Message;

@@ -6,10 +6,10 @@ import { isOccasional } from "../identity/person.ts";
 import { elsewhere, idKey, type Presence, presences } from "../identity/presence.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
 import { sendNoticeOnce } from "../mail/notice.ts";
+import { about, endUnanswered, keyOf, openRequests } from "../mail/request-records.ts";
 import { derivedId } from "../protocol/ids.ts";
 import { Signal } from "../signal.ts";
 import type { Awaited, Pending } from "./awaited.ts";
-import { about, endUnanswered, keyOf, openRequests } from "./records.ts";
 
 const lookEveryMs = 1500;
 const reloadEveryMs = 30_000;

@@ -1,16 +1,16 @@
 import { BridgeError } from "@bridge-harness/system";
 import type { Member } from "../identity/member.ts";
 import { personHost } from "../identity/person.ts";
+import type { WakeGate } from "../mail/gate.ts";
 import type { Extras, Outbox, SendOptions, Sent } from "../mail/outbox.ts";
 import { recipientOf } from "../mail/recipients.ts";
+import { recordOf } from "../mail/request-records.ts";
 import type { Route } from "../mail/routes.ts";
 import type { Message } from "../protocol/message.ts";
-import type { WakeGate } from "../wake/gate.ts";
 import { Awaited } from "./awaited.ts";
 import { Endings } from "./endings.ts";
 import { InHand } from "./in-hand.ts";
 import { Lookout } from "./lookout.ts";
-import { recordOf } from "./records.ts";
 
 /** What became of a message that this agent was sent: its reply, or why there is none. */
 export type Answer = { readonly reply: Message } | { readonly failure: string };

@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { messageOf } from "@bridge-harness/system";
+import { chainOf } from "../brakes/loop-limit.ts";
+import type { WakeGate } from "../mail/gate.ts";
 import type { Message } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
-import type { WakeGate } from "./gate.ts";
-import { chainOf } from "./loop-limit.ts";
 
 /** Answers and acknowledgements go out between turns of the event loop, so a backlog has to leave it some. */
 const messagesPerTurn = 16;

@@ -1,9 +1,9 @@
 import { messageOf } from "@bridge-harness/system";
 import type { Status } from "../identity/presence.ts";
 import type { Batch, Batches } from "../mail/batch.ts";
+import type { WakeGate } from "../mail/gate.ts";
 import type { Message } from "../protocol/message.ts";
 import type { Requests } from "../requests/requests.ts";
-import type { WakeGate } from "./gate.ts";
 import type { TurnEnd, WakeRoute, Waker } from "./route.ts";
 import { Turns } from "./turns.ts";
 

@@ -1,9 +1,9 @@
 import { messageOf, printable } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { InterruptOutcome, Status } from "../identity/presence.ts";
+import type { WakeGate } from "../mail/gate.ts";
 import type { Requests } from "../requests/requests.ts";
 import { Signal } from "../signal.ts";
-import type { WakeGate } from "./gate.ts";
 import { stopPatienceMs } from "./interrupt.ts";
 import type { TurnEnd, WakeRoute } from "./route.ts";
 

@@ -1,13 +1,13 @@
 import { BridgeError, excerpt, quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
+import { chainOf } from "../brakes/loop-limit.ts";
 import type { Broker, Key } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
 import { dayMs } from "../limits.ts";
-import { sendNotice } from "../mail/notice.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Message, Sender } from "../protocol/message.ts";
 import { Table } from "../protocol/table.ts";
-import { chainOf } from "../wake/loop-limit.ts";
+import { sendNotice } from "./notice.ts";
 
 /** A request that has not ended. Its sender writes it before the message, and whoever ends the request removes it. */
 export interface OpenRequest {

@@ -1,14 +1,14 @@
 import { BridgeError } from "@bridge-harness/system";
+import { Lineage } from "../brakes/lineage.ts";
+import { LoopLimit, loopReason } from "../brakes/loop-limit.ts";
+import { PauseWatch, pausedReason } from "../brakes/pause.ts";
 import { noRouteReason } from "../identity/announcer.ts";
 import type { Member } from "../identity/member.ts";
 import type { Status } from "../identity/presence.ts";
-import type { Mailbox } from "../mail/mailbox.ts";
 import type { Message } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
-import { Lineage } from "./lineage.ts";
-import { LoopLimit, loopReason } from "./loop-limit.ts";
 import { announceLoop } from "./loop-notices.ts";
-import { PauseWatch, pausedReason } from "./pause.ts";
+import type { Mailbox } from "./mailbox.ts";
 
 /** A listener runs for every message, and so does a service, which nothing holds up. A host is woken only by those that ask for it. */
 export type Reader = "listener" | "service" | "host";

@@ -1,9 +1,9 @@
 import { quote } from "@bridge-harness/system";
+import { chainOf, loopReason } from "../brakes/loop-limit.ts";
 import type { Member } from "../identity/member.ts";
-import { type Notice, sendNotice } from "../mail/notice.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Message } from "../protocol/message.ts";
-import { chainOf, loopReason } from "./loop-limit.ts";
+import { type Notice, sendNotice } from "./notice.ts";
 
 /** Tells the agent, the sender and the person that the loop limit has begun to hold mail. It wakes none of them. */
 export function announceLoop({ link, identity, notices }: Member, held: Message, overseer: string | undefined): void {
