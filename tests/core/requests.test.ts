@@ -100,7 +100,7 @@ describe("when the turn ends with no reply", () => {
     host.end({ words: "I have told ann." });
     await ann.send("bob", "two", request);
     await host.woken();
-    host.end({ words: "Nothing to add.\nNO_REPLY\n" });
+    host.end({ words: "**NO_REPLY**.\n" });
     await ann.send("bob", "three", request);
     await host.woken();
     host.end({ words: "three done" });

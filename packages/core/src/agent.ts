@@ -41,6 +41,11 @@ export interface AgentOptions extends BridgeOptions, IdentityOptions {
   readonly patienceMs?: number;
 }
 
+export interface ReplyOptions extends Omit<SendOptions, "replyTo"> {
+  /** The text is a turn's final answer, which a colleague gets only if the person shares those. */
+  readonly ending?: "closing-words";
+}
+
 export interface ReadOptions {
   /** How long to wait if there is no mail yet. Default 0. */
   readonly waitMs?: number;
@@ -173,11 +178,16 @@ export class Agent extends Bridge {
   }
 
   /** Answers the sender directly, and carries on the message's hop count even if its turn is over. */
-  reply(message: Message, content: string, options: Omit<SendOptions, "replyTo"> = {}): Promise<Sent> {
+  reply(message: Message, content: string, { ending, ...options }: ReplyOptions = {}): Promise<Sent> {
     const isPerson = this.#member.identity.profile.host === personHost;
     const cause = isPerson ? undefined : this.#gate.lineage.answering(message);
     this.#outbox.threads.know(message);
-    return this.#requests.send(`id:${message.from.id}`, content, { ...options, replyTo: message.id }, { cause });
+    return this.#requests.send(
+      `id:${message.from.id}`,
+      content,
+      { ...options, replyTo: message.id },
+      { cause, ending },
+    );
   }
 
   override async message(id: string): Promise<Message> {
@@ -203,7 +213,7 @@ export class Agent extends Bridge {
     await this.#requests.lookout.caughtUp(signal);
     await this.#mailbox.catchUp();
     while (!signal?.aborted) {
-      const batch = this.#batches.checkOut(this.#mailbox.available(), { fit: characters });
+      const batch = this.#batches.checkOut(this.#gate.available(), { fit: characters });
       const left = deadline - performance.now();
       if (batch || left <= 0) return batch;
       await this.#mailbox.changed.next(left, signal);

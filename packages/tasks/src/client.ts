@@ -121,7 +121,7 @@ export class Client {
         this.#holder.turn = undefined;
       }
       if (!task) return undefined;
-      return { task: viewOf(task, repository), mail: await handoverMail(draft, task, partyOf(self), false), isNew };
+      return { task: viewOf(task, repository), mail: await handoverMail(draft, task, partyOf(self), "tool"), isNew };
     });
     this.#lookSoon(repository);
     // History is where the rest of a long text, and the attachments, are read.

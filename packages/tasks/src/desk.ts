@@ -131,7 +131,8 @@ export class Desk {
       // It would only fail again in the same way.
       if (self.failure && (await draft.get(first)).attempts > 0) continue;
       const task = await assign(draft, first, partyOf(self), activity.forwards);
-      const mail = await handoverMail(draft, task, partyOf(self), activity.kind === "program");
+      const endsBy = activity.kind === "program" ? "reply" : activity.answersInTurn ? "answer" : "tool";
+      const mail = await handoverMail(draft, task, partyOf(self), endsBy);
       draft.mail.push(mail);
       this.handover = mail.id;
       this.#holder.turn = undefined;

@@ -2,6 +2,7 @@ import { entryId, type FeatureContext, type Message } from "@bridge-harness/core
 import { partyOf } from "./audience.ts";
 import { shortened } from "./input.ts";
 import { change } from "./journal.ts";
+import { outcomeOf } from "./last-line.ts";
 import { drop, type EndedTurn, end, hasSubtasks, heldTask, prod } from "./moves.ts";
 import { type Hold, type Part, partSchema } from "./records.ts";
 
@@ -24,7 +25,7 @@ export class Holder {
     context.activity.onHeard((messages) => this.#heard(messages));
     context.activity.onTurnOver(({ answer, interrupted }) => {
       this.turn = { id: entryId(), interrupted };
-      if (answer && this.#serving && this.#turnServesIt) this.#answer(this.#serving, answer);
+      if (answer !== undefined && this.#serving && this.#turnServesIt) this.#answer(this.#serving, answer);
       this.#turnServesIt = false;
       onTurnOver();
     });
@@ -80,14 +81,16 @@ export class Holder {
   /** A final answer ends the task, unless the agent is still waiting for something that it asked for. */
   #answer({ repository, handover = "", since = 0 }: Part, words: string): void {
     const context = this.#context;
-    if (/^\s*(NO_REPLY)?\s*$/.test(words) || context.activity.waitsSince(since)) return;
+    const outcome = outcomeOf(words);
+    const givesUp = outcome === "failed" || outcome === "rejected";
+    if (!givesUp && context.activity.waitsSince(since)) return;
     const cause = context.activity.cause();
     const finishing = change(context, repository, async (draft) => {
       const task = await heldTask(draft, handover);
-      if (!task || (await hasSubtasks(draft, task))) return;
+      if (!task || (!givesUp && (await hasSubtasks(draft, task)))) return;
       await end(draft, task.id, {
-        state: "done",
-        result: shortened(words),
+        state: givesUp || outcome === "silent" ? "failed" : "done",
+        result: shortened(words.trim() || "Its turn ended with no answer."),
         by: partyOf(context.self()),
         cause: await cause,
       });

@@ -16,13 +16,20 @@ export function troubleId(kind: "failed-task" | "stuck-task", { thread, attempts
   return derivedId(kind, thread, `${attempts}`);
 }
 
-/** Gives a task to its holder. One that answers by replying, as a program does, is sent a request. */
-export async function handoverMail(draft: Draft, task: StoredTask, to: Party, byReply: boolean): Promise<Mail> {
+/** How a holder ends a task: a model with the `tool`, a program by its `reply`, and a worker by its final `answer`. */
+export type EndsBy = "tool" | "reply" | "answer";
+
+/** Gives a task to its holder. One that answers by replying is sent a request. */
+export async function handoverMail(draft: Draft, task: StoredTask, to: Party, endsBy: EndsBy): Promise<Mail> {
   const { id, title, details, note, thread, cause } = task;
   const inputs = (await Promise.all(task.after.map((each) => draft.find(each)))).filter((each) => each !== undefined);
-  const howToEnd = byReply
-    ? "Reply to this message with the result."
-    : `End it with the task tool, or nobody learns of it: {action: "done" or "fail", id: "${id}", result}.`;
+  const howToEnd = {
+    tool: `End it with the task tool, or nobody learns of it: {action: "done" or "fail", id: "${id}", result}.`,
+    reply: "Reply to this message with the result.",
+    answer:
+      "Your final answer is its result. If you could not do it, make the last line `FAILED: why`. " +
+      "If it is a review, make the last line APPROVED or REJECTED.",
+  }[endsBy];
   const files = filesFor(task, inputs);
   const paragraphs = [
     `Task ${id}: ${title}`,
@@ -44,7 +51,7 @@ export async function handoverMail(draft: Draft, task: StoredTask, to: Party, by
     to,
     content: paragraphs.filter(Boolean).join("\n\n"),
     wake: true,
-    expectsReply: byReply || undefined,
+    expectsReply: endsBy === "reply" || undefined,
     attachments: files.slice(0, mostAttachments),
     part: { id, repository: draft.repository, state: "working", handover, since: task.since },
   };

@@ -8,6 +8,8 @@ import type { Answer, Requests } from "../requests/requests.ts";
 export interface Activity {
   /** What mail sets going: a `host`'s model, or a `program` such as a listener or a stand-in. Otherwise it `reads`. */
   readonly kind: "host" | "program" | "reads";
+  /** Its turn's final answer ends its task, as a worker's does. */
+  readonly answersInTurn: boolean;
   /** This process only speaks under the agent's id, as a command in its shell does. */
   readonly isCommand: boolean;
   /** It keeps what it takes and passes it on later, so that outlives this process. */
@@ -47,6 +49,9 @@ export function activityOf(gate: WakeGate, requests: Requests): Activity {
   return {
     isCommand: identity.sendOnly,
     forwards: presence.run === elsewhere,
+    get answersInTurn() {
+      return gate.answersInTurn;
+    },
     get kind() {
       if (gate.reader === "host") return "host";
       return gate.reader || identity.profile.origin ? "program" : "reads";

@@ -5,6 +5,7 @@ import { PauseWatch, pausedReason } from "../brakes/pause.ts";
 import { noRouteReason } from "../identity/announcer.ts";
 import type { Member } from "../identity/member.ts";
 import type { Status } from "../identity/presence.ts";
+import { contextOf } from "../protocol/contexts.ts";
 import type { Message } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
 import { announceLoop } from "./loop-notices.ts";
@@ -29,11 +30,16 @@ export class WakeGate {
   /** Fires when mail reaches the model or the program, which can be before it is confirmed. */
   readonly entered: Signal<[readonly Message[]]> = new Signal();
   readonly turnOver: Signal<[TurnOver]> = new Signal();
+  /** The host's final answer is its reply, as a worker's is. */
+  answersInTurn = false;
   readonly #pause: PauseWatch;
   readonly #overseer: string | undefined;
   readonly #hasEntered = new WeakSet<Message>();
   #reader: Reader | undefined;
   #looping = false;
+  #isIdle = true;
+  /** The outside context that the host's present turn serves. */
+  #context: string | undefined;
 
   constructor(member: Member, mailbox: Mailbox, overseer: string | undefined) {
     const { link, identity } = member;
@@ -77,7 +83,8 @@ export class WakeGate {
     return () => {
       if (stops.length === 0) return;
       for (const stop of stops.splice(0)) stop();
-      this.#reader = undefined;
+      this.#reader = this.#context = undefined;
+      this.answersInTurn = false;
       this.lineage.hasPrompts = false;
       this.lineage.reset();
       void this.member.presence.update({ status: "idle", obstacle: noRouteReason, cause: undefined });
@@ -87,6 +94,23 @@ export class WakeGate {
   /** Whether the loop limit keeps this message from setting anything going. */
   holds(message: Message): boolean {
     return this.#reader !== "service" && this.#starts(message) && this.loopLimit.holds(message);
+  }
+
+  /** The mail that may be handed over now. A host's turn serves one outside context, and the others wait for its end. */
+  *available(): Generator<Message> {
+    let served = this.#isIdle ? undefined : this.#context;
+    for (const message of this.mailbox.available()) {
+      const context = this.#reader === "host" ? contextOf(message) : undefined;
+      if (context) served ??= this.#nextContext() ?? context;
+      if (!context || context === served) yield message;
+    }
+  }
+
+  #nextContext(): string | undefined {
+    for (const message of this.mailbox.available()) {
+      if (contextOf(message) && message.wake && !this.holds(message)) return contextOf(message);
+    }
+    return undefined;
   }
 
   /** These messages have reached the model or the program. Again, if an earlier try at them failed. */
@@ -104,6 +128,9 @@ export class WakeGate {
       this.lineage.heard(causes);
     }
     for (const message of messages) this.#hasEntered.add(message);
+    // A host may confirm its mail just before it says that it is busy.
+    if (this.#isIdle) this.#context = undefined;
+    this.#context ??= messages.map(contextOf).find(Boolean);
     if (this.#reader === "host") void this.publishCause();
     this.entered.emit(messages);
   }
@@ -122,6 +149,8 @@ export class WakeGate {
 
   /** Puts the status on the roster, with the first reason why mail would not get through. */
   report(status: Status, hostObstacle: string | undefined): void {
+    if (status === "idle" && !this.#isIdle) this.#context = undefined;
+    this.#isIdle = status === "idle";
     const held = this.loopLimit.mayHold ? [...this.mailbox.all()].filter((message) => this.holds(message)) : [];
     const obstacle = [
       this.paused && pausedReason,

@@ -8,6 +8,7 @@ import { fitting } from "../mail/frame.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
 import { bridgeId } from "../mail/notice.ts";
 import type { Sent } from "../mail/outbox.ts";
+import { speakerOf } from "../protocol/contexts.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Message } from "../protocol/message.ts";
@@ -133,7 +134,7 @@ export class Questions {
 
   #leadingUpTo(answer: Message, { characters }: Question): Message[] {
     if (characters === undefined) return [answer];
-    const mail = [...this.#mailbox.available()].filter(({ from }) => from.id === answer.from.id);
+    const mail = [...this.#mailbox.available()].filter((message) => speakerOf(message) === speakerOf(answer));
     return fitting(mail, characters).at(-1) === answer ? mail : [answer];
   }
 

@@ -18,6 +18,7 @@ import {
 import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Cause, Message } from "../protocol/message.ts";
+import { splitSilence } from "../protocol/silence.ts";
 
 /** Runs work after all earlier work on the same record. */
 type InOrder = (work: () => Promise<void>) => Promise<void>;
@@ -36,7 +37,6 @@ interface Ending extends Closing {
   readonly isLast: boolean;
 }
 
-const silence = /(?:^|\n)[ \t*`"']*NO_REPLY[\s*`"'.]*$/;
 const retryMs = 5000;
 
 const withheldBecause = {
@@ -75,8 +75,9 @@ export class Endings {
   async #close(request: Message, { words, withheld, lastSent, isLast }: Ending, cause: Cause): Promise<void> {
     const { link } = this.#member;
     const isQuestion = request.kind === "question";
-    const isSilent = words !== undefined && silence.test(words);
-    const shown = withheld || isSilent ? undefined : words?.trim();
+    const said = splitSilence(words ?? "");
+    const shown = withheld ? undefined : said.words;
+    const isSilent = said.isSilent && !shown;
     const answer = shown || (isQuestion ? lastSent : undefined);
     const record = await this.#recordFor(request);
     if (!record) return answer && isLast ? this.#answerLate(request, answer, cause) : undefined;

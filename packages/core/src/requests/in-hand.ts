@@ -4,6 +4,7 @@ import type { Member } from "../identity/member.ts";
 import { isOccasional } from "../identity/person.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
 import { keyOf, openRequests } from "../mail/request-records.ts";
+import { speakerOf } from "../protocol/contexts.ts";
 import { answered, isRequest, type Message } from "../protocol/message.ts";
 import type { Awaited } from "./awaited.ts";
 import type { Closing, Endings } from "./endings.ts";
@@ -124,9 +125,9 @@ export class InHand {
     this.#turn = undefined;
     this.#isPromptUnanswered = false;
     for (const { message } of serves.size > 0 || senders.size > 0 ? serves : this.#ready())
-      senders.add(message.from.id);
+      senders.add(speakerOf(message));
     for (const taken of this.#taken.values()) {
-      const isShared = senders.size > 1 || (senders.size === 1 && !senders.has(taken.message.from.id));
+      const isShared = senders.size > 1 || (senders.size === 1 && !senders.has(speakerOf(taken.message)));
       const withheld = prompted ? "prompted" : isShared ? "shared" : undefined;
       // A turn that was about something else takes nothing from the words of the request's own.
       if (!withheld || !taken.closing || serves.has(taken)) taken.closing = { words, withheld };
@@ -171,7 +172,7 @@ export class InHand {
       replyTo ? waitsOn.has(replyTo) : !isRequest(message) && [...waitsOn.values()].includes(from.id),
     );
     for (const taken of served) turn.serves.add(taken);
-    if (served.length === 0 && wake && !this.#awaited.isResponse(message)) turn.senders.add(from.id);
+    if (served.length === 0 && wake && !this.#awaited.isResponse(message)) turn.senders.add(speakerOf(message));
   }
 
   /** Only requests made since it was taken keep one open. So no two agents can each wait for the other. */
@@ -187,7 +188,7 @@ export class InHand {
     for (const [index, { message, closing, lastSent }] of ready.entries()) {
       if (!closing) continue;
       this.#taken.delete(message.id);
-      const isLast = !ready.slice(index + 1).some((later) => later.message.from.id === message.from.id);
+      const isLast = !ready.slice(index + 1).some((later) => speakerOf(later.message) === speakerOf(message));
       this.#endings.close(message, { ...closing, lastSent, isLast }, (work) => this.#queues.run([message.id], work));
     }
   }

@@ -2,6 +2,7 @@ import { messageOf } from "@bridge-harness/system";
 import type { Status } from "../identity/presence.ts";
 import type { Batch, Batches } from "../mail/batch.ts";
 import type { WakeGate } from "../mail/gate.ts";
+import { outsiderOf } from "../protocol/contexts.ts";
 import type { Message } from "../protocol/message.ts";
 import type { Requests } from "../requests/requests.ts";
 import type { TurnEnd, WakeRoute, Waker } from "./route.ts";
@@ -61,6 +62,7 @@ export class WakePolicy implements Waker {
         this.#clearFailures();
       }),
     ];
+    gate.answersInTurn = route.answersInTurn === true;
     this.#turns = new Turns(gate, requests, route, (stopped) => (stopped ? this.interrupted() : this.#review()));
     // An adapter states its status and obstacle right after attaching.
     queueMicrotask(() => this.#review());
@@ -152,7 +154,7 @@ export class WakePolicy implements Waker {
 
   #wantsWake(): boolean {
     if (this.#gate.paused || this.#turns.interrupting) return false;
-    for (const message of this.#gate.mailbox.available()) if (this.#wakes(message)) return true;
+    for (const message of this.#gate.available()) if (this.#wakes(message)) return true;
     return false;
   }
 
@@ -161,15 +163,19 @@ export class WakePolicy implements Waker {
   }
 
   #gathers(): boolean {
-    for (const message of this.#gate.mailbox.available()) if (this.#wakes(message) && !message.gather) return false;
+    for (const message of this.#gate.available()) if (this.#wakes(message) && !message.gather) return false;
     return true;
   }
 
-  *#throughFirstWake(): Generator<Message> {
-    for (const message of this.#gate.mailbox.available()) {
-      yield message;
-      if (this.#wakes(message)) return;
+  /** Quiet mail goes along only within one conversation: a colleague's turn holds none of the person's. */
+  #throughFirstWake(): Message[] {
+    const passed: Message[] = [];
+    for (const message of this.#gate.available()) {
+      passed.push(message);
+      if (this.#wakes(message)) break;
     }
+    const last = passed.at(-1);
+    return passed.filter((message) => last && outsiderOf(message) === outsiderOf(last));
   }
 
   #mayWake(): boolean {
@@ -230,11 +236,10 @@ export class WakePolicy implements Waker {
   }
 
   #checkOut(): Batch | undefined {
-    const { mailbox } = this.#gate;
     const { link } = this.#gate.member;
     const taken = this.#route.answersInTurn
       ? this.#batches.checkOut(this.#throughFirstWake(), { fit: 2 * link.limits.messageBytes, advice: answerInTurn })
-      : this.#batches.checkOut(mailbox.available(), { fit: link.limits.handOverCharacters });
+      : this.#batches.checkOut(this.#gate.available(), { fit: link.limits.handOverCharacters });
     if (!taken) return undefined;
     const batch: Batch = {
       ...taken,

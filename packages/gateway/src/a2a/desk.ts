@@ -121,9 +121,10 @@ export class Desk {
         { ...record, state: "canceled", question: undefined },
         { history: text.history },
       );
-      const { agent, request, question, thread } = record;
+      const { agent, contextId, request, question, thread } = record;
+      const parts = { context: contextId };
       const stop = `The caller has cancelled its request ${request ?? thread}. Stop work on it. It takes no answer.`;
-      await this.#standIn.send(`id:${agent}`, stop, { replyTo: question ?? request, thread }).catch(report);
+      await this.#standIn.send(`id:${agent}`, stop, { replyTo: question ?? request, thread, parts }).catch(report);
       return canceled;
     });
   }
@@ -141,10 +142,24 @@ export class Desk {
   }
 
   /** A context is one exchange to the loop limit. */
-  #send({ agent, thread, last }: TaskRecord, said: Said, { metadata }: A2aMessage, fields: Relayed): Promise<Sent> {
+  #send(
+    { agent, contextId, thread, last }: TaskRecord,
+    said: Said,
+    { metadata }: A2aMessage,
+    fields: Relayed,
+  ): Promise<Sent> {
     const { content, data, attachments: attach } = said;
     const cause = { hops: Math.max(hopsIn(metadata), (last?.hops ?? 0) + 1), chain: last?.chain };
-    return this.#standIn.send(`id:${agent}`, content, { data, attach, cause, thread, replyTo: last?.id, ...fields });
+    const parts = { context: contextId };
+    return this.#standIn.send(`id:${agent}`, content, {
+      data,
+      attach,
+      cause,
+      thread,
+      parts,
+      replyTo: last?.id,
+      ...fields,
+    });
   }
 
   async #collect(): Promise<void> {
