@@ -1010,6 +1010,19 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/landing:
+    dependencies:
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
+    devDependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/mcp:
     dependencies:
       '@bridge-harness/core':
@@ -1148,6 +1161,9 @@ importers:
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../install
+      '@bridge-harness/landing':
+        specifier: workspace:^
+        version: link:../landing
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system
@@ -1335,6 +1351,9 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../packages/kit
+      '@bridge-harness/landing':
+        specifier: workspace:^
+        version: link:../packages/landing
       '@bridge-harness/mcp':
         specifier: workspace:^
         version: link:../packages/mcp

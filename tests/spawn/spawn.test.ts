@@ -166,7 +166,7 @@ describe("spawn", () => {
       "-m",
       "start",
     ]);
-    await spawn(ann, box.env, { name: "Fix/It", task: "where?", worktree: true });
+    await spawn(ann, box.env, { name: "Fix It", task: "where?", worktree: true });
     expect(await next(ann)).toMatchObject({
       from: { project: "project" },
       data: { cwd: `${box.cwd}.worktrees/fix-it` },

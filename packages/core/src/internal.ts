@@ -1,7 +1,7 @@
 export type { Letter, Section } from "./features/section.ts";
 export { hasRole } from "./identity/in-repository.ts";
-export { projectOf, projectRoot } from "./identity/project.ts";
-export { assignProject, repositoryOf } from "./identity/repository.ts";
+export { projectOf, projectRoot, realPath } from "./identity/project.ts";
+export { assignProject, checkoutOf, repositoryOf } from "./identity/repository.ts";
 export * from "./index.ts";
 export { defaultLimits, mostAttachments } from "./limits.ts";
 export { fitting, frameHistory } from "./mail/frame.ts";

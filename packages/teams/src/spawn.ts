@@ -4,12 +4,12 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { brokerVariables, connect, loadSettings } from "@bridge-harness/connect/internal";
 import { type Agent, agentName, BridgeError } from "@bridge-harness/core/internal";
+import { worktreeFor } from "@bridge-harness/landing";
 import { hasCode, quote } from "@bridge-harness/system";
 import { forgetEnded, forgetPredecessor, noteSingleUse } from "./ended.ts";
 import { checkedModel, launchOf, paneVariables, pasteCommand } from "./launch.ts";
 import { addRecord, removeRecord, type Spawned, spawnedAgents, updateRecord } from "./records.ts";
 import { spawnHooksOf } from "./spawn-hooks.ts";
-import { worktreeFor } from "./worktree.ts";
 
 export interface SpawnRequest {
   /** A host that has been set up, by name or alias. */
