@@ -7,8 +7,10 @@ type Fields = Record<string, unknown>;
 
 /** A kind of JSON file that we store. Its `version` is 1, and one more for each upgrade step. */
 export interface Format<T> {
-  /** Of the newest version. */
-  readonly schema: z.ZodMiniType<T>;
+  /** Of the newest version. Each package bundles its own zod, so only the method that is used is named. */
+  readonly schema: {
+    safeParse(value: unknown): { data: T; error?: undefined } | { data?: undefined; error: z.core.$ZodError };
+  };
   /** By name, oldest first. The first takes version 1 to version 2. */
   readonly steps?: Readonly<Record<string, (stored: Fields) => Fields>>;
 }
