@@ -970,6 +970,25 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/keeper:
+    dependencies:
+      '@bridge-harness/broker-ws':
+        specifier: workspace:^
+        version: link:../../brokers/ws
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../connect
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
+    devDependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/kit:
     dependencies:
       '@bridge-harness/connect':
@@ -1348,6 +1367,9 @@ importers:
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../packages/install
+      '@bridge-harness/keeper':
+        specifier: workspace:^
+        version: link:../packages/keeper
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../packages/kit

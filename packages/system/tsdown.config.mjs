@@ -3,6 +3,7 @@ import { bundle } from "../../tsdown.base.mjs";
 export default {
   ...bundle({
     index: "src/index.ts",
+    background: "src/background.ts",
     files: "src/files.ts",
     http: "src/http.ts",
     json: "src/json/index.ts",

@@ -5,9 +5,11 @@ import { dirname, join, relative, sep } from "node:path";
 const layers = [
   ["packages/system"],
   ["packages/core"],
-  ["brokers/", "packages/tasks", "packages/terminal", "packages/shell", "packages/keeper"],
+  ["brokers/", "packages/tasks", "packages/terminal", "packages/shell"],
   ["packages/connect"],
-  ["packages/headless", "packages/notify", "packages/landing"],
+  ["packages/notify"],
+  ["packages/keeper"],
+  ["packages/headless", "packages/landing"],
   ["packages/install"],
   ["packages/teams", "packages/share"],
   ["packages/kit"],

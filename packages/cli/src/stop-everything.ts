@@ -1,7 +1,7 @@
 import { localServerPid, stopLocalServer } from "@bridge-harness/broker-nats/internal";
 import { daemonStatus, stopDaemon } from "@bridge-harness/broker-ws/internal";
 import { bridgeHome } from "@bridge-harness/connect";
-import { findBackground, stopBackground } from "@bridge-harness/system/processes";
+import { findBackground, stopBackground } from "@bridge-harness/system/background";
 
 /** Stops all that runs in the background for this home, and says what that was. */
 export async function stopEverything(env: NodeJS.ProcessEnv, { dryRun }: { dryRun?: boolean }): Promise<string[]> {

@@ -1,7 +1,7 @@
 // What the sandbox does differently on Windows, where a process's environment cannot be looked into.
 import { readFile } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
-import { stopBackground } from "@bridge-harness/system/processes";
+import { stopBackground } from "@bridge-harness/system/background";
 import { connectLocal } from "@bridge-harness/system/sockets";
 import * as z from "zod/mini";
 import type { Child } from "./child.ts";

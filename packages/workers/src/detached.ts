@@ -9,7 +9,7 @@ import {
   supervisorFiles,
 } from "@bridge-harness/headless/internal";
 import { bridgeHome } from "@bridge-harness/kit";
-import { stopBackground } from "@bridge-harness/system/processes";
+import { stopBackground } from "@bridge-harness/system/background";
 import { waitFor } from "./wait.ts";
 
 type Roster = Pick<Bridge, "agents">;

@@ -23,6 +23,7 @@ const headings: Record<Need["kind"], string> = {
   "failed-task": "Failed",
   "stuck-task": "Stuck",
   "stuck-mail": "Stuck",
+  stopped: "Stuck",
   "loop-limit": "Stuck",
 };
 

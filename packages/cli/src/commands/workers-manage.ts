@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
 import { findSupervisor, type Permissions } from "@bridge-harness/headless/internal";
-import { runsInBackground } from "@bridge-harness/system/processes";
+import { runsInBackground } from "@bridge-harness/system/background";
 import {
   addWorker,
   readWorkerLog,
@@ -73,7 +73,7 @@ export async function remove(name: string): Promise<void> {
 export async function start({ foreground }: { foreground?: boolean }): Promise<void> {
   if (foreground) {
     const signal = interruption();
-    await runsInBackground(bridgeHome(env), "the supervisor of workers");
+    await runsInBackground(bridgeHome(env), { title: "the supervisor of workers" });
     return runSupervisor({ env, backend: findBackend, signal, log: warn });
   }
   return observing(async (bridge) => {

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Attention, Bridge, messageOf, type Need } from "@bridge-harness/core";
 import { bridgeHome } from "@bridge-harness/system";
-import { runsInBackground } from "@bridge-harness/system/processes";
+import { runsInBackground } from "@bridge-harness/system/background";
 import { personOf } from "../person.ts";
 import { selectBroker } from "../select-broker.ts";
 import { loadSettings } from "../settings.ts";
@@ -64,7 +64,7 @@ async function serve(): Promise<boolean> {
 }
 
 try {
-  await runsInBackground(bridgeHome(env), "the notifier");
+  await runsInBackground(bridgeHome(env), { title: "the notifier" });
   await bridge.ready();
   // With nothing to watch, it must not start an embedded broker again that was just stopped.
   bridge.onChange(() => isActive || bridge.connection.connected || process.exit());

@@ -7,6 +7,8 @@ export interface Flag extends Need {
   readonly key: string;
   /** Only this person is shown it. Default: everyone. */
   readonly person?: string;
+  /** The part of the home that raised it. */
+  readonly source?: string;
   readonly expiresAt: number;
 }
 
@@ -14,9 +16,10 @@ export interface Flag extends Need {
 export const flags: Table<Flag> = new Table(
   "flag",
   z.object({
-    kind: z.enum(["failed-task", "stuck-task", "held-mail", "stuck-mail"]),
+    kind: z.enum(["failed-task", "stuck-task", "held-mail", "stuck-mail", "stopped"]),
     key: z.string().check(z.minLength(1)),
     person: z.optional(z.string()),
+    source: z.optional(z.string()),
     id: z.string(),
     agent: z.object({ id: z.string(), name: z.string() }),
     about: z.optional(z.string()),

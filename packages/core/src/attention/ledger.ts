@@ -27,14 +27,16 @@ export class Ledger {
     return note !== undefined;
   }
 
-  /** Shows these needs to one person for `forMs`, in place of those that were raised for them before. */
-  raise(person: string, needs: readonly Need[], forMs: number): Promise<void> {
+  /** Shows these needs to one person for `forMs`, in place of those that `source` raised for them before. */
+  raise(person: string, source: string, needs: readonly Need[], forMs: number): Promise<void> {
     return this.#link.call(async (broker) => {
       const expiresAt = this.#link.clock.latest + forMs;
-      const isOver = (flag: Flag): boolean => flag.person === person && !needs.some(({ id }) => id === flag.key);
+      const raised = needs.map((need) => ({ ...need, key: derivedId(person, need.id), person, source, expiresAt }));
+      const isOver = (flag: Flag): boolean =>
+        flag.person === person && flag.source === source && !raised.some(({ key }) => key === flag.key);
       await Promise.all([
         ...(await flags.list(broker)).filter(isOver).map(({ key }) => flags.put(broker, [key], undefined)),
-        ...needs.map((need) => flags.put(broker, [need.id], { ...need, key: need.id, person, expiresAt })),
+        ...raised.map((flag) => flags.put(broker, [flag.key], flag)),
       ]);
     });
   }

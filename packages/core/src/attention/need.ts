@@ -14,6 +14,7 @@ export interface Need {
     | "stuck-task"
     | "stuck-mail"
     | "held-mail"
+    | "stopped"
     | "loop-limit";
   /** The same wherever and whenever this event is seen. */
   readonly id: string;

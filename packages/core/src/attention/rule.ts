@@ -50,7 +50,7 @@ export function judge(facts: Facts): Attention {
     ...failed.map((request) => failure(request, request.cause, request.failedAt)),
     ...facts.flagged
       .filter((flag) => flag.expiresAt > now && (flag.person === undefined || own.includes(flag.person)))
-      .map(({ key, person, expiresAt, ...need }) => need),
+      .map(({ key, person, source, expiresAt, ...need }) => need),
     ...agents.flatMap((agent) => troubles(agent, unread.get(agent.id)?.[0], now)),
   ];
   // One event is one need. The later in the list says more.

@@ -8,7 +8,7 @@ import { bridgeHome } from "@bridge-harness/connect";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import { StandIn } from "@bridge-harness/core/stand-in";
 import { quote } from "@bridge-harness/system";
-import { runsInBackground } from "@bridge-harness/system/processes";
+import { runsInBackground } from "@bridge-harness/system/background";
 import { tasks } from "@bridge-harness/tasks";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
@@ -44,7 +44,7 @@ async function standFor({ name, project, ...endpoint }: Assignment, onReady: () 
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopped.abort());
   const isRegistered = async (): Promise<boolean> => (await readFile(path, "utf8").catch(messageOf)) === run;
   try {
-    await runsInBackground(bridgeHome(process.env), `the stand-in for the A2A agent ${name}`);
+    await runsInBackground(bridgeHome(process.env), { title: `the stand-in for the A2A agent ${name}` });
     // The process that this one replaces holds the id until it has noticed.
     for (const deadline = performance.now() + handOverPatienceMs; ; await sleep(checkEveryMs)) {
       const [joined] = await Promise.allSettled([standIn.ready()]);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { tryLock } from "@bridge-harness/broker-ws/server";
 import { attend, bridgeHome, linkFiles } from "@bridge-harness/connect/internal";
 import { messageOf } from "@bridge-harness/core";
-import { runsInBackground } from "@bridge-harness/system/processes";
+import { runsInBackground } from "@bridge-harness/system/background";
 import type { LinkState } from "../link-state.ts";
 import { ownId } from "../state.ts";
 import { Store } from "../store.ts";
@@ -53,7 +53,7 @@ async function raiseNeeds(): Promise<void> {
   const needs = [...sessions.values()].flatMap((session) => session.needs());
   const text = JSON.stringify(needs);
   if (text === raised.text && (needs.length === 0 || Date.now() - raised.at < raisedForMs / 2)) return;
-  await local.bridge.ledger.raise(local.person, needs, raisedForMs);
+  await local.bridge.ledger.raise(local.person, "link", needs, raisedForMs);
   raised = { text, at: Date.now() };
   if (needs.length > 0 && !isAttending) void attend(local.bridge, env);
   isAttending ||= needs.length > 0;
@@ -96,7 +96,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
     isStopping = true;
   });
 }
-await runsInBackground(bridgeHome(env), "the link to colleagues");
+await runsInBackground(bridgeHome(env), { title: "the link to colleagues" });
 survey.now();
 for (let seen = 0; !isStopping && lock.isIntact(); await sleep(tickMs)) {
   if (!(await matchShares())) {

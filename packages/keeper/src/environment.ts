@@ -1,0 +1,36 @@
+// Which variables reach a background process. It outlives its starter, so it has neither that one's identity nor,
+// unless it asks for them, its keys.
+import { bridgeHome } from "@bridge-harness/system";
+import type { Row } from "./table.ts";
+
+export type Variables = Record<string, string>;
+
+/** Names the kept process that this is. */
+export const keptVariable = "BRIDGE_KEPT";
+
+const ofTheAccount =
+  /^(HOME|PATH|USER|LOGNAME|SHELL|LANG|TMPDIR|XDG_\w+_(HOME|DIR)|NODE_EXTRA_CA_CERTS|SYSTEMROOT|COMSPEC|PATHEXT|TEMP|TMP|USERPROFILE|(LOCAL)?APPDATA)$/i;
+const ofTheBroker = /^BRIDGE_(BROKER|URL|NATS_URL|SYNC|IDLE_MINUTES|NODE)$/;
+const identity = /^BRIDGE_(AGENT_ID|DISPLAY_NAME|PROJECT|ROLE|KEPT)$/;
+
+export function pick(env: NodeJS.ProcessEnv, isWanted: (name: string, value: string) => boolean): Variables {
+  return Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) => (value && isWanted(name, value) ? [[name, value]] : [])),
+  );
+}
+
+/** What may be written down. An address with a password or a query in it may not. */
+export function openVariables(env: NodeJS.ProcessEnv): Variables {
+  const open = pick(env, (name, value) => ofTheAccount.test(name) || (ofTheBroker.test(name) && !/[@?]/.test(value)));
+  return { ...open, BRIDGE_HOME: bridgeHome(env) };
+}
+
+export function missingKeys({ keys }: Row, env: NodeJS.ProcessEnv): string[] {
+  return keys.filter((key) => !env[key]?.trim());
+}
+
+/** The environment of a row's process, from one that has its keys. The bridge is always the row's own. */
+export function environmentOf({ variables, keys, inherits }: Row, env: NodeJS.ProcessEnv): Variables {
+  const isInherited = (name: string): boolean => inherits && !identity.test(name) && !ofTheBroker.test(name);
+  return { ...pick(env, (name) => keys.includes(name) || isInherited(name)), ...variables };
+}

@@ -1,0 +1,17 @@
+import { join } from "node:path";
+import { bridgeHome } from "@bridge-harness/system";
+
+export function keeperFiles(env: NodeJS.ProcessEnv): Record<"folder" | "table" | "lock" | "starting", string> {
+  const folder = join(bridgeHome(env), "keeper");
+  return { folder, table: join(folder, "table"), lock: join(folder, "lock"), starting: join(folder, "starting") };
+}
+
+/** Where the output of a kept process goes. The keeper's own is that of `keeper`. */
+export function logOf(env: NodeJS.ProcessEnv, name: string): string {
+  return join(keeperFiles(env).folder, "logs", `${encodeURIComponent(name)}.log`);
+}
+
+/** Exists once that process has said that it has finished, until the keeper has seen it. */
+export function finishedMark(env: NodeJS.ProcessEnv, name: string): string {
+  return join(keeperFiles(env).folder, "finished", encodeURIComponent(name));
+}

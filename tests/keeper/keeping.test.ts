@@ -1,0 +1,42 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { drop, isKept, keep, keptStatus } from "@bridge-harness/keeper";
+import { until } from "@bridge-harness/testing";
+import { expect, test } from "vitest";
+import { homeWith, keepers } from "./home.ts";
+
+test("runs one process for a row, with only its own keys, through its own death and the keeper's", async () => {
+  const { box, job, start, starts } = await homeWith();
+  const env = { ...box.env, ITS_KEY: "s3cret", OTHER_KEY: "other", BRIDGE_AGENT_ID: "ann" };
+  const options = { ...job, args: ["a b"], cwd: box.cwd, keys: ["ITS_KEY", "UNSET_KEY"] };
+  await Promise.all([1, 2, 3].map(() => keep(env, options)));
+  const first = await start(1);
+  expect(first).toMatchObject({ args: ["a b"], cwd: box.cwd, env: { ITS_KEY: "s3cret" } });
+  expect(Object.keys(first.env).filter((name) => ["OTHER_KEY", "BRIDGE_AGENT_ID"].includes(name))).toEqual([]);
+
+  process.kill(first.pid, "SIGKILL");
+  const second = await start(2);
+  const [{ pid }] = keepers(box);
+  process.kill(pid, "SIGKILL");
+  await until("its process to start another keeper", () => keepers(box).some((each) => each.pid !== pid));
+  await expect.poll(() => keptStatus(box.env, "job")).toMatchObject({ pid: second.pid, missingKeys: [] });
+  expect(starts()).toHaveLength(2);
+  process.kill(second.pid, "SIGTERM");
+  expect((await start(3)).env.ITS_KEY).toBe("s3cret");
+
+  const files = readdirSync(box.bridgeHome, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
+  expect(files.filter((each) => readFileSync(join(each.parentPath, each.name)).includes("s3cret"))).toEqual([]);
+  expect([await drop(box.env, "job"), await drop(box.env, "job")]).toEqual([true, false]);
+  expect(box.processes().filter(({ command }) => command.includes("job.mjs"))).toEqual([]);
+  await expect.poll(() => keepers(box)).toEqual([]);
+});
+
+test("one that finishes leaves the table, after one more run if it was asked for meanwhile", async () => {
+  const { box, job, start, starts } = await homeWith('setInterval(() => existsSync("enough") && finish(), 20);');
+  await keep(box.env, { ...job, cwd: box.cwd });
+  await start(1);
+  await keep(box.env, { ...job, cwd: box.cwd });
+  await box.write(join(box.cwd, "enough"), "");
+  await until("it to leave the table", () => !isKept(box.env, "job"));
+  expect(starts()).toHaveLength(2);
+});
