@@ -117,7 +117,7 @@ test("the frame lists names and sizes, and text is read whole in framed pages, h
     "fix.diff": [lines, Buffer.from(lines)],
     "one-line.json": [oneLine, Buffer.from(oneLine)],
     "notepad.txt": [oneLine, Buffer.from(`\ufeff${oneLine}`, "utf16le")],
-    "latin.csv": ["café", Buffer.from("café", "latin1")],
+    "latin.csv": ["caf\ufffd", Buffer.from("café", "latin1")],
   };
   const attach = Object.entries(texts).map(([name, [, content]]) => ({ name, content }));
   const { id } = (await ann.send("bob", "Is this right?", { attach })).message;

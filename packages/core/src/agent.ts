@@ -108,6 +108,7 @@ export class Agent extends Bridge {
       features.map((each) => [each, startFeature(each, { gate, requests, attachments, closed })]),
     );
     this.#lastChores = keepUp(member, mailbox, attachments, closed);
+    attachments.diffMade.on((summary) => notices.add(summary));
     identity.followBranch(closed);
     link.start();
   }

@@ -1,5 +1,5 @@
 import { BridgeError, hasCode, quote } from "@bridge-harness/system";
-import { Attachments } from "./attachments/attachments.ts";
+import { type AttachmentOptions, Attachments } from "./attachments/attachments.ts";
 import { Ledger } from "./attention/ledger.ts";
 import type { Attention } from "./attention/need.ts";
 import { Survey } from "./attention/survey.ts";
@@ -37,12 +37,10 @@ import { type AgentAddress, isRepositoryRoom, parseAddress, roomName } from "./p
 import { liveReservations, type Reservation, removeReservations } from "./reservations/reservations.ts";
 import { interrupt } from "./wake/interrupt.ts";
 
-export interface BridgeOptions {
+export interface BridgeOptions extends AttachmentOptions {
   readonly broker: BrokerConnector;
   /** A function is called before each connection. If it throws, that is why there is none, and it is tried again. */
   readonly limits?: Partial<Limits> | (() => Partial<Limits>);
-  /** Where `attachments.path` keeps its copies. `connect` and `observe` give `attachments` in the bridge's home. */
-  readonly attachmentFolder?: string;
 }
 
 /** All that are given must hold. */
@@ -79,10 +77,10 @@ export class Bridge {
   readonly #traffic: Traffic;
   #survey: Survey | undefined;
 
-  constructor({ broker, limits = {}, attachmentFolder }: BridgeOptions) {
+  constructor({ broker, limits = {}, ...options }: BridgeOptions) {
     this.link = new Link(broker, limits);
     this.#traffic = new Traffic(this.link);
-    this.attachments = new Attachments(this.link, attachmentFolder, () => this.workingFolder);
+    this.attachments = new Attachments(this.link, options, () => this.workingFolder);
   }
 
   /** Where a relative path starts. */

@@ -7,6 +7,7 @@ export { Bridge, type BridgeOptions, type Connection, type HistoryQuery } from "
 export type * from "./broker.ts";
 export type { Feature, FeatureContext } from "./features/feature.ts";
 export type { FeatureRecords } from "./features/records.ts";
+export type { DenyRule } from "./guards/deny-rules.ts";
 export type { Delivery, HistoryPage } from "./history/history.ts";
 export type { Forgotten } from "./housekeeping/retire.ts";
 export type { Status } from "./identity/presence.ts";

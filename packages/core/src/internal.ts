@@ -1,3 +1,4 @@
+export { isIgnoredUnder, isRepository } from "./attachments/git.ts";
 export type { Letter, Section } from "./features/section.ts";
 export { hasRole } from "./identity/in-repository.ts";
 export { projectOf, projectRoot, realPath } from "./identity/project.ts";
@@ -11,4 +12,5 @@ export { derivedId, entryId } from "./protocol/ids.ts";
 export { addressOf, isRequest } from "./protocol/message.ts";
 export { type Address, agentName, fold, parseAddress, roomAddress } from "./protocol/names.ts";
 export { silence, splitSilence } from "./protocol/silence.ts";
+export { isWithin } from "./reservations/paths.ts";
 export { describeReservation, reservationDescriber } from "./reservations/reservations.ts";

@@ -1,11 +1,13 @@
 import { Readable } from "node:stream";
 import { BridgeError } from "@bridge-harness/system";
 import type { Link } from "../connection/link.ts";
+import type { DenyRule } from "../guards/deny-rules.ts";
 import { projectRoot, realPath } from "../identity/project.ts";
 import { type Attachment, attachmentSchema } from "../protocol/attachment.ts";
 import { randomId } from "../protocol/ids.ts";
 import type { Destination } from "../protocol/message.ts";
-import { vetted } from "./guard.ts";
+import { Signal } from "../signal.ts";
+import { diffOfWork } from "./git.ts";
 import { localCopy, sweepLocalCopies } from "./local-copies.ts";
 import { holdKey, holds } from "./records.ts";
 import { type Attachable, checkCount, distinctName, fromContent, type Source, sourceOf } from "./sources.ts";
@@ -21,19 +23,30 @@ export interface StoreOptions {
   readonly to?: Destination;
 }
 
+export interface AttachmentOptions {
+  /** Where `attachments.path` keeps its copies. `connect` and `observe` give `attachments` in the bridge's home. */
+  readonly attachmentFolder?: string;
+  /** The files that the host keeps from its model, which `attachments.vet` refuses. It is given the agent's folder each time. */
+  readonly denyRules?: (cwd: string) => readonly DenyRule[] | Promise<readonly DenyRule[]>;
+}
+
 const defaultLifeMs = 60 * 60 * 1000;
 
 /** The files on a bridge. Each is stored once, for as long as a message or another holder needs it. */
 export class Attachments {
+  /** Fires with what the sender should know of a `git:diff`: which files it holds, and which it does not. */
+  readonly diffMade: Signal<[string]> = new Signal();
   readonly #link: Link;
   readonly #transfers: Transfers;
   readonly #folder: string | undefined;
+  readonly #denyRules: AttachmentOptions["denyRules"];
   readonly #cwd: () => string;
 
-  constructor(link: Link, folder: string | undefined, cwd: () => string) {
+  constructor(link: Link, { attachmentFolder, denyRules }: AttachmentOptions, cwd: () => string) {
     this.#link = link;
     this.#transfers = new Transfers(link);
-    this.#folder = folder;
+    this.#folder = attachmentFolder;
+    this.#denyRules = denyRules;
     this.#cwd = cwd;
   }
 
@@ -43,7 +56,7 @@ export class Attachments {
     const { holder = randomId(), to, signal } = options;
     checkCount(files);
     const sources: (Source | Attachment)[] = [];
-    for (const file of files) sources.push(await sourceOf(file, this.#cwd()));
+    for (const file of files) sources.push(await sourceOf(await this.#withDiff(file, []), this.#cwd()));
     const stored: Attachment[] = [];
     const added: Attachment[] = [];
     try {
@@ -88,15 +101,26 @@ export class Attachments {
 
   /**
    * Makes the paths that a model gave fit to attach. Rejects with `NOT_ALLOWED` unless each, with its links resolved,
-   * is inside the project that holds `folder`, and not ignored by git.
+   * is inside the project that holds `folder`, neither ignored by git nor denied by the host, and no new secret.
    */
   async vet(paths: readonly string[] = [], folder: string = this.#cwd()): Promise<Attachable[]> {
     const given = paths.filter((path) => path.trim() !== "");
     checkCount(given);
     const files: Attachable[] = [];
-    const place = { cwd: this.#cwd(), root: projectRoot(folder), received: this.#folder && realPath(this.#folder) };
-    for (const path of given) files.push(await vetted(path, place));
+    const { vetted } = await import("./guard.ts");
+    const rules = (await this.#denyRules?.(folder)) ?? [];
+    const received = this.#folder && realPath(this.#folder);
+    const place = { cwd: this.#cwd(), root: projectRoot(folder), received, rules };
+    for (const path of given) files.push(await this.#withDiff(await vetted(path, place), rules));
     return files;
+  }
+
+  async #withDiff(file: Attachable, rules: readonly DenyRule[]): Promise<Attachable> {
+    if (file !== diffOfWork) return file;
+    const { uncommittedDiff } = await import("./diff.ts");
+    const { summary, ...diff } = await uncommittedDiff(this.#cwd(), rules);
+    this.diffMade.emit(summary);
+    return diff;
   }
 
   /** Removes this machine's old copies. */

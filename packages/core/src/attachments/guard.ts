@@ -1,9 +1,10 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, relative, resolve, sep } from "node:path";
-import { BridgeError, quote } from "@bridge-harness/system";
-import { projectRoot } from "../identity/project.ts";
+import { BridgeError, printable, quote } from "@bridge-harness/system";
+import { type DenyRule, denierOf } from "../guards/deny-rules.ts";
+import { looksLikeSecret } from "../guards/secret-files.ts";
 import { isWithin } from "../reservations/paths.ts";
-import { diffOfWork, isIgnored, isRepository } from "./git.ts";
+import { diffOfWork, isCommitted, isIgnoredUnder, isRepository } from "./git.ts";
 import { type Attachable, unreadable } from "./sources.ts";
 
 interface Place {
@@ -11,6 +12,7 @@ interface Place {
   readonly root: string;
   /** The folder of the files that came by mail, which may be passed on. */
   readonly received: string | undefined;
+  readonly rules: readonly DenyRule[];
 }
 
 /**
@@ -37,19 +39,15 @@ export async function vetted(typed: string, place: Place): Promise<Attachable> {
   const file = { name: basename(asked), path };
   if (received && dirname(dirname(path)) === received) return file;
   if (!isWithin(root, path)) throw outside;
+  const denier = denierOf(place.rules);
+  const rule = denier(asked) ?? denier(path);
+  if (rule) throw refusal(`is denied by ${printable(rule.source)}`);
   const names = relative(root, path).split(sep);
   if (names.some((name) => name.toLowerCase() === ".git")) throw refusal("is git's own");
   if (!isRepository(root) && names.some((name) => name.startsWith("."))) {
     throw refusal("is hidden, and outside git nothing says that it is no secret");
   }
   if (await isIgnoredUnder(root, path)) throw refusal("is ignored by git");
+  if ((await looksLikeSecret(path)) && !(await isCommitted(path))) throw refusal("is new, and looks like a secret");
   return file;
-}
-
-/** A submodule or a nested repository answers for its own files, and the one around it for the whole of it. */
-async function isIgnoredUnder(root: string, path: string): Promise<boolean> {
-  if (path === root) return false;
-  const owner = projectRoot(dirname(path));
-  if (!isRepository(owner)) return false;
-  return (await isIgnored(owner, relative(owner, path).replaceAll(sep, "/"))) || isIgnoredUnder(root, owner);
 }

@@ -4,7 +4,6 @@ import { basename, extname, resolve } from "node:path";
 import { BridgeError, hasCode, messageOf, printable, quote } from "@bridge-harness/system";
 import { largestAttachment, mostAttachments } from "../limits.ts";
 import { type Attachment, attachmentSchema } from "../protocol/attachment.ts";
-import { diffOfWork, uncommittedDiff } from "./git.ts";
 
 /**
  * A path, `git:diff` for the uncommitted work, a file under another name, bytes with a name, or an attachment that is
@@ -34,7 +33,6 @@ export function checkCount(files: readonly unknown[]): void {
 
 /** A stored attachment is given back as it is. */
 export async function sourceOf(file: Attachable, cwd: string): Promise<Source | Attachment> {
-  if (file === diffOfWork) return fromContent("uncommitted.diff", uncommittedDiff(cwd));
   if (typeof file === "string") return fromFile(basename(file), resolve(cwd, file));
   if (typeof file?.name === "string" && "content" in file) return fromContent(file.name, file.content);
   const stored = attachmentSchema.safeParse(file).data;

@@ -90,7 +90,7 @@ export class StandIn {
     this.#member = { link, identity, presence, notices };
     this.#mailbox = new Mailbox(this.#member);
     this.#gate = new WakeGate(this.#member, this.#mailbox, overseer);
-    this.attachments = new Attachments(link, options.attachmentFolder, () => process.cwd());
+    this.attachments = new Attachments(link, options, () => process.cwd());
     this.#outbox = new Outbox(this.#gate, undefined, this.attachments);
     this.#requests = new Requests(this.#gate, this.#outbox, this.#closed.signal, undefined);
     const parts = {

@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
@@ -73,9 +72,7 @@ function encodingOf(sample: Buffer): string | undefined {
   const marked = { fffe: "utf-16le", feff: "utf-16be" }[sample.toString("hex", 0, 2)];
   if (marked) return marked;
   // A terminal's log has the other control characters.
-  if (sample.some((byte) => byte < 0x07)) return undefined;
-  const whole = sample.length < sampleBytes ? sample : sample.subarray(0, pageEnd(sample, sampleBytes - 1, "utf-8"));
-  return isUtf8(whole) ? "utf-8" : "windows-1252";
+  return sample.some((byte) => byte < 0x07) ? undefined : "utf-8";
 }
 
 /** Where to cut `bytes`, at `most` or before: after a line if one ends near there, and never inside a character. */

@@ -1,0 +1,11 @@
+export {
+  type Access,
+  type DenyRule,
+  denierOf,
+  pathRule,
+  type RuleBases,
+  rulesOfIgnoreFile,
+  rulesOfPermissions,
+} from "./deny-rules.ts";
+export { hasSecretName, looksLikeSecret } from "./secret-files.ts";
+export { withoutSecrets } from "./secret-text.ts";
