@@ -1,3 +1,3 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle(["src/index.ts", "src/extension.ts", "src/bin.ts"]);
+export default bundle(["src/index.ts", "src/launch.ts", "src/extension.ts", "src/bin.ts"]);

@@ -16,6 +16,7 @@ export const claudeCode: Adapter = {
   accountVariables: ["CLAUDE_CONFIG_DIR"],
   testedVersions: ["2.1.358"],
   launch: ["claude"],
+  launchFlags: "dist/launch.js",
   module: import.meta.url,
   headless: claudeHeadless,
   gaps: { stopCommand: "Only Esc stops a running command. The turn stops after it, and `interrupt` says so." },

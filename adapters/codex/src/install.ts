@@ -25,6 +25,7 @@ export const codex: Adapter = {
   accountVariables: ["CODEX_HOME"],
   testedVersions: ["0.177.3"],
   launch: ["codex"],
+  launchFlags: "dist/launch.js",
   spawnHooks: "dist/tickets.js",
   module: import.meta.url,
   headless: codexHeadless,

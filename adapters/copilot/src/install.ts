@@ -15,6 +15,7 @@ export const copilot: Adapter = {
   accountVariables: ["COPILOT_HOME"],
   testedVersions: ["1.0.102"],
   launch: ["copilot"],
+  launchFlags: "dist/launch.js",
   module: import.meta.url,
   // Only the user's own settings can switch extensions on.
   userOnly: true,

@@ -22,6 +22,7 @@ export const gemini: Adapter = {
   accountVariables: ["GEMINI_CLI_HOME"],
   testedVersions: ["0.72.0"],
   launch: ["gemini"],
+  launchFlags: "dist/launch.js",
   module: import.meta.url,
   // Gemini CLI reads neither extensions nor policies from a project.
   userOnly: true,

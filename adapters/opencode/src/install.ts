@@ -11,6 +11,7 @@ export const opencode: Adapter = {
   accountVariables: ["XDG_CONFIG_HOME"],
   testedVersions: ["1.19.5", "2.2.5"],
   launch: ["opencode"],
+  launchFlags: "dist/launch.js",
   module: import.meta.url,
   gaps: {},
   advice: "An OpenCode that is already running joins once it is restarted.",

@@ -27,6 +27,7 @@ export const qwen: Adapter = {
   accountVariables: ["QWEN_HOME"],
   testedVersions: ["0.24.4"],
   launch: ["qwen"],
+  launchFlags: "dist/launch.js",
   module: import.meta.url,
   // Qwen Code reads no extensions from a project.
   userOnly: true,

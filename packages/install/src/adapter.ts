@@ -125,6 +125,8 @@ export interface Adapter extends Host {
   readonly userOnly?: boolean;
   /** The command that opens the host in a terminal. Setup records it, so that any agent can spawn this host. */
   readonly launch?: readonly string[];
+  /** The path, within the package, of a module that exports `flagsFor`. Without it, a spawn can choose no model or permissions. */
+  readonly launchFlags?: string;
   /** The path, within the package, of a module that exports the two {@link SpawnHooks}. */
   readonly spawnHooks?: string;
   /** What mail wakes the host through, as a phrase for the table of hosts: "a plugin". */

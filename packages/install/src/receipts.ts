@@ -27,6 +27,8 @@ export interface InstalledHost {
   readonly account?: Account;
   /** The command that opens it in a terminal, if it has one. */
   readonly launch?: readonly string[];
+  /** As on its adapter. */
+  readonly launchFlags?: string;
   /** As on its adapter, or false if that has none. Absent in a record of version 0.1. */
   readonly spawnHooks?: string | false;
   readonly node: string;
@@ -82,6 +84,7 @@ const schema = z.object({
       scope: z.enum(["user", "project"]),
       root: z.string(),
       launch: z.optional(strings),
+      launchFlags: z.optional(z.string()),
       spawnHooks: z.optional(z.union([z.string(), z.literal(false)])),
       node: z.string(),
       packageName: z.string(),

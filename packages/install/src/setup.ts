@@ -9,7 +9,7 @@ import { installedHosts, type Receipt, receiptsOf } from "./receipts.ts";
 
 /** Connects a host, or brings its connection up to date. Needs no network. On an error its files are untouched. */
 export async function setupHost(adapter: Adapter, place: Place, options: ApplyOptions = {}): Promise<Outcome[]> {
-  const { name, aliases = [], launch, spawnHooks = false } = adapter;
+  const { name, aliases = [], launch, launchFlags, spawnHooks = false } = adapter;
   const { env, scope, root } = place;
   if (adapter.userOnly && scope === "project") {
     throw new BridgeError("INVALID_INPUT", `${adapter.title} cannot be set up for one project. Leave out --project.`);
@@ -32,6 +32,7 @@ export async function setupHost(adapter: Adapter, place: Place, options: ApplyOp
     scope,
     root,
     launch,
+    launchFlags,
     spawnHooks,
     ...paths,
     packageName: source.name,

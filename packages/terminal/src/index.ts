@@ -1,4 +1,5 @@
 export { type AttachedTerminal, attachTerminal } from "./attach.ts";
+export { type DetachedSession, openDetached, showPane } from "./panes/detached.ts";
 export { detectMultiplexer, type MultiplexerName } from "./panes/multiplexers.ts";
 export { closePane, isPaneOpen, openPane, type Pane, type PaneRequest } from "./panes/pane.ts";
 export type { Screen, Terminal } from "./terminal.ts";

@@ -9,9 +9,10 @@ export const spawn: Tool = defineTool({
   name: "spawn_agent",
   description: "Start an agent in a new terminal pane, with a task. Its answer arrives as mail.",
   input: {
-    tool: described(z.string(), "claude, pi, omp, codex, gemini..."),
+    tool: described(z.string(), "A host that is set up, by its command's name"),
     name: z.string(),
     task: z.optional(z.string()),
+    role: z.optional(z.string()),
     model: z.optional(z.string()),
     worktree: described(z.optional(z.boolean()), "In its own git worktree"),
     carry: described(z.optional(z.boolean()), "Copy uncommitted work there"),
@@ -37,9 +38,10 @@ export const spawn: Tool = defineTool({
 
 /** The task comes last and whole, so nothing in it is hidden or passes for our own words. */
 function questionFor(request: SpawnRequest, { folder, branch }: { folder: string; branch: string }): string {
-  const { host, name, model, worktree, carry, worker, task } = request;
+  const { host, name, role, model, worktree, carry, worker, task } = request;
   const terms = [
     `Start ${quote(host)} as ${quote(agentName(name))}`,
+    role && `in the role ${JSON.stringify(role)}`,
     model && `on the model ${JSON.stringify(model)}`,
     worker && "as a read-only worker",
     worktree && `in the worktree ${JSON.stringify(folder)} on the branch ${branch}`,
