@@ -2,10 +2,17 @@ import { type Agent, hasRole } from "@bridge-harness/core/internal";
 import { quote } from "@bridge-harness/system";
 import type { Task } from "@bridge-harness/tasks";
 
+const stepWords = { check: "being checked", review: "in review", land: "being landed" };
+
 /** A task's state in a few words, with nothing that a peer wrote but names. */
-export function describeTask({ state, assignee, to, after, attempts, stuck }: Task): string {
+export function describeTask(task: Task): string {
+  const { state, assignee, to, after, attempts, stuck, step, waiting, rounds, landed, commit } = task;
+  const done = landed === false ? `done, not landed, by ${assignee}` : `done by ${assignee}`;
   const parts = [
-    state === "working" ? `working, held by ${assignee}` : state === "done" ? `done by ${assignee}` : state,
+    state === "working" ? `working, held by ${assignee}` : state === "done" ? done : state,
+    landed && `landed as ${commit?.slice(0, 10)}`,
+    step && !stuck && (waiting ? `waiting ${waiting}` : stepWords[step]),
+    rounds && `sent back ${rounds === 1 ? "once" : `${rounds} times`}`,
     to && (state === "open" || state === "blocked") && `for ${to}`,
     state === "blocked" && !stuck && `after ${after.slice(0, 10).join(", ")}${after.length > 10 ? " and more" : ""}`,
     attempts > (state === "open" ? 0 : 1) && `begun ${attempts === 1 ? "once" : `${attempts} times`}`,

@@ -10,17 +10,19 @@ import {
 } from "@bridge-harness/core/internal";
 import { hasCode } from "@bridge-harness/system";
 import { findAddressee } from "./addressee.ts";
-import { fits, narrowestFirst, partyOf } from "./audience.ts";
+import { partyOf } from "./audience.ts";
 import { Desk } from "./desk.ts";
 import { type Draft, unknownTask } from "./draft.ts";
 import { Holder } from "./holder.ts";
 import { limited, shortened, taskId, taskIds, titleAndDetails } from "./input.ts";
-import { change, letterOf } from "./journal.ts";
-import { handoverMail } from "./mail.ts";
+import { change } from "./journal.ts";
 import * as moves from "./moves.ts";
 import { boardSchema, finishedKeptMs, isFinished, type StoredTask, unfinishedKeptMs } from "./records.ts";
 import { repositoryOf } from "./repository.ts";
-import type { NewTask, Outcome, Taken, Task } from "./task.ts";
+import { finish } from "./steps.ts";
+import { take } from "./take.ts";
+import type { NewTask, Outcome, Taken, Task, Verdict } from "./task.ts";
+import { judge } from "./verdict.ts";
 import { readTask, readTasks, stuckBecause, viewOf } from "./views.ts";
 
 /** What one agent does with tasks. A change that is run again after a reconnect finds that it was made. */
@@ -95,37 +97,10 @@ export class Client {
   }
 
   async take(typed: string | undefined): Promise<Taken | undefined> {
-    const context = this.#context;
     const wanted = typed?.trim() ? taskId(typed) : undefined;
     const repository = await this.#repository();
-    const self = context.self();
-    const taken = await change(context, repository, async (draft) => {
-      let task = await draft.find(draft.holdOf(self.id)?.task);
-      if (task && wanted && task.id !== wanted) {
-        throw new BridgeError(
-          "HOLDS_A_TASK",
-          `you hold task ${task.id}, and an agent holds one at a time. End that first.`,
-        );
-      }
-      const isNew = !task;
-      const id =
-        wanted ?? narrowestFirst(draft.board.queues).find(({ audience }) => fits(self, audience, repository))?.first;
-      if (!task && id) {
-        const { state, audience, to } = await draft.get(id);
-        if (state !== "open") throw new BridgeError("TASK_NOT_OPEN", `task ${id} is ${state}. Take another.`);
-        if (!fits(self, audience, repository))
-          throw new BridgeError("NOT_ALLOWED", `task ${id} is for ${to}. Take another.`);
-        task = await moves.assign(draft, id, partyOf(self), context.directory.isOccasional(self.host));
-        // The agent's own process must learn of what a command in its shell did.
-        if (context.activity.isCommand) draft.nudges.push({ agent: self.id, author: self.id });
-        this.#holder.turn = undefined;
-      }
-      if (!task) return undefined;
-      return { task: viewOf(task, repository), mail: await handoverMail(draft, task, partyOf(self), "tool"), isNew };
-    });
-    this.#lookSoon(repository);
-    // History is where the rest of a long text, and the attachments, are read.
-    return taken && { task: taken.task, message: await context.compose(letterOf(taken.mail), taken.isNew) };
+    this.#holder.turn = undefined;
+    return take(this.#context, repository, wanted).finally(() => this.#lookSoon(repository));
   }
 
   async finish(state: "done" | "failed", outcome: Outcome): Promise<Task> {
@@ -149,7 +124,7 @@ export class Client {
         const isOwn = task.holder?.id === by.id;
         if (isOwn && task.state === state && task.result === result) return task;
         if (isOwn && task.state === "working")
-          return moves.end(draft, id, { state, result, resultAttachments, by, cause });
+          return finish(draft, task, { state, result, resultAttachments, by, cause }, context);
         const where = task.state === "working" ? `is held by ${task.holder?.name}` : `is ${task.state}`;
         throw new BridgeError(
           "NOT_HOLDER",
@@ -157,6 +132,22 @@ export class Client {
         );
       }, repository),
     );
+  }
+
+  async judge(approves: boolean, verdict: Verdict): Promise<Task> {
+    const { activity, self } = this.#context;
+    const [id, words] = [taskId(verdict.id), limited("result", verdict.result)];
+    if (!approves && !words) throw new BridgeError("INVALID_INPUT", "a rejection must say what is to be changed.");
+    await activity.ready();
+    const unread = activity.isCommand ? [] : (await activity.unread()).map((message) => message.id);
+    return this.#change((draft) =>
+      judge(draft, id, { approves, words, commit: verdict.commit, unread, by: partyOf(self()) }),
+    );
+  }
+
+  /** For mail that reached the agent before this was loaded. */
+  heard(messages: readonly Message[]): void {
+    this.#holder.heard(messages);
   }
 
   async cancel(typed: string, reason: string | undefined): Promise<Task> {
@@ -218,7 +209,10 @@ export class Client {
   async answer(handover: string, answer: { readonly reply: Message } | { readonly failure: string }): Promise<boolean> {
     // The message can be answered before the look that handed it over has ended.
     await Promise.all([...this.#desks.values()].map((desk) => desk.looking));
-    const [repository] = [...this.#desks].find(([, desk]) => desk.handover === handover) ?? [];
+    const deskOf = (): string | undefined => [...this.#desks].find(([, desk]) => desk.handover === handover)?.[0];
+    // A steward hands a task over again under a new id, which this agent may have yet to see on the board.
+    if (!deskOf()) await Promise.all([...this.#desks.values()].map((desk) => desk.handover && desk.look()));
+    const repository = deskOf();
     if (!repository) return false;
     const by = partyOf(this.#context.self());
     const ending: moves.Ending =
@@ -233,7 +227,7 @@ export class Client {
           };
     await change(this.#context, repository, async (draft) => {
       const task = await moves.heldTask(draft, handover);
-      if (task) await moves.end(draft, task.id, ending);
+      if (task) await finish(draft, task, ending, this.#context);
     });
     this.#lookSoon(repository);
     return true;

@@ -7,7 +7,9 @@ import { change, isUnsettled } from "./journal.ts";
 import { Lookout } from "./lookout.ts";
 import { handoverMail } from "./mail.ts";
 import { assign } from "./moves.ts";
-import { type Board, boardSchema, type Queue } from "./records.ts";
+import { type Board, boardSchema, type Hold, type Queue } from "./records.ts";
+import { begin, resumable, resume } from "./steps.ts";
+import { endsBy } from "./way.ts";
 
 const afterOutageMs = 3000;
 
@@ -84,10 +86,10 @@ export class Desk {
     const context = this.#context;
     const repository = this.#repository;
     let board = await context.records("board", boardSchema).get([repository]);
-    const isMine = ({ agent }: { agent: string }): boolean =>
-      agent === context.self().id && !context.activity.isCommand;
+    const { id } = context.self();
+    const isMine = ({ agent, isAside }: Hold): boolean => agent === id && !isAside && !context.activity.isCommand;
     const canTake = (each: Board): boolean =>
-      !each.holds.some(isMine) && this.#queuesFor(each).length > 0 && this.#isReady();
+      !each.holds.some(isMine) && Boolean(resumable(each.holds, id) ?? this.#queuesFor(each)[0]) && this.#isReady();
     if (board && (isUnsettled(board) || canTake(board))) {
       board = await change(context, repository, async (draft) => {
         if (canTake(draft.board)) await this.#take(draft);
@@ -98,7 +100,8 @@ export class Desk {
     this.handover = hold?.handover;
     this.#heldSince = hold?.since;
     this.#hasWork =
-      hold !== undefined || (board?.queues.some(({ audience }) => fits(context.self(), audience, repository)) ?? false);
+      (board?.holds.some(({ agent }) => agent === id) ?? false) ||
+      (board?.queues.some(({ audience }) => fits(context.self(), audience, repository)) ?? false);
     const watched = board?.holds.filter(
       (each) => each !== hold && (this.waiters > 0 || concerns(context.self(), each.audience, repository)),
     );
@@ -127,15 +130,16 @@ export class Desk {
   async #take(draft: Draft): Promise<void> {
     const { activity } = this.#context;
     const self = this.#context.self();
+    if (await resume(draft, self.id)) return;
     for (const { first } of this.#queuesFor(draft.board)) {
       // It would only fail again in the same way.
       if (self.failure && (await draft.get(first)).attempts > 0) continue;
-      const task = await assign(draft, first, partyOf(self), activity.forwards);
-      const endsBy = activity.kind === "program" ? "reply" : activity.answersInTurn ? "answer" : "tool";
-      const mail = await handoverMail(draft, task, partyOf(self), endsBy);
+      const task = await begin(draft, await assign(draft, first, partyOf(self), activity.forwards), this.#context);
+      this.#holder.turn = undefined;
+      if (task.way) return;
+      const mail = await handoverMail(draft, task, partyOf(self), endsBy(activity));
       draft.mail.push(mail);
       this.handover = mail.id;
-      this.#holder.turn = undefined;
       return;
     }
   }

@@ -12,6 +12,10 @@ import {
   taskSchema,
 } from "./records.ts";
 
+/** A steward that has not finished landing a task after this long is taken to be gone for good. */
+const sealedForMs = 15 * 60_000;
+const atRest = { step: undefined, isAwaited: undefined, review: undefined, wait: undefined, sealedAt: undefined };
+
 /** A change of a board while it is being worked out. Nothing is written until `result` is. */
 export class Draft {
   board: Board;
@@ -47,8 +51,13 @@ export class Draft {
     throw unknownTask(id);
   }
 
+  /** The task that an agent is working on, and none that it has put aside. */
   holdOf(agent: string): Hold | undefined {
-    return this.board.holds.find((hold) => hold.agent === agent);
+    return this.board.holds.find((hold) => hold.agent === agent && !hold.isAside);
+  }
+
+  nudgeHolder({ holder }: StoredTask): void {
+    if (holder) this.nudges.push({ agent: holder.id, author: holder.id });
   }
 
   /** Adds, replaces or removes a task, and keeps the board's counts. */
@@ -88,7 +97,12 @@ export class Draft {
 
   /** Takes a task out of its queue, or from its holder. The caller gives it its next state. */
   async withdraw(id: string): Promise<void> {
-    const { state, audience, previous, next } = await this.get(id);
+    const task = await this.get(id);
+    const { state, audience, previous, next, way } = task;
+    if (way?.sealedAt && this.now - way.sealedAt < sealedForMs) {
+      throw new BridgeError("TASK_LANDING", `task ${id} is being landed at this moment, so it is too late for that.`);
+    }
+    if (way?.step) this.nudgeHolder(task);
     this.edit({ holds: this.board.holds.filter(({ task }) => task !== id) });
     await this.update(id, {
       previous: undefined,
@@ -96,6 +110,7 @@ export class Draft {
       reminded: undefined,
       stalled: undefined,
       subtasks: undefined,
+      way: way && { ...way, ...atRest },
     });
     if (state !== "open") return;
     await this.#link(previous, { next });
@@ -117,7 +132,7 @@ export class Draft {
     }));
     const flags = writes
       .map(({ id }) => id)
-      .filter((id) => troubleOf(this.#stored.get(id)) !== troubleOf(this.#changed.get(id)));
+      .filter((id) => needOf(this.#stored.get(id)) !== needOf(this.#changed.get(id)));
     // Those whom a queue or a hold of this audience already concerned are still looking out for it.
     const fresh = (part: "queues" | "holds"): Audience[] =>
       this.board[part]
@@ -144,6 +159,10 @@ export function unknownTask(id: string): BridgeError {
 export function troubleOf(task: StoredTask | undefined): "failed-task" | "stuck-task" | undefined {
   if (task?.state === "failed") return "failed-task";
   return task?.stalled ? "stuck-task" : undefined;
+}
+
+function needOf(task: StoredTask | undefined): string | undefined {
+  return troubleOf(task) ?? task?.way?.wait?.reason;
 }
 
 function difference(before: StoredTask | undefined, after: StoredTask): Record<string, unknown> {

@@ -43,6 +43,14 @@ function start(context: FeatureContext): TaskBoard {
   if (!activity.isCommand) {
     context.onNudge(look);
     activity.onChange(() => repository && repository !== repositoryOf(context.self()) && look());
+    // A reviewer may be concerned by no task until it is asked.
+    activity.onHeard((messages) => {
+      if (client || !messages.some(({ parts }) => parts?.tasks)) return;
+      context.inBackground(
+        "look for tasks",
+        load().then((loaded) => loaded.heard(messages)),
+      );
+    });
     activity.onAnswer(async (message, answer) => {
       if (activity.kind !== "program") return false;
       await looking;
@@ -60,6 +68,8 @@ function start(context: FeatureContext): TaskBoard {
     take: async (id) => (await load()).take(id),
     done: async (outcome = {}) => (await load()).finish("done", outcome),
     fail: async (outcome = {}) => (await load()).finish("failed", outcome),
+    approve: async (verdict) => (await load()).judge(true, verdict),
+    reject: async (verdict) => (await load()).judge(false, verdict),
     cancel: async (id, reason) => (await load()).cancel(id, reason),
     retry: async (id) => (await load()).retry(id),
     wait: async (id, { signal } = {}) => (await load()).wait(id, signal),

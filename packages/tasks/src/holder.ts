@@ -3,8 +3,10 @@ import { partyOf } from "./audience.ts";
 import { shortened } from "./input.ts";
 import { change } from "./journal.ts";
 import { outcomeOf } from "./last-line.ts";
-import { drop, type EndedTurn, end, hasSubtasks, heldTask, prod } from "./moves.ts";
+import { drop, type EndedTurn, hasSubtasks, heldTask, prod } from "./moves.ts";
 import { type Hold, type Part, partSchema } from "./records.ts";
+import { finish } from "./steps.ts";
+import { judge } from "./verdict.ts";
 
 /** Sees to it that a task does not stay with this agent once that has stopped working on it. */
 export class Holder {
@@ -15,6 +17,8 @@ export class Holder {
   /** The attempt that mail last asked this agent to work on. */
   #serving: Part | undefined;
   #turnServesIt = false;
+  /** The review that this turn was asked for. */
+  #reviewing: Part | undefined;
   #inherited: string | undefined;
   #failed: { readonly at: number; readonly seenAt: number } | undefined;
 
@@ -22,10 +26,12 @@ export class Holder {
   constructor(context: FeatureContext, startedAt: number, onTurnOver: () => void) {
     this.#context = context;
     this.#startedAt = startedAt;
-    context.activity.onHeard((messages) => this.#heard(messages));
+    context.activity.onHeard((messages) => this.heard(messages));
     context.activity.onTurnOver(({ answer, interrupted }) => {
       this.turn = { id: entryId(), interrupted };
-      if (answer !== undefined && this.#serving && this.#turnServesIt) this.#answer(this.#serving, answer);
+      if (answer !== undefined && this.#reviewing) this.#giveVerdict(this.#reviewing, answer);
+      else if (answer !== undefined && this.#serving && this.#turnServesIt) this.#answer(this.#serving, answer);
+      this.#reviewing = undefined;
       this.#turnServesIt = false;
       onTurnOver();
     });
@@ -33,6 +39,11 @@ export class Holder {
 
   /** Resolves with how soon to look again. */
   async review(repository: string, hold: Hold): Promise<number> {
+    if (hold.step) {
+      // Its steward has it, and how a turn ends meanwhile says nothing about the next round.
+      this.turn = undefined;
+      return Infinity;
+    }
     const context = this.#context;
     const { activity } = context;
     const { failure } = context.self();
@@ -69,13 +80,26 @@ export class Holder {
     return activity.isIdle && !activity.waitsSince(since);
   }
 
-  #heard(messages: readonly Message[]): void {
+  heard(messages: readonly Message[]): void {
     this.turn = undefined;
     for (const { parts, replyTo, kind } of messages) {
       const part = partSchema.safeParse(parts?.tasks).data;
       if (part?.handover) this.#serving = part;
+      if (part?.review) this.#reviewing = part;
       this.#turnServesIt ||= part !== undefined || replyTo !== undefined || kind === "notice";
     }
+  }
+
+  /** Any other answer is no verdict, and the steward asks again. */
+  #giveVerdict({ repository, id, review }: Part, words: string): void {
+    const context = this.#context;
+    const outcome = outcomeOf(words);
+    if (outcome !== "approved" && outcome !== "rejected") return;
+    const judging = change(context, repository, async (draft) => {
+      if ((await draft.find(id))?.way?.review?.request !== review?.request) return;
+      await judge(draft, id, { approves: outcome === "approved", words, by: partyOf(context.self()) });
+    });
+    context.inBackground("give its verdict", judging);
   }
 
   /** A final answer ends the task, unless the agent is still waiting for something that it asked for. */
@@ -87,13 +111,10 @@ export class Holder {
     const cause = context.activity.cause();
     const finishing = change(context, repository, async (draft) => {
       const task = await heldTask(draft, handover);
-      if (!task || (!givesUp && (await hasSubtasks(draft, task)))) return;
-      await end(draft, task.id, {
-        state: givesUp || outcome === "silent" ? "failed" : "done",
-        result: shortened(words.trim() || "Its turn ended with no answer."),
-        by: partyOf(context.self()),
-        cause: await cause,
-      });
+      if (!task || task.way?.step || (!givesUp && (await hasSubtasks(draft, task)))) return;
+      const state = givesUp || outcome === "silent" ? "failed" : "done";
+      const result = shortened(words.trim() || "Its turn ended with no answer.");
+      await finish(draft, task, { state, result, by: partyOf(context.self()), cause: await cause }, context);
     });
     context.inBackground("finish its task", finishing);
   }

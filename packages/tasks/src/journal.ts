@@ -2,7 +2,7 @@ import { derivedId, type FeatureContext, type Letter, type Section } from "@brid
 import { concerns } from "./audience.ts";
 import { passOnNews } from "./dependents.ts";
 import { Draft, troubleOf } from "./draft.ts";
-import { troubleId } from "./mail.ts";
+import { troubleId, waitNeed } from "./mail.ts";
 import { type Board, boardSchema, dayMs, type Mail, type StoredTask, taskSchema, written } from "./records.ts";
 
 /**
@@ -74,7 +74,7 @@ async function carryOut(section: Section, { journal, ...board }: Board): Promise
 
 function flag(section: Section, key: string, task: StoredTask | undefined): Promise<void> {
   const kind = troubleOf(task);
-  if (!task || !kind) return section.flag(key, undefined);
+  if (!task || !kind) return section.flag(key, task && waitNeed(task));
   const { id, holder, author, title, result, stalled, since } = task;
   const hasFailed = kind === "failed-task";
   return section.flag(key, {

@@ -2,6 +2,7 @@ import type { FeatureContext } from "@bridge-harness/core";
 import { change } from "./journal.ts";
 import { drop } from "./moves.ts";
 import type { Hold } from "./records.ts";
+import { isSubmitted } from "./way.ts";
 
 /** Watches other agents' holds for what those cannot report: that they have died. */
 export class Lookout {
@@ -18,7 +19,9 @@ export class Lookout {
 
   /** Resolves with how soon to look again. */
   async review(all: readonly Hold[]): Promise<number> {
-    const holds = all.flatMap(({ graceMs, ...hold }) => (graceMs === undefined ? [] : { ...hold, graceMs }));
+    const holds = all.flatMap(({ graceMs, ...hold }) =>
+      graceMs === undefined || isSubmitted(hold.step) ? [] : { ...hold, graceMs },
+    );
     if (holds.length === 0) return Infinity;
     const intervalMs = Math.min(3000, ...holds.map(({ graceMs }) => Math.max(100, graceMs / 10)));
     const online = await this.#context.directory.areOnline(holds.map(({ agent }) => agent));

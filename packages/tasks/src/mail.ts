@@ -1,13 +1,15 @@
-import { type Attachment, derivedId, mostAttachments } from "@bridge-harness/core/internal";
-import { plural, quote } from "@bridge-harness/system";
+import { type Attachment, derivedId, mostAttachments, type Section } from "@bridge-harness/core/internal";
+import { plural, quote, quotePath } from "@bridge-harness/system";
 import type { Draft } from "./draft.ts";
-import type { Cause, Hold, Mail, Party, StoredTask } from "./records.ts";
+import type { Cause, Hold, Mail, Part, Party, StoredTask } from "./records.ts";
 import { stuckBecause } from "./views.ts";
+import type { EndsBy, Whereabouts } from "./way.ts";
 
 /** The results that a task comes after share this many characters of its message. */
 const roomForResults = 12_000;
 
-export function handoverId({ thread, attempts }: StoredTask): string {
+export function handoverId({ thread, attempts, way }: StoredTask): string {
+  if (way?.rounds) return derivedId("round", thread, `${attempts}`, `${way.rounds}`);
   return attempts === 1 ? thread : derivedId("attempt", thread, `${attempts}`);
 }
 
@@ -16,12 +18,20 @@ export function troubleId(kind: "failed-task" | "stuck-task", { thread, attempts
   return derivedId(kind, thread, `${attempts}`);
 }
 
-/** How a holder ends a task: a model with the `tool`, a program by its `reply`, and a worker by its final `answer`. */
-export type EndsBy = "tool" | "reply" | "answer";
+/** What the person is told of a task that waits for them. */
+export function waitNeed(task: StoredTask): Parameters<Section["flag"]>[1] {
+  const { id, way, holder, author, title, since, expiresAt } = task;
+  if (!way?.wait) return undefined;
+  const { kind, reason, detail = title, remedy } = way.wait;
+  const agent = { id: (holder ?? author).id, name: (holder ?? author).name };
+  const event = derivedId(kind, handoverId(task), reason);
+  const summary = `Task ${id} waits ${reason}`;
+  return { kind, id: event, person: way.home, agent, about: id, since, summary, detail, remedy, expiresAt };
+}
 
 /** Gives a task to its holder. One that answers by replying is sent a request. */
 export async function handoverMail(draft: Draft, task: StoredTask, to: Party, endsBy: EndsBy): Promise<Mail> {
-  const { id, title, details, note, thread, cause } = task;
+  const { id, title, details, note, thread, cause, way } = task;
   const inputs = (await Promise.all(task.after.map((each) => draft.find(each)))).filter((each) => each !== undefined);
   const howToEnd = {
     tool: `End it with the task tool, or nobody learns of it: {action: "done" or "fail", id: "${id}", result}.`,
@@ -34,8 +44,10 @@ export async function handoverMail(draft: Draft, task: StoredTask, to: Party, en
   const paragraphs = [
     `Task ${id}: ${title}`,
     details,
-    note && `It was begun before: ${note}. Look for work that was left half done.`,
-    ...inputs.map((input) => describeInput(input, Math.floor(roomForResults / inputs.length))),
+    note && `It was begun before: ${note}. Look for work that was left half done.${placed(task.earlier, to)}`,
+    way?.feedback && `It has not landed, and has come back. ${way.feedback}`,
+    way?.briefing,
+    ...inputs.map((input) => describeInput(input, to, Math.floor(roomForResults / inputs.length))),
     files.length > mostAttachments &&
       `${plural(files.length - mostAttachments, "more file")} of those results did not fit. ` +
         'See a task\'s own with task {action: "list", id}.',
@@ -65,17 +77,25 @@ function filesFor({ attachments = [] }: StoredTask, inputs: readonly StoredTask[
   return [...attachments, ...results];
 }
 
-function describeInput({ id, title, holder, result = "" }: StoredTask, room: number): string {
+/** A folder on this machine is none of a colleague's business. */
+function placed({ folder, branch }: Whereabouts = {}, reader: Party): string {
+  const parts = [branch && `on the branch ${quotePath(branch)}`, folder && !reader.origin && `in ${quotePath(folder)}`];
+  return parts.some(Boolean) ? ` That work is ${parts.filter(Boolean).join(", ")}.` : "";
+}
+
+function describeInput({ id, title, holder, result = "", landed, where }: StoredTask, to: Party, room: number): string {
   const shown = result.slice(0, room).replace(/\p{Cs}$/u, "");
   const rest = shown.length < result.length ? `\n[Cut. For all of it: task {action: "list", id: "${id}"}.]` : "";
   const heading = `It comes after task ${id}, ${quote(title)}, which ${holder?.name} did`;
-  return result ? `${heading}:\n${shown.replace(/^/gm, "> ")}${rest}` : `${heading}.`;
+  const told = result ? `${heading}:\n${shown.replace(/^/gm, "> ")}${rest}` : `${heading}.`;
+  const place = placed(where, to).trim();
+  return [told, landed === false ? `It is done, not landed. ${place}`.trim() : place].filter(Boolean).join("\n");
 }
 
 /** Tells the author how a task ended. `by` is whose words its result is, unless they are the bridge's. */
 export function endingMail(draft: Draft, task: StoredTask, by: Party | undefined, cause: Cause | undefined): Mail {
   const { state, result, dependents, resultAttachments } = task;
-  const how = state === "done" ? "is done" : state === "failed" ? "failed" : "was cancelled";
+  const how = state === "done" ? doneHow(task) : state === "failed" ? "failed" : "was cancelled";
   const held = `${plural(dependents.length, "task")} after it cannot start (${dependents.slice(0, 10).join(", ")})`;
   const lines = [
     `${named(task)} ${how}${result ? `:\n${result}` : "."}`,
@@ -91,6 +111,23 @@ export function endingMail(draft: Draft, task: StoredTask, by: Party | undefined
     gather: true,
     attachments: resultAttachments,
   };
+}
+
+function doneHow({ landed, where }: StoredTask): string {
+  if (landed) return `has landed on ${where?.branch}`;
+  return landed === false ? "is done, not landed" : "is done";
+}
+
+/** A change is its holder's text, so the request to review it comes from the holder. */
+export function reviewMail(draft: Draft, task: StoredTask, to: Party, content: string, review: Part["review"]): Mail {
+  const mail = about(draft, task, to, "review", content);
+  return { ...mail, id: review?.request ?? mail.id, from: task.holder, part: { ...mail.part, review } };
+}
+
+/** For a holder whose folder can be made ready only while it is in `take`. */
+export function cameBackMail(draft: Draft, task: StoredTask, to: Party): Mail {
+  const content = `${named(task)} has not landed, and has come back to you. Take it again to learn why.`;
+  return about(draft, task, to, "return", content);
 }
 
 export function heldUpMail(draft: Draft, task: StoredTask): Mail {

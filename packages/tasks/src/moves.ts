@@ -14,6 +14,7 @@ import {
   type StoredTask,
   unfinishedKeptMs,
 } from "./records.ts";
+import { isSubmitted } from "./way.ts";
 
 /** Each is in the board's own record, which must stay small. */
 const mostQueues = 500;
@@ -125,7 +126,7 @@ export async function end(draft: Draft, id: string, { by, cause, isKnown, ...end
 /** Ends an attempt that came to nothing, unless it is already over. `fate` follows the holder's name. */
 export async function drop(draft: Draft, { handover }: Hold, fate: string): Promise<void> {
   const task = await heldTask(draft, handover);
-  if (!task?.holder) return;
+  if (!task?.holder || isSubmitted(task.way?.step)) return;
   const { id, holder, attempts, mostAttempts, audience } = task;
   const note = `${quote(holder.name)} ${fate.replace(/\.$/, "")}`;
   if (attempts >= mostAttempts) {
@@ -178,7 +179,7 @@ export async function retry(
 export async function prod(draft: Draft, hold: Hold, turn: EndedTurn): Promise<void> {
   const wasInterrupted = turn.interrupted;
   const task = await heldTask(draft, hold.handover);
-  if (!task?.holder || task.stalled || task.reminded === turn.id) return;
+  if (!task?.holder || task.way?.step || task.stalled || task.reminded === turn.id) return;
   if (!wasInterrupted && (await hasSubtasks(draft, task))) return;
   if (!task.reminded && !wasInterrupted) {
     await draft.update(task.id, { reminded: turn.id });

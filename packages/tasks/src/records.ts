@@ -1,6 +1,7 @@
 import { type Attachment, attachmentSchema, type Origin, type Sender } from "@bridge-harness/core/internal";
 import * as z from "zod/mini";
 import type { TaskState } from "./task.ts";
+import { type Step, stepSchema, type Way, type Whereabouts, waySchema, whereaboutsSchema } from "./way.ts";
 
 export interface Party extends Sender {
   readonly origin?: Origin;
@@ -62,6 +63,12 @@ export interface StoredTask {
   readonly stalled?: string;
   /** What its holder has added since it took this. */
   readonly subtasks?: readonly string[];
+  /** Present if its holder works in a steward's folder. */
+  readonly way?: Way;
+  readonly landed?: boolean;
+  /** Where its work is, and where that of the attempt before is. */
+  readonly where?: Whereabouts;
+  readonly earlier?: Whereabouts;
   /** The thread of its mail, and the id of the message that first hands it over. A retry starts another. */
   readonly thread: string;
   readonly cause: Cause;
@@ -91,6 +98,13 @@ export interface Hold {
   readonly since: number;
   /** Absent if being offline says nothing about this holder. */
   readonly graceMs?: number;
+  /** As in its task's way. */
+  readonly queue?: string;
+  readonly step?: Step;
+  /** That of the board when its task's way last changed. */
+  readonly revision?: number;
+  /** Its task has had to wait for the person, and its agent may hold another. */
+  readonly isAside?: boolean;
 }
 
 export interface Mail extends Cause {
@@ -115,6 +129,8 @@ export interface Part {
   readonly state: TaskState;
   readonly handover?: string;
   readonly since?: number;
+  /** It asks its recipient for a verdict. `request` is the message's id, and `checkout` a folder to read. */
+  readonly review?: { readonly request: string; readonly checkout: string };
 }
 
 /** What a change has yet to do outside the board's own record. Anyone can do it, and doing it twice does no harm. */
@@ -162,6 +178,7 @@ export const partSchema: z.ZodMiniType<Part> = z.object({
   state,
   handover: maybeText,
   since: z.optional(z.number()),
+  review: z.optional(z.object({ request: text, checkout: text })),
 });
 
 export const taskSchema: z.ZodMiniType<StoredTask> = z.object({
@@ -190,6 +207,10 @@ export const taskSchema: z.ZodMiniType<StoredTask> = z.object({
   reminded: maybeText,
   stalled: maybeText,
   subtasks: z.optional(ids),
+  way: z.optional(waySchema),
+  landed: flag,
+  where: z.optional(whereaboutsSchema),
+  earlier: z.optional(whereaboutsSchema),
   thread: text,
   cause,
   createdAt: z.number(),
@@ -221,7 +242,18 @@ export const boardSchema: z.ZodMiniType<Board> = z.object({
   unfinished: z.int(),
   queues: z.array(z.object({ audience, first: text, last: text })),
   holds: z.array(
-    z.object({ task: text, agent: text, handover: text, audience, since: z.number(), graceMs: z.optional(z.number()) }),
+    z.object({
+      task: text,
+      agent: text,
+      handover: text,
+      audience,
+      since: z.number(),
+      graceMs: z.optional(z.number()),
+      queue: maybeText,
+      step: z.optional(stepSchema),
+      revision: z.optional(z.int()),
+      isAside: flag,
+    }),
   ),
   news: z.array(z.object({ id: text, from: z.int() })),
   sweepAt: z.number(),

@@ -23,6 +23,20 @@ export interface Task {
   readonly stuck?: string;
   /** How the attempt before ended. */
   readonly note?: string;
+  /** What a `working` task waits for, once its holder has said `done` in a worktree of ours. */
+  readonly step?: "check" | "review" | "land";
+  /** What it waits for the person to do, in words that follow "It waits". */
+  readonly waiting?: string;
+  /** The branch that has its work. */
+  readonly branch?: string;
+  /** The commit that is being checked or reviewed, and then the one that landed. */
+  readonly commit?: string;
+  /** Its change is the difference between this commit and `commit`. */
+  readonly base?: string;
+  /** How often it has gone back to its holder. */
+  readonly rounds?: number;
+  /** Of a done task: false if its holder worked elsewhere than in a worktree of ours. Absent if it changed nothing. */
+  readonly landed?: boolean;
   readonly attachments: readonly Attachment[];
   readonly resultAttachments: readonly Attachment[];
   /** As in an agent's profile. */
@@ -52,6 +66,14 @@ export interface Outcome {
   readonly attach?: readonly Attachable[];
 }
 
+export interface Verdict {
+  readonly id: string;
+  /** The objections, or a remark. */
+  readonly result?: string;
+  /** The commit that was read. The verdict is refused if the task has another by now. */
+  readonly commit?: string;
+}
+
 export interface Taken {
   readonly task: Task;
   /** From its author, with the text and the results of what it came after. */
@@ -70,6 +92,10 @@ export interface TaskBoard {
   /** Rejects with `NOT_HOLDER` unless this agent still holds the task, as does `fail`. */
   done(outcome?: Outcome): Promise<Task>;
   fail(outcome?: Outcome): Promise<Task>;
+  /** Rejects unless this agent is the one that was asked to review the task, as does `reject`. */
+  approve(verdict: Verdict): Promise<Task>;
+  /** Sends the task back to its holder. */
+  reject(verdict: Verdict): Promise<Task>;
   cancel(id: string, reason?: string): Promise<Task>;
   /** Opens a failed, cancelled or working task again, with all its attempts. */
   retry(id: string): Promise<Task>;

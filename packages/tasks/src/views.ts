@@ -2,11 +2,13 @@ import type { FeatureContext, FeatureRecords } from "@bridge-harness/core";
 import type { ZodMiniType } from "zod/mini";
 import { boardSchema, type StoredTask, taskSchema, written } from "./records.ts";
 import type { Task } from "./task.ts";
+import { isSubmitted } from "./way.ts";
 
 type Tables = <T extends object>(name: string, schema: ZodMiniType<T>) => Pick<FeatureRecords<T>, "get" | "list">;
 
 export function viewOf(task: StoredTask, repository: string): Task {
   const { id, title, state, holder, result, attempts, details, author, to, after, note, createdAt, since } = task;
+  const { step, wait, branch, commit, base, rounds } = task.way ?? {};
   return {
     id,
     title,
@@ -20,6 +22,13 @@ export function viewOf(task: StoredTask, repository: string): Task {
     after,
     stuck: stuckBecause(task),
     note,
+    step: isSubmitted(step) ? step : undefined,
+    waiting: wait?.reason,
+    branch: branch ?? (task.landed === false ? task.where?.branch : undefined),
+    commit,
+    base,
+    rounds,
+    landed: task.landed,
     attachments: task.attachments ?? [],
     resultAttachments: task.resultAttachments ?? [],
     repository,
@@ -28,7 +37,8 @@ export function viewOf(task: StoredTask, repository: string): Task {
   };
 }
 
-export function stuckBecause({ state, stalled, obstacles: [obstacle] }: StoredTask): string | undefined {
+export function stuckBecause({ state, stalled, obstacles: [obstacle], way }: StoredTask): string | undefined {
+  if (way?.wait?.isStuck) return `it waits ${way.wait.reason}`;
   if (state !== "blocked" || !obstacle) return stalled;
   return `it comes after ${obstacle.task}, which ${obstacle.state === "failed" ? "failed" : "was cancelled"}`;
 }

@@ -18,6 +18,8 @@ const headings: Record<Need["kind"], string> = {
   request: "Waiting for you",
   dialog: "Waiting for you",
   "held-mail": "Waiting for you",
+  review: "Waiting for you",
+  landing: "Waiting for you",
   "failed-turn": "Failed",
   "failed-request": "Failed",
   "failed-task": "Failed",

@@ -67,6 +67,20 @@ export function addTaskCommands(program: Command): void {
     .argument("<id>")
     .action((id: string, flags: Flags) => atBoard(async (board, agent) => report(agent, await board.retry(id), flags)));
 
+  for (const [name, description, words] of [
+    ["approve", "let a task that you were asked to review land", "[text...]"],
+    ["reject", "send a task that you were asked to review back to its holder", "<text...>"],
+  ] as const) {
+    command(name, description)
+      .argument("<id>")
+      .argument(words, "what you have to say, or - for standard input")
+      .option("--commit <commit>", "refuse if the task's commit is no longer this one")
+      .action(async (id: string, text: string[], flags: Flags & { commit?: string }) => {
+        const verdict = { id, result: await typed(text), commit: flags.commit };
+        await atBoard(async (board, agent) => report(agent, await board[name](verdict), flags));
+      });
+  }
+
   command("take", "take this task, or the next that fits").argument("[id]").action(take);
 
   for (const [name, description] of [

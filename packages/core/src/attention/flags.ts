@@ -16,7 +16,7 @@ export interface Flag extends Need {
 export const flags: Table<Flag> = new Table(
   "flag",
   z.object({
-    kind: z.enum(["failed-task", "stuck-task", "held-mail", "stuck-mail", "stopped"]),
+    kind: z.enum(["failed-task", "stuck-task", "review", "landing", "held-mail", "stuck-mail", "stopped"]),
     key: z.string().check(z.minLength(1)),
     person: z.optional(z.string()),
     source: z.optional(z.string()),

@@ -12,6 +12,8 @@ export interface Need {
     | "failed-request"
     | "failed-task"
     | "stuck-task"
+    | "review"
+    | "landing"
     | "stuck-mail"
     | "held-mail"
     | "stopped"

@@ -14,6 +14,8 @@ export interface Activity {
   readonly isCommand: boolean;
   /** It keeps what it takes and passes it on later, so that outlives this process. */
   readonly forwards: boolean;
+  /** The id of its person, which differs for each home on each machine. */
+  readonly home: string | undefined;
   readonly isIdle: boolean;
   /** It is idle, and mail would wake it now. */
   readonly isFree: boolean;
@@ -52,6 +54,7 @@ export function activityOf(gate: WakeGate, requests: Requests): Activity {
     get answersInTurn() {
       return gate.answersInTurn;
     },
+    home: gate.overseer,
     get kind() {
       if (gate.reader === "host") return "host";
       return gate.reader || identity.profile.origin ? "program" : "reads";

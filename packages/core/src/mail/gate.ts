@@ -32,8 +32,8 @@ export class WakeGate {
   readonly turnOver: Signal<[TurnOver]> = new Signal();
   /** The host's final answer is its reply, as a worker's is. */
   answersInTurn = false;
+  readonly overseer: string | undefined;
   readonly #pause: PauseWatch;
-  readonly #overseer: string | undefined;
   readonly #hasEntered = new WeakSet<Message>();
   #reader: Reader | undefined;
   #looping = false;
@@ -51,7 +51,7 @@ export class WakeGate {
     );
     this.lineage = new Lineage(this.loopLimit);
     this.#pause = new PauseWatch(link, () => identity.profile.id);
-    this.#overseer = overseer;
+    this.overseer = overseer;
     mailbox.arrived.on((message) => this.loopLimit.arrived(message));
     mailbox.confirmed.on((messages) => this.enter(messages.filter((message) => !this.#hasEntered.has(message))));
   }
@@ -161,7 +161,7 @@ export class WakeGate {
     const first = this.#looping ? undefined : held[0];
     this.#looping = this.loopLimit.mayHold = held.length > 0;
     void this.member.presence.update({ status, obstacle, held: held.length });
-    if (first) announceLoop(this.member, first, this.#overseer);
+    if (first) announceLoop(this.member, first, this.overseer);
   }
 
   #starts({ wake }: Message): boolean {

@@ -7,7 +7,7 @@ import { filesToAttach } from "./attachments.ts";
 import { pageOf } from "./page.ts";
 import type { ToolContext } from "./tool.ts";
 
-type Action = "add" | "list" | "take" | "done" | "fail" | "cancel";
+type Action = "add" | "list" | "take" | "done" | "fail" | "cancel" | "approve" | "reject";
 
 interface Input {
   readonly action: Action;
@@ -28,6 +28,8 @@ const uses: Record<Action, readonly string[]> = {
   done: ["id", "result", "attach"],
   fail: ["id", "result", "attach"],
   cancel: ["id", "result"],
+  approve: ["id", "result"],
+  reject: ["id", "result"],
 };
 
 export async function runTaskAction({ action, ...input }: Input, context: ToolContext): Promise<string> {
@@ -53,7 +55,18 @@ export async function runTaskAction({ action, ...input }: Input, context: ToolCo
     case "fail": {
       const task = await board[action]({ id, result, attach });
       const next = agent.self.wakeable ? "End your turn: another task will wake you." : "Call take for another.";
+      if (task.state === "working") {
+        const state = task.step ? "is now being checked and landed. Change no more files" : "has come back to you";
+        const then = agent.self.wakeable ? "End your turn: you are woken if it needs mending." : "Call take next.";
+        return `Task ${task.id} ${state}. ${then}`;
+      }
       return `Task ${task.id} ${action === "done" ? "is done" : "has failed"}, and its author gets your result. ${next}`;
+    }
+    case "approve":
+    case "reject": {
+      if (!id) throw new BridgeError("INVALID_INPUT", `${action} needs the id of a task.`);
+      const task = await board[action]({ id, result });
+      return `Task ${task.id} is ${action === "approve" ? "approved" : "rejected, and its holder gets your objections"}.`;
     }
     case "cancel":
       if (!id) throw new BridgeError("INVALID_INPUT", "cancel needs the id of a task.");

@@ -10,7 +10,7 @@ export const task: Tool = defineTool({
   description:
     "Job board. add wakes one idle agent, and its result wakes you. after: task ids. End yours with done or fail.",
   input: {
-    action: z.enum(["add", "list", "take", "done", "fail", "cancel"]),
+    action: z.enum(["add", "list", "take", "done", "fail", "cancel", "approve", "reject"]),
     title: text,
     details: text,
     to: described(z.optional(z.string()), "Agent or role:NAME"),

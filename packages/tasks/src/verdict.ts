@@ -1,0 +1,37 @@
+import { BridgeError, quote } from "@bridge-harness/system";
+import type { Draft } from "./draft.ts";
+import type { Party, StoredTask } from "./records.ts";
+import { advance, isOnItsWay, sendBack } from "./steps.ts";
+
+export interface Judgement {
+  readonly approves: boolean;
+  readonly by: Party;
+  readonly words?: string;
+  /** The commit that was read, or the start of its name. */
+  readonly commit?: string;
+  /** The ids of mail that the reviewer has yet to read. */
+  readonly unread?: readonly string[];
+}
+
+/** Only the reviewer that was asked can judge a task, and only the commit that it was shown. */
+export async function judge(draft: Draft, id: string, judgement: Judgement): Promise<StoredTask> {
+  const { approves, by, words = "", commit = "", unread = [] } = judgement;
+  const task = await draft.get(id);
+  if (!isOnItsWay(task) || !task.way.review) {
+    if (approves && task.way?.approvals?.includes(by.name)) return task;
+    throw new BridgeError("NOT_IN_REVIEW", `task ${id} is not waiting for a review, so your verdict was not kept.`);
+  }
+  const { review, approvals = [] } = task.way;
+  if (review.reviewer.id !== by.id) {
+    throw new BridgeError("NOT_ALLOWED", `only ${quote(review.reviewer.name)} can approve or reject task ${id}.`);
+  }
+  const wasShown = !unread.includes(review.request) || review.asked.filter((each) => each === by.id).length > 1;
+  if (!wasShown || !task.way.commit?.startsWith(commit.trim().toLowerCase())) {
+    throw new BridgeError("STALE_REVIEW", `task ${id} has changed since you saw it. Read its new change first.`);
+  }
+  if (!approves) return sendBack(draft, task, `${quote(by.name)} rejected it:\n${words.replace(/^/gm, "> ")}`);
+  const approved = { approvals: [...approvals, by.name], review: undefined, wait: undefined };
+  const remark = words && `${quote(by.name)} approved it:\n${words.slice(0, 2000).replace(/^/gm, "> ")}`;
+  const caution = [task.way.caution, remark.replace(/\p{Cs}$/u, "")].filter(Boolean).join("\n\n") || undefined;
+  return advance(draft, task, { ...approved, caution, step: "land" });
+}
