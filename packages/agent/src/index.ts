@@ -4,5 +4,6 @@ import type { Headless } from "@bridge-harness/headless";
 export const modelHeadless: Headless = {
   name: "model",
   accepts: ["maxOutputTokens"],
+  offersTools: true,
   run: async (turn) => (await import("./headless.ts")).runHeadless(turn),
 };

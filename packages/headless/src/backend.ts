@@ -9,6 +9,8 @@ export interface Headless {
   };
   /** Which of these members of a turn it obeys. A turn that has another is refused before `run`. */
   readonly accepts?: readonly ("program" | "maxOutputTokens")[];
+  /** It offers the model a turn's `tools`. A worker on any other backend cannot read a long attachment. */
+  readonly offersTools?: boolean;
   /** Rejects with the cause if the model gave no answer. No process of the turn is left once it settles. */
   run(turn: Turn): Promise<TurnResult>;
 }
@@ -38,7 +40,7 @@ export interface Turn {
     /** The `state` of the turn before. Absent on the first. */
     readonly state?: string;
   };
-  /** Offered to the model by a backend that runs in this process. Others ignore them. */
+  /** Offered to the model by a backend that runs in this process. Others offer those that are `lent`. */
   readonly tools?: readonly TurnTool[];
   /** Started for the turn by a backend that runs in this process. Others ignore them. */
   readonly mcpServers?: Readonly<Record<string, McpServerEntry>>;
@@ -52,6 +54,8 @@ export interface TurnTool {
   readonly description: string;
   /** A JSON Schema. */
   readonly inputSchema: Readonly<Record<string, unknown>>;
+  /** A host in another process offers it too. */
+  readonly lent?: boolean;
   /** A backend that can put an image before its model passes `show`. Its `data` is base64. */
   call(
     input: unknown,

@@ -1,3 +1,10 @@
 export { permissionLevels } from "./backend.ts";
 export * from "./index.ts";
-export { findSupervisor, type SupervisorRequest, type SupervisorStatus, supervisorFiles } from "./supervisor.ts";
+export {
+  findSupervisor,
+  type MemberRequest,
+  requestMember,
+  type SupervisorRequest,
+  type SupervisorStatus,
+  supervisorFiles,
+} from "./supervisor.ts";

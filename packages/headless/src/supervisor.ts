@@ -20,13 +20,37 @@ export interface WorkerRequest {
   readonly hopLimit?: number;
 }
 
+/** What only a person's team file can give a worker. */
+export interface Grant {
+  /** Default: `read`. */
+  readonly permissions?: Permissions;
+  /** Variables on top of the supervisor's. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** The team's check, which the worker may run at `edit`. */
+  readonly check?: string;
+  /** A lead has the `task` tool on every host. */
+  readonly lead?: boolean;
+  /** In tokens. Default: none. */
+  readonly budget?: number;
+}
+
+export interface MemberRequest extends WorkerRequest, Grant {
+  /** Its worktree, or the person's checkout. */
+  readonly cwd: string;
+}
+
 /**
  * What the supervisor is asked. The message holds only `{ ticket }`, the name of a file with this in it, so that an
  * agent on another machine of a shared broker cannot start a worker that reads this one's files.
  * The answer's `data` is `{ id }`, or `{ code }` with the cause as its text.
  */
 export type SupervisorRequest =
-  | (WorkerRequest & { readonly action: "start"; readonly cwd: string; readonly project: string })
+  | (WorkerRequest & {
+      readonly action: "start";
+      readonly cwd: string;
+      readonly project: string;
+      readonly grant?: Grant;
+    })
   | { readonly action: "stop"; readonly name: string };
 
 export interface WorkerSummary {
@@ -100,7 +124,14 @@ export async function listWorkers(bridge: Pick<Agent, "agents">, env: Environmen
 /** Starts a worker in the agent's folder and project. Resolves with its id once it can be sent its first task. */
 export function requestWorker(agent: Agent, env: Environment, request: WorkerRequest): Promise<string> {
   const { cwd, project } = agent.self;
-  return askSupervisor(agent, env, { ...request, action: "start", cwd, project });
+  return askSupervisor(agent, env, { ...request, action: "start", cwd, project, grant: undefined });
+}
+
+/** Like {@link requestWorker}, for a member of a person's team file. No model's request may reach it. */
+export function requestMember(agent: Agent, env: Environment, request: MemberRequest): Promise<string> {
+  const { permissions, env: variables, check, lead, budget, ...worker } = request;
+  const grant = { permissions, env: variables, check, lead, budget };
+  return askSupervisor(agent, env, { ...worker, action: "start", project: agent.self.project, grant });
 }
 
 /** Removes a worker that an agent asked for. One that a person added is refused. */

@@ -1,8 +1,9 @@
 import { BridgeError } from "@bridge-harness/core";
+import { withoutSecrets } from "@bridge-harness/core/guards";
 import type { Environment, Headless, TurnResult, Usage } from "@bridge-harness/headless";
 import * as z from "zod/mini";
 import { readStored, writeStored } from "./stored.ts";
-import { runTurn, type TurnOptions, withoutSecrets } from "./turn.ts";
+import { runTurn, type TurnOptions } from "./turn.ts";
 
 export type ConversationOptions = Omit<TurnOptions, "prompt" | "conversation">;
 
@@ -76,6 +77,12 @@ export class Conversation {
     this.#saved = next;
   }
 
+  /** Adds tokens that were spent outside this conversation, on its budget. */
+  async count(usage: Usage): Promise<void> {
+    this.#saved = { ...this.#saved, usage: sum(this.#saved.usage, usage) };
+    await this.save();
+  }
+
   /** Makes a conversation that has had no turn yet resumable too. */
   save(): Promise<void> {
     return writeStored(this.#file, this.#saved);
@@ -95,10 +102,7 @@ export class Conversation {
       const next = {
         backend,
         state,
-        usage: {
-          inputTokens: usage.inputTokens + result.usage.inputTokens,
-          outputTokens: usage.outputTokens + result.usage.outputTokens,
-        },
+        usage: sum(usage, result.usage),
         recent: latest([...recent, exchange]),
       };
       await writeStored(this.#file, next);
@@ -108,6 +112,10 @@ export class Conversation {
       this.#busy = false;
     }
   }
+}
+
+function sum(one: Usage, other: Usage): Usage {
+  return { inputTokens: one.inputTokens + other.inputTokens, outputTokens: one.outputTokens + other.outputTokens };
 }
 
 function latest(exchanges: readonly Exchange[]): Exchange[] {

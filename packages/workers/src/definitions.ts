@@ -1,6 +1,6 @@
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { agentName, BridgeError } from "@bridge-harness/core/internal";
+import { agentName, BridgeError, derivedId } from "@bridge-harness/core/internal";
 import { type Environment, type Permissions, permissionLevels } from "@bridge-harness/headless/internal";
 import { bridgeHome } from "@bridge-harness/kit";
 import { hasCode, quote } from "@bridge-harness/system";
@@ -25,6 +25,14 @@ export interface WorkerDefinition {
   readonly role?: string;
   readonly hopLimit?: number;
   readonly requestedBy?: string;
+  /** It is in a person's team file. */
+  readonly member?: boolean;
+  /** It leads its team, and so has the `task` tool on every host. */
+  readonly lead?: boolean;
+  /** Variables on top of the supervisor's. They may be secret. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** The team's check, which it may run at `edit`. */
+  readonly check?: string;
 }
 
 const text = z.optional(z.string());
@@ -43,6 +51,10 @@ const definition = z.object({
   role: text,
   hopLimit: amount,
   requestedBy: text,
+  member: z.optional(z.boolean()),
+  lead: z.optional(z.boolean()),
+  env: z.optional(z.record(z.string(), z.string())),
+  check: text,
 });
 const fileName = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,47}$/u;
 
@@ -92,8 +104,8 @@ export class Definitions {
     await rm(this.#data(typed), { recursive: true, force: true });
   }
 
-  conversationFile({ name, conversation }: WorkerDefinition): string {
-    return join(this.#data(name), `${conversation}.json`);
+  conversationFile({ name, conversation }: WorkerDefinition, outsider?: string): string {
+    return join(this.#data(name), `${conversation}${outsider ? `-${derivedId(outsider)}` : ""}.json`);
   }
 
   logFile(name: string): string {

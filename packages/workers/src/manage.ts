@@ -105,7 +105,7 @@ export async function reportWorkers(bridge: Roster, env: Environment): Promise<W
     const { status, unread, reason } = roster.find((agent) => agent.id === id) ?? offline;
     try {
       const definition = await definitions.get(name);
-      const { key, conversation, ...settings } = definition;
+      const { key, conversation, env: variables, ...settings } = definition;
       const usage = (await readConversation(definitions.conversationFile(definition)))?.usage;
       return { ...settings, status, unread, usage, reason };
     } catch (error) {

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Agent, type Message, messageOf } from "@bridge-harness/core";
+import { type Agent, type Message, messageOf, splitSilence } from "@bridge-harness/core/internal";
 import { hasCode } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import type { Log } from "./log.ts";
 
-export const silence = "NO_REPLY";
 const returned = z.object({ returned: z.string() });
 
 /** A message that started a turn, as it stood when the turn began. */
@@ -39,11 +38,11 @@ export class Replies {
   }
 
   /** Call before the turn's mail is confirmed, so that a crash loses no answer. */
-  async answer(served: Served, words: string): Promise<void> {
-    const isSilent = words.trim() === silence || words.trim() === "";
+  async answer(served: Served, answer: string): Promise<void> {
+    const { words } = splitSilence(answer);
     const waits = this.#waits(served, served.message);
     for (const message of this.#recipients(served)) {
-      if (!isSilent) await this.#send(message, words);
+      if (words) await this.#send(message, words);
       // An asker from before requests is waiting, and takes this for its answer.
       else if (message.kind === "question" && !waits) await this.#send(message, "The worker had nothing to say.");
     }
@@ -73,9 +72,11 @@ export class Replies {
 
   /** The turn is paid for, so only a reply that can never be sent is given up. */
   async #send(message: Message, text: string, data?: unknown): Promise<void> {
+    // The share withholds these, unless the person lets that colleague have closing words.
+    const ending = message.origin?.kind === "member" ? "closing-words" : undefined;
     for (let content = text; ; ) {
       try {
-        await this.#agent.reply(message, content, { data });
+        await this.#agent.reply(message, content, { data, ending });
         return;
       } catch (error) {
         this.#log(`cannot reply to ${message.from.name}: ${messageOf(error)}`);

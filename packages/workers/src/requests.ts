@@ -3,6 +3,7 @@ import { type Agent, BridgeError, type Message, messageOf } from "@bridge-harnes
 import {
   type Environment,
   type Headless,
+  permissionLevels,
   type SupervisorRequest,
   supervisorFiles,
 } from "@bridge-harness/headless/internal";
@@ -25,6 +26,8 @@ interface Supervisor {
 
 const mostRequested = 8;
 const requestedBudget = 5_000_000;
+/** A builder's turn may run a check of half an hour more than once. */
+const memberTimeoutSeconds = 2 * 60 * 60;
 const ticketed = z.object({ ticket: z.uuid() });
 const request: z.ZodMiniType<SupervisorRequest> = z.discriminatedUnion("action", [
   z.object({
@@ -37,6 +40,15 @@ const request: z.ZodMiniType<SupervisorRequest> = z.discriminatedUnion("action",
     hopLimit: z.optional(z.int().check(z.positive())),
     cwd: z.string(),
     project: z.string(),
+    grant: z.optional(
+      z.object({
+        permissions: z.optional(z.enum(permissionLevels)),
+        env: z.optional(z.record(z.string(), z.string())),
+        check: z.optional(z.string()),
+        lead: z.optional(z.boolean()),
+        budget: z.optional(z.number().check(z.positive())),
+      }),
+    ),
   }),
   z.object({ action: z.literal("stop"), name: z.string() }),
 ]);
@@ -75,17 +87,14 @@ async function carryOut(
     return running ?? name;
   }
 
-  const existing = await Promise.allSettled((await definitions.names()).map((name) => definitions.get(name)));
-  if (existing.filter((found) => found.status === "fulfilled" && found.value.requestedBy).length >= mostRequested) {
-    const cause = `agents have already started ${mostRequested} workers, which is the limit`;
-    throw new BridgeError("TOO_MANY_WORKERS", `${cause}. Use one of them, or have one removed.`);
-  }
+  const { grant, ...settings } = asked;
+  if (!grant) await checkNumber(definitions);
   const { name } = await defineWorker(agent, env, {
-    ...asked,
+    ...settings,
+    ...(grant ? { ...grant, member: true, timeoutSeconds: memberTimeoutSeconds } : { budget: requestedBudget }),
     host: (await backend(asked.host)).name,
-    permissions: "read",
-    hopLimit: asked.hopLimit && Math.min(asked.hopLimit, agent.limits.hops),
-    budget: requestedBudget,
+    permissions: grant?.permissions ?? "read",
+    hopLimit: grant ? asked.hopLimit : asked.hopLimit && Math.min(asked.hopLimit, agent.limits.hops),
     requestedBy: message.from.name,
   });
   await refresh();
@@ -93,4 +102,14 @@ async function carryOut(
   if (id) return id;
   await definitions.remove(name);
   throw new BridgeError("WORKER_FAILED", `${name} did not start. See the supervisor's log.`);
+}
+
+async function checkNumber(definitions: Definitions): Promise<void> {
+  const existing = await Promise.allSettled((await definitions.names()).map((name) => definitions.get(name)));
+  const requested = existing.filter(
+    (found) => found.status === "fulfilled" && found.value.requestedBy && !found.value.member,
+  );
+  if (requested.length < mostRequested) return;
+  const cause = `agents have already started ${mostRequested} workers, which is the limit`;
+  throw new BridgeError("TOO_MANY_WORKERS", `${cause}. Use one of them, or have one removed.`);
 }

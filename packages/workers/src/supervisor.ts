@@ -13,7 +13,7 @@ import {
 } from "@bridge-harness/headless/internal";
 import { bridgeHome, connect } from "@bridge-harness/kit";
 import pLimit from "p-limit";
-import { Conversation } from "./conversation.ts";
+import { Conversations } from "./conversations.ts";
 import { Definitions, type WorkerDefinition } from "./definitions.ts";
 import { type Log, openLog } from "./log.ts";
 import { answerRequest } from "./requests.ts";
@@ -67,13 +67,14 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
   async function start(definition: WorkerDefinition): Promise<Worker> {
     const { name, key, host, cwd, project, role = "worker", hopLimit } = definition;
     const limits = hopLimit ? { hops: hopLimit } : {};
-    const open = async () => Conversation.open(await backend(host), definitions.conversationFile(definition));
+    const fileOf = (outsider?: string) => definitions.conversationFile(definition, outsider);
+    const open = async () => Conversations.open(await backend(host), fileOf);
     const log = openLog(definitions.logFile(name));
     // It goes online even so, and returns its mail with this cause.
-    const conversation = await open().catch((error: unknown) => void log(messageOf(error)));
+    const conversations = await open().catch((error: unknown) => void log(messageOf(error)));
     const agent = await connect({ env, conversation: key, name, host, cwd, project, role, limits });
     for (const event of ["online", ...agent.takeNotices()]) log(event);
-    return new Worker({ definition, agent, open, env, log, onUsage: () => void inTurn(publish) }, conversation);
+    return new Worker({ definition, agent, open, env, log, onUsage: () => void inTurn(publish) }, conversations);
   }
 
   async function reconcile(): Promise<void> {

@@ -1,5 +1,6 @@
 import { BridgeError, messageOf } from "@bridge-harness/core";
-import type { Environment, Headless, Turn, TurnResult } from "@bridge-harness/headless";
+import { withoutSecrets } from "@bridge-harness/core/guards";
+import type { Headless, Turn, TurnResult } from "@bridge-harness/headless";
 
 export interface TurnOptions extends Omit<Turn, "signal" | "onUpdate"> {
   readonly signal?: AbortSignal;
@@ -15,6 +16,16 @@ const extras = [
   ["program", "cannot be given a program to run. Leave out --program."],
   ["maxOutputTokens", "has no cap on output that one call can set. Leave out --max-output-tokens."],
 ] as const;
+
+/** Why an answer is not whole, as the end of a sentence. */
+export function cutShort(stopReason: NonNullable<TurnResult["stopReason"]>): string {
+  const where = {
+    max_tokens: "at the limit on output",
+    max_turn_requests: "at the limit on steps",
+    refusal: "by the provider",
+  };
+  return `the answer was cut short ${where[stopReason]}.`;
+}
 
 /** One turn of any backend, with a deadline. Neither its error nor its state holds a key from the environment. */
 export async function runTurn(backend: Headless, options: TurnOptions): Promise<TurnResult> {
@@ -45,15 +56,4 @@ export async function runTurn(backend: Headless, options: TurnOptions): Promise<
   } finally {
     clearTimeout(timer);
   }
-}
-
-/** Short values are left alone: they are placeholders such as `ollama`, and also ordinary words. */
-export function withoutSecrets(text: string, env: Environment): string {
-  let clean = text;
-  for (const [name, value = ""] of Object.entries(env)) {
-    const secret = value.trim();
-    if (/(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) && secret.length >= 12)
-      clean = clean.replaceAll(secret, `[${name}]`);
-  }
-  return clean;
 }

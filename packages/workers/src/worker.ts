@@ -1,19 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Agent, type Batch, type Message, messageOf, type TurnEnd, type Waker } from "@bridge-harness/core";
+import { type Agent, type Batch, messageOf, type TurnEnd, type Waker } from "@bridge-harness/core";
+import { withoutSecrets } from "@bridge-harness/core/guards";
 import type { Environment, Usage } from "@bridge-harness/headless";
 import { ShellServer } from "@bridge-harness/shell";
-import { onlyForAttachments, withAttachments } from "./attached.ts";
-import { bridgeTools } from "./bridge-tools.ts";
-import type { Conversation } from "./conversation.ts";
+import { withAttachments } from "./attached.ts";
+import type { Conversations } from "./conversations.ts";
 import type { WorkerDefinition } from "./definitions.ts";
+import { errandFor } from "./errand.ts";
 import type { Log } from "./log.ts";
-import { Replies, silence } from "./replies.ts";
+import { Replies, type Served } from "./replies.ts";
+import { cutShort } from "./turn.ts";
+import { workerTools } from "./worker-tools.ts";
 
 export interface WorkerParts {
   readonly definition: WorkerDefinition;
   readonly agent: Agent;
   /** Tried for each message until it succeeds, so that a host installed or a file repaired later is noticed. */
-  open(): Promise<Conversation>;
+  open(): Promise<Conversations>;
   readonly env: Environment;
   readonly log: Log;
   onUsage(): void;
@@ -21,8 +24,6 @@ export interface WorkerParts {
 
 /** The waits between the attempts at one message. */
 const backoffMs = [2000, 8000];
-/** A worker's name and project are its definition's. */
-const withheldTools = ["set_name", "use_bridge"];
 const keepsMail = "a worker is handed its mail one message at a time. End this turn to get the next.";
 
 /** An agent whose every message is one turn of a conversation, and whose final answer is the reply. */
@@ -34,13 +35,13 @@ export class Worker {
   readonly #shells: ShellServer;
   readonly #stopped = new AbortController();
   #interrupted = new AbortController();
-  #conversation: Conversation | undefined;
+  #conversations: Conversations | undefined;
   #handling: Promise<unknown> = Promise.resolve();
 
-  constructor(parts: WorkerParts, conversation: Conversation | undefined) {
+  constructor(parts: WorkerParts, conversations: Conversations | undefined) {
     this.definition = parts.definition;
     this.#parts = parts;
-    this.#conversation = conversation;
+    this.#conversations = conversations;
     this.#replies = new Replies(parts.agent, parts.log, this.#stopped.signal);
     this.#shells = new ShellServer(parts.agent, [parts.definition.key], { env: parts.env, shared: true, keepsMail });
     this.#waker = parts.agent.wakeWith({
@@ -61,7 +62,7 @@ export class Worker {
   }
 
   get usage(): Usage {
-    return this.#conversation?.usage ?? { inputTokens: 0, outputTokens: 0 };
+    return this.#conversations?.usage ?? { inputTokens: 0, outputTokens: 0 };
   }
 
   /** A turn in progress is ended, and its message stays in the mailbox. The requests in hand fail. */
@@ -78,7 +79,7 @@ export class Worker {
     this.#interrupted = new AbortController();
     this.#waker.status("busy");
     try {
-      const end = await this.#attempts(await withAttachments(this.#parts.agent, batch), message);
+      const end = await this.#attempts(batch, served);
       if (end?.words !== undefined) await this.#replies.answer(served, end.words);
       else await this.#replies.return(served, `The worker ${end?.failure ?? "was interrupted by its person."}`);
       // Also after a failure: left unread, the message would spoil every later turn.
@@ -91,13 +92,14 @@ export class Worker {
   }
 
   /** Undefined if it was interrupted. Rejects if the worker was stopped. */
-  async #attempts(prompt: string, message: Message): Promise<TurnEnd | undefined> {
+  async #attempts(batch: Batch, served: Served): Promise<TurnEnd | undefined> {
     const { log } = this.#parts;
+    const { message } = served;
     const signal = AbortSignal.any([this.#stopped.signal, this.#interrupted.signal]);
     for (let attempt = 0; !signal.aborted; attempt++) {
       log(`turn for message ${message.id} from ${message.from.name}`);
       try {
-        return { words: await this.#turn(prompt, signal) };
+        return { words: await this.#turn(batch, served, signal) };
       } catch (error) {
         if (signal.aborted) break;
         log(`failed: ${messageOf(error)}`);
@@ -111,25 +113,25 @@ export class Worker {
     return undefined;
   }
 
-  async #turn(prompt: string, signal: AbortSignal): Promise<string> {
-    const { agent, env, log, open, onUsage } = this.#parts;
-    const { name, key, cwd, model, permissions, system, timeoutSeconds } = this.definition;
-    this.#conversation ??= await open();
-    const role =
-      `You are "${name}", a worker that other agents send messages to. No person is watching. Your final answer is ` +
-      `sent as the reply, so do not send it yourself. If a message needs no reply, answer exactly ${silence}. ` +
-      "Your final answer also finishes a task that you were given, unless you fail it with the task tool. " +
-      "If you send another agent a request, end your turn: its answer starts another, which answers whoever asked you.";
-    const result = await this.#conversation.prompt(prompt, {
+  /** Resolves with the final answer. One that the worker could not give whole ends in a line `FAILED`. */
+  async #turn(batch: Batch, served: Served, signal: AbortSignal): Promise<string> {
+    const { agent, log, open, onUsage } = this.#parts;
+    const { key, model, timeoutSeconds } = this.definition;
+    const env = { ...this.#parts.env, ...this.definition.env };
+    this.#conversations ??= await open();
+    const errand = await errandFor(served, this.definition);
+    const { seat, cwd, permissions, system } = errand;
+    const canPage = permissions === "full" || (permissions !== "none" && this.#conversations.offersTools);
+    const { text, lack } = await withAttachments(agent, batch, canPage);
+    if (lack) return `FAILED: ${lack}`;
+    const result = await this.#conversations.prompt(seat, text, {
       cwd,
       env: { ...env, BRIDGE_WORKER: key },
       model,
       permissions,
       timeoutSeconds,
-      system: system ? `${role}\n\n${system}` : role,
-      tools: bridgeTools(() => agent, { env, permissions })
-        .filter((tool) => !withheldTools.includes(tool.name))
-        .map((tool) => (tool.name === "read" ? onlyForAttachments(tool) : tool)),
+      system,
+      tools: workerTools(agent, this.definition, errand, env),
       signal,
       onUpdate(update) {
         if (update.type === "tool-start") log(`tool ${update.name}`);
@@ -137,7 +139,8 @@ export class Worker {
     });
     log(`answered with ${result.model}: ${result.usage.inputTokens} tokens in, ${result.usage.outputTokens} out`);
     onUsage();
-    return result.content;
+    const words = withoutSecrets(result.content, env);
+    return result.stopReason ? `${words}\n\nFAILED: ${cutShort(result.stopReason)}`.trim() : words;
   }
 
   #holdIfSpent(): void {

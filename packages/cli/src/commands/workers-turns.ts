@@ -1,10 +1,10 @@
 import { loadSettings } from "@bridge-harness/connect/internal";
 import { BridgeError, defaultLimits } from "@bridge-harness/core/internal";
 import type { Environment, Permissions } from "@bridge-harness/headless";
-import { type InvokeOptions, invoke } from "@bridge-harness/workers";
+import { cutShort, type InvokeOptions, invoke } from "@bridge-harness/workers";
 import { findBackend, warnOfCaveats } from "../backends.ts";
 import { interruption, textOf } from "../input.ts";
-import { print, printJson } from "../output.ts";
+import { print, printJson, warn } from "../output.ts";
 
 export interface TurnFlags {
   readonly model?: string;
@@ -44,6 +44,7 @@ export async function invokeHost(host: string, words: string[], flags: InvokeFla
   const backend = await findBackend(host);
   const result = await invoke(backend, await promptOf(words), { ...turnOptions(flags), program, env, maxOutputTokens });
   warnOfCaveats(backend, "none");
+  if (result.stopReason) warn(`Note: ${cutShort(result.stopReason)}`);
   await (flags.json ? printJson(result) : print(result.content));
 }
 
