@@ -4,7 +4,6 @@ import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer, text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { released } from "../compatibility/released.ts";
 import { createWorld } from "../core/world.ts";
 import { mebibyte, noise, storeOf } from "./files.ts";
 
@@ -151,17 +150,4 @@ test("under the cap on history, the files of read mail make room and those of un
   await ann.send("*", "y".repeat(500_000));
   await ann.history({ search: "indexed by now" });
   await expect(send(4, 600_000)).rejects.toThrow(/ATTACHMENTS_FULL: attachments may take 5\d\d kB/);
-});
-
-test("on the released daemon files cross, and a released reader is told in plain text what it is missing", async () => {
-  const world = await createWorld();
-  const old = await (await released()).join(world.box, "old");
-  const [ann, bob] = [await world.join("ann"), await world.join("bob")];
-  const content = noise(300_000);
-  await ann.send("*", "Is this right?", { attach: [file("fix.diff", content)] });
-
-  expect((await old.read())[0].content).toMatch(/^Is this right\?\n\[Attached: "fix.diff" \(300 kB\)\. .*too old.*\]$/);
-  const [message] = await bob.read();
-  expect(message.content).toBe("Is this right?");
-  expect(await buffer(bob.attachments.open(message.attachments[0]))).toEqual(content);
 });

@@ -104,7 +104,7 @@ describe("a server of the user's", () => {
   test("leaves a stream of a newer format untouched", async () => {
     const server = await startNats(sandbox);
     const { streams } = await managerOf(server);
-    const { config } = await streams.add({ name: "bridge-log", description: "bridge-harness, format 2" });
+    const { config } = await streams.add({ name: "bridge-log", description: "bridge-harness, format 3" });
     await expect(open(server.env, { historyDays: 1 })).rejects.toMatchObject({ code: "UNSUPPORTED_VERSION" });
     expect((await streams.info("bridge-log")).config).toEqual(config);
   });

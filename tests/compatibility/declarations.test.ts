@@ -21,7 +21,7 @@ async function verdictAfter(changes) {
     if (edited.every(([, text], at) => text === copy[at][1])) throw new Error(`No declaration holds ${pattern}.`);
     copy = edited;
   }
-  return brokenDeclarations(await provideRelease(releases[0]), [...new Map(copy)]);
+  return brokenDeclarations(await provideRelease(releases.at(-1)), [...new Map(copy)]);
 }
 
 const inside = (name: string) => new RegExp(`(?:interface|class) ${name} [^{]*\\{`);
@@ -29,7 +29,7 @@ const inside = (name: string) => new RegExp(`(?:interface|class) ${name} [^{]*\\
 const breaks = [
   ["a method is removed", /^ {2}send\(to: .* SendOptions\): Promise<Sent>;/m, "", "Agent.send is gone"],
   ["a method becomes private", /^ {2}(?=setName\()/m, "private ", "Agent.setName is gone"],
-  ["an export is removed", /(?<=^export \{.*) projectOf,/m, "", "@bridge-harness/core: projectOf is gone"],
+  ["an export is removed", /(?<=^export \{.*) join,/m, "", "@bridge-harness/core: join is gone"],
   [
     "an option is removed",
     /(interface AskOptions \{.*?)readonly timeoutMs\?: number;/s,

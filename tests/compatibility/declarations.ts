@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { createFileSystemLayer } from "typescript/fs";
 import { API, type Checker, ModuleKind, ScriptTarget, SymbolFlags, type Type } from "typescript/sync";
-import { entryPointsIn } from "./packages.ts";
+import { documentedIn, entryPointsIn, promisedEntryPoints } from "./packages.ts";
 import { checkout } from "./releases.mjs";
 import { TypeComparison } from "./type-comparison.ts";
 
@@ -11,7 +11,7 @@ import { TypeComparison } from "./type-comparison.ts";
  */
 const madeOnlyByUs = {
   "@bridge-harness/core": ["Asked", "Batch", "Limits", "RosterEntry", "Sent", "Waker"],
-  "@bridge-harness/kit/install": ["CheckContext", "SetupContext"],
+  "@bridge-harness/install": ["CheckContext", "SetupContext"],
   "@bridge-harness/testing": ["ModelRequest", "Sandbox", "ScriptedModel"],
   "@bridge-harness/testing/adapter": ["HostedAgent"],
 };
@@ -21,7 +21,8 @@ const madeOnlyByUs = {
  * `edits` holds files that the compiler reads in place of those on disk.
  */
 export function brokenDeclarations(releaseRoot: string, edits: [path: string, text: string][] = []): string[] {
-  const [promised, offered] = [entryPointsIn(releaseRoot), entryPointsIn(checkout)];
+  const isDocumented = documentedIn(releaseRoot);
+  const [promised, offered] = [promisedEntryPoints(releaseRoot), entryPointsIn(checkout)];
   const compiler = new API({ cwd: checkout });
   try {
     const { checker } = compile(compiler, [...promised, ...offered], edits);
@@ -33,19 +34,20 @@ export function brokenDeclarations(releaseRoot: string, edits: [path: string, te
       for (const [name, before] of exportsOf(checker, types)) {
         const after = now.get(name);
         const lost = !after || (before.value && !after.value) || (before.type && !after.type);
-        if (lost) gone.push(`${entryPoint}: ${name} is gone`);
-        else pairs.push({ name, before, after, ours: before.isClass || madeOnlyByUs[entryPoint]?.includes(name) });
+        if (lost && isDocumented(name)) gone.push(`${entryPoint}: ${name} is gone`);
+        if (!lost)
+          pairs.push({ name, before, after, ours: before.isClass || madeOnlyByUs[entryPoint]?.includes(name) });
       }
     }
 
     const successors = new Map(pairs.filter(({ ours }) => ours).map(({ before, after }) => [before.type, after.type]));
-    const comparison = new TypeComparison(checker, successors);
+    const comparison = new TypeComparison(checker, successors, isDocumented);
     // Values come first: they show which way each named type travels.
     const ofValues = pairs
-      .filter(({ before }) => before.value)
+      .filter(({ name, before }) => before.value && isDocumented(name))
       .flatMap(({ name, before, after }) => comparison.compare(before.value, after.value, "received", name));
     const ofTypes = pairs
-      .filter(({ before }) => before.type)
+      .filter(({ name, before }) => before.type && isDocumented(name))
       .flatMap(({ name, before: { type }, after }) =>
         comparison.flowsOf(type).flatMap((flow) => comparison.compare(type, after.type, flow, name)),
       );

@@ -12,11 +12,11 @@ function packagesIn(root: string) {
   return [read(root), ...published];
 }
 
-/** What a program can import, such as `@bridge-harness/kit/install`, with the files that it gets. */
+/** What a program can import, such as `@bridge-harness/kit/hooks`, with the files that it gets. */
 export function entryPointsIn(root: string): { name: string; types: string; code: string }[] {
   return packagesIn(root).flatMap(({ name, folder, exports = {} }) =>
     Object.keys(exports)
-      .filter((subpath) => exports[subpath].types)
+      .filter((subpath) => exports[subpath].types && subpath !== "./internal")
       .map((subpath) => ({
         name: name + subpath.slice(1),
         types: join(folder, exports[subpath].types),
@@ -29,4 +29,41 @@ export function commandsIn(root: string): { name: string; installedBy: string; f
   return packagesIn(root).flatMap(({ name: installedBy, folder, bin = {} }) =>
     Object.keys(bin).map((name) => ({ name, installedBy, file: join(folder, bin[name]) })),
   );
+}
+
+/** Entry points that went on purpose, and the one that has their names. */
+const moved = {
+  "@bridge-harness/kit/install": "@bridge-harness/install",
+  "@bridge-harness/kit/headless": "@bridge-harness/headless",
+  "@bridge-harness/kit/spawn": "@bridge-harness/teams",
+};
+
+/** The entry points of a release that its manual leads to, each under today's name. */
+export function promisedEntryPoints(root: string): ReturnType<typeof entryPointsIn> {
+  const undocumented = /^@bridge-harness\/(system|share|connect\/http)\b/;
+  return entryPointsIn(root)
+    .filter(({ name }) => !undocumented.test(name))
+    .map((entry) => ({ ...entry, name: moved[entry.name] ?? entry.name }));
+}
+
+/** Names that a release's manual shows, and that went on purpose. A changeset gives the upgrade step for each. */
+const withdrawn = ["spawnVariables"];
+
+/** Whether the manual of the checkout at `root`, its examples or its template show a name as code. */
+export function documentedIn(root: string): (name: string) => boolean {
+  const inside = (folder: string) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(root, folder, name));
+  const pages = [
+    ...packagesIn(root).map(({ folder }) => join(folder, "README.md")),
+    join(root, "CONTRIBUTING.md"),
+    ...inside("docs").filter((file) => file.endsWith(".md")),
+  ].flatMap((file) => readFileSync(file, "utf8").match(/```.*?```|`[^`\n]+`/gs) ?? []);
+  const programs = [
+    ...inside("templates").filter((file) => /\.(ts|mjs)$/.test(file)),
+    ...readdirSync(join(root, "examples")).flatMap((name) =>
+      name.endsWith(".mjs") ? join(root, "examples", name) : [],
+    ),
+  ].map((file) => readFileSync(file, "utf8"));
+  const shown = new Set([...pages, ...programs].join("\n").match(/\w+/g));
+  return (name) => shown.has(name) && !withdrawn.includes(name);
 }

@@ -7,7 +7,10 @@ import { promisify } from "node:util";
 import { installOnce } from "@bridge-harness/testing";
 
 /** Oldest first. A new release is one more row. */
-export const releases = [{ version: "0.1.0", commit: "1471002d113698702161f5d038a8d7b70f9cb4c4" }];
+export const releases = [
+  { version: "0.1.0", commit: "1471002d113698702161f5d038a8d7b70f9cb4c4" },
+  { version: "0.1.0 with tasks", commit: "f343e9ad863d20ad7f4fc853600566e1a326079d" },
+];
 
 export const checkout = fileURLToPath(new URL("../..", import.meta.url));
 const execute = promisify(execFile);

@@ -2,7 +2,8 @@
 import { createSandbox } from "@bridge-harness/testing";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { commandsIn, entryPointsIn } from "./packages.ts";
+import { commandsIn, documentedIn, promisedEntryPoints } from "./packages.ts";
+import { checkout } from "./releases.mjs";
 
 /** The facts about the build at `root`, and the answer of its MCP server to `tools/list`. */
 export async function surfaceOf(root) {
@@ -38,10 +39,14 @@ async function exportsOf(box, root) {
   const printExports = `
     for (const { name, code } of JSON.parse(process.argv[1]))
       for (const key of Object.keys(await import(code))) console.log(name + ": exports " + key);`;
-  const entryPoints = JSON.stringify(entryPointsIn(root));
+  const entryPoints = JSON.stringify(promisedEntryPoints(root));
   const { code, stdout, stderr } = await box.run(["node", "--input-type=module", "--eval", printExports, entryPoints]);
   if (code !== 0) throw new Error(`An entry point of ${root} cannot be imported: ${stderr}`);
-  return stdout.trim().split("\n");
+  const isDocumented = documentedIn(root);
+  return stdout
+    .trim()
+    .split("\n")
+    .filter((fact) => root === checkout || isDocumented(fact.split(" ").at(-1)));
 }
 
 async function listTools(box, root) {

@@ -10,7 +10,7 @@ beforeAll(async () => {
 });
 
 test.for(releases)(
-  "keeps every export, tool argument, command and flag of $version, and requires nothing new",
+  "keeps every documented export, and every tool argument, command and flag of $version, and requires nothing new",
   async (release) => {
     const { facts: promised } = await surfaceOf(await provideRelease(release));
     expect(promised).toContain("bridge-harness send: takes --to with a value");

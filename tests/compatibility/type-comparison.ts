@@ -21,11 +21,13 @@ const reverse = (flow: Flow): Flow => (flow === "received" ? "given" : "received
 export class TypeComparison {
   readonly #checker: Checker;
   readonly #successors: Map<Type, Type>;
+  readonly #isDocumented: (name: string) => boolean;
   readonly #results = new Map<string, string[]>();
   readonly #flows = new Map<Type, Set<Flow>>();
 
   /** `successors` gives today's type for each released one that a program can only have got from us. */
-  constructor(checker: Checker, successors: Map<Type, Type>) {
+  constructor(checker: Checker, successors: Map<Type, Type>, isDocumented: (name: string) => boolean) {
+    this.#isDocumented = isDocumented;
     this.#checker = checker;
     this.#successors = successors;
   }
@@ -117,6 +119,7 @@ export class TypeComparison {
   #members(before: Type, after: Type, flow: Flow, path: string): string[] {
     const [old, now] = [before, after].map(publicMembersOf);
     const problems = [...old].flatMap(([name, was]) => {
+      if (!this.#isDocumented(name)) return [];
       const is = now.get(name);
       if (!is) return [`${path}.${name} is gone`];
       if (flow === "received" && !isOptional(was) && isOptional(is)) return [`${path}.${name} is now optional`];

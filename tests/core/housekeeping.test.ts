@@ -5,7 +5,6 @@ import { defaultLimits } from "@bridge-harness/core/internal";
 import { until } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
-import { released } from "../compatibility/released.ts";
 import { contents, createWorld, entryOf } from "./world.ts";
 
 const dayMs = 86_400_000;
@@ -56,11 +55,12 @@ describe.each(brokers)("on $name", ({ name: brokerName, start }) => {
     };
   }
 
-  test("a client with short limits takes neither the mail nor the rooms of others, released ones included", async () => {
+  test("a client with short limits takes neither the mail nor the rooms of others", async () => {
     const world = await open();
     await world.ended("bob", {}, ["review"]);
     await world.ended("quiet", {}, ["review"]);
-    await (await (await released()).join(world.box, "old")).close();
+    await world.ended("old");
+    await world.put(["agent", "old"], { ...(await world.record("agent", "old")), v: 1, unreadDays: undefined });
     const ann = await world.join("ann");
     await ann.send("bob", "for a week");
     for (const id of ["bob", "quiet", "old"]) await world.age(id, 6);
@@ -134,14 +134,6 @@ describe.each(brokers)("on $name", ({ name: brokerName, start }) => {
     expect(await world.sweptAt()).toBeLessThanOrEqual(Date.now());
     await world.sweep();
     expect(contents(await (await world.join("bob")).read())).toEqual(["from ann", "from afar"]);
-  });
-
-  test("a released client does not sweep while ours do", async () => {
-    const world = await open();
-    await world.ended("bob", { limits: { unreadDays: 30 } });
-    await world.age("bob", 8);
-    const old = await (await released()).join(world.box, "old");
-    expect(await names(old)).toEqual(["bob", "old"]);
   });
 
   test("clients that leave at once finish a sweep between them, and mark it done only then", async () => {
@@ -285,8 +277,8 @@ describe.each(brokers)("on $name", ({ name: brokerName, start }) => {
     expect(written.filter((table) => table === "agent").length).toBeLessThan(50);
     const all = ["lobby", ...rooms].sort();
     expect((await entryOf(ann, "ann")).rooms.toSorted()).toEqual(all);
-    const old = await (await released()).join(world.box, "old");
-    await expect.poll(async () => (await entryOf(old, "ann")).rooms.toSorted()).toEqual(all);
+    const bob = await world.join("bob");
+    await expect.poll(async () => (await entryOf(bob, "ann")).rooms.toSorted()).toEqual(all);
 
     await ann.close();
     await world.put(["agent", "ann"], midway);
@@ -313,9 +305,7 @@ describe.each(brokers)("on $name", ({ name: brokerName, start }) => {
 
   test("offline members share one copy of a long room message, and each gets it whole and in order", async () => {
     const world = await open();
-    const old = await released();
-    for (const id of ["bob", "cat", "downgraded"]) await world.ended(id);
-    await (await old.join(world.box, "old")).close();
+    for (const id of ["bob", "cat"]) await world.ended(id);
     const ann = await world.join("ann");
     const long = Array.from({ length: 12 }, (_, n) => `${n} ${'"é'.repeat(100_000)}`);
     const texts = ["before", ...long, "after"];
@@ -330,9 +320,7 @@ describe.each(brokers)("on $name", ({ name: brokerName, start }) => {
     const digest = (messages) => messages.map(({ id, content, data }, n) => [id, content === texts[n], data]);
     const whole = digest(sent.map(({ message }) => message));
     expect(digest(await drain(await world.join("bob")))).toEqual(whole);
-    expect(digest(await drain(await old.join(world.box, "old")))).toEqual(whole);
-    const [, brief] = await drain(await old.join(world.box, "downgraded"));
-    expect(brief.content.includes(`call read with id ${brief.id}`)).toBe(copiesBodies);
+    expect(digest(await drain(await world.join("cat")))).toEqual(whole);
   });
 
   test("a shared body goes when its message expires", async () => {

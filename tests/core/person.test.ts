@@ -26,11 +26,10 @@ syncBuiltinESMExports();`,
   return { box, personOn };
 }
 
-test("the person of a released home stays the same, beside the release and when the hostname changes", async () => {
+test("the person of a released home stays the same when the hostname changes", async () => {
   const { personOn } = await machine();
   const id = await personOn("at-home", await released());
   expect(await personOn("at-home")).toBe(id);
-  expect(await personOn("at-home", await released())).toBe(id);
   expect(await personOn("in-a-cafe")).toBe(id);
 });
 

@@ -2,7 +2,6 @@ import { selectBroker } from "@bridge-harness/connect/internal";
 import { defaultLimits } from "@bridge-harness/core/internal";
 import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
-import { released } from "../compatibility/released.ts";
 import { contents, createWorld, entryOf, recordWakes } from "./world.ts";
 
 const anything = { safeParse: (data) => ({ data }) };
@@ -60,14 +59,6 @@ describe.each(brokers)("on $name", ({ start }) => {
     expect(await ann.read()).toEqual([]);
   });
 
-  test("a released reader gets the plain text of mail that requires a feature", async () => {
-    const { world, ann } = await open();
-    const bob = await (await released()).join(world.box, "bob");
-    await ann.feature(polls).send("bob", "Tabs or spaces?", { part: { options: 2 }, required: true });
-    expect(await nextOf(bob)).toEqual(["Tabs or spaces?"]);
-    expect(bob.takeNotices()).toEqual([]);
-  });
-
   test.each([
     ["an unknown kind", { kind: "ballot" }],
     ["a newer version", { v: 2 }],
@@ -90,9 +81,9 @@ describe.each(brokers)("on $name", ({ start }) => {
 
   test("no record of a newer version stops an agent from connecting, and none is overwritten", async () => {
     const { world, raw, ann } = await open();
-    const newer = JSON.stringify({ v: 2, from: "the future" });
+    const newer = JSON.stringify({ v: 99, from: "the future" });
     const keys = [
-      ["swept", "last"],
+      ["swept", "finished"],
       ["agent", "bob"],
       ["name", "bob"],
       ["wakes", "*"],

@@ -2,7 +2,6 @@ import { callTool } from "@bridge-harness/kit";
 import { until } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
-import { released } from "../compatibility/released.ts";
 import { manualHost } from "./turns.ts";
 import { contents, createWorld, entryOf, settle } from "./world.ts";
 
@@ -337,35 +336,6 @@ describe("when there will be no answer", () => {
     const { text } = await callTool("send", { to: "logger", message: "hello" }, { agent: ann });
     expect(text).toContain("cannot report a failed turn");
     expect(await next(ann)).toMatchObject([{ ending: "no-answer" }]);
-  });
-});
-
-describe("with a released agent", () => {
-  test("as the asker, it gets closing words marked in plain text, and a failure as mail", async () => {
-    const { world, host } = await pair();
-    const old = await (await released()).join(world.box, "old");
-    const asked = old.ask("bob", "well?");
-    await host.woken();
-    host.end({ words: "yes" });
-    expect((await asked).answer.content).toBe("[The closing words of its turn]\nyes");
-    expect((await old.ask("bob", "again?", { timeoutMs: 0 })).outcome).toBe("timeout");
-    await host.woken();
-    host.end({ failure: "429" });
-    expect(await next(old)).toMatchObject([{ wake: true, content: expect.stringContaining("429") }]);
-  });
-
-  test("as the recipient, the sender is told what it cannot report, and of its death", async () => {
-    const { world, ann } = await pair();
-    const old = await (await released()).join(world.box, "old");
-    const { text } = await callTool("send", { to: "old", message: "one" }, { agent: ann });
-    expect(text).toContain("cannot report a failed turn or its closing words");
-    await next(old);
-    await old.send("ann", "done");
-    expect(contents(await next(ann))).toEqual(["done"]);
-    const { message } = await ann.send("old", "two", request);
-    await next(old);
-    await old.close();
-    expect(await next(ann)).toMatchObject([{ ending: "failed", replyTo: message.id }]);
   });
 });
 

@@ -12,7 +12,7 @@ import { cli, contents, createWorld } from "../core/world.ts";
 const socketOf = async (home: string) => JSON.parse(await readFile(join(home, "broker.json"), "utf8")).socket;
 const mode = async (path: string) => (await stat(path)).mode & 0o777;
 
-async function openRaw(home: string, path = "/v1") {
+async function openRaw(home: string, path = "/v2") {
   const socket = await socketOf(home);
   const ws = new WebSocket(`ws://localhost${path}`, { createConnection: () => connect(socket) });
   await new Promise((resolve, reject) => ws.once("open", resolve).on("error", reject));
@@ -143,7 +143,7 @@ test("streams a bounded amount to a reader that stops asking, and the rest in or
   };
   const parts = (n) => replies.filter((reply) => reply.n === n).map(({ event, result }) => event ?? result);
   const ids = (n) => parts(n).flatMap(({ entries }) => entries.map(({ id }) => id));
-  await request(1, { op: "hello", session: "raw", limits: ann.limits });
+  await request(1, { op: "hello", session: "raw", limits: ann.limits, retention: { own: ann.limits } });
   ws.send(JSON.stringify([{ n: 2, op: "fetch", mailbox: "box", after: 0 }]));
   for (const [n, id] of [..."abcdef"].entries()) {
     const entry = { id, body: "x".repeat(100_000), tags: [], text: "" };
@@ -166,13 +166,13 @@ test("gives a reader each message once and in order, across the ends of streams"
 test("tells a client that is newer than the running daemon what to do", async () => {
   const world = await createWorld();
   await world.join("ann");
-  await expect(openRaw(world.box.bridgeHome, "/v2")).rejects.toThrow("426");
+  await expect(openRaw(world.box.bridgeHome, "/v3")).rejects.toThrow("426");
   const ws = await openRaw(world.box.bridgeHome);
   ws.send(JSON.stringify([{ n: 1, op: "teleport" }]));
   const [reply] = JSON.parse(await new Promise((resolve) => ws.once("message", resolve)));
   expect(reply.error).toEqual({
     code: "UNSUPPORTED_VERSION",
-    detail: expect.stringContaining("bridge-harness broker stop"),
+    detail: expect.stringContaining("bridge-harness upgrade"),
   });
   ws.terminate();
 });
@@ -237,7 +237,9 @@ test("answers or drops any frame, and goes on serving the others", async () => {
         (data) => replies.push(...JSON.parse(data)) && replies.some(({ n }) => n === 3) && resolve(),
       );
     });
-    ws.send(JSON.stringify([{ n: 1, op: "hello", session: "fuzz", limits: ann.limits }]));
+    ws.send(
+      JSON.stringify([{ n: 1, op: "hello", session: "fuzz", limits: ann.limits, retention: { own: ann.limits } }]),
+    );
     ws.send(frame);
     ws.send(JSON.stringify([{ n: 3, op: "page", query: { limit: 1, tags: ["x"] } }]));
     await ended;

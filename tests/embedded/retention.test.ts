@@ -3,7 +3,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createWsBroker } from "@bridge-harness/broker-ws";
-import { Bridge, defaultLimits } from "@bridge-harness/core/internal";
+import { Bridge } from "@bridge-harness/core/internal";
 import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { released } from "../compatibility/released.ts";
@@ -20,29 +20,16 @@ async function stopDaemon({ box, run }) {
   await until("the daemon to exit", () => box.processes().length === 0);
 }
 
-test("keeps everyone's history when a client of either version connects with tiny limits", async () => {
+test("keeps everyone's history when a client connects with tiny limits", async () => {
   const world = await createWorld();
   const ann = await world.join("ann");
   await ann.send("ann", "kept");
   await world.join("bob", tiny);
-  await (await released()).join(world.box, "old", tiny);
   await pruningTime();
   expect([contents((await ann.history()).messages), await ann.retention()]).toEqual([["kept"], defaults]);
 });
 
-test("erases nothing on a released daemon, which has no retention or time to ask for", async () => {
-  const world = await createWorld();
-  const old = await (await released()).join(world.box, "old");
-  await old.send("old", "kept");
-  const bob = await world.join("bob", tiny);
-  await pruningTime();
-  expect(contents((await bob.history()).messages)).toEqual(["kept"]);
-  await expect(bob.retention()).rejects.toThrow(/UNSUPPORTED_VERSION.*broker stop/);
-  const broker = await createWsBroker({ home: world.box.bridgeHome })({ session: "raw", limits: defaultLimits });
-  expect(await broker.time().finally(broker.close)).toBeUndefined();
-});
-
-test("takes a released home's retention from its settings, and leaves a home that the release still opens", async () => {
+test("takes a released home's retention from its settings", async () => {
   const [world, release] = [await createWorld(), await released()];
   await saveLimits(world, { historyDays: 36_500 });
   await release.run(world.box, ["send", "--to", "*", "kept"]);
@@ -53,8 +40,6 @@ test("takes a released home's retention from its settings, and leaves a home tha
   const bob = await world.join("bob", tiny);
   expect(await bob.retention()).toEqual({ ...defaults, historyDays: 36_500 });
   await Promise.all([unaware.close(), bob.close()]);
-  await stopDaemon(world);
-  expect((await release.run(world.box, ["log"])).stdout).toContain("kept");
 });
 
 test("follows an edit of the home's settings, and neither their removal nor a mere restart", async () => {

@@ -1,10 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { released } from "../compatibility/released.ts";
 import { letter, numbered, read, setUp } from "./mqtt-fixture.ts";
 import { startNetwork } from "./proxy.ts";
-
-const releasedBroker = async () => (await (await released()).load("@bridge-harness/broker-mqtt")).createMqttBroker;
 
 test("mail is not downloaded to count it, nor to send more", async () => {
   const { connect, sandbox, server } = await setUp({ recommended: true });
@@ -60,43 +57,6 @@ test("a default Mosquitto counts a mailbox of which more was just read than it c
     sent.slice(5).map(({ id }) => id),
   );
   for (const _ of ["recounted", "tallied"]) expect(await (await connect()).mail.count(["bob"])).toEqual([5]);
-});
-
-test("counts follow what a released client sends and acknowledges", async () => {
-  const { connect } = await setUp({ recommended: true });
-  const [current, old] = [await connect(), await connect({ create: await releasedBroker() })];
-  const counts = async () => Promise.all([current, old, await connect()].map(({ mail }) => mail.count(["bob"])));
-  const sent = numbered(3).map(letter);
-  for (const each of sent) await current.mail.append(each, ["bob"]);
-  expect(await counts()).toEqual([[3], [3], [3]]);
-
-  await read(old, "bob", 3);
-  await old.mail.ack("bob", [sent[0].id]);
-  expect(await counts()).toEqual([[2], [2], [2]]);
-
-  await old.mail.append(letter("old"), ["bob", "ann"]);
-  await current.mail.append(letter("current"), ["bob", "ann"]);
-  expect(await counts()).toEqual([[4], [4], [4]]);
-  expect(await current.mail.count(["ann"])).toEqual([2]);
-});
-
-test("tallies do not pile up while a released client is at work", async () => {
-  const { connect, stranger } = await setUp({ recommended: true });
-  const { seen } = await stranger();
-  await (await connect({ create: await releasedBroker() })).mail.append(letter("old"), ["bob"]);
-  for (const body of numbered(8)) await (await connect()).mail.append(letter(body), ["bob"]);
-  const stored = (kind: string) => [...seen].filter(([topic, text]) => text && topic.startsWith(`bridge/${kind}/`));
-  await expect.poll(() => stored("log")).toHaveLength(9);
-  expect(stored("tallies").length).toBeLessThanOrEqual(2);
-});
-
-test("a tally from before a released client's send is not believed once that client has gone", async () => {
-  const { connect, stranger } = await setUp({ recommended: true });
-  await (await connect()).mail.append(letter("current"), ["bob"]);
-  await (await connect({ create: await releasedBroker() })).mail.append(letter("old"), ["bob"]);
-  const twoDaysOn = JSON.stringify({ version: 1, since: Date.now() + 2 * 86_400_000 });
-  await (await stranger()).put("bridge/format", twoDaysOn, { messageExpiryInterval: 2_000_000_000 });
-  expect(await (await connect()).mail.count(["bob"])).toEqual([2]);
 });
 
 test("a body that the server refuses leaves no letter to count", async () => {

@@ -181,10 +181,10 @@ test("two prefixes on one server share nothing", async () => {
 
 test("a newer format is refused and left untouched", async () => {
   const { connect, stranger } = await setUp();
-  await (await stranger()).put("bridge/format", '{"version":2}');
-  await expect(connect()).rejects.toThrow(/UNSUPPORTED_VERSION.*format 2.*Upgrade/);
+  await (await stranger()).put("bridge/format", '{"version":3}');
+  await expect(connect()).rejects.toThrow(/UNSUPPORTED_VERSION.*format 3.*Upgrade/);
   const { seen } = await stranger();
-  await expect.poll(() => [...seen]).toEqual([["bridge/format", '{"version":2}']]);
+  await expect.poll(() => [...seen]).toEqual([["bridge/format", '{"version":3}']]);
 });
 
 test.each([

@@ -28,7 +28,7 @@ describe("a listener", () => {
   });
 
   /** The open socket, or the HTTP status that refused it. */
-  function handshake(headers: Record<string, string>, path = "/v1"): Promise<WebSocket | number> {
+  function handshake(headers: Record<string, string>, path = "/v2"): Promise<WebSocket | number> {
     return new Promise((resolve, reject) => {
       const socket = new WebSocket(`ws://127.0.0.1:${server.port}${path}`, { headers });
       host.defer(() => socket.terminate());
@@ -39,7 +39,11 @@ describe("a listener", () => {
 
   async function expectServed(socket: WebSocket) {
     const limits = { unreadMessages: 10, historyDays: 1, historyBytes: 2 ** 30 };
-    socket.send(JSON.stringify([{ n: 1, op: "hello", session: crypto.randomUUID().slice(0, 8), limits }]));
+    socket.send(
+      JSON.stringify([
+        { n: 1, op: "hello", session: crypto.randomUUID().slice(0, 8), limits, retention: { own: limits } },
+      ]),
+    );
     expect(JSON.parse((await once(socket, "message"))[0])).toEqual([{ n: 1 }]);
   }
 
@@ -54,7 +58,7 @@ describe("a listener", () => {
     for (const wrong of ["Bearer ", authorization.slice(0, -1), `${authorization}x`, token]) {
       expect(await handshake({ authorization: wrong }), wrong).toBe(401);
     }
-    expect(await handshake({}, `/v1?token=${token}`)).toBe(401);
+    expect(await handshake({}, `/v2?token=${token}`)).toBe(401);
     await expectServed(await handshake({ authorization }));
   });
 
@@ -95,7 +99,7 @@ describe("a listener", () => {
     expect(silent.slice(0, 36).filter((socket) => !socket.readableEnded && !socket.destroyed)).toEqual([]);
 
     const slow = await openSilent();
-    slow.write("GET /v1 HTTP/1.1\r\n");
+    slow.write("GET /v2 HTTP/1.1\r\n");
     const drip = setInterval(() => slow.destroyed || slow.write("x-more: 1\r\n"), 200);
     await expect.poll(() => [...silent, slow].every((socket) => socket.destroyed)).toBe(true);
     clearInterval(drip);

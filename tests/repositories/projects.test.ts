@@ -12,7 +12,6 @@ test.each(brokers)("on $name, one of three namesakes gets the name, and keeps it
   await broker.start(world.box);
   const { git, init, clone } = gitIn(world.box);
   const folders = [init("acme/api"), init("globex/api"), init("old/globex/api")];
-  await world.join("first");
   const projects = (prefix: string) =>
     Promise.all(folders.map(async (cwd, at) => (await world.join(`${prefix}${at}`, { cwd })).self.project));
   const names = await projects("a");
@@ -60,37 +59,15 @@ test("the repository that used a name under the release keeps it, with its rooms
   const [world, old] = [await createWorld(), await released()];
   const { init } = gitIn(world.box);
   const [acme, globex] = [init("acme/api"), init("globex/api")];
-  await world.join("first");
   const before = await old.join(world.box, "ann", { cwd: acme });
   await before.joinRoom("review");
   await before.send("room:review", "from before");
   await before.close();
+  await old.run(world.box, ["broker", "stop"]);
 
   const gus = await world.join("gus", { cwd: globex });
   const ann = await world.join("ann", { cwd: acme });
   expect(ann.self).toMatchObject({ project: "api", rooms: ["lobby", "review"] });
   const history = async (agent) => contents((await agent.history({ room: "review", ...agent.self })).messages);
   expect([await history(ann), await history(gus)]).toEqual([["from before"], []]);
-});
-
-test.each(brokers)("on $name, a released agent shares its folder's lobby, whoever has the name", async (broker) => {
-  const [world, old] = [await createWorld(), await released()];
-  await broker.start(world.box);
-  const { init, worktree } = gitIn(world.box);
-  const [acme, globex] = [init("acme/api"), init("globex/api")];
-  const [ann, gus] = [await world.join("ann", { cwd: acme }), await world.join("gus", { cwd: globex })];
-  const oldAnn = await old.join(world.box, "old-ann", { cwd: acme });
-  const oldBob = await old.join(world.box, "old-bob", { cwd: worktree(acme, "login") });
-  expect(await reached(oldAnn.send("*", "hi"))).toEqual(["ann"]);
-
-  const oldGus = await old.join(world.box, "old-gus", { cwd: globex });
-  await expect.poll(async () => (await oldGus.whoIsIn("*")).map(({ name }) => name)).toContain("gus");
-  await oldGus.send("*", "from the release");
-  expect(contents(await gus.read({ waitMs: 30_000 }))).toEqual(["from the release"]);
-  expect(await reached(gus.send("*", "hi"))).toEqual(["old-gus"]);
-  expect(await reached(ann.send("*", "hi"))).toEqual(["old-ann"]);
-
-  expect(await reached(ann.send("repo:*", "all"))).toEqual(["old-ann", "old-bob"]);
-  await ann.send("branch:login", "yours");
-  expect(contents(await oldBob.read({ waitMs: 30_000 }))).toEqual(["all", "yours"]);
 });

@@ -7,7 +7,6 @@ import type { Agent } from "@bridge-harness/core";
 import { createSandbox, type Sandbox, until } from "@bridge-harness/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Store } from "../../packages/share/src/store.ts";
-import { released } from "../compatibility/released.ts";
 import { contents, recordWakes } from "../core/world.ts";
 import { type Network, startNetwork } from "../network/proxy.ts";
 import { gitIn } from "../repositories/git.ts";
@@ -163,13 +162,6 @@ test("two agents that answer each other across the share are stopped by the loop
   await until("the limit to hold one of them", () => pair.some(({ self }) => self.held > 0));
   expect(turns).toBe(6);
   await Promise.all(pair.map((agent) => agent.close()));
-});
-
-test("an agent of the first release writes to a colleague's, and is answered", async () => {
-  const old = await (await released()).join(host.box, "old");
-  const asking = old.ask("reviewer@guest", "from the release");
-  await reviewer.reply((await receive(reviewer))[0], "to the release");
-  expect((await asking).answer.content).toBe("to the release");
 });
 
 test("the person writes to a colleague's agent from the command line, and reads the reply", async () => {

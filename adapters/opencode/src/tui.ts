@@ -13,7 +13,3 @@ export interface TerminalPlugin {
 export function createPlugin(): TerminalPlugin {
   return { id: "bridge-harness-terminal", tui: startTerminal, setup: setUpTerminal };
 }
-
-/** What the files of version 0.1 load. */
-const plugin: TerminalPlugin = createPlugin();
-export default plugin;

@@ -37,7 +37,7 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
       if (context.mode !== "tui" && context.mode !== "rpc") return;
       if (isOff()) return context.ui.setStatus(tag, offLine);
       detach();
-      membership = (await unpark()) ?? membership;
+      membership = unpark() ?? membership;
       const session = sessionOf(context);
       const agent =
         reason === "resume" ? await membership.resume(session.conversation, session) : membership.join(session);

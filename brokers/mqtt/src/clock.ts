@@ -5,7 +5,7 @@ import { newestOnly } from "./replays.ts";
 import { decodeJson } from "./stored.ts";
 import { topics } from "./topics.ts";
 
-const version = 1;
+const version = 2;
 const Format = z.object({ version: z.number(), since: z.optional(z.number()) });
 export const secondsPerDay = 86_400;
 
@@ -83,6 +83,13 @@ export class Clock {
       this.#link.end(new BridgeError("UNSUPPORTED_VERSION", detail));
     }
     if (!format?.since) return;
+    if (format.version < version) {
+      // Clients of the earlier format leave when they see this. With the expiry that is left, the clock runs on.
+      const upgraded = JSON.stringify({ ...format, version });
+      this.#link.background(
+        this.#link.put(topics.format, upgraded, secondsLeft ? { seconds: secondsLeft } : undefined),
+      );
+    }
     this.#source = secondsLeft > longestExpirySeconds / 2 ? "server" : "machine";
     const offsetMs = this.shared ? format.since + (longestExpirySeconds - secondsLeft) * 1_000 - Date.now() : 0;
     // The server counts whole seconds: a clock that agrees with it is the more exact one.

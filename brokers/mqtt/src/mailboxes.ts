@@ -4,7 +4,7 @@ import { pushable } from "it-pushable";
 import { hourOf } from "./clock.ts";
 import type { Connection } from "./connection.ts";
 import { decodeLetter, encodeEntry, type Stored } from "./stored.ts";
-import { type Tallies, talliedTombstone, tombstoneSeconds } from "./tallies.ts";
+import { type Tallies, tombstoneSeconds } from "./tallies.ts";
 import { lastLevel, topics } from "./topics.ts";
 
 /** A longer body has its own topic, so that opening a mailbox does not download it. */
@@ -63,9 +63,7 @@ export class Mailboxes {
       const long = this.#yielded.get(topic);
       if (!this.#yielded.delete(topic)) continue;
       // The tombstone comes first: a sender that retries finds either it or the letter.
-      writes.push(
-        link.put(topics.tombstone(hourOf(clock.now()), mailbox, id), talliedTombstone, { seconds: tombstoneSeconds }),
-      );
+      writes.push(link.put(topics.tombstone(hourOf(clock.now()), mailbox, id), "1", { seconds: tombstoneSeconds }));
       writes.push(link.put(topic, ""));
       if (long) writes.push(link.put(topics.body(mailbox, id), ""));
     }

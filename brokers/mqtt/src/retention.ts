@@ -62,7 +62,7 @@ export class StoredRetention implements Retention {
     if (!this.#stored) await this.set(limits);
   }
 
-  /** Version 0.1 stored no limits. A bridge that it began gets ones that keep all the history that it has. */
+  /** A bridge of the first format may have no limits stored. It gets ones that keep all the history that it has. */
   async #wideEnough(): Promise<HistoryLimits> {
     const segments = await readSegments(this.#reader, "+");
     const thisHour = hourOf(this.#clock.now());

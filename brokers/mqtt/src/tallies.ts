@@ -4,35 +4,26 @@ import { hourOf } from "./clock.ts";
 import type { Connection } from "./connection.ts";
 import type { Reader, Retained } from "./reader.ts";
 import { decodeJson, decodeLetter } from "./stored.ts";
-import { lastLevel, topics } from "./topics.ts";
+import { topics } from "./topics.ts";
 
 /** How long after the letters were last counted one by one a tally is believed. */
-export const trustedHours: number = 6 * 24;
+const trustedHours = 6 * 24;
 const expiry = { seconds: (trustedHours + 24) * 3_600 };
 /** A *tombstone* says that a letter was acknowledged, so that a sender's retry does not store it again. */
 export const tombstoneSeconds = 300;
-/** Version 0.1 writes `1` in a tombstone, and leaves the tallies as they are. */
-export const talliedTombstone = "2";
 const outdated = "outdated";
 const unknown = "?";
 
-const Stored = z.object({ count: z.number(), newest: z.number(), since: z.number(), readAt: z.number() });
+const Stored = z.object({ count: z.number(), newest: z.number(), countedIn: z.number() });
 
 export interface Tally {
   readonly count: number;
   /** No letter has a later stamp. */
   readonly newest: number;
-  /** The hour from which a client that keeps no tallies may have changed the mailbox unseen. */
-  readonly since: number;
-  /** A client that keeps tallies last acknowledged a letter no later than this stamp. */
-  readonly readAt: number;
+  /** The hour in which its letters were last counted one by one. */
+  readonly countedIn: number;
   /** Absent if this tally is not stored. */
   readonly topic?: string;
-}
-
-interface Candidate {
-  readonly mailbox: string;
-  readonly tally: Tally;
 }
 
 type Source = Pick<Reader, "read">;
@@ -56,22 +47,13 @@ export class Tallies {
     const { clock } = this.#connection;
     const stored = await readEach(source, mailboxes, (mailbox) => topics.tally(mailbox, "+"));
     const oldest = hourOf(clock.now()) - trustedHours;
-    const sole = [...stored].flatMap(([mailbox, found]) => {
-      const [[topic, payload] = [], rival] = found;
+    const tallies = new Map<string, Tally>();
+    for (const [mailbox, [[topic, payload] = [], rival]] of stored) {
       const tally = decodeJson(Stored, payload);
-      return tally && !rival && tally.since >= oldest ? [{ mailbox, tally: { ...tally, topic } }] : [];
-    });
-    const untalliedHour = await this.#lastUntalliedHour(sole, source);
-    const unchanged = sole.filter(({ tally }) => tally.since > untalliedHour);
-    const believed = await this.#withoutUntalliedAcks(unchanged, source);
-    const tallies = new Map<string, Tally>(believed.map(({ mailbox, tally }) => [mailbox, tally]));
-
+      if (tally && !rival && tally.countedIn >= oldest) tallies.set(mailbox, { ...tally, topic });
+    }
     const doubted = new Map([...stored].filter(([mailbox]) => !tallies.has(mailbox)));
-    // While a client that keeps no tallies is at work, a new tally would not be believed either. It is stored only to
-    // replace several, which would otherwise pile up.
-    const worthStoring = untalliedHour < this.#since() || [...doubted.values()].some(({ size }) => size > 1);
-    const recounted = worthStoring ? this.#recount(doubted, source) : this.#download(doubted, source);
-    for (const [mailbox, tally] of await recounted) tallies.set(mailbox, tally);
+    for (const [mailbox, tally] of await this.#recount(doubted, source)) tallies.set(mailbox, tally);
     for (const { newest } of tallies.values()) clock.observe(newest);
     return tallies;
   }
@@ -85,7 +67,7 @@ export class Tallies {
   ): { after: Tally; written: Promise<unknown> } {
     const { link, clock } = this.#connection;
     const topic = newTopic(mailbox);
-    const after = { count: before.count + count, newest: clock.now(), since: before.since, readAt: before.readAt };
+    const after = { count: before.count + count, newest: clock.now(), countedIn: before.countedIn };
     const written = Promise.all([
       // If we are killed between two letters, this is left beside the old tally.
       count > 1 && link.put(topic, unknown, expiry),
@@ -101,30 +83,6 @@ export class Tallies {
     return this.#connection.link.put(topics.tally(mailbox, outdated), unknown, expiry);
   }
 
-  /** Clients that keep no tallies log every send and every delivery, which shows in the list of hours. */
-  async #lastUntalliedHour(candidates: readonly Candidate[], source: Source): Promise<number> {
-    const first = candidates.reduce((hour, { tally }) => Math.min(hour, tally.since), this.#since());
-    const last = Math.max(...this.#connection.clock.recentHours());
-    const hours = Array.from({ length: last - first + 1 }, (_, index) => first + index);
-    const found = await source.read(hours.map(topics.untalliedHour));
-    return hours.findLast((hour) => found.has(topics.untalliedHour(hour))) ?? Number.NEGATIVE_INFINITY;
-  }
-
-  /**
-   * What they acknowledge without logging a receipt shows only in its tombstone. A mailbox that another client has just
-   * read is not checked, as it may have thousands.
-   */
-  async #withoutUntalliedAcks(candidates: readonly Candidate[], source: Source): Promise<Candidate[]> {
-    const { clock } = this.#connection;
-    const filtersOf = ({ mailbox }: Candidate) => clock.recentHours().map((hour) => topics.tombstones(hour, mailbox));
-    const quiet = candidates.filter(
-      ({ tally }) => tally.count > 0 && clock.now() - tally.readAt > tombstoneSeconds * 1e6,
-    );
-    const tombstones = [...(await source.read(quiet.flatMap(filtersOf)))];
-    const folders = new Set(tombstones.flatMap(([topic, text]) => (text === talliedTombstone ? [] : folderOf(topic))));
-    return candidates.filter((candidate) => !filtersOf(candidate).some((filter) => folders.has(folderOf(filter))));
-  }
-
   /** The old tallies are cleared before the download, so a change that it misses leaves a record of its own. */
   async #recount(doubted: ReadonlyMap<string, Retained>, source: Source): Promise<Map<string, Tally>> {
     const { link } = this.#connection;
@@ -137,7 +95,7 @@ export class Tallies {
       return [link.put(topic, unknown, expiry), ...[...old.keys()].map((each) => link.put(each, ""))];
     });
     await Promise.all(clearing);
-    const tallies = await this.#download(doubted, source);
+    const tallies = await this.#download([...doubted.keys()], source);
     const storing = [...tallies].flatMap(([mailbox, tally]) => {
       if (tally.count === 0 && !places.has(mailbox)) return [];
       const topic = places.get(mailbox) ?? newTopic(mailbox);
@@ -148,26 +106,19 @@ export class Tallies {
     return tallies;
   }
 
-  /** `doubted` holds each mailbox's old tallies. */
-  async #download(doubted: ReadonlyMap<string, Retained>, source: Source): Promise<Map<string, Tally>> {
-    const [since, now] = [this.#since(), this.#connection.clock.now()];
+  async #download(mailboxes: readonly string[], source: Source): Promise<Map<string, Tally>> {
+    const countedIn = hourOf(this.#connection.clock.now());
     const tallies = new Map<string, Tally>();
-    for (const [mailbox, found] of await readEach(source, [...doubted.keys()], topics.letters)) {
+    for (const [mailbox, found] of await readEach(source, mailboxes, topics.letters)) {
       const stamps = [...found].flatMap(([topic, payload]) => decodeLetter(mailbox, topic, payload)?.stamp ?? []);
-      const reads = [...(doubted.get(mailbox)?.values() ?? [])].map((old) => decodeJson(Stored, old)?.readAt ?? now);
-      tallies.set(mailbox, { count: stamps.length, newest: latest(stamps), since, readAt: latest(reads) });
+      tallies.set(mailbox, { count: stamps.length, newest: latest(stamps), countedIn });
     }
     return tallies;
-  }
-
-  #since(): number {
-    return Math.min(...this.#connection.clock.recentHours());
   }
 }
 
 const newTopic = (mailbox: string) => topics.tally(mailbox, randomUUID().slice(-12));
 const latest = (stamps: readonly number[]) => stamps.reduce((a, b) => Math.max(a, b), 0);
-const folderOf = (topic: string) => topic.slice(0, -lastLevel(topic).length - 1);
 
 /** What a filter finds for each mailbox. Its second level must be the mailbox. */
 async function readEach(source: Source, mailboxes: readonly string[], filterOf: (mailbox: string) => string) {

@@ -12,10 +12,10 @@ const digest = (text: string) => createHash("sha256").update(text, "utf16le").di
 const level = (name: string) => (/^[\w-]{1,64}$/.test(name) ? name : `~${digest(name).slice(0, 32)}`);
 const levels = (key: Key) => key.map(level).join("/");
 
-function shard(text: string, offset = 0): string {
+function shard(text: string): string {
   let hash = 0;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x9e3779b1);
-  return `${(hash >>> 28).toString(16)}/${(((hash >>> 24) + offset) & 15).toString(16)}`;
+  return `${(hash >>> 28).toString(16)}/${((hash >>> 24) & 15).toString(16)}`;
 }
 
 export const lastLevel = (topic: string): string => topic.slice(topic.lastIndexOf("/") + 1);
@@ -40,10 +40,8 @@ export const topics = {
   logEntry: (hour: number | "+", segment: string, id: string): string => `log/${hour}/${segment}/${id}`,
   segment: (hour: number, segment: string): string => `segments/${hour}/${shard(segment)}/${segment}`,
   segments: (hour: number | "+"): string => `segments/${hour}/${anyShard}/+`,
-  /** Says that the log has entries in this hour. The two differ only in their shard, so `hours` finds both. */
-  hour: (hour: number): string => `hours/${shard(String(hour), 1)}/${hour}`,
-  /** The same from a client that keeps no tallies, as those of version 0.1 do not. */
-  untalliedHour: (hour: number): string => `hours/${shard(String(hour))}/${hour}`,
+  /** Says that the log has entries in this hour. */
+  hour: (hour: number): string => `hours/${shard(String(hour))}/${hour}`,
   hours: `hours/${anyShard}/+` as string,
   swept: "swept",
 

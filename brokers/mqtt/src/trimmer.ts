@@ -1,10 +1,9 @@
 import pLimit from "p-limit";
 import { hourOf } from "./clock.ts";
 import type { Connection } from "./connection.ts";
-import { entriesOf, readHours, readSegments } from "./log-index.ts";
+import { entriesOf, readSegments } from "./log-index.ts";
 import { keptShare } from "./retention.ts";
-import { trustedHours } from "./tallies.ts";
-import { topics } from "./topics.ts";
+import { lastLevel, topics } from "./topics.ts";
 
 /** The server runs no code of ours, so writers remove old history: one of them each hour, and any that wrote much. */
 export class Trimmer {
@@ -60,11 +59,11 @@ export class Trimmer {
     return hours;
   }
 
-  /** An empty hour stays listed for as long as a tally may have to be checked against it. */
   async #trimHours(thisHour: number, inUse: ReadonlySet<number>): Promise<void> {
-    const hours = await readHours(this.#connection.reader);
-    const unused = hours.filter((hour) => hour < thisHour - trustedHours - 1 && !inUse.has(hour));
-    await this.#clear(unused.flatMap((hour) => [topics.hour(hour), topics.untalliedHour(hour)]));
+    const listed = [...(await this.#connection.reader.read([topics.hours])).keys()];
+    // A writer may have listed the last hour or this one, and not yet its segment.
+    const isUnused = (hour: number): boolean => hour < thisHour - 1 && !inUse.has(hour);
+    await this.#clear(listed.filter((topic) => isUnused(Number(lastLevel(topic)))));
   }
 
   /** Mosquitto frees an expired message only when a subscription meets it, and a restart can take its expiry off. */

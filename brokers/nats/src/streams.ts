@@ -9,7 +9,9 @@ import { planStorage, type StreamKind } from "./storage-plan.ts";
 /** A claim that is not written again for this long is removed by the server, so no client's clock matters. */
 export const leaseMs = 15_000;
 
-const format = "bridge-harness, format 1";
+const format = "bridge-harness, format 2";
+/** Its streams hold the same. Renaming the format shuts out the clients that would misread newer records. */
+const earlierFormat = "bridge-harness, format 1";
 
 export class Stream {
   readonly name: string;
@@ -45,7 +47,7 @@ function token(part: string): string {
 
 /**
  * Creates the streams that are missing, and says how many copies the least replicated one has. The streams are
- * everyone's, so the only change made to one that exists is to add copies.
+ * everyone's, so one that exists is changed only to upgrade it or to add copies.
  */
 export async function openStreams(
   connection: Connection,
@@ -68,6 +70,9 @@ export async function openStreams(
     if (!info) {
       plan ??= planStorage(connection, wanted, history.historyBytes);
       info = await create(connection, stream, { ...config, ...(await plan)[kind], num_replicas: wanted });
+    }
+    if (info.config.description === earlierFormat) {
+      info = await connection.manager.streams.update(stream.name, { description: format });
     }
     if (info.config.description !== format) {
       const cause = `the stream ${stream.name} at ${connection.where} belongs to a newer bridge-harness or to another program`;

@@ -2,8 +2,8 @@ import type { Entry, HistoryLimits, Key, Limits, NewEntry, Page, PageQuery } fro
 import * as z from "zod/mini";
 import type { RetentionOffer } from "./retention.ts";
 
-/** Named in the path of the handshake, `/v1`. A daemon serves its own version and every earlier one. */
-export const wireVersion = 1;
+/** Named in the path of the handshake, `/v2`. A daemon serves only its own version. */
+export const wireVersion = 2;
 
 /** A frame is a JSON array of requests, or of replies. This holds the largest message that settings allow. */
 export const largestFrame: number = 16 * 1024 * 1024;
@@ -12,11 +12,10 @@ export const largestFrame: number = 16 * 1024 * 1024;
 export const beatMs = 2000;
 export const missedBeats = 3;
 
-export type StoreLimits = Pick<Limits, "unreadMessages" | "historyDays" | "historyBytes">;
+export type StoreLimits = Pick<Limits, "unreadMessages">;
 
 export type Call =
-  /** With `retention`, it is answered with {@link addedOps}. The first release neither sends nor reads that field. */
-  | { op: "hello"; session: string; limits: StoreLimits; retention?: RetentionOffer }
+  | { op: "hello"; session: string; limits: StoreLimits; retention: RetentionOffer }
   | { op: "getRetention" }
   | { op: "setRetention"; limits: HistoryLimits }
   | { op: "time" }
@@ -37,9 +36,6 @@ export type Call =
   | { op: "claim"; key: Key; note: string }
   | { op: "release"; key: Key }
   | { op: "notes"; keys: readonly Key[] };
-
-/** The ops that a daemon of the first release does not know. */
-export const addedOps: readonly Call["op"][] = ["time", "getRetention", "setRetention", "logSize"];
 
 export interface Failure {
   readonly code: string;
@@ -77,7 +73,6 @@ export const replies: z.ZodMiniType<Reply[]> = z.compile(
 
 export const results: {
   readonly none: z.ZodMiniType<unknown>;
-  readonly addedOps: z.ZodMiniType<string[] | undefined>;
   readonly number: z.ZodMiniType<number>;
   readonly flag: z.ZodMiniType<boolean>;
   readonly strings: z.ZodMiniType<string[]>;
@@ -88,7 +83,6 @@ export const results: {
   readonly page: z.ZodMiniType<Page>;
 } = {
   none: z.unknown(),
-  addedOps: z.optional(strings),
   number: z.number(),
   flag: z.boolean(),
   strings,

@@ -13,7 +13,6 @@ export function personOf(env: NodeJS.ProcessEnv): { readonly id: string; readonl
 
 /** A hostname can change, as a Mac's does with its network. So the id that it first gave is saved. */
 function personId(home: string): string {
-  // Version 0.1 derives the id in this way each time, so both versions are one person.
   const derived = `human-${digest(hostname(), home)}`;
   try {
     const folder = join(home, "person");

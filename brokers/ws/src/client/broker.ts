@@ -1,6 +1,6 @@
 import type { Broker, ConnectOptions, Guarantees, HistoryLimits, Retention } from "@bridge-harness/core";
 import { beatMs, type Call, entry, missedBeats, results } from "../protocol.ts";
-import { historyLimits, mostGenerous } from "../retention.ts";
+import { historyLimits } from "../retention.ts";
 import type { Channel } from "./channel.ts";
 import { consume } from "./consume.ts";
 
@@ -19,15 +19,10 @@ export async function brokerOver(
   saved?: Partial<HistoryLimits>,
 ): Promise<Broker> {
   const done = async (call: Call): Promise<void> => void (await channel.request(call, results.none));
-  const offer = { own: limits, saved };
-  // A daemon of the first release applies the history limits in `limits` to everyone at once.
-  const hello: Call = { op: "hello", session, limits: { ...limits, ...mostGenerous(offer) }, retention: offer };
-  const addedOps = new Set(
-    await channel.request(hello, results.addedOps).catch(async (error: unknown) => {
-      await channel.close();
-      throw error;
-    }),
-  );
+  await done({ op: "hello", session, limits, retention: { own: limits, saved } }).catch(async (error: unknown) => {
+    await channel.close();
+    throw error;
+  });
   const retention: Retention = {
     get: () => channel.request({ op: "getRetention" }, historyLimits),
     set: (limits) => done({ op: "setRetention", limits }),
@@ -45,7 +40,7 @@ export async function brokerOver(
     },
     log: {
       page: (query) => channel.request({ op: "page", query }, results.page),
-      size: async () => (addedOps.has("logSize") ? channel.request({ op: "logSize" }, results.number) : undefined),
+      size: () => channel.request({ op: "logSize" }, results.number),
       follow: (onEntry) =>
         channel.subscribe({ op: "follow" }, (event) => {
           const parsed = entry.safeParse(event);
@@ -64,8 +59,8 @@ export async function brokerOver(
       notes: async (keys) =>
         (await channel.request({ op: "notes", keys }, results.notes)).map((note) => note ?? undefined),
     },
-    retention: addedOps.has("getRetention") ? retention : undefined,
-    time: async () => (addedOps.has("time") ? channel.request({ op: "time" }, results.number) : undefined),
+    retention,
+    time: () => channel.request({ op: "time" }, results.number),
     closed: channel.closed,
     close: () => channel.close(),
   };

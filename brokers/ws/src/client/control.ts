@@ -9,6 +9,8 @@ import { parse } from "../protocol.ts";
 export interface DaemonStatus {
   readonly pid: number;
   readonly version: string;
+  /** The version of the wire that it speaks. */
+  readonly wire: number;
   readonly clients: number;
   readonly startedAt: number;
   readonly sync: boolean;
@@ -20,6 +22,7 @@ export interface DaemonStatus {
 const status: z.ZodMiniType<DaemonStatus> = z.object({
   pid: z.number(),
   version: z.string(),
+  wire: z._default(z.number(), 1),
   clients: z.number(),
   startedAt: z.number(),
   sync: z.boolean(),

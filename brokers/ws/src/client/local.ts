@@ -4,9 +4,10 @@ import { mkdir, open } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, type HistoryLimits, messageOf } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import { connectLocal } from "@bridge-harness/system/sockets";
 import { brokerFiles, isAbsent, lastSocket } from "../files.ts";
-import { failure, parse } from "../protocol.ts";
+import { failure, parse, wireVersion } from "../protocol.ts";
 import type { Channel } from "./channel.ts";
 import { dial } from "./dial.ts";
 
@@ -55,9 +56,24 @@ async function dialSocket(home: string): Promise<Channel | undefined> {
     const socket = await connectLocal(address);
     return await dial("ws://localhost", where, { createConnection: () => socket });
   } catch (error) {
-    if (isAbsent(error)) return undefined;
-    throw error;
+    if (hasCode(error, "UNSUPPORTED_VERSION")) await stopOlderDaemon(home, error);
+    else if (!isAbsent(error)) throw error;
+    return undefined;
   }
+}
+
+/** An older daemon makes way once nothing uses it. A newer one never does. */
+async function stopOlderDaemon(home: string, refusal: unknown): Promise<void> {
+  const { daemonStatus, stopDaemon } = await import("./control.ts");
+  const status = await daemonStatus(home);
+  // Another client has stopped or replaced it.
+  if (!status || status.wire === wireVersion) return;
+  if (status.wire > wireVersion) throw refusal;
+  if (status.clients > 0 || status.url) {
+    const cause = `${where} is that of an older bridge-harness, and is still in use`;
+    throw new BridgeError("UNSUPPORTED_VERSION", `${cause}. Run \`bridge-harness upgrade\`.`);
+  }
+  await stopDaemon(home);
 }
 
 /** Resolves when the daemon listens or has lost the race. */

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import { BridgeError } from "@bridge-harness/core";
 import type { WebSocket } from "ws";
 import { FrameWriter, silenceOf } from "../frames.ts";
-import { addedOps, type Call, parse, type Reply, type StoreLimits } from "../protocol.ts";
+import { type Call, parse, type Reply, type StoreLimits } from "../protocol.ts";
 import type { Store } from "../store/store.ts";
 import type { Client, Hub } from "./hub.ts";
 import { call, frame } from "./requests.ts";
@@ -80,9 +80,9 @@ export class Connection implements Client {
         this.#limits = request.limits;
         hub.openSession(this, request.session);
         // A client on another machine has no say by connecting.
-        if (this.#isLocal) store.retention.consider(request.retention ?? { own: request.limits });
+        if (this.#isLocal) store.retention.consider(request.retention);
         store.pruneSoon();
-        return void this.#answer(n, request.retention && addedOps);
+        return void this.#answer(n, undefined);
       case "getRetention":
         return void this.#answer(n, store.retention.get());
       case "setRetention":
@@ -182,4 +182,4 @@ function refusal(op: string, field: string): BridgeError {
   );
 }
 
-export const upgradeRemedy = "Upgrade it if need be, and run `bridge-harness broker stop` on its machine.";
+export const upgradeRemedy = "Upgrade it, and run `bridge-harness upgrade` on its machine.";

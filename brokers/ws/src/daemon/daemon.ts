@@ -5,7 +5,7 @@ import { BridgeError, defaultLimits, type HistoryLimits, type Limits, messageOf 
 import manifest from "../../package.json" with { type: "json" };
 import { type DaemonStatus, daemonStatus, stopDaemon } from "../client/control.ts";
 import { brokerFiles } from "../files.ts";
-import { beatMs } from "../protocol.ts";
+import { beatMs, wireVersion } from "../protocol.ts";
 import { Store } from "../store/store.ts";
 import { Connection } from "./connection.ts";
 import { Hub } from "./hub.ts";
@@ -90,6 +90,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon | unde
     const about = {
       pid: process.pid,
       version: manifest.version,
+      wire: wireVersion,
       startedAt: Date.now(),
       sync,
       database: files.database,

@@ -27,8 +27,11 @@ export function acceptClients(
 
 function checkVersion(path: string): Refusal | undefined {
   const version = Number(/\/v(\d+)$/.exec(path)?.[1]);
-  if (version >= 1 && version <= wireVersion) return undefined;
+  if (version === wireVersion) return undefined;
   if (!version) return { status: 404, code: "BROKER_REFUSED", detail: `serves clients at /v${wireVersion}.` };
-  const detail = `speaks version ${wireVersion} and is older than this client. ${upgradeRemedy}`;
+  const detail =
+    version > wireVersion
+      ? `speaks version ${wireVersion} and is older than this client. ${upgradeRemedy}`
+      : "is newer than this program. Install the newer bridge-harness here, run `bridge-harness upgrade`, and restart this.";
   return { status: 426, code: "UNSUPPORTED_VERSION", detail };
 }

@@ -18,8 +18,8 @@ export const call: z.ZodMiniType<Call> = z.compile(
     z.object({
       op: z.literal("hello"),
       session: name,
-      limits: z.object({ unreadMessages: positive, historyDays: positive, historyBytes: positive }),
-      retention: z.optional(z.object({ own: historyLimits, saved: z.optional(savedRetention) })),
+      limits: z.object({ unreadMessages: positive }),
+      retention: z.object({ own: historyLimits, saved: z.optional(savedRetention) }),
     }),
     z.object({ op: z.literal("getRetention") }),
     z.object({ op: z.literal("setRetention"), limits: historyLimits }),

@@ -1,10 +1,11 @@
 import { closeSync, openSync } from "node:fs";
 import { BridgeError, messageOf } from "@bridge-harness/core";
+import { stepsFrom } from "@bridge-harness/system/json";
 import Database from "libsql";
 
-/** Each step takes the database from the version that is its index to the next. Released steps never change. */
-const migrations = [
-  `CREATE TABLE entries (
+/** The first makes version 1 of an empty file, and each other the next version. Released steps never change. */
+const steps = {
+  "create the tables": `CREATE TABLE entries (
      seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, skipped TEXT, tags TEXT NOT NULL,
      body TEXT NOT NULL, unindexed TEXT
    );
@@ -17,7 +18,8 @@ const migrations = [
    CREATE TABLE forgotten (id TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
    CREATE TABLE history (floor INTEGER NOT NULL, indexed_to INTEGER NOT NULL, bytes INTEGER NOT NULL);
    INSERT INTO history VALUES (0, 0, 0);`,
-];
+  "shut out the daemons that serve the first wire": "",
+};
 
 type Value = string | number | null;
 
@@ -142,18 +144,13 @@ export class Sql {
 
   #migrate(): void {
     const version = this.number("PRAGMA user_version");
-    if (version > migrations.length) {
-      throw new BridgeError(
-        "UNSUPPORTED_VERSION",
-        `${this.path} has format ${version}, from a newer bridge-harness, and was left as it is. Upgrade this one.`,
-      );
-    }
+    const due = stepsFrom(version, steps, this.path, 0);
     if (version === 0 && this.number("SELECT count(*) FROM sqlite_schema") > 0) {
       throw new BridgeError("STORAGE_FAILED", `${this.path} is another program's database. Move it away.`);
     }
     this.#db.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
-    for (const [index, step] of migrations.entries()) {
-      if (index >= version) this.#db.exec(`BEGIN; ${step} PRAGMA user_version = ${index + 1}; COMMIT`);
+    for (const [index, step] of due.entries()) {
+      this.#db.exec(`BEGIN; ${step} PRAGMA user_version = ${version + index + 1}; COMMIT`);
     }
   }
 }

@@ -4,7 +4,7 @@ import { parse } from "../protocol.ts";
 import { historyLimits, mostGenerous, type RetentionOffer, savedRetention } from "../retention.ts";
 import type { Sql } from "./database.ts";
 
-/** A row of `records` that no client can name: their keys are JSON arrays. A new table would shut older daemons out. */
+/** A row of `records` that no client can name: their keys are JSON arrays. */
 const key = "retention";
 
 /** `saved` is what the home's settings said when a client last read them, by which an edit is noticed. */
@@ -41,7 +41,7 @@ export class RetentionStore {
     } else if (this.#sql.number("SELECT max(seq) FROM entries") === 0) {
       this.#write({ limits: { ...own, ...saved }, saved: saved ?? {} });
     } else if (saved) {
-      // The first release stored no retention, and went by each client's limits.
+      // A home with history and no stored retention is of the first format, which went by each client's limits.
       this.#write({ limits: mostGenerous({ own, saved }), saved });
     }
   }

@@ -63,7 +63,7 @@ export interface FeatureContext {
 export interface FeatureSendOptions extends SendOptions {
   /** Any JSON value, for this feature at the other end. */
   readonly part?: unknown;
-  /** A reader without the feature leaves the message stored. One from before features existed gets the text. */
+  /** A reader without the feature leaves the message stored. */
   readonly required?: boolean;
 }
 

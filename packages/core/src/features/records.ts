@@ -17,7 +17,7 @@ export function recordsOf<T extends object>(
   link: Link,
   name: string,
   schema: Schema<T>,
-  version?: number,
+  version = 1,
 ): FeatureRecords<T> {
   const table = new Table(name, schema, version);
   return {

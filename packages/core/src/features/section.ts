@@ -71,7 +71,7 @@ export class Sections {
     const feature = this.#feature;
     const store = fenced(broker);
     return {
-      records(name, schema, version) {
+      records(name, schema, version = 1) {
         const table = new Table(`${feature}/${name}`, schema, version);
         return { get: (key) => table.get(store, key), put: (key, value) => table.put(store, key, value) };
       },

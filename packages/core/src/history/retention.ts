@@ -7,10 +7,8 @@ const fewestBytes = 1024 ** 2;
 /** The bridge's retention, after `change` if there is one. What `change` leaves out stays as it is. */
 export async function applyRetention(broker: Broker, change?: Partial<HistoryLimits>): Promise<HistoryLimits> {
   const { retention } = broker;
-  if (!retention) {
-    const remedy = "If it is an embedded broker that an older version started, run `bridge-harness broker stop` there";
-    throw new BridgeError("UNSUPPORTED_VERSION", `${broker.description} cannot show or set its retention. ${remedy}.`);
-  }
+  if (!retention)
+    throw new BridgeError("UNSUPPORTED_VERSION", `${broker.description} cannot show or set its retention.`);
   const current = await retention.get();
   if (!change) return current;
   const unknown = Object.keys(change).find((key) => !(key in current));

@@ -49,7 +49,7 @@ export async function choresForAbsent(broker: Broker, link: Link, now: number, r
   });
 }
 
-/** How long an agent may be away. One from version 0.1 does not say, so no setting of this client may shorten that. */
+/** How long an agent may be away. If its profile does not say, no setting of this client may shorten that. */
 function keptMs({ unreadDays, temporary }: Profile, link: Link): number {
   const ms = (unreadDays ?? Math.max(defaultLimits.unreadDays, link.limits.unreadDays)) * dayMs;
   return temporary ? Math.min(ms, 2 * heartbeatMs) : ms;

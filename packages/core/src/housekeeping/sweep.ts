@@ -11,8 +11,6 @@ import { type Chore, expiringTables } from "./expiring.ts";
 const sweeps = new Table("swept", z.object({ at: z.number() }));
 /** The time by which the last whole sweep judged. A slow clock writes an old one, and so puts nobody else off. */
 const finished = ["finished"];
-/** Version 0.1 judges everyone by its own settings and clock, but not while this is within ten minutes of its time. */
-const fence = ["last"];
 const lock = ["sweeping"];
 
 /** Few, so that the agent's own mail never queues behind them. */
@@ -33,9 +31,8 @@ export async function sweep(broker: Broker, link: Link, closing: AbortSignal): P
   const now = link.clock.earliest;
   const last = await sweeps.look(broker, finished);
   if (last === "newer" || (last && Math.abs(now - last.at) < 0.9 * upkeepMs(link.limits))) return;
-  if ((await sweeps.look(broker, fence)) === "newer" || !(await broker.claims.claim(lock, "held"))) return;
+  if (!(await broker.claims.claim(lock, "held"))) return;
   try {
-    await sweeps.put(broker, fence, { at: link.clock.shared + 0.9 * heartbeatMs });
     const searches = [
       choresForAbsent(broker, link, now, 6 * upkeepMs(link.limits)),
       ...expiringTables.map((find) => find(broker, now)),

@@ -7,7 +7,6 @@ import { derivedId, randomId } from "../protocol/ids.ts";
 import { agentName, lobby, projectName, readableName, suffixed } from "../protocol/names.ts";
 import { Signal } from "../signal.ts";
 import type { Announcer } from "./announcer.ts";
-import { projectToVisit } from "./namesakes.ts";
 import type { Notices } from "./notices.ts";
 import { idKey, nameKey, presenceLeaseMs, presenceOf } from "./presence.ts";
 import { nameHolders, type Profile, profiles } from "./profiles.ts";
@@ -160,14 +159,6 @@ export class Identity {
     });
   }
 
-  #revisit(): void {
-    const revisiting = this.#inOrder(async (broker) => {
-      const visits = await projectToVisit(broker, this.#profile);
-      if (visits !== this.#profile.visits) await this.#save(broker, this.#profile, { ...this.#profile, visits });
-    });
-    this.#notices.inBackground("join the rooms of an older agent in its folder", revisiting);
-  }
-
   #inOrder(work: (broker: Broker) => Promise<void>): Promise<void> {
     return this.#oneEditAtATime(() => this.#link.call(work));
   }
@@ -197,8 +188,7 @@ export class Identity {
       this.#profile = this.#workplace.locate({ ...profile, host, understands, unreadDays });
       return;
     }
-    const visits = await this.#workplace.visit(broker, profile, () => this.#revisit());
-    await this.#save(broker, stored, { ...profile, visits });
+    await this.#save(broker, stored, profile);
     await broker.claims.claim(idKey(own.id), this.#presence.note(profile));
     this.#pinned = {};
     this.#presence.speakFor(profile, asked);

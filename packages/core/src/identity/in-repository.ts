@@ -1,5 +1,3 @@
-// Who is in a repository is read from the profiles. Seats would be left behind when version 0.1 retires an agent.
-
 import { BridgeError, quote } from "@bridge-harness/system";
 import type { Broker } from "../broker.ts";
 import { fold, lobby, repositoryLobby, suggestion } from "../protocol/names.ts";
@@ -30,7 +28,7 @@ export async function readRepository(broker: Broker, project: string, asker?: Pr
 
 const keyPattern = /^[a-z0-9-]+-[a-z0-9]{12}$/;
 
-/** An agent of version 0.1 gives only its folder, which tells the rest if it is on this machine. */
+/** A stored profile may have only its folder, which tells the rest if it is on this machine. */
 function withFolderFacts(profile: Profile): Profile {
   const checkout = profile.repository ? undefined : localCheckout(profile.cwd);
   return checkout ? { ...profile, repository: checkout.repository, branch: readBranch(checkout.gitFolder) } : profile;
@@ -96,9 +94,7 @@ export async function findByBranch(
 /** The agents that are online in this agent's repository, and that its project's rooms do not reach. */
 export async function findSiblings(broker: Broker, me: Profile): Promise<RosterEntry[]> {
   const { agents } = await readRepository(broker, me.project, me);
-  const isNeighbour = ({ cwd, understands }: Profile): boolean =>
-    !understands && localCheckout(cwd)?.root === localCheckout(me.cwd)?.root;
-  const apart = addressable(agents, me.id).filter((it) => fold(it.project) !== fold(me.project) && !isNeighbour(it));
+  const apart = addressable(agents, me.id).filter((it) => fold(it.project) !== fold(me.project));
   return (await rosterOf(broker, apart)).filter(({ status }) => status !== "offline");
 }
 

@@ -11,22 +11,20 @@ export interface Profile {
   readonly project: string;
   /** Its project was asked for by name, and is not just that of its folder. */
   readonly choseProject?: boolean;
-  /** It also has seats in this project, where an agent of version 0.1 in its folder looks for it. */
-  readonly visits?: string;
   readonly rooms: readonly string[];
   readonly cwd: string;
-  /** A key that all worktrees and clones of one repository share. Absent for an agent of version 0.1. */
+  /** A key that all worktrees and clones of one repository share. A stored profile may lack it. */
   readonly repository?: string;
   /** Absent outside git, and for a detached `HEAD`. */
   readonly branch?: string;
   readonly role?: string;
-  /** The features that it can read. Absent for an agent from before there were any, which shows only plain text. */
+  /** The features that it can read. A stored profile may lack it. */
   readonly understands?: readonly string[];
   /** Why its last turn failed. It stands until a turn succeeds. */
   readonly failure?: { readonly cause: string; readonly at: number };
   /** Exact to ten minutes for an agent that was killed. */
   readonly seenAt: number;
-  /** Its own `limits.unreadDays`: how long it may be away. Absent for an agent of version 0.1. */
+  /** Its own `limits.unreadDays`: how long it may be away. A stored profile may lack it. */
   readonly unreadDays?: number;
   /** It is retired when it leaves, and is never suggested for a mistyped name. */
   readonly temporary?: boolean;
@@ -42,12 +40,10 @@ export interface NameHolder {
   readonly id: string;
 }
 
-/** With all that a sender needs to know of an offline member. Version 0.1 wrote only the room and the id. */
+/** With all that a sender needs to know of an offline member. A stored one may have only the room and the id. */
 export interface Seat extends Partial<Pick<Profile, "name" | "understands">> {
   readonly room: string;
   readonly id: string;
-  /** Its agent only `visits` this project. Version 0.1 drops this field, and so is alone in sending to it. */
-  readonly visitor?: boolean;
 }
 
 const text = z.string().check(z.minLength(1));
@@ -61,7 +57,6 @@ export const profiles: Table<Profile> = new Table(
     host: text,
     project: text,
     choseProject: z.optional(z.boolean()),
-    visits: z.optional(text),
     rooms: z.array(text),
     cwd: z.string(),
     repository: z.optional(text),
@@ -88,6 +83,7 @@ export const members: Table<Seat> = new Table(
     id: text,
     name: z.optional(text),
     understands: z.optional(z.array(z.string())),
-    visitor: z.optional(z.boolean()),
+    // Stored seats with this field are in a namesake's project, and must get none of its mail.
+    visitor: z.optional(z.never()),
   }),
 );

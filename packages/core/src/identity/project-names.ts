@@ -87,7 +87,7 @@ function nameIn(names: Names, record: ProjectName): string {
   return names.find((name) => fold(name) === fold(record.name)) ?? names[0];
 }
 
-/** Version 0.1 wrote no record, so the folders of its agents show whose rooms and history these are. */
+/** Where a project has no record, the folders of its agents show whose rooms and history these are. */
 async function wasAnothers(broker: Broker, { repository }: Checkout, name: string): Promise<boolean> {
   const users = (await profiles.list(broker))
     .filter((profile) => !profile.repository && fold(profile.project) === fold(name))

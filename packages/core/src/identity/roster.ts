@@ -8,7 +8,7 @@ import { withAllRooms } from "./rooms.ts";
 
 export interface RosterEntry extends Profile {
   readonly status: Status | "offline";
-  /** When it came into that status. Absent for an online agent from before this was noted. */
+  /** When it came into that status. */
   readonly since?: number;
   readonly unread: number;
   /** Whether mail would wake it now. */

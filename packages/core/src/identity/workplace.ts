@@ -1,10 +1,8 @@
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
 import { dayMs } from "../limits.ts";
-import { fold, lobby } from "../protocol/names.ts";
 import { readBranch, watchBranch } from "./git-files.ts";
-import { formerProject, projectToVisit } from "./namesakes.ts";
-import { members, type Profile } from "./profiles.ts";
+import type { Profile } from "./profiles.ts";
 import { projectOf } from "./project.ts";
 import { type ProjectScope, takeProject } from "./project-names.ts";
 import { type Checkout, checkoutOf, projectAsRepository } from "./repository.ts";
@@ -59,14 +57,6 @@ export class Workplace {
     closed.addEventListener("abort", stop);
   }
 
-  /** The project that it visits for now. For as long as the connection lasts, `onChange` says that this may be stale. */
-  async visit(broker: Broker, profile: Profile, onChange: () => void): Promise<string | undefined> {
-    const former = this.checkout && formerProject(profile);
-    if (!former) return undefined;
-    await members.watch(broker, onChange, [fold(former), lobby]);
-    return projectToVisit(broker, profile);
-  }
-
   async #takeName(broker: Broker): Promise<string | undefined> {
     const name = this.checkout && (await takeProject(broker, this.#link, this.checkout, this.#scope()));
     this.#namedAt = Date.now();
@@ -74,7 +64,7 @@ export class Workplace {
   }
 }
 
-/** Version 0.1 does not say, and so has chosen any project that is not named after its folder. */
+/** A stored profile with no repository does not say, and so has chosen any project that is not named after its folder. */
 function isChosen({ project, choseProject, repository, cwd }: Profile): boolean {
   return repository ? choseProject === true : project !== projectOf(cwd);
 }

@@ -61,6 +61,5 @@ export function wakeFields(wake: boolean | readonly string[], { to, peers }: Rou
     throw new BridgeError("UNKNOWN_RECIPIENT", `wake lists ${quote(name)}, who does not get this message. ${others}`);
   });
   if (to.type === "agent") return { wake: chosen.length > 0 };
-  // A reader from before the list goes by `wake` alone. Waking too many of those is better than missing one.
-  return { wake: chosen.some(({ understands }) => !understands), wakes: chosen.map(({ id }) => id) };
+  return { wake: false, wakes: chosen.map(({ id }) => id) };
 }

@@ -52,7 +52,7 @@ export async function findRoom(
   room: string,
   project: string,
 ): Promise<{ readonly project: string; readonly seats: readonly Omit<Seat, "room">[] }> {
-  if (!isRepositoryRoom(room)) return { project, seats: await seatsIn(broker, me, project, room) };
+  if (!isRepositoryRoom(room)) return { project, seats: await seatsIn(broker, project, room) };
   const repository = await readRepository(broker, project, me);
   return { project: repository.key, seats: await membersOf(broker, repository, room) };
 }

@@ -26,9 +26,3 @@ export const attachmentList: z.ZodMiniType<Attachment[]> = z
 export function listAttachments(attachments: readonly Pick<Attachment, "name" | "bytes">[]): string {
   return attachments.map(({ name, bytes }) => `${quote(name)} (${size(bytes)})`).join(", ");
 }
-
-/** Follows the content on the wire, for a reader from before attachments. */
-export function missingNote(attachments: readonly Attachment[]): string {
-  const remedy = "Upgrade it, or ask the sender for the contents as text";
-  return `\n[Attached: ${listAttachments(attachments)}. Your bridge-harness is too old to open attachments. ${remedy}.]`;
-}

@@ -9,8 +9,8 @@ export type Decoded<T> =
   | { readonly value?: undefined; readonly fault: "newer" | "garbage"; readonly json?: unknown };
 
 /**
- * One kind of value as a broker stores it: JSON with its format's version in `v`. Each format has a version of its
- * own, which rises only for a change that an older reader would misread. Adding an optional field is no such change.
+ * One kind of value as a broker stores it: JSON with its format's version in `v`. It reads its own version and
+ * every earlier one.
  */
 export class Format<T extends object> {
   readonly #version: number;

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { attachmentList, missingNote } from "./attachment.ts";
+import { attachmentList } from "./attachment.ts";
 import { Format, nestsDeeperThan } from "./codec.ts";
 import { idPattern } from "./ids.ts";
 import type { Destination, Header, Message, Order, Origin, Receipt } from "./message.ts";
@@ -7,7 +7,7 @@ import type { Destination, Header, Message, Order, Origin, Receipt } from "./mes
 /** All that mailboxes and the log hold. */
 export type Envelope = Message | Receipt | Order;
 
-/** With attachments, `content` goes on from `noteAt` with a note for readers that cannot open them. */
+/** In stored mail with attachments, `content` may go on from `noteAt` with a note that is no part of it. */
 type WireMessage = Message & { readonly noteAt?: number };
 
 /** Mail of a later version or an unknown kind, which a later release can read. */
@@ -103,9 +103,7 @@ const format = new Format<WireMessage | Receipt | Order>(
 const deepestShown = 1000;
 
 export function encodeEnvelope(envelope: Envelope): string {
-  if (!isMessage(envelope) || !envelope.attachments) return format.encode(envelope);
-  const { content, attachments } = envelope;
-  return format.encode({ ...envelope, content: content + missingNote(attachments), noteAt: content.length });
+  return format.encode(envelope);
 }
 
 function withoutNote({ noteAt, ...message }: WireMessage): Message {

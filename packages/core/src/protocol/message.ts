@@ -41,7 +41,7 @@ export interface Message extends Cause {
   /** Present if it came through a stand-in. */
   readonly origin?: Origin;
   readonly to: Destination;
-  /** Always says enough by itself: it is all that a reader from before `parts` and `requires` shows. */
+  /** Always says enough by itself: it is all that a reader without its `parts` shows. */
   readonly content: string;
   /** Any JSON value, for programs. */
   readonly data?: unknown;

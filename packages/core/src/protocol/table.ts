@@ -7,12 +7,18 @@ export interface Store {
   readonly records: Pick<Records, "get" | "put">;
 }
 
+/**
+ * Of the core's own records. It rises when they gain a field, since a writer drops the fields that it does not know,
+ * and nobody overwrites a record that is newer than they are.
+ */
+const recordVersion = 2;
+
 /** The typed view of the records under one prefix. */
 export class Table<T extends object> {
   readonly #name: string;
   readonly #format: Format<T>;
 
-  constructor(name: string, schema: Schema<T>, version = 1) {
+  constructor(name: string, schema: Schema<T>, version: number = recordVersion) {
     this.#name = name;
     this.#format = new Format(version, schema);
   }

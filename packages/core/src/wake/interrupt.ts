@@ -10,14 +10,13 @@ import { entryId } from "../protocol/ids.ts";
 export const stopPatienceMs = 10_000;
 
 /** Asks an agent to stop its turn, and waits until its presence says how that went. False if it was idle. */
-export async function interrupt(link: Link, { id: agent, name, presence, understands }: Peer): Promise<boolean> {
+export async function interrupt(link: Link, { id: agent, name, presence }: Peer): Promise<boolean> {
   const refusal = (cause: string): BridgeError =>
     new BridgeError("CANNOT_INTERRUPT", `${quote(name)} was not interrupted: ${cause}.`);
   if (!presence) throw refusal("it is offline");
   if (!presence.interruptible) {
     if (presence.status === "idle" && presence.reportsTurns) return false;
-    const cause = understands ? "its host offers no way to stop a turn" : "its bridge-harness is too old for that";
-    throw refusal(`${cause}. Stop it where it runs`);
+    throw refusal("its host offers no way to stop a turn. Stop it where it runs");
   }
   const id = entryId();
   const { full } = await link.call(appender(toEntry({ kind: "interrupt", id, run: presence.run }), [agent]));

@@ -39,9 +39,17 @@ export function fromStored<T>(format: Format<T>, text: string, path: string): T 
   return data;
 }
 
-/** The steps that something stored as `version` has yet to go through. It refuses what a newer program wrote. */
-export function stepsFrom<Step>(version: number, steps: Readonly<Record<string, Step>>, path: string): Step[] {
-  if (version <= versionOf({ steps })) return Object.values(steps).slice(version - 1);
+/**
+ * The steps that something stored as `version` has yet to go through. It refuses what a newer program wrote.
+ * The first step starts from version `first`, which for a database is 0.
+ */
+export function stepsFrom<Step>(
+  version: number,
+  steps: Readonly<Record<string, Step>>,
+  path: string,
+  first = 1,
+): Step[] {
+  if (version - first <= Object.keys(steps).length) return Object.values(steps).slice(version - first);
   const cause = `${path} was written by a newer bridge-harness (format ${version}), and is left as it is`;
   throw new BridgeError("UNSUPPORTED_VERSION", `${cause}. Upgrade this one.`);
 }
