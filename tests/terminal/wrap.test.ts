@@ -157,6 +157,47 @@ test.each([
   expect(all).toEqual(["answer no", "got letter 3"]);
 });
 
+test.each([
+  [
+    "node",
+    "-e",
+    `console.log("Starting.");
+    process.once("SIGUSR2", () => {
+      const lines = require("node:readline").createInterface({ input: process.stdin });
+      process.stdout.write("Name: ");
+      lines.once("line", (name) => {
+        console.log("@relay:tester name " + name);
+        lines.on("line", (line) => console.log("@relay:tester got " + /letter \\d/.exec(line)));
+      });
+    });
+    require("node:fs").writeFileSync("node.pid", String(process.pid));
+    setInterval(() => {}, 1000);`,
+  ],
+  [
+    "sh",
+    "-c",
+    `echo Starting.; trap 'go=1' USR2; echo $$ > sh.pid; until [ "$go" ]; do sleep 0.2; done
+    printf 'Name: '; read -r name; echo "@relay:tester name $name"
+    read -r line; echo "@relay:tester got $(echo "$line" | grep -o 'letter 5')"; sleep 60`,
+  ],
+])("mail is not typed while a %s program is not reading, so it is no answer to a later question", async (...argv) => {
+  const name = `silent-${argv[0]}`;
+  const terminal = await openTerminal(box, [...wrap, "-n", name, "--quiet", "0.3", ...argv]);
+  await becomes(name, ({ status }) => status !== "offline");
+  await terminal.shown("Starting.");
+  await peer.send(name, "letter 5");
+  const entry = await becomes(name, ({ reason, unread }) => unread === 0 || /not reading/.test(reason));
+  expect(entry.unread).toBe(1);
+  expect(await terminal.screen()).not.toContain("letter 5");
+
+  process.kill(Number((await box.run(["cat", `${argv[0]}.pid`])).stdout), "SIGUSR2");
+  await terminal.shown("Name:");
+  await terminal.type("Ada\r");
+  const all = [];
+  while (all.length < 2) all.push(...(await received()));
+  expect(all).toEqual(["name Ada", "got letter 5"]);
+});
+
 test("a menu that takes single keys gets no letter and no Enter, and the sender is told why", async () => {
   const source = `process.stdin.setRawMode(true);
     console.log("1. Allow  2. Deny");

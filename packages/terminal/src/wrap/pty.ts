@@ -5,6 +5,7 @@ import { hasCode, refuseOnWindows } from "@bridge-harness/system";
 import { findOnPath } from "@bridge-harness/system/processes";
 import type { IPty } from "@lydell/node-pty";
 import pLimit from "p-limit";
+import { flushKey, isInLineMode, takeUnread } from "./line-mode.ts";
 
 export interface PtyOptions {
   readonly argv: readonly string[];
@@ -21,6 +22,8 @@ export interface Pty {
   readonly exited: Promise<number>;
   /** Resolves once the terminal has taken the bytes, which waits for a program that is not reading. */
   write(bytes: Buffer): Promise<void>;
+  /** Whether the program takes `typed`, which has just been written as the start of a line. If not, it is taken back. */
+  isRead(typed: string): Promise<boolean>;
   resize(columns: number, rows: number): void;
   kill(signal: NodeJS.Signals): void;
   isRunning(): boolean;
@@ -34,6 +37,8 @@ interface UnixPty extends IPty {
 }
 
 const backlogBytes = 1024 * 1024;
+/** A program that waits for input takes it within this time. */
+const readingMs = 60;
 
 export async function startPty({ argv, env, columns, rows, output }: PtyOptions): Promise<Pty> {
   const [command = "", ...args] = argv;
@@ -89,19 +94,34 @@ export async function startPty({ argv, env, columns, rows, output }: PtyOptions)
   });
 
   const inOrder = pLimit(1);
+  // node-pty's own write spins while the terminal is full, and so deadlocks with a program that echoes.
+  function write(bytes: Buffer): Promise<void> {
+    return inOrder(async () => {
+      for (let done = 0; open && done < bytes.length; ) {
+        done += unlessBlocked(() => writeSync(pty.fd, bytes, done));
+        if (done < bytes.length) await sleep(5);
+      }
+    });
+  }
+
+  async function isRead(typed: string): Promise<boolean> {
+    if (!open || !isInLineMode(programSide)) return open;
+    await write(Buffer.from(flushKey));
+    await sleep(readingMs);
+    const unread = open ? takeUnread(pty.ptsName) : [];
+    if (unread.length === 0) return open;
+    writeSync(programSide, "\b \b".repeat(typed.length));
+    // The last is `typed`. The person typed the others ahead.
+    await write(Buffer.concat(unread.slice(0, -1)));
+    return false;
+  }
+
   return {
     pid: pty.pid,
     exited,
     isRunning: () => open,
-    // node-pty's own write spins while the terminal is full, and so deadlocks with a program that echoes.
-    write(bytes) {
-      return inOrder(async () => {
-        for (let done = 0; open && done < bytes.length; ) {
-          done += unlessBlocked(() => writeSync(pty.fd, bytes, done));
-          if (done < bytes.length) await sleep(5);
-        }
-      });
-    },
+    write,
+    isRead,
     resize: (newColumns, newRows) => void (open && pty.resize(newColumns, newRows)),
     kill: (signal) => void (open && pty.kill(signal)),
   };

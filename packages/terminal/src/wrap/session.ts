@@ -3,7 +3,7 @@ import { openTerminalSocket, socketVariable } from "../remote-terminal.ts";
 import { type HostTerminal, withoutControls } from "../terminal.ts";
 import { Emulator, type EmulatorEvents } from "./emulator.ts";
 import { type Log, startedNote } from "./log.ts";
-import { startPty } from "./pty.ts";
+import { type Pty, startPty } from "./pty.ts";
 
 export interface SessionEvents extends Omit<EmulatorEvents, "answered"> {
   /** Output has reached the emulator. */
@@ -20,6 +20,7 @@ export interface Session {
   /** The program's exit code, once the person's terminal is as it was. */
   readonly exited: Promise<number>;
   isRunning(): boolean;
+  readonly isRead: Pty["isRead"];
   /** Keeps the person's keys back until `action` is over, so that they cannot mix with what it types. */
   holdingKeys<T>(action: () => Promise<T>): Promise<T>;
 }
@@ -98,6 +99,7 @@ export async function startSession(
     terminal,
     exited,
     isRunning: pty.isRunning,
+    isRead: pty.isRead,
     holdingKeys(action) {
       stdin.pause();
       return action().finally(() => stdin.resume());

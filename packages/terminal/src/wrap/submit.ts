@@ -16,8 +16,8 @@ export interface SubmitOptions {
 }
 
 /**
- * Types a line that starts with the probe, and presses Enter only once it is seen echoed at an input line.
- * Otherwise it erases what it typed, and resolves with the reason.
+ * Types a line that starts with the probe, and presses Enter only once it is seen echoed at an input line that
+ * the program is reading. Otherwise it erases what it typed, and resolves with the reason.
  */
 export function submit(session: Session, line: string, options: SubmitOptions): Promise<string | undefined> {
   const { emulator, terminal } = session;
@@ -45,6 +45,8 @@ export function submit(session: Session, line: string, options: SubmitOptions): 
       const place = probed.text ? `after ${quote(probed.text)}` : "below a question";
       return erase(probe, `typing lands ${place}, which is not known as its input line (see wrap --prompt)`);
     }
+
+    if (!(await session.isRead(probe))) return "it is not reading its input";
 
     options.accepted?.();
     await terminal.paste(line.slice(probe.length));
