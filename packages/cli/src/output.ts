@@ -1,4 +1,5 @@
-import { fstatSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
+import { Socket } from "node:net";
 import { addressOf, BridgeError, type Message, messageOf } from "@bridge-harness/core/internal";
 import { printable } from "@bridge-harness/system";
 import { attachmentLine, type LocalAttachment } from "./attachments.ts";
@@ -83,7 +84,8 @@ export function outputFailed(cause: unknown): BridgeError {
 }
 
 async function write(text: string): Promise<void> {
-  if (!fstatSync(1).isFile()) {
+  // A terminal or a pipe.
+  if (process.stdout instanceof Socket) {
     return new Promise((resolve, reject) => {
       process.stdout.write(`${text}\n`, (error) => (error ? reject(error) : resolve()));
     });

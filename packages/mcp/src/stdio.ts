@@ -1,5 +1,5 @@
 import { EventEmitter, once } from "node:events";
-import { fstatSync } from "node:fs";
+import { ReadStream } from "node:fs";
 import { type Duplex, PassThrough, type Readable, type Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
@@ -16,7 +16,9 @@ export async function serveMcp(options: McpOptions): Promise<void> {
     process.stdout.on("error", resolve);
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.once(signal, resolve);
   });
-  await serve({ input: process.stdin, output: process.stdout, isFile: fstatSync(0).isFile() }, stopped, options);
+  // After `fstatSync` of a pipe, Node 20 stops resolving symbolic links, and loads a linked package a second time.
+  const isFile = process.stdin instanceof ReadStream;
+  await serve({ input: process.stdin, output: process.stdout, isFile }, stopped, options);
 }
 
 /** Serves the tools of an agent that outlasts this client. Resolves once the client has gone. */
