@@ -57,13 +57,16 @@ export class Lineage {
     const messages = all.filter((message) => !this.#isFreeResult(message));
     if (messages.length === 0) return;
     // A prompt's first message passes on the right to hand out jobs, so that a person can prompt a lead by mail.
-    this.#givesJobs =
-      this.#turnOver && messages.some(({ hops, chain, to }) => hops === 1 && !chain && to.type === "agent");
+    const isFirst = ({ hops, chain, to }: Message): boolean => hops === 1 && !chain && to.type === "agent";
+    const isResult = (message: Message): boolean => this.#limit.isResult(message);
+    this.#givesJobs = (this.#turnOver && messages.some(isFirst)) || messages.some(isResult);
     if (this.#turnOver) this.#depth = 0;
     this.#turnOver = false;
     for (const message of messages) {
       const { hops, chain } = this.#limit.standingOf(message);
-      if (hops >= this.#depth) [this.#depth, this.#chain] = [hops, chain];
+      // A task's result puts its author back where it was when it was prompted.
+      const depth = isResult(message) ? 0 : hops;
+      if (depth >= this.#depth) [this.#depth, this.#chain] = [depth, chain];
     }
   }
 

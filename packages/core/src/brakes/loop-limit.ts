@@ -4,11 +4,13 @@ import type { Message } from "../protocol/message.ts";
 
 /** A job is a turn, perhaps a question and its answer, and a result. */
 const turnsPerJob = 4;
+/** Of the tasks that one agent hands out in one chain. */
+const mostResults = 500;
 /** Agents from before chains carry only the hop count, so all their deep mail has to count as one chain. */
 const unknownChain = "unknown";
 
 export function loopReason(limit: number): string {
-  return `the exchange passed the loop limit of ${limit} hops or turns without a human; a person can run \`bridge-harness resume\``;
+  return `the exchange passed the loop limit of ${limit} hops or turns, or ${mostResults} tasks, without a human; a person can run \`bridge-harness resume\``;
 }
 
 export function chainOf({ id, chain, hops }: Message): string {
@@ -18,7 +20,8 @@ export function chainOf({ id, chain, hops }: Message): string {
 /**
  * Decides which mail has gone too far from a human prompt. The hop count ends a loop's depth. Its breadth is ended by
  * the turns that one chain may cause in each agent: the limit again, and a few more for each job that the agent gave or
- * got. So one prompt's turns grow with the agents plus the jobs, and never with their product.
+ * got. So one prompt's turns grow with the agents plus the jobs, and never with their product. The results of tasks
+ * add no depth for the agent that leads a chain, and are limited by their number.
  */
 export class LoopLimit {
   /** False only while no unread message can be held, which saves looking through them. */
@@ -27,6 +30,10 @@ export class LoopLimit {
   readonly #resumedAt: () => number;
   /** By chain: the turns that it has caused here, less what its jobs allow. */
   readonly #turns = new QuickLRU<string, number>({ maxSize: 1000 });
+  /** By chain that this agent leads: how many results of its tasks have come. */
+  readonly #results = new QuickLRU<string, number>({ maxSize: 1000 });
+  /** The ids of the results past `mostResults`. */
+  readonly #surplus = new Set<string>();
   readonly #forgiven = new Set<string>();
 
   constructor(limit: () => number, resumedAt: () => number) {
@@ -38,7 +45,17 @@ export class LoopLimit {
     return this.#isPast(message) && !this.#isForgiven(message);
   }
 
+  /** Whether this is news of a task, in a chain in which this agent has handed out tasks as jobs. */
+  isResult(message: Message): boolean {
+    return message.gather === true && (message.job === true || this.#results.has(chainOf(message)));
+  }
+
   arrived(message: Message): void {
+    if (this.isResult(message)) {
+      const results = (this.#results.get(chainOf(message)) ?? 0) + 1;
+      this.#results.set(chainOf(message), results);
+      if (results > mostResults) this.#surplus.add(message.id);
+    }
     this.mayHold ||= this.#isPast(message);
   }
 
@@ -69,11 +86,13 @@ export class LoopLimit {
     const past = [...unread].filter((message) => this.#isPast(message) || this.#forgiven.has(message.id));
     this.#forgiven.clear();
     for (const { id } of past) this.#forgiven.add(id);
+    this.#surplus.clear();
+    for (const chain of [...this.#results.keys()]) this.#results.set(chain, 0);
     for (const [chain, turns] of [...this.#turns]) this.#turns.set(chain, Math.min(turns, 0));
   }
 
   #isPast(message: Message): boolean {
-    if (message.hops > this.#limit()) return true;
+    if (message.hops > this.#limit() || this.#surplus.has(message.id)) return true;
     return !message.job && (this.#turns.get(chainOf(message)) ?? 0) >= this.#limit();
   }
 
