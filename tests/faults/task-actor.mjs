@@ -71,7 +71,8 @@ async function runTurn(batch, waker) {
     const { id, handover } = parts.tasks;
     if (!handover) continue;
     record("took", { task: id, handover, content });
-    if (doom === "SIGSTOP" && script.freezes === "working") meetDoom();
+    // A task that its author is about to cancel would never go to a second holder.
+    if (doom === "SIGSTOP" && script.freezes === "working" && !/^Task \w+\W+cancel/.test(content)) meetDoom();
     await sleep(random.between(0, 100));
     const result = `result ${script.id} ${script.life} ${handover}`;
     const ended = await attempt(end(/^Task \w+\W+fail/.test(content) ? "fail" : "done", { id, result }), { task: id });

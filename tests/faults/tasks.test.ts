@@ -59,7 +59,7 @@ test.for(brokers)(
 
     const seen = new Set();
     async function look() {
-      const board = await listTasks(bridge).catch(() => []);
+      const board = await listTasks(bridge);
       for (const { id, state, result } of board.filter(hasEnded)) {
         if (!seen.has(`${id} ${state} ${result}`)) record("seen", { task: id, state, result });
         seen.add(`${id} ${state} ${result}`);
@@ -73,8 +73,7 @@ test.for(brokers)(
         return (await look()).filter(hasEnded).length >= before + count;
       });
     }
-    const refusals = async () =>
-      (await readHistory(history)).filter(({ code, agent }) => code === "NOT_HOLDER" && agent === "holder-1").length;
+    const ofFirstHolder = async () => (await readHistory(history)).filter(({ agent }) => agent === "holder-1");
     /** One freezes with a task in hand and one as it writes the board. They thaw once the others have gone on. */
     async function freezeUntilReplaced() {
       const frozen = hosts.slice(0, 2);
@@ -83,6 +82,7 @@ test.for(brokers)(
         child.process.stdin.write("freeze\n");
         await until(`${id} to freeze`, () => child.stdout.split("stopping").length > before);
       }
+      const { task: held } = (await ofFirstHolder()).findLast(({ type }) => type === "took");
       await until("their tasks to be taken from them", async () => {
         await sleep(200);
         const online = (await bridge.agents()).filter(({ status }) => status !== "offline").map(({ id }) => id);
@@ -91,11 +91,14 @@ test.for(brokers)(
         return board.length > 0 && frozen.every(({ id }) => !online.includes(id) && !holding.includes(id));
       });
       await progress(3);
-      const before = await refusals();
+      await until(`${held} to go to a second holder`, async () => {
+        await sleep(200);
+        return (await look()).some(({ id, attempts }) => id === held && attempts > 1);
+      });
       for (const { child } of frozen) child.process.kill("SIGCONT");
       await until("the holder that was replaced to be refused", async () => {
         await sleep(200);
-        return (await refusals()) > before;
+        return (await ofFirstHolder()).some(({ code, task }) => code === "NOT_HOLDER" && task === held);
       });
     }
 
@@ -121,10 +124,6 @@ test.for(brokers)(
         { interval: 500 },
       )
       .toEqual([]);
-    const board = await look();
-    expect(board.filter(({ attempts }) => attempts > 1).length, "tasks that went to a second holder").toBeGreaterThan(
-      0,
-    );
   },
 );
 
