@@ -289,6 +289,29 @@ describe("Claude Code", () => {
     await box.write(file, hooks);
   });
 
+  test("a turn that the person's Stop hook keeps going answers with its last words, also beside a background agent", async () => {
+    const { box, peer } = bench;
+    const once = `grep -q '"stop_hook_active":false' || exit 0; sleep 0.5; echo Run the tests. >&2; exit 2`;
+    await box.write(join(box.cwd, ".claude/settings.local.json"), {
+      hooks: { Stop: [{ hooks: [{ type: "command", command: once }] }] },
+    });
+    const strict = await bench.launch();
+    const background = hold();
+    const delegate = { description: "Look around", prompt: "Take your time.", run_in_background: true };
+    for (const first of ["Not tested.", { call: { name: "Agent", input: delegate } }]) {
+      const [{ answer }] = await Promise.all([
+        peer.ask(`id:${strict.id}`, "Does it work?"),
+        bench.on("Does it work?", () => first),
+        bench.on("Run the tests.", () => "The tests pass."),
+        first.call && bench.on(delegate.prompt, () => background),
+      ]);
+      expect(answer?.content).toBe("The tests pass.");
+    }
+    background.release("Nothing.");
+    await strict.kill();
+    await rm(join(box.cwd, ".claude/settings.local.json"));
+  });
+
   test("set up for one project alone, it wakes there", async () => {
     const { box } = bench;
     await agent.quit();

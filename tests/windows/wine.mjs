@@ -87,7 +87,8 @@ export async function startWindows() {
     box,
     copy,
     /** Runs the command from a Unix shell, with its output in a file. */
-    bridge: (...args) => run([wine, "C:\\nodejs\\node.exe", "node_modules/@bridge-harness/cli/dist/main.js", ...args], copy),
+    bridge: (...args) =>
+      run([wine, "C:\\nodejs\\node.exe", "node_modules/@bridge-harness/cli/dist/main.js", ...args], copy),
     vitest(...args) {
       const config = ["--config", "tests/windows/vitest.config.mjs"];
       return run([wine, "C:\\nodejs\\node.exe", "node_modules/vitest/vitest.mjs", "run", ...config, ...args], copy);

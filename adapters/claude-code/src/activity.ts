@@ -1,6 +1,7 @@
 import type { Status } from "@bridge-harness/kit";
 import * as z from "zod/mini";
 import { onFileChange, readJson } from "./json-file.ts";
+import { afterStopHooks } from "./transcript.ts";
 
 /** What Claude Code keeps about itself in `sessions/<pid>.json`. */
 export interface SessionRecord {
@@ -27,6 +28,8 @@ export class Activity {
   #record: SessionRecord | undefined;
   #turnAt: number | undefined;
   #timer: NodeJS.Timeout | undefined;
+  /** From our Stop hook until it is known what the other Stop hooks did. */
+  #stopping: { readonly onOver: () => void; readonly unwatch?: () => void } | undefined;
 
   constructor(recordFile: string) {
     this.#record = readJson(recordFile, SessionRecord);
@@ -58,7 +61,31 @@ export class Activity {
     this.#review();
   }
 
+  /**
+   * Calls `onOver` if the turn now ends. The record shows that soonest, but a background agent keeps it busy, and then
+   * only the transcript does.
+   */
+  turnStopping(transcript: string, onOver: () => void): void {
+    this.turnGoesOn();
+    const decide = (isOver: boolean): void => (isOver ? this.finishStopping() : this.turnGoesOn());
+    this.#stopping = { onOver, unwatch: transcript ? afterStopHooks(transcript, decide) : undefined };
+    if (this.inTurn) this.#review();
+    else this.finishStopping();
+  }
+
+  turnGoesOn(): void {
+    this.#stopping?.unwatch?.();
+    this.#stopping = undefined;
+  }
+
+  finishStopping(): void {
+    if (!this.#stopping) return;
+    this.#stopping.onOver();
+    this.turnEnded();
+  }
+
   turnEnded(): void {
+    this.turnGoesOn();
     this.#turnAt = undefined;
     this.#review();
   }
@@ -66,6 +93,7 @@ export class Activity {
   /** The running turn, if there is one, was cut short. */
   turnStopped(): void {
     if (this.#turnAt === undefined) return;
+    this.turnGoesOn();
     this.#turnAt = undefined;
     this.onChange(true);
     this.#review();
@@ -77,10 +105,13 @@ export class Activity {
     if (this.#turnAt !== undefined && status !== "busy" && status !== "waiting") {
       const stopped = statusUpdatedAt > this.#turnAt;
       const end = (): void => {
+        const wasCutShort = stopped && !this.#stopping;
+        this.finishStopping();
         this.#turnAt = undefined;
-        this.onChange(stopped);
+        this.onChange(wasCutShort);
       };
-      this.#timer = setTimeout(end, stopped ? settleMs : lagMs).unref();
+      if (stopped && this.#stopping) this.finishStopping();
+      else this.#timer = setTimeout(end, stopped ? settleMs : lagMs).unref();
     }
     this.onChange(false);
   }

@@ -4,7 +4,7 @@ import { doorbell, toolPrefix } from "./names.ts";
 import type { Wakes } from "./wake.ts";
 
 const field = z.catch(z.string(), "");
-/** A plugin that an earlier version installed leaves out `words` and `error`. */
+/** Each event has only some of these. */
 const HookInput = z.object({
   event: field,
   subagent: field,
@@ -13,6 +13,7 @@ const HookInput = z.object({
   file: field,
   words: field,
   error: field,
+  transcript: field,
 });
 
 export interface Member {
@@ -24,7 +25,7 @@ export interface Member {
 
 /** Answers one `mcp_tool` hook, in Claude Code's hook output format. */
 export async function answerHook(input: unknown, { agent, wakes }: Member): Promise<object | undefined> {
-  const { event, subagent, prompt, tool, file, words, error } = HookInput.parse(input);
+  const { event, subagent, prompt, tool, file, words, error, transcript } = HookInput.parse(input);
   const tell = (additionalContext: string | undefined): object | undefined =>
     additionalContext ? { hookSpecificOutput: { hookEventName: event, additionalContext } } : undefined;
 
@@ -46,7 +47,7 @@ export async function answerHook(input: unknown, { agent, wakes }: Member): Prom
     case "PostToolBatch":
       return tell(await wakes.betweenSteps());
     case "Stop":
-      wakes.turnEnded({ words: words || undefined });
+      wakes.stopping({ words: words || undefined }, transcript);
       return loopNotice(agent);
     case "StopFailure":
       // Here the last message is the error as the person sees it, and `error` is only its kind.

@@ -30,7 +30,7 @@ export function pluginFiles({ node, packageFolder, env }: SetupContext): Record<
           { matcher: "NotebookEdit", ...served({ file: "tool_input.notebook_path" }) },
         ],
         PostToolBatch: [served()],
-        Stop: [served({ words: "last_assistant_message" })],
+        Stop: [served({ words: "last_assistant_message", transcript: "transcript_path" })],
         StopFailure: [served({ words: "last_assistant_message", error: "error" })],
         FileChanged: [
           { matcher: signalFiles.bell, hooks: [rewake] },

@@ -71,6 +71,8 @@ export class Wakes {
       this.#host.activity.turnStopped();
       return "stop";
     }
+    // A queued prompt starts its turn before the record shows that the last one is over.
+    this.#host.activity.finishStopping();
     const [id, fresh] = [...this.#posted].find(([batch]) => prompt.includes(batch)) ?? [];
     if (id && fresh) {
       this.#posted.delete(id);
@@ -85,6 +87,11 @@ export class Wakes {
     return "person";
   }
 
+  /** The model has answered. The person's own Stop hook may still send it back to work. */
+  stopping(end: TurnEnd, transcript: string): void {
+    this.#host.activity.turnStopping(transcript, () => this.#waker.turnEnded(end));
+  }
+
   turnEnded(end: TurnEnd): void {
     this.#waker.turnEnded(end);
     this.#host.activity.turnEnded();
@@ -92,6 +99,7 @@ export class Wakes {
 
   /** Just before a turn's next model call. Resolves with what the hook should tell the model, if anything. */
   async betweenSteps(): Promise<string | undefined> {
+    this.#host.activity.turnGoesOn();
     if (this.#setting || !this.#agent.connection.connected || this.#agent.self.unread === 0) return undefined;
     const batch = await this.#waker.take();
     if (!batch) return undefined;
