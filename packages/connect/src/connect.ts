@@ -135,6 +135,8 @@ function agentOptions(options: ConnectOptions): AgentOptions {
     project: options.project ?? env.BRIDGE_PROJECT,
     projectScope: () => loadSettings(env).projects ?? "worktree",
     role: options.role ?? env.BRIDGE_ROLE,
+    duty: options.duty ?? env.BRIDGE_DUTY,
+    team: options.team ?? env.BRIDGE_TEAM,
     conversation: conversation && originOf(env, host, conversation),
     features: [...new Set([...(options.tasks === false ? [] : [tasks]), ...(options.features ?? [])])],
     overseer: options.overseer ?? personOf(env).id,

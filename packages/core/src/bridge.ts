@@ -25,8 +25,8 @@ import { type Forgotten, forget } from "./housekeeping/retire.ts";
 import { readRepository } from "./identity/in-repository.ts";
 import { type Profile, profiles } from "./identity/profiles.ts";
 import { projectOf } from "./identity/project.ts";
-import { findProject, type ProjectScope } from "./identity/project-names.ts";
-import { checkoutOf } from "./identity/repository.ts";
+import { findProject, type ProjectScope, repositoryOfProject } from "./identity/project-names.ts";
+import { checkoutOf, repositoryOf } from "./identity/repository.ts";
 import { findPeer, type Peer, type RosterEntry, readRoster } from "./identity/roster.ts";
 import type { Limits } from "./limits.ts";
 import { consumeWhole } from "./mail/shared-bodies.ts";
@@ -220,6 +220,13 @@ export class Bridge {
   async projectOf(folder: string, scope: ProjectScope = "worktree"): Promise<string> {
     const checkout = checkoutOf(folder);
     return checkout ? this.link.call((broker) => findProject(broker, checkout, scope)) : projectOf(folder);
+  }
+
+  /** The repository that an agent would be in, in this folder and with this choice of project. */
+  async repositoryOf(folder: string, project?: string): Promise<string> {
+    const isFollowed = project !== undefined && !checkoutOf(folder);
+    const followed = isFollowed ? await this.link.call((broker) => repositoryOfProject(broker, project)) : undefined;
+    return followed ?? repositoryOf(folder, project);
   }
 
   /** The live reservations of one project, or of all. */

@@ -9,7 +9,7 @@ import { Signal } from "../signal.ts";
 import type { Announcer } from "./announcer.ts";
 import type { Notices } from "./notices.ts";
 import { idKey, nameKey, presenceLeaseMs, presenceOf } from "./presence.ts";
-import { nameHolders, type Profile, profiles } from "./profiles.ts";
+import { type Duty, duties, nameHolders, type Profile, profiles } from "./profiles.ts";
 import { projectOf } from "./project.ts";
 import type { ProjectScope } from "./project-names.ts";
 import type { Checkout } from "./repository.ts";
@@ -32,6 +32,9 @@ export interface IdentityOptions {
   /** The kind of program, such as `pi`. */
   readonly host?: string;
   readonly role?: string;
+  /** `work`, `lead` or `read`: which tasks wake it. */
+  readonly duty?: string;
+  readonly team?: string;
   readonly cwd?: string;
   /** Only speaks under the id: it does not hold it, show as online or read its mail, so any number may do so at once. */
   readonly sendOnly?: boolean;
@@ -55,7 +58,7 @@ export class Identity {
   readonly #presence: Announcer;
   readonly #notices: Notices;
   readonly #oneEditAtATime = pLimit(1);
-  #pinned: Partial<Pick<Profile, "name" | "project" | "role">>;
+  #pinned: Partial<Pick<Profile, "name" | "project" | "role" | "duty" | "team">>;
   #profile: Profile;
   /** False while the stored profile is a newer version's. The agent works, and leaves that record as it is. */
   #ownsRecord = true;
@@ -74,6 +77,8 @@ export class Identity {
       name: options.name === undefined ? undefined : agentName(options.name),
       project: options.project === undefined ? undefined : projectName(options.project),
       role: options.role,
+      duty: options.duty === undefined ? undefined : dutyOf(options.duty),
+      team: options.team,
     };
     this.#workplace = new Workplace(link, options.standIn ? "" : cwd, options.projectScope);
     this.#profile = this.#workplace.locate({
@@ -178,10 +183,13 @@ export class Identity {
       name,
       ...project,
       role: pinned.role ?? stored?.role,
+      duty: pinned.duty ?? stored?.duty,
+      team: pinned.team ?? stored?.team,
       rooms: stored?.rooms ?? own.rooms,
       failure: stored?.failure,
     };
     if (this.sendOnly) {
+      await this.#workplace.follow(broker, profile);
       // Speaking under an id from another folder does not move that agent.
       if (!isLive) await this.#store(broker, stored, stored ? { ...stored, name } : this.#workplace.locate(profile));
       const { host, understands, unreadDays } = stored ?? own;
@@ -246,7 +254,8 @@ export class Identity {
     return won;
   }
 
-  #save(broker: Broker, before: Profile | undefined, after: Profile): Promise<void> {
+  async #save(broker: Broker, before: Profile | undefined, after: Profile): Promise<void> {
+    await this.#workplace.follow(broker, after);
     return this.#store(broker, before, this.#workplace.locate(after));
   }
 
@@ -264,4 +273,10 @@ export class Identity {
     this.#burst = undefined;
     if (this.#ownsRecord) await profiles.put(broker, [profile.id], profile);
   }
+}
+
+function dutyOf(typed: string): Duty {
+  const duty = duties.find((each) => each === typed.trim().toLowerCase());
+  if (duty) return duty;
+  throw new BridgeError("INVALID_INPUT", `${quote(typed)} is no duty (BRIDGE_DUTY). Use ${duties.join(", ")}.`);
 }

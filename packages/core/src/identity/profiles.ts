@@ -3,6 +3,13 @@ import { origin } from "../protocol/envelope.ts";
 import type { Origin } from "../protocol/message.ts";
 import { Table } from "../protocol/table.ts";
 
+/**
+ * What an agent was started for. One that is to `work` is woken for any task. One that is to `lead` a team, or only to
+ * `read`, is woken for the tasks of its name or role.
+ */
+export type Duty = (typeof duties)[number];
+export const duties = ["work", "lead", "read"] as const;
+
 /** What lasts of an agent while it is away. Only the holder of the id writes it. */
 export interface Profile {
   readonly id: string;
@@ -18,6 +25,9 @@ export interface Profile {
   /** Absent outside git, and for a detached `HEAD`. */
   readonly branch?: string;
   readonly role?: string;
+  readonly duty?: Duty;
+  /** The name of the team that it belongs to. */
+  readonly team?: string;
   /** The features that it can read. A stored profile may lack it. */
   readonly understands?: readonly string[];
   /** Why its last turn failed. It stands until a turn succeeds. */
@@ -62,6 +72,8 @@ export const profiles: Table<Profile> = new Table(
     repository: z.optional(text),
     branch: z.optional(text),
     role: z.optional(z.string()),
+    duty: z.optional(z.enum(duties)),
+    team: z.optional(z.string()),
     understands: z.optional(z.array(z.string())),
     failure: z.optional(z.object({ cause: z.string(), at: z.number() })),
     seenAt: z.number(),

@@ -25,6 +25,11 @@ export const projectNames: Table<ProjectName> = new Table(
   z.object({ name: z.string(), repository: z.string(), checkout: z.string(), expiresAt: z.number() }),
 );
 
+/** Undefined unless a git checkout has taken this name. */
+export async function repositoryOfProject(broker: Broker, project: string): Promise<string | undefined> {
+  return (await projectNames.find(broker, [fold(project)]))?.repository;
+}
+
 /** What makes a project: each worktree, or each repository. */
 export type ProjectScope = "worktree" | "repository";
 

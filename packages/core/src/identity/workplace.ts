@@ -4,7 +4,7 @@ import { dayMs } from "../limits.ts";
 import { readBranch, watchBranch } from "./git-files.ts";
 import type { Profile } from "./profiles.ts";
 import { projectOf } from "./project.ts";
-import { type ProjectScope, takeProject } from "./project-names.ts";
+import { type ProjectScope, repositoryOfProject, takeProject } from "./project-names.ts";
 import { type Checkout, checkoutOf, projectAsRepository } from "./repository.ts";
 
 type Project = Pick<Profile, "project" | "choseProject">;
@@ -16,6 +16,8 @@ export class Workplace {
   readonly #link: Link;
   readonly #scope: () => ProjectScope;
   #namedAt = 0;
+  /** Outside git: that of the project which the agent chose. */
+  #followed: string | undefined;
 
   /** A stand-in has no `cwd`. */
   constructor(link: Link, cwd: string, scope: () => ProjectScope = () => "worktree") {
@@ -28,8 +30,13 @@ export class Workplace {
   locate(profile: Profile): Profile {
     if (!profile.cwd) return profile;
     const { checkout } = this;
-    const repository = checkout?.repository ?? projectAsRepository(profile.project);
+    const repository = checkout?.repository ?? this.#followed ?? projectAsRepository(profile.project);
     return { ...profile, repository, branch: checkout && readBranch(checkout.gitFolder) };
+  }
+
+  /** An agent outside git that chooses a repository's project is in that repository. Call before `locate`. */
+  async follow(broker: Broker, { cwd, project, choseProject }: Profile): Promise<void> {
+    this.#followed = cwd && !this.checkout && choseProject ? await repositoryOfProject(broker, project) : undefined;
   }
 
   /** An agent that comes back to the same folder keeps a project that it chose. Otherwise its folder decides. */
