@@ -701,6 +701,9 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
+      '@bridge-harness/landing':
+        specifier: workspace:^
+        version: link:../landing
       '@bridge-harness/mcp':
         specifier: workspace:^
         version: link:../mcp
@@ -1034,12 +1037,21 @@ importers:
 
   packages/landing:
     dependencies:
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../connect
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/keeper':
+        specifier: workspace:^
+        version: link:../keeper
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../tasks
     devDependencies:
       zod:
         specifier: 'catalog:'

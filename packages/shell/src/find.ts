@@ -5,7 +5,7 @@ import { living, type Resident, residents } from "./residents.ts";
 /** Each names the conversation whose shell this is. A worker's own comes first: its host sets another beside it. */
 const conversationVariables = ["BRIDGE_WORKER", "CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID", "OPENCODE_SESSION_ID"];
 /** These say only that a host started the shell. */
-const hostVariables = ["GEMINI_CLI", "OPENCODE", "BRIDGE_JOINED_CLIENT"];
+const hostVariables = ["GEMINI_CLI", "OPENCODE", "BRIDGE_JOINED_CLIENT", "BRIDGE_CHECK"];
 
 /**
  * The agent whose shell this process runs in, or the refusal if that is an agent which cannot be told.

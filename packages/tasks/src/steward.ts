@@ -1,16 +1,10 @@
-import {
-  type Attachable,
-  derivedId,
-  type Feature,
-  type FeatureContext,
-  type Need,
-} from "@bridge-harness/core/internal";
+import { type Attachable, derivedId, type Feature, type FeatureContext } from "@bridge-harness/core/internal";
 import type { Draft } from "./draft.ts";
 import { shortened } from "./input.ts";
 import { change, isUnsettled } from "./journal.ts";
 import { handoverMail, reviewMail } from "./mail.ts";
 import { end, heldTask } from "./moves.ts";
-import { boardSchema, finishedKeptMs, type Hold, type Party, unfinishedKeptMs } from "./records.ts";
+import { boardSchema, finishedKeptMs, type Hold, type Party } from "./records.ts";
 import { advance, isOnItsWay, release, sendBack, type TaskOnItsWay, workplaces } from "./steps.ts";
 import { readTask } from "./views.ts";
 import { type Wait, type Way, type Workplace, workplacesSchema } from "./way.ts";
@@ -88,6 +82,12 @@ export class Steward {
     return passages;
   }
 
+  /** Whether the holder's files can be changed: it is waiting in `take`, or its model is not running. */
+  async isBetweenTurns({ hold, task: { way } }: Passage): Promise<boolean> {
+    if (way.isAwaited || !way.endsBy) return way.isAwaited === true;
+    return ["idle", "offline"].includes(await this.#context.directory.statusOf(hold.agent));
+  }
+
   /** The holder's folder is ready. `briefing` tells it what is there. */
   handOver(passage: Passage, briefing: string): Moved {
     return this.#move(passage, async (draft, before) => {
@@ -138,16 +138,6 @@ export class Steward {
       const result = shortened([task.result, landing && task.way.caution].filter(Boolean).join("\n\n")) || undefined;
       await end(draft, task.id, { state: "done", result, by: task.holder });
     });
-  }
-
-  /** Tells this home's person of a need that is about no one task, or withdraws it. */
-  flag(key: string, need: Pick<Need, "id" | "summary" | "detail" | "remedy"> | undefined): Promise<void> {
-    const context = this.#context;
-    const { id, name } = context.self();
-    const lasting = { since: context.now(), expiresAt: context.now() + unfinishedKeptMs };
-    return context.exclusively(["flag", key], (section) =>
-      section.flag(key, need && { ...need, ...lasting, kind: "landing", agent: { id, name }, person: id }),
-    );
   }
 
   #move({ repository, hold }: Passage, move: (draft: Draft, task: TaskOnItsWay) => Promise<unknown>): Moved {

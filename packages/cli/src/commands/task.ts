@@ -56,6 +56,20 @@ export function addTaskCommands(program: Command): void {
       ),
     );
 
+  task
+    .command("diff")
+    .description("show the change that a task has landed, or is waiting to")
+    .argument("<id>")
+    .action((id: string) =>
+      atBoard(async (board) => {
+        const { taskDiff } = await import("@bridge-harness/landing");
+        const diff = await taskDiff(await board.get(id), process.cwd(), process.env);
+        // A file or a pipe gets the patch as it is, for `git apply`.
+        if (process.stdout.isTTY || (await inAgentShell(process.env))) await print(diff);
+        else process.stdout.write(diff);
+      }),
+    );
+
   command("cancel", "end a task, and tell its holder")
     .argument("<id>")
     .argument("[reason...]")
@@ -195,6 +209,7 @@ async function show(agent: Agent, task: Task, { json }: Flags): Promise<void> {
       `From ${author}; ${describeTask(task)} (${duration(Date.now() - task.since)})`,
       ...section("Details", details, ...attachments.map(attachmentLine)),
       ...section("Begun before", note),
+      ...section("Branch", task.branch),
       ...section("Result", result, ...resultAttachments.map(attachmentLine)),
     ].join("\n"),
   );

@@ -1,6 +1,6 @@
 import type { Member } from "../identity/member.ts";
 import { isOccasional } from "../identity/person.ts";
-import { idKey, presences } from "../identity/presence.ts";
+import { idKey, presenceOf, presences, type Status } from "../identity/presence.ts";
 import { type Profile, profiles } from "../identity/profiles.ts";
 import { findRoute } from "../mail/routes.ts";
 import { parseAddress } from "../protocol/names.ts";
@@ -10,6 +10,7 @@ export interface Directory {
   /** The one agent that `send` would reach by this address. Undefined for a room. */
   find(address: string): Promise<Profile | undefined>;
   areOnline(ids: readonly string[]): Promise<boolean[]>;
+  statusOf(id: string): Promise<Status | "offline">;
   /** Whether an agent of this host comes and goes with each command, so that being offline says nothing. */
   isOccasional(host: string): boolean;
 }
@@ -24,6 +25,7 @@ export function directoryOf({ link, identity }: Member): Directory {
         const { to } = await findRoute(broker, identity.profile, address, identity.profile.project);
         return to.type === "agent" ? profiles.find(broker, [to.id]) : undefined;
       }),
+    statusOf: (id) => link.call(async (broker) => (await presenceOf(broker, idKey(id)))?.status ?? "offline"),
     areOnline: (ids) => link.call(async (broker) => (await presences(broker, ids.map(idKey))).map(Boolean)),
   };
 }

@@ -1,0 +1,111 @@
+// What the person had when they started the work. It is kept in the home, where no edit of the repository reaches it.
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { personOf } from "@bridge-harness/connect/internal";
+import { bridgeHome, git } from "@bridge-harness/system";
+import { readIfThere, saveFile } from "@bridge-harness/system/files";
+import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
+import * as z from "zod/mini";
+
+/** A team file's `work`, apart from the landing branch. */
+export interface Work {
+  readonly setup?: string;
+  readonly check?: string;
+  /** `role:NAME`, an agent, or `user`. */
+  readonly review?: string;
+  readonly remote?: string;
+}
+
+export interface Settings {
+  /** Names the queue: one for each home, clone and landing branch. */
+  readonly id: string;
+  /** The person's checkout, and its `.git`. */
+  readonly source: string;
+  readonly commonFolder: string;
+  readonly into: string;
+  /** `branch` is absent for a detached `HEAD`. */
+  readonly base: { readonly branch?: string; readonly commit: string };
+  /** The first base. No task has landed before it. */
+  readonly origin: string;
+  /** Absent if agents were only spawned, with no team. */
+  readonly work?: Work;
+  /** Paths whose change is pointed out. */
+  readonly watched: readonly string[];
+  /** The person's variables, without their keys. */
+  readonly variables: Readonly<Record<string, string>>;
+  readonly startedAt: number;
+}
+
+/** How the check went on the landing branch, for the settings of `startedAt`. */
+export interface FirstCheck {
+  readonly startedAt: number;
+  readonly passed: boolean;
+  readonly output: string;
+}
+
+export const defaultLandingBranch = "team/work";
+
+const maybeText = z.optional(z.string());
+const settingsFormat: Format<Settings> = {
+  schema: z.object({
+    id: z.string(),
+    source: z.string(),
+    commonFolder: z.string(),
+    into: z.string(),
+    base: z.object({ branch: maybeText, commit: z.string() }),
+    origin: z.string(),
+    work: z.optional(z.object({ setup: maybeText, check: maybeText, review: maybeText, remote: maybeText })),
+    watched: z.array(z.string()),
+    variables: z.record(z.string(), z.string()),
+    startedAt: z.number(),
+  }),
+};
+const firstCheckFormat: Format<FirstCheck> = {
+  schema: z.object({ startedAt: z.number(), passed: z.boolean(), output: z.string() }),
+};
+
+export async function locate(
+  cwd: string,
+  into: string,
+  env: NodeJS.ProcessEnv,
+): Promise<Pick<Settings, "id" | "commonFolder">> {
+  const commonFolder = await git(cwd, ["rev-parse", "--path-format=absolute", "--git-common-dir"], { env });
+  const digest = createHash("sha256").update([personOf(env).id, commonFolder, into].join("\0"));
+  return { id: digest.digest("hex").slice(0, 12), commonFolder };
+}
+
+export function folderOf(id: string, env: NodeJS.ProcessEnv): string {
+  return join(bridgeHome(env), "landing", id);
+}
+
+export function readSettings(id: string, env: NodeJS.ProcessEnv): Settings | undefined {
+  return readStored(settingsFormat, join(folderOf(id, env), "work.json"));
+}
+
+export function saveSettings(settings: Settings, env: NodeJS.ProcessEnv): Promise<void> {
+  return saveFile(join(folderOf(settings.id, env), "work.json"), toStored(settingsFormat, settings));
+}
+
+export function readFirstCheck({ id, startedAt }: Settings, env: NodeJS.ProcessEnv): FirstCheck | undefined {
+  const found = readStored(firstCheckFormat, join(folderOf(id, env), "first-check.json"));
+  return found?.startedAt === startedAt ? found : undefined;
+}
+
+export function saveFirstCheck(id: string, check: FirstCheck, env: NodeJS.ProcessEnv): Promise<void> {
+  return saveFile(join(folderOf(id, env), "first-check.json"), toStored(firstCheckFormat, check));
+}
+
+export function readStored<T>(format: Format<T>, path: string): T | undefined {
+  const text = readIfThere(path);
+  return text === undefined ? undefined : fromStored(format, text, path);
+}
+
+/** Whose approval a task needs, in order. */
+export function reviewsOf({ work }: Settings): string[] {
+  return work?.review ? [work.review] : [];
+}
+
+/** Holds a checkout for each reviewer. No worktree of an agent's can have this name. */
+export function reviewsFolder({ source, id }: Settings): string {
+  return join(`${source}.worktrees`, `_reviews-${id.slice(0, 6)}`);
+}
