@@ -388,6 +388,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../../packages/skills
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../../packages/system
     devDependencies:
       p-limit:
         specifier: 'catalog:'
@@ -451,6 +454,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../../packages/system
     devDependencies:
       '@types/ws':
         specifier: 'catalog:'
@@ -1065,6 +1071,9 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
     devDependencies:
       '@cfworker/json-schema':
         specifier: ^4.1.1

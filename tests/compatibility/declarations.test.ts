@@ -46,7 +46,7 @@ const breaks = [
   ["a result may be missing", "message(id: string): Promise<Message", "$& | undefined", ".message() was"],
   ["a result's field becomes optional", /(interface Sent \{.*?recipients)/s, "$1?", "Sent.recipients is now optional"],
   ["a result loses a case", /(type AskOutcome =[^;]*)"deadlock"/, '$1"stuck"', "outcome was"],
-  ["a result becomes read-only", "takeNotices(): ", "$&readonly ", "Agent.takeNotices() was"],
+  ["a result becomes read-only", /(?<=siblings\(\): Promise<)/, "readonly ", "Agent.siblings() was"],
   [
     "a callback is passed less",
     "listen(handler: (message: Message",

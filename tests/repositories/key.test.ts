@@ -53,6 +53,17 @@ test("every spelling of a remote gives one key, and other remotes give others", 
   expect(new Set(groups.flat()).size).toBe(4);
 });
 
+test("a remote that is written through a shorthand is the same repository, and a mirror changes nothing", async () => {
+  const { box } = await createWorld();
+  const { git, init } = gitIn(box);
+  const plain = init("plain/shop", { remote: "https://example.com/acme/shop" });
+  const key = repositoryOf(plain);
+  const short = init("short/shop", { remote: "ex:acme/shop" });
+  git(short, "config", "include.path", await box.write("urls", '[url "git@example.com:"]\n\tinsteadOf = ex:\n'));
+  git(plain, "config", "url.https://mirror.example.org/.insteadOf", "https://example.com/");
+  expect([repositoryOf(short), repositoryOf(plain)]).toEqual([key, key]);
+});
+
 test("a fork is a repository of its own until its config names the original", async () => {
   const { box } = await createWorld();
   const { git, init } = gitIn(box);

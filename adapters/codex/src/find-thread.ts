@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
+import { within } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import type { Daemon } from "./daemon.ts";
 import { hostPid, probeTool, server } from "./names.ts";
@@ -52,7 +52,7 @@ export class ThreadFinder {
       const { data } = await daemon.call("thread/loaded/list", {}, Loaded);
       // Another thread's server may be stuck, so no call is waited for.
       for (const id of data) if (!asked.has(id)) ask(id).catch(() => asked.delete(id));
-      const found = await Promise.race([this.#found, sleep(pause, undefined, { ref: false })]);
+      const found = await within(pause, this.#found);
       if (found) return found;
     }
     return this.#found;

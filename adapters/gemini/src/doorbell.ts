@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@bridge-harness/core";
+import { poll } from "@bridge-harness/system";
 import { type AttachedTerminal, attachTerminal } from "@bridge-harness/terminal";
 import { doorbell, type Reading, readScreen } from "./screen.ts";
 
@@ -74,8 +75,7 @@ export class Doorbell {
     }
     for (let enters = 1; enters <= mostEnters; enters++) {
       await terminal.pressEnter();
-      const deadline = Date.now() + enterTimeoutMs;
-      while (this.#pasted === "wanted" && Date.now() < deadline) await sleep(25);
+      await poll(() => this.#pasted !== "wanted", { withinMs: enterTimeoutMs, everyMs: 25 });
       if (this.#pasted !== "wanted" || !(await this.look()).holdsDoorbell) break;
     }
     return true;
@@ -90,9 +90,8 @@ export class Doorbell {
       if (status === "idle") return;
       if (obstacle) throw new Error(obstacle);
       await terminal.pressEscape();
-      for (const deadline = Date.now() + betweenEscapesMs; Date.now() < deadline; await sleep(100)) {
-        if (readScreen(await terminal.glance()).status === "idle") return;
-      }
+      const isIdle = async (): Promise<boolean> => readScreen(await terminal.glance()).status === "idle";
+      if (await poll(isIdle, { withinMs: betweenEscapesMs, everyMs: 100 })) return;
     }
   }
 

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CheckContext, Finding } from "@bridge-harness/install";
+import { countdown } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { spawnPermission } from "./run-tool.ts";
 
@@ -36,7 +37,7 @@ async function problemInFirst(run: CheckContext["run"]): Promise<string | undefi
 }
 
 async function problemInSecond(run: CheckContext["run"]): Promise<string | undefined> {
-  let deadline: number | undefined;
+  let left: (() => number) | undefined;
   do {
     const { ok, output } = await run("api", "GET", "/api/plugin");
     const json = /^\{.*\}$/m.exec(output)?.[0];
@@ -46,8 +47,8 @@ async function problemInSecond(run: CheckContext["run"]): Promise<string | undef
       .data.filter(({ source }) => source.path?.endsWith("bridge-harness.js"));
     if (ours.some(({ id, state }) => id === "bridge-harness" && state.status === "active")) return undefined;
     if (ours[0]) return ours[0].state.error ?? "its service cannot load the adapter's copy";
-    deadline ??= performance.now() + loadingMs;
+    left ??= countdown(loadingMs);
     await sleep(250);
-  } while (performance.now() < deadline);
+  } while (left() > 0);
   return "it is not among its plugins";
 }

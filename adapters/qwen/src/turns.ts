@@ -9,7 +9,7 @@ import {
   takePromptly,
   type Waker,
 } from "@bridge-harness/kit";
-import { isWindows } from "@bridge-harness/system";
+import { countdown, isWindows } from "@bridge-harness/system";
 import { type HookEvent, lastApiError } from "./host.ts";
 import { doorbell, doorbellCommand } from "./names.ts";
 
@@ -112,11 +112,11 @@ export class Turns {
   async #wentIdle({ timestamp, transcript_path }: HookEvent): Promise<void> {
     const since = this.#openAt;
     const { unread } = this.#agent.self;
-    const deadline = performance.now() + lateFailureMs;
+    const left = countdown(lateFailureMs);
     let failure: string | undefined;
     while (since && this.#openAt === since && timestamp >= this.#workedAt) {
       failure = transcript_path && (await promptly(lastApiError(transcript_path, since)));
-      if (failure || performance.now() > deadline) break;
+      if (failure || left() < 0) break;
       await sleep(100);
     }
     if (timestamp < this.#workedAt) return;

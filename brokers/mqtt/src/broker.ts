@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   BridgeError,
   type Broker,
@@ -7,6 +6,7 @@ import {
   type Guarantees,
   type Limits,
 } from "@bridge-harness/core";
+import { within } from "@bridge-harness/system";
 import { BidClaims } from "./claims.ts";
 import { Clock } from "./clock.ts";
 import type { Connection } from "./connection.ts";
@@ -121,7 +121,7 @@ async function assemble(server: Server, link: Link, readerLink: Link, options: C
     closed: link.closed,
     async close() {
       const tidied = Promise.allSettled([claims.releaseAll(), logWriter.seal(), heartbeat.stop()]);
-      await Promise.race([tidied, sleep(1_000, undefined, { ref: false })]);
+      await within(1_000, tidied);
       const cause = link.end(new BridgeError("BROKER_UNREACHABLE", "this MQTT connection was closed. Connect again."));
       readerLink.end(cause);
     },

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { within } from "@bridge-harness/system";
 import { AckPolicy, DeliverPolicy } from "@nats-io/jetstream";
 import { createInbox, type Msg, nanos } from "@nats-io/transport-node";
 import type { Connection } from "./connection.ts";
@@ -57,7 +57,7 @@ export async function openFeed(
     num_replicas: 1,
   });
   const patienceMs = connection.severalServers ? placementPatienceMs[attempt] : undefined;
-  const answered = !patienceMs || (await Promise.race([created, sleep(patienceMs, undefined, { ref: false })]));
+  const answered = !patienceMs || (await within(patienceMs, created));
   if (!answered && delivered === 0) {
     subscription.unsubscribe();
     return openFeed(connection, stream, filter, from, receiver, attempt + 1);

@@ -7,7 +7,7 @@ import { connect, createServer, type Server } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, messageOf } from "@bridge-harness/core";
-import { hasCode } from "@bridge-harness/system";
+import { countdown, hasCode, poll } from "@bridge-harness/system";
 import * as z from "zod/mini";
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -22,9 +22,9 @@ const configSchema = z.object({ port: z.int(), authorization: z.object({ token: 
 export async function ensureLocalServer(home: string, env: Environment): Promise<{ port: number; token: string }> {
   const folder = join(home, "nats");
   const { port, authorization } = await loadConfig(folder);
-  const deadline = performance.now() + startPatienceMs;
+  const left = countdown(startPatienceMs);
   while (!(await accepts(port))) {
-    if (performance.now() > deadline) {
+    if (left() < 0) {
       const remedy = `See ${join(folder, "server.log")}, and that ports ${port} and ${port + 1} are free`;
       throw new BridgeError("BROKER_UNREACHABLE", `the local nats-server did not start in time. ${remedy}.`);
     }
@@ -33,7 +33,7 @@ export async function ensureLocalServer(home: string, env: Environment): Promise
     const lock = await bind(port + 1);
     try {
       if (!lock) await sleep(50);
-      else if (!(await accepts(port))) await start(folder, port, env, deadline);
+      else if (!(await accepts(port))) await start(folder, port, env, left);
     } finally {
       lock?.close();
     }
@@ -55,14 +55,11 @@ export async function stopLocalServer(home: string): Promise<void> {
   const pid = await localServerPid(home);
   if (pid === undefined) return;
   process.kill(pid, "SIGTERM");
-  const deadline = performance.now() + startPatienceMs;
-  while ((await localServerPid(home)) === pid) {
-    if (performance.now() > deadline) throw new BridgeError("TIMEOUT", `nats-server did not stop. End process ${pid}.`);
-    await sleep(25);
-  }
+  if (await poll(async () => (await localServerPid(home)) !== pid, { withinMs: startPatienceMs, everyMs: 25 })) return;
+  throw new BridgeError("TIMEOUT", `nats-server did not stop. End process ${pid}.`);
 }
 
-async function start(folder: string, port: number, env: Environment, deadline: number): Promise<void> {
+async function start(folder: string, port: number, env: Environment, left: () => number): Promise<void> {
   const server = spawn("nats-server", ["--config", configName], {
     cwd: folder,
     env: { PATH: env.PATH, HOME: env.HOME },
@@ -76,7 +73,7 @@ async function start(folder: string, port: number, env: Environment, deadline: n
     const install = "`brew install nats-server` or `apt install nats-server` (which puts it in /usr/sbin)";
     throw new BridgeError("BROKER_REFUSED", `nats-server ${cause}. Install it with ${install}, or set BRIDGE_URL.`);
   });
-  while (performance.now() < deadline && !(await accepts(port))) {
+  while (left() > 0 && !(await accepts(port))) {
     if (server.exitCode !== null) {
       const remedy = `Run \`nats-server --config ${configName}\` in ${folder}, and read server.log there`;
       throw new BridgeError("BROKER_REFUSED", `nats-server exited with code ${server.exitCode}. ${remedy}.`);

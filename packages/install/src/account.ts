@@ -14,7 +14,7 @@ export function accountOf(host: Host, place: Place): Account | undefined {
 export function receiptOf(receipts: readonly Receipt[], host: Host, place: Place): Receipt | undefined {
   const account = accountOf(host, place);
   if (!account) return receipts[0];
-  // Version 0.1 recorded no account, so what it wrote has to tell.
+  // Where no account was recorded, what it wrote has to tell.
   const { skills, mcp } = host.files(place);
   const own = [account.folder, skills, mcp?.("any", { command: "" }).path].flatMap((path) => path ?? []);
   const wroteHere = ({ entries }: Receipt) =>

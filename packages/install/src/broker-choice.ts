@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
-import { bridgeHome, machineSettings, settingsPath, settingsVersion } from "@bridge-harness/connect/internal";
+import { readFile } from "node:fs/promises";
+import { machineSettings, settingsPath, settingsVersion } from "@bridge-harness/connect/internal";
+import { saveFile } from "@bridge-harness/system/files";
 import { typedKey } from "@bridge-harness/system/json";
-import writeFileAtomic from "write-file-atomic";
 import { jsonSlot } from "./formats/jsonc.ts";
 
 /** Replaces the settings' `broker` section, and keeps the rest of the file as it was typed. */
@@ -14,6 +14,5 @@ export async function saveBrokerChoice(
   const path = settingsPath(env);
   const saved = existsSync(path) ? new TextDecoder().decode(await readFile(path)) : "";
   const before = saved.trim() ? saved : `{\n  "version": ${settingsVersion}\n}\n`;
-  await mkdir(bridgeHome(env), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(path, jsonSlot(before, [typedKey(before, "broker")]).write(section), { mode: 0o600 });
+  await saveFile(path, jsonSlot(before, [typedKey(before, "broker")]).write(section));
 }

@@ -48,7 +48,7 @@ export async function checkInstalled(adapter: Adapter, place: Place, { account }
     const receipt = receiptOf(receipts, adapter, candidate);
     return receipt !== undefined && receipt.account?.folder === account?.folder;
   };
-  // A record of version 0.1 names no account. It is the usual one, or the present one, or cannot be told.
+  // A record may name no account. That is then the usual one, or the present one, or cannot be told.
   const found = [inAccount(adapter, place, account), place].find(isThere);
   if (found) return checkHost(adapter, found);
   const remedy = `Run \`bridge-harness setup ${adapter.name}\` with the ${adapter.accountVariables?.[0]} that it had then.`;

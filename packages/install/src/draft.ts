@@ -2,8 +2,8 @@ import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSyn
 import { mkdir, rm } from "node:fs/promises";
 import { dirname, sep } from "node:path";
 import { BridgeError, messageOf } from "@bridge-harness/core";
+import { rewriteFile } from "@bridge-harness/system/files";
 import { checkNesting } from "@bridge-harness/system/json";
-import writeFileAtomic from "write-file-atomic";
 import type { Change } from "./change.ts";
 import { jsonItemSlot, jsonSlot } from "./formats/jsonc.ts";
 import { blockSlot } from "./formats/markdown.ts";
@@ -60,7 +60,7 @@ export class Draft {
   async save(): Promise<void> {
     for (const { path, bom, text } of this.#changed()) {
       if (text === undefined) await rm(path, { force: true });
-      else await mkdir(dirname(path), { recursive: true }).then(() => writeFileAtomic(path, bom + text));
+      else await mkdir(dirname(path), { recursive: true }).then(() => rewriteFile(path, bom + text));
     }
   }
 

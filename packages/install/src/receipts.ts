@@ -1,11 +1,10 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { readdir, readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
-import { BridgeError } from "@bridge-harness/core";
-import { checkNesting } from "@bridge-harness/system/json";
-import writeFileAtomic from "write-file-atomic";
+import { saveFile } from "@bridge-harness/system/files";
+import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import type { Place } from "./adapter.ts";
 import type { Change, Json } from "./change.ts";
@@ -23,13 +22,13 @@ export interface InstalledHost {
   readonly aliases: readonly string[];
   readonly scope: Place["scope"];
   readonly root: string;
-  /** Absent for a project, for a host that has no `accountVariables`, and in a record of version 0.1. */
+  /** Absent for a project, for a host that has no `accountVariables`, and in some stored records. */
   readonly account?: Account;
   /** The command that opens it in a terminal, if it has one. */
   readonly launch?: readonly string[];
   /** As on its adapter. */
   readonly launchFlags?: string;
-  /** As on its adapter, or false if that has none. Absent in a record of version 0.1. */
+  /** As on its adapter, or false if that has none. Absent in some stored records. */
   readonly spawnHooks?: string | false;
   readonly node: string;
   readonly packageName: string;
@@ -61,7 +60,6 @@ export interface Receipt {
   readonly host?: InstalledHost;
 }
 
-const version = 1;
 const strings = z.array(z.string());
 const common = { path: z.string(), optional: z.optional(z.boolean()) };
 const change = z.union([
@@ -71,7 +69,6 @@ const change = z.union([
   z.object({ ...common, kind: z.literal("json-item"), at: strings, value: z.json() }),
 ]);
 const schema = z.object({
-  version: z.literal(version),
   owner: z.string(),
   root: z.string(),
   account: z.optional(z.object({ folder: z.string(), variables: z.record(z.string(), z.string()) })),
@@ -93,6 +90,7 @@ const schema = z.object({
     }),
   ),
 });
+const format: Format<Omit<Receipt, "file">> = { schema };
 
 /** Every host that was set up, once for each place and account. */
 export async function installedHosts(env: NodeJS.ProcessEnv): Promise<InstalledHost[]> {
@@ -111,7 +109,7 @@ export async function readReceipts(env: NodeJS.ProcessEnv): Promise<Receipt[]> {
   return Promise.all(files.map((name) => readReceipt(join(folder, name))));
 }
 
-/** The first account at a place gets the name by which version 0.1 knows it. */
+/** Only a second account at a place is part of the name. */
 export function newReceiptFile(
   env: NodeJS.ProcessEnv,
   owner: string,
@@ -126,8 +124,7 @@ export function newReceiptFile(
 /** A receipt for nothing is deleted. */
 export async function saveReceipt({ file: path, ...receipt }: Receipt): Promise<void> {
   if (receipt.entries.length === 0 && !receipt.host) return rm(path, { force: true });
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(path, `${JSON.stringify({ version, ...receipt }, null, 2)}\n`, { mode: 0o600 });
+  await saveFile(path, toStored(format, receipt));
 }
 
 function receiptFolder(env: NodeJS.ProcessEnv): string {
@@ -135,17 +132,5 @@ function receiptFolder(env: NodeJS.ProcessEnv): string {
 }
 
 async function readReceipt(path: string): Promise<Receipt> {
-  const text = await readFile(path, "utf8");
-  let stored: unknown;
-  try {
-    stored = JSON.parse(text);
-    return { ...schema.parse(stored), file: path };
-  } catch (cause) {
-    if (z.object({ version: z.number().check(z.gt(version)) }).safeParse(stored).success) {
-      throw new BridgeError("UNSUPPORTED_VERSION", `${path} was written by a newer bridge-harness. Upgrade this one.`);
-    }
-    // Checked only now, since a sound receipt wraps a value that may itself be at the limit.
-    checkNesting(text, path);
-    throw new BridgeError("UNUSABLE_FILE", `${path} is damaged. Delete it and run setup again.`, { cause });
-  }
+  return { ...fromStored(format, await readFile(path, "utf8"), path), file: path };
 }

@@ -1,9 +1,12 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Batch, Waker } from "@bridge-harness/core";
+import { within } from "@bridge-harness/system";
 
 /** Gives undefined if `work` fails or takes two seconds: a broken bridge must not delay a prompt or an edit. */
 export function promptly<T>(work: Promise<T>): Promise<T | undefined> {
-  return Promise.race([work.catch(() => undefined), sleep(2000, undefined, { ref: false })]);
+  return within(
+    2000,
+    work.catch(() => undefined),
+  );
 }
 
 /**

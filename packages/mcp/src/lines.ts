@@ -1,50 +1,17 @@
+import { boundedLines, edgeBytes } from "@bridge-harness/system";
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
 
 const longestLine = 10 * 1024 * 1024;
-/** How much is kept of each end of a longer line, to find its id in. */
-const edgeBytes = 1024;
 
 /** A line of input: a message, or the error that answers it. */
 export type Line = { readonly message: JSONRPCMessage } | { readonly refusal: JSONRPCMessage };
 
 /** One JSON-RPC message a line. The SDK's reader closes for good at a line that is too long; this one reads on. */
 export async function* readLines(input: AsyncIterable<Buffer>): AsyncGenerator<Line> {
-  let parts: Buffer[] = [];
-  let bytes = 0;
-
-  function add(part: Buffer): void {
-    parts.push(part);
-    bytes += part.length;
-    if (bytes <= longestLine) return;
-    const kept = Buffer.concat(parts);
-    parts = [kept.subarray(0, edgeBytes), kept.subarray(-edgeBytes)];
+  const tooLong = `MESSAGE_TOO_LARGE: a request has at most ${longestLine} bytes. Put long text in a file, and attach that.`;
+  for await (const { text, isTooLong } of boundedLines(input, longestLine)) {
+    yield isTooLong ? refuse(text, ErrorCode.InvalidRequest, tooLong) : parse(text);
   }
-
-  function* endLine(): Generator<Line> {
-    const text = Buffer.concat(parts).toString().trim();
-    const isTooLong = bytes > longestLine;
-    parts = [];
-    bytes = 0;
-    if (isTooLong) {
-      const remedy = "Put long text in a file, and attach that.";
-      yield refuse(
-        text,
-        ErrorCode.InvalidRequest,
-        `MESSAGE_TOO_LARGE: a request has at most ${longestLine} bytes. ${remedy}`,
-      );
-    } else if (text !== "") yield parse(text);
-  }
-
-  for await (const chunk of input) {
-    let start = 0;
-    for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n", start)) {
-      add(chunk.subarray(start, end));
-      yield* endLine();
-      start = end + 1;
-    }
-    add(chunk.subarray(start));
-  }
-  yield* endLine();
 }
 
 function parse(text: string): Line {

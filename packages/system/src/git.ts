@@ -1,4 +1,4 @@
-import type { ExecFileException } from "node:child_process";
+import { type ExecFileException, execFile, spawnSync } from "node:child_process";
 import { BridgeError, hasCode } from "./errors.ts";
 import { printable, quotePath } from "./text.ts";
 
@@ -38,8 +38,7 @@ export async function git(cwd: string, args: readonly string[], options?: GitOpt
 }
 
 /** Like {@link git}, for a caller that needs the bytes or the exit code. Git never asks for a password. */
-export async function runGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const { execFile } = await import("node:child_process");
+export function runGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
   const { answers = [0], timeoutMs = 600_000, mostBytes = 256 * 1024 * 1024, signal } = options;
   const inherited = outsideRepository(options.env ?? process.env);
   const env = { ...inherited, GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", ...options.variables };
@@ -58,6 +57,18 @@ export async function runGit(cwd: string, args: readonly string[], options: GitO
     // Git may end without reading its input, and its exit code says why.
     child.stdin?.on("error", () => child.stdin?.destroy()).end(options.input);
   });
+}
+
+/** For a quick question about `gitFolder` from code that cannot wait. Undefined if git gives no answer. */
+export function gitSync(gitFolder: string, args: readonly string[]): string | undefined {
+  const options = {
+    env: outsideRepository(process.env),
+    encoding: "utf8",
+    timeout: 10_000,
+    windowsHide: true,
+  } as const;
+  const { status, stdout } = spawnSync("git", ["--git-dir", gitFolder, ...args], options);
+  return status === 0 ? stdout : undefined;
 }
 
 function failure(what: string, error: ExecFileException, said: string): BridgeError {

@@ -1,9 +1,9 @@
 import type { Readable, Writable } from "node:stream";
 import { type AnyMessage, RequestError, type Stream } from "@agentclientprotocol/sdk";
+import { boundedLines } from "@bridge-harness/system";
 import * as z from "zod/mini";
 
 const mostLineBytes = 4 * 1024 * 1024;
-const newline = 0x0a;
 const id = z.union([z.string(), z.number(), z.null()]);
 // The sidecar sends no requests, so a response is as wrong as any other line.
 const request = z.object({
@@ -23,11 +23,11 @@ export function jsonLines(input: Readable, output: Writable): Stream {
     write({ jsonrpc: "2.0", id: z.object({ id }).safeParse(json).data?.id ?? null, error: error.toErrorResponse() });
 
   async function* messages(): AsyncGenerator<AnyMessage> {
-    for await (const line of lines(input)) {
-      if (line === undefined) {
+    for await (const { text, isTooLong } of boundedLines(input, mostLineBytes)) {
+      if (isTooLong) {
         await refuse(RequestError.invalidRequest(undefined, `a line may hold at most ${mostLineBytes} bytes`));
-      } else if (line !== "") {
-        const json = parse(line);
+      } else {
+        const json = parse(text);
         const { data } = request.safeParse(json);
         if (data) yield data;
         else if (json === undefined) await refuse(RequestError.parseError(undefined, "the line is not JSON"));
@@ -47,28 +47,6 @@ export function jsonLines(input: Readable, output: Writable): Stream {
       },
     }),
   };
-}
-
-/** Yields `undefined` as soon as a line is too long, and skips the rest of it without keeping it. */
-async function* lines(input: AsyncIterable<Buffer>): AsyncGenerator<string | undefined> {
-  let parts: Buffer[] = [];
-  let size = 0;
-  for await (let chunk of input) {
-    while (chunk.length > 0) {
-      const end = chunk.indexOf(newline);
-      const part = end === -1 ? chunk : chunk.subarray(0, end);
-      if (size + part.length <= mostLineBytes) parts.push(part);
-      else if (size <= mostLineBytes) {
-        parts = [];
-        yield undefined;
-      }
-      size += part.length;
-      if (end === -1) break;
-      yield Buffer.concat(parts).toString().trim();
-      [parts, size, chunk] = [[], 0, chunk.subarray(end + 1)];
-    }
-  }
-  yield Buffer.concat(parts).toString().trim();
 }
 
 function parse(line: string): unknown {

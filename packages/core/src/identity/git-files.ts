@@ -1,7 +1,8 @@
-// Every agent reads these as it starts, which a git process would slow down.
-import { execFileSync } from "node:child_process";
+// An agent reads these again and again, which a git process for each would slow down.
+
 import { readFileSync, statSync, watch } from "node:fs";
 import { join, resolve } from "node:path";
+import { gitSync } from "@bridge-harness/system";
 import { realPath } from "./project.ts";
 
 const largestFile = 4 * 1024 * 1024;
@@ -27,29 +28,16 @@ export function commonFolderOf(gitFolder: string): string {
   return realPath(resolve(gitFolder, textOf(gitFolder, "commondir")));
 }
 
-/** The first value of each key, such as `remote.origin.url`, in lower case. Included files are not read. */
-export function readConfig(commonFolder: string): Map<string, string> {
-  const values = new Map<string, string>();
-  let section = "";
-  for (const line of textOf(commonFolder, "config").split("\n")) {
-    const [header = "", name, subsection] = /^\s*\[([\w.-]+)(?:\s+"(.*?)")?\]/.exec(line) ?? [];
-    if (name) section = subsection === undefined ? name : `${name}.${subsection}`;
-    const [, key, written] =
-      /^\s*([\w-]+)\s*=((?:\\.|"(?:\\.|[^"\\])*"|[^"\\#;])*)/.exec(line.slice(header.length)) ?? [];
-    const value = written?.trim().replace(/\\(.)|"/g, "$1");
-    const path = `${section}.${key}`.toLowerCase();
-    if (value && !values.has(path)) values.set(path, value);
-  }
-  return values;
-}
-
 /** Nothing for a detached `HEAD`, unless that is only while a branch is rebased. */
 export function readBranch(gitFolder: string): string | undefined {
   const ref =
     /^ref: *(.+)/.exec(textOf(gitFolder, "HEAD"))?.[1] ??
     (textOf(gitFolder, "rebase-merge", "head-name") || textOf(gitFolder, "rebase-apply", "head-name"));
   // A repository that keeps its refs in a reftable has only this placeholder in `HEAD`.
-  const branch = ref === "refs/heads/.invalid" ? askGit(gitFolder) : /^refs\/heads\/(.+)/.exec(ref)?.[1];
+  const branch =
+    ref === "refs/heads/.invalid"
+      ? gitSync(gitFolder, ["branch", "--show-current"])?.trim()
+      : /^refs\/heads\/(.+)/.exec(ref)?.[1];
   return branch?.slice(0, 255) || undefined;
 }
 
@@ -65,14 +53,5 @@ export function watchBranch(gitFolder: string, listener: () => void): () => void
   } catch {
     // The system has no watches left. The agent's heartbeat reads the branch too.
     return () => {};
-  }
-}
-
-function askGit(gitFolder: string): string | undefined {
-  try {
-    const args = ["--git-dir", gitFolder, "branch", "--show-current"];
-    return execFileSync("git", args, { encoding: "utf8", stdio: "pipe", timeout: 2000, windowsHide: true }).trim();
-  } catch {
-    return undefined;
   }
 }

@@ -2,9 +2,10 @@ import { existsSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { derivedId } from "../protocol/ids.ts";
 import { fold } from "../protocol/names.ts";
-import { commonFolderOf, gitFolderOf, readConfig, textOf } from "./git-files.ts";
+import { commonFolderOf, gitFolderOf, textOf } from "./git-files.ts";
 import { projectOf, projectRoot } from "./project.ts";
 import { parseRemote } from "./remote.ts";
+import { remoteUrlOf } from "./remote-config.ts";
 
 /** One git worktree or clone. */
 export interface Checkout {
@@ -73,11 +74,7 @@ export function projectAsRepository(project: string): string {
 
 /** Commits would not do: a shallow or new clone lacks the first, and projects made from one template share it. */
 function sourceOf(commonFolder: string, clones: readonly string[]): Source {
-  const config = readConfig(commonFolder);
-  const url =
-    config.get("bridge-harness.repository") ??
-    config.get("remote.origin.url") ??
-    [...config].find(([key]) => /^remote\..+\.url$/.test(key))?.[1];
+  const url = remoteUrlOf(commonFolder);
   if (!url) return localSource(commonFolder);
   const remote = parseRemote(url);
   if ("address" in remote) return { path: remote.address, identity: ["remote", remote.address] };

@@ -96,7 +96,7 @@ const animals =
   koala lark lemur llama lynx marten mink mole moose newt orca otter owl panda puffin quail raven robin seal sparrow
   stoat stork swan tapir tern tiger toucan trout viper vole walrus wolf wombat wren yak zebra`.split(/\s+/);
 
-/** Such as `claude-otter`. */
+/** The host and an animal, such as `program-otter`. */
 export function readableName(host: string): string {
   return suffixed(host.split("-")[0] || "agent", String(animals[randomInt(animals.length)]));
 }

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError, printable, quote } from "@bridge-harness/system";
+import { BridgeError, poll, printable, quote } from "@bridge-harness/system";
 import type { Link } from "../connection/link.ts";
 import { idKey, presenceOf } from "../identity/presence.ts";
 import type { Peer } from "../identity/roster.ts";
@@ -21,12 +20,9 @@ export async function interrupt(link: Link, { id: agent, name, presence }: Peer)
   const id = entryId();
   const { full } = await link.call(appender(toEntry({ kind: "interrupt", id, run: presence.run }), [agent]));
   if (full.length > 0) throw refusal("its mailbox is full");
-  for (const deadline = performance.now() + 2 * stopPatienceMs; performance.now() < deadline; await sleep(100)) {
-    const outcome = (await link.call((broker) => presenceOf(broker, idKey(agent))))?.interrupts?.find(
-      (each) => each.id === id,
-    );
-    if (outcome?.problem) throw refusal(printable(outcome.problem));
-    if (outcome) return outcome.wasRunning;
-  }
-  throw refusal("it did not answer");
+  const look = () =>
+    link.call(async (broker) => (await presenceOf(broker, idKey(agent)))?.interrupts?.find((each) => each.id === id));
+  const outcome = await poll(look, { withinMs: 2 * stopPatienceMs, everyMs: 100 });
+  if (!outcome || outcome.problem) throw refusal(printable(outcome?.problem ?? "it did not answer"));
+  return outcome.wasRunning;
 }

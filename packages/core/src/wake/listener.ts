@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { messageOf } from "@bridge-harness/system";
+import { Backoff, messageOf } from "@bridge-harness/system";
 import { chainOf } from "../brakes/loop-limit.ts";
 import type { WakeGate } from "../mail/gate.ts";
 import type { Message } from "../protocol/message.ts";
@@ -30,7 +30,7 @@ export function listen(
   const changed = new Signal();
   const detach = gate.attach(reader, () => changed.emit());
   /** By message id. A message that failed stays checked out while it waits, so only its sender's mail waits with it. */
-  const failing = new Map<string, { readonly tries: number; readonly cause: string }>();
+  const failing = new Map<string, { readonly backoff: Backoff; readonly cause: string }>();
   const obstacle = (): string | undefined => [...failing.values()][0]?.cause;
   let handling = false;
   let publishedAt = Number.NEGATIVE_INFINITY;
@@ -64,9 +64,9 @@ export function listen(
       failing.delete(message.id);
       notices.inBackground("acknowledge mail", checkout.confirm());
     } catch (error) {
-      const tries = (failing.get(message.id)?.tries ?? 0) + 1;
-      failing.set(message.id, { tries, cause: `its handler failed: ${messageOf(error).slice(0, 200)}` });
-      void new Signal().next(Math.min(125 * 2 ** tries, 30_000), stopped.signal).then(checkout.putBack);
+      const backoff = failing.get(message.id)?.backoff ?? new Backoff(250, 30_000);
+      failing.set(message.id, { backoff, cause: `its handler failed: ${messageOf(error).slice(0, 200)}` });
+      void new Signal().next(backoff.next(), stopped.signal).then(checkout.putBack);
     } finally {
       handling = false;
       lineage.reset();

@@ -62,7 +62,7 @@ export async function callTool(
   }
 }
 
-/** Where all tools are actions of one, as in Pi, some models fill in the other actions' arguments with defaults. */
+/** Where all tools are actions of one, some models fill in the other actions' arguments with defaults. */
 function withoutFillers(tool: Tool, input: unknown): object {
   const takes = ({ inputSchema }: Tool, key: string): boolean => Object.hasOwn(inputSchema.properties, key);
   const isDefault = (key: string, value: unknown): boolean => {

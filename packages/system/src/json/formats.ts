@@ -21,22 +21,25 @@ export function toStored<T extends object>(format: Format<T>, value: T): string 
 
 /** Reads the text of the file at `path`, of this version or an earlier one. */
 export function fromStored<T>(format: Format<T>, text: string, path: string): T {
-  const damaged = (cause: string): BridgeError =>
-    new BridgeError("UNUSABLE_FILE", `${path} is damaged: ${cause}. Restore it, or remove it.`);
-  checkNesting(text, path);
-  let stored: Fields;
+  let problem: string;
   try {
-    stored = { ...JSON.parse(text) };
+    const { data, error } = format.schema.safeParse(upgraded(format, { ...JSON.parse(text.trim()) }, path));
+    if (!error) return data;
+    problem = describeIssue(error);
   } catch (error) {
+    if (error instanceof BridgeError) throw error;
     // The parser's own words would repeat some of the file, which may hold a secret.
-    throw damaged(error instanceof SyntaxError ? "it is not JSON" : messageOf(error));
+    problem = error instanceof SyntaxError ? "it is not JSON" : messageOf(error);
   }
+  // Checked only now, since a sound file may wrap a value that is itself at the limit.
+  checkNesting(text, path);
+  throw new BridgeError("UNUSABLE_FILE", `${path} is damaged: ${problem}. Restore it, or remove it.`);
+}
+
+function upgraded({ steps = {} }: Format<unknown>, stored: Fields, path: string): Fields {
   const { version = 1 } = stored;
-  if (typeof version !== "number" || !Number.isInteger(version) || version < 1) throw damaged("it has no version");
-  for (const step of stepsFrom(version, format.steps ?? {}, path)) stored = step(stored);
-  const { data, error } = format.schema.safeParse(stored);
-  if (error) throw damaged(describeIssue(error));
-  return data;
+  if (typeof version !== "number" || !Number.isInteger(version) || version < 1) throw new Error("it has no version");
+  return stepsFrom(version, steps, path).reduce((before, step) => step(before), stored);
 }
 
 /**

@@ -1,8 +1,8 @@
-import { readFile, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError } from "@bridge-harness/core";
-import { hasCode } from "@bridge-harness/system";
+import { poll } from "@bridge-harness/system";
+import { readIfThere } from "@bridge-harness/system/files";
 
 export interface Launch {
   /** The program and its arguments. Each arrives unchanged. */
@@ -54,15 +54,11 @@ export async function writeLaunch(folder: string, { argv, cwd, variables = {} }:
 
 /** Resolves to the program's pid once the script has read all that it needs. */
 export async function launched(folder: string, { argv, cwd }: Launch): Promise<number> {
-  for (const deadline = Date.now() + startTimeoutMs; Date.now() < deadline; await sleep(25)) {
-    const outcome = await readFile(join(folder, "outcome"), "utf8").catch((error: unknown) => {
-      if (hasCode(error, "ENOENT")) return "";
-      throw error;
-    });
-    if (outcome === "no-folder\n") throw new BridgeError("PANE_FAILED", `cannot enter "${cwd}". Check the folder.`);
-    if (outcome === "no-program\n") throw new BridgeError("PANE_FAILED", `"${argv[0]}" was not found. Install it.`);
-    if (outcome.endsWith("\n")) return Number(outcome);
-  }
+  const read = (): string | undefined => /^(.*)\n$/.exec(readIfThere(join(folder, "outcome")) ?? "")?.[1];
+  const outcome = await poll(read, { withinMs: startTimeoutMs, everyMs: 25 });
+  if (outcome === "no-folder") throw new BridgeError("PANE_FAILED", `cannot enter "${cwd}". Check the folder.`);
+  if (outcome === "no-program") throw new BridgeError("PANE_FAILED", `"${argv[0]}" was not found. Install it.`);
+  if (outcome) return Number(outcome);
   throw new BridgeError(
     "PANE_FAILED",
     `the new pane ran nothing within ${startTimeoutMs / 1000} s. See what it shows.`,

@@ -1,9 +1,8 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError } from "@bridge-harness/core";
-import { hasCode } from "@bridge-harness/system";
+import { hasCode, poll } from "@bridge-harness/system";
 import { startTimeOf } from "../programs.ts";
 import { type Launch, launched, writeLaunch } from "./launch-folder.ts";
 import { detectMultiplexer, type MultiplexerName, multiplexers } from "./multiplexers.ts";
@@ -60,11 +59,8 @@ export async function closePane(pane: Pane, env: NodeJS.ProcessEnv): Promise<voi
   // A multiplexer that cannot be reached from here still closes the pane when its program ends.
   if (close && pane.id) await close(pane.id, { ...env, ...pane.address }).catch(hangUp);
   else hangUp();
-  const deadline = Date.now() + graceMs;
-  while (await isPaneOpen(pane)) {
-    if (Date.now() > deadline) return signalGroup(pane, "SIGKILL");
-    await sleep(100);
-  }
+  const hasClosed = await poll(async () => !(await isPaneOpen(pane)), { withinMs: graceMs, everyMs: 100 });
+  if (!hasClosed) signalGroup(pane, "SIGKILL");
 }
 
 function signalGroup({ pid }: Pane, signal: NodeJS.Signals): void {
