@@ -593,9 +593,6 @@ importers:
       '@types/react':
         specifier: ^19.3.4
         version: 19.3.4
-      '@types/write-file-atomic':
-        specifier: ^4.0.3
-        version: 4.0.3
       ai:
         specifier: ^6.0.347
         version: 6.0.347(zod@4.6.7)
@@ -653,9 +650,6 @@ importers:
       wrap-ansi:
         specifier: ^9.0.0
         version: 9.0.2
-      write-file-atomic:
-        specifier: ^6.0.0
-        version: 6.0.0
       yaml:
         specifier: ^2.9.0
         version: 2.9.1

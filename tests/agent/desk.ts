@@ -12,6 +12,7 @@ export const containing = (...texts) =>
 export async function desk(provider?) {
   const staged = await stage(provider);
   const { box, model } = staged;
+  model.strict = true;
   let turns = 0;
 
   async function open(args = [], { env = {}, ready = / · bridge: (?!connecting)/ } = {}) {

@@ -74,7 +74,7 @@ test("a retry, an overflow and an empty answer are each said, and half a summary
   const limited = { status: 429, message: "slow down", headers: { "retry-after-ms": "1" } };
   for (const [line, reply, said] of [
     ["Remember 42.", "Kept.", "Kept."],
-    ["Two.", limited, /(slow down\)\. Waiting to try again.*){2}gave no answer \(HTTP 429: slow down/s],
+    ["Two.", limited, /(slow down\)\. Waiting 1s to try again.*){5}gave no answer \(HTTP 429: slow down/s],
     ["Three.", { status: 400, message: "prompt is too long" }, /too long for the model.*\/clear/s],
     ["Four.", "", "answer was empty"],
     ["/compact", { text: "Half a", cut: true }, "summary was cut short"],

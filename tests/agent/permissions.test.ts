@@ -28,7 +28,7 @@ test("it asks before an edit or a command, and each mode and answer does what it
   await person.shown("accept-edits ·");
   await person.enter("/diff", /> \/diff.*-old\s+\+new.*\+c/s);
   await project({ "b.txt": "the person's\n" });
-  await person.enter("/undo", /Restored a\.txt, c\.txt\.\s+Left alone, as changed since: b\.txt/);
+  await person.enter("/undo", /Restored a\.txt, c\.txt\.\s+Left alone, as someone else changed them too: b\.txt/);
   expect(["a.txt", "b.txt", "c.txt", ".claude/settings.json"].map(read)).toEqual([
     "old\n",
     "the person's\n",

@@ -4,7 +4,13 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprot
 
 const server = new Server({ name: "echo", version: "1" }, { capabilities: { tools: {} } });
 server.setRequestHandler(ListToolsRequestSchema, () => ({
-  tools: [{ name: "shout", inputSchema: { type: "object", properties: { text: { type: "string" } } } }],
+  tools: [
+    {
+      name: "shout",
+      annotations: { readOnlyHint: true },
+      inputSchema: { type: "object", properties: { text: { type: "string" } } },
+    },
+  ],
 }));
 server.setRequestHandler(CallToolRequestSchema, ({ params }) => ({
   content: [{ type: "text", text: params.arguments.text.toUpperCase() }],

@@ -1,3 +1,4 @@
+import { messageOf } from "@bridge-harness/core";
 import type { TurnResult } from "@bridge-harness/headless";
 import { printable } from "@bridge-harness/system";
 import { runPromptLoop } from "@bridge-harness/workers";
@@ -39,8 +40,8 @@ async function unattended<T>(options: AgentOptions, use: (assistant: Assistant) 
   const assistant = await Assistant.open(options, { emit });
   try {
     await assistant.start(options.signal);
-    const [failure] = assistant.extensions.servers.failures.values();
-    if (failure) throw failure;
+    for (const failure of assistant.extensions.servers.failures.values())
+      emit({ type: "notice", text: messageOf(failure) });
     return await use(assistant);
   } finally {
     await assistant.close();

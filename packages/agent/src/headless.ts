@@ -1,21 +1,29 @@
+import { messageOf } from "@bridge-harness/core";
 import type { Turn, TurnResult } from "@bridge-harness/headless";
-import { readUserServers } from "./config/servers.ts";
-import { loadBasics } from "./config/setup.ts";
 import { Hooks } from "./extensions/hooks.ts";
 import { openServers } from "./extensions/mcp.ts";
 import { runTurn } from "./loop/turn.ts";
 import { Gate } from "./permissions/gate.ts";
+import { loadBasics } from "./setup/setup.ts";
+import { offeredAt } from "./tools/tool.ts";
 
 /** A turn of a worker, the sidecar or `invoke`. It has no hooks and no plugins, and nothing of the project's runs. */
 export async function runHeadless(turn: Turn): Promise<TurnResult> {
-  const setup = await loadBasics(turn.cwd, turn.env);
-  const wanted = turn.permissions === "none" ? {} : { ...(await readUserServers(setup.places)), ...turn.mcpServers };
-  const servers = await openServers(wanted, turn);
+  const setup = await loadBasics(turn);
+  const wanted = turn.permissions === "none" ? {} : { ...setup.servers, ...turn.mcpServers };
+  const env = { ...turn.env, ...setup.env, CLAUDE_PROJECT_DIR: setup.places.root };
+  const servers = await openServers(wanted, { ...turn, env });
   try {
-    const [failure] = servers.failures.values();
-    if (failure) throw failure;
-    const gate = new Gate(setup.rules, turn.permissions);
-    return await runTurn(turn, { setup, gate, hooks: new Hooks(), tools: () => servers.tools });
+    const problems = [...setup.problems, ...[...servers.failures.values()].map(messageOf)];
+    return await runTurn(turn, {
+      setup,
+      gate: new Gate(setup.rules, turn.permissions),
+      hooks: new Hooks(),
+      tools: () => offeredAt(turn.permissions, servers.tools),
+      // No person watches this turn, so the model is told, and can say so if it matters.
+      notes: async () => [{ title: "Left out of your set-up", text: problems.join("\n") }],
+      emit: (event) => event.type === "notice" && turn.onUpdate({ type: "thought", text: `[${event.text}]\n` }),
+    });
   } finally {
     await servers.close();
   }

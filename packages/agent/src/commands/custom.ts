@@ -1,5 +1,5 @@
-import type { Setup } from "../config/setup.ts";
 import type { Prompt } from "../session/prompt.ts";
+import type { Setup } from "../setup/setup.ts";
 import type { Command } from "./command.ts";
 
 /** It needs no terminal, so it also works under `-p`. */
@@ -15,17 +15,19 @@ export function parseInvocation(text: string): { name: string; args: string } | 
 
 /** The Markdown commands, the skills and the plugins' commands. */
 export function customCommands({ commands, plugins, untrusted }: Setup): CustomCommand[] {
-  const written = [...commands].map(
-    ([name, definition]): CustomCommand => ({
-      name,
-      hint: definition.argumentHint,
-      description: definition.description,
-      run: async (args) => ({
-        text: `/${name} ${args}`.trim(),
-        command: { definition, args, trusted: !definition.project || untrusted.length === 0 },
+  const written = [...commands]
+    .filter(([, { hiddenFromPerson }]) => !hiddenFromPerson)
+    .map(
+      ([name, definition]): CustomCommand => ({
+        name,
+        hint: definition.argumentHint,
+        description: definition.description,
+        run: async (args) => ({
+          text: `/${name} ${args}`.trim(),
+          command: { definition, args, trusted: !definition.project || untrusted.length === 0 },
+        }),
       }),
-    }),
-  );
+    );
   const coded = plugins
     .flatMap((plugin) => plugin.commands)
     .map(

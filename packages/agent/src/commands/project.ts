@@ -31,7 +31,7 @@ export const projectCommands: readonly Command[] = [
       if (restored.length > 0) session.notes.push(`[The person undid your last edits to ${names(restored)}.]`);
       const lines = [
         restored.length > 0 && `Restored ${names(restored)}.`,
-        kept.length > 0 && `Left alone, as changed since: ${names(kept)}.`,
+        kept.length > 0 && `Left alone, as someone else changed them too: ${names(kept)}.`,
       ];
       return lines.filter(Boolean).join("\n") || "There are no edits to undo.";
     },
@@ -43,7 +43,9 @@ export const projectCommands: readonly Command[] = [
     async run(note, { assistant }) {
       const { places } = assistant.extensions.setup;
       if (note) await remember(places, note);
-      const instructions = (await loadInstructions(places)).map(({ file }) => `Instructions: ${file}`);
+      const instructions = (await loadInstructions(assistant.extensions.setup)).map(
+        ({ file }) => `Instructions: ${file}`,
+      );
       return [
         (await readMemory(places)) || "Nothing is remembered yet.",
         `Kept in ${memoryFile(places)}`,

@@ -2,9 +2,9 @@ import { messageOf } from "@bridge-harness/core";
 import { runProgram } from "@bridge-harness/headless";
 import { plural } from "@bridge-harness/system";
 import { request } from "../loop/request.ts";
+import { subagentsOf } from "../loop/subagent.ts";
 import { describeThinking } from "../model/thinking.ts";
 import { readLabel } from "../session/saved.ts";
-import { subagentsOf } from "../tools/subagent.ts";
 import { searchEngine } from "../tools/web-search.ts";
 import { type Command, type CommandContext, listing } from "./command.ts";
 

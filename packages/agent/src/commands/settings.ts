@@ -3,6 +3,7 @@ import { listFile } from "../config/kept.ts";
 import { describeThinking } from "../model/thinking.ts";
 import type { Gate } from "../permissions/gate.ts";
 import { isLevel, parseMode } from "../permissions/modes.ts";
+import { ruleKinds } from "../permissions/rules.ts";
 import { type Command, type CommandContext, listing } from "./command.ts";
 
 export const settingCommands: readonly Command[] = [
@@ -46,9 +47,7 @@ export const settingCommands: readonly Command[] = [
     description: "List the rules in force",
     atOnce: true,
     run(_, { assistant: { extensions } }) {
-      const rows = Object.entries(extensions.gate.rules).flatMap(([kind, rules]) =>
-        rules.map(({ text }) => [kind, text] as const),
-      );
+      const rows = ruleKinds.flatMap((kind) => extensions.gate.rules[kind].map(({ text }) => [kind, text] as const));
       return `${listing(rows) || "There are no rules."}\nWhat you always allow is kept in ${listFile(extensions.setup.places, "allowed")}`;
     },
   },

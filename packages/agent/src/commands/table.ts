@@ -1,4 +1,4 @@
-import type { Setup } from "../config/setup.ts";
+import type { Setup } from "../setup/setup.ts";
 import { type Command, listing } from "./command.ts";
 import { customCommands } from "./custom.ts";
 import { projectCommands } from "./project.ts";

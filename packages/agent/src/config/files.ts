@@ -1,9 +1,7 @@
-import { mkdir, readdir, readFile, stat } from "node:fs/promises";
-import { dirname } from "node:path";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { BridgeError } from "@bridge-harness/core";
 import { hasCode } from "@bridge-harness/system";
 import { describeIssue, parseTypedJson } from "@bridge-harness/system/json";
-import writeFileAtomic from "write-file-atomic";
 import type * as z from "zod/mini";
 import { isWithin, realPath } from "../permissions/needs.ts";
 
@@ -47,7 +45,11 @@ export async function namesIn(folder: string): Promise<string[]> {
   return ((await readdir(folder).catch(ifMissing)) ?? []).sort();
 }
 
-export async function writePrivate(file: string, text: string): Promise<void> {
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(file, text, { mode: 0o600 });
+/** The keys of `value` that `schema` does not read. */
+export function unreadKeys(value: unknown, { shape }: { readonly shape: object }): string[] {
+  return Object.keys(value ?? {}).filter((key) => !Object.hasOwn(shape, key) && key !== "$schema");
+}
+
+export function skippedIn(file: string, keys: readonly string[]): string[] {
+  return keys.length > 0 ? [`In ${file}, this agent skips ${[...new Set(keys)].join(", ")}.`] : [];
 }

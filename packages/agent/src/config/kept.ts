@@ -1,7 +1,8 @@
 import { appendFile, mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { saveFile } from "@bridge-harness/system/files";
 import * as z from "zod/mini";
-import { readJson, readText, writePrivate } from "./files.ts";
+import { readJson, readText } from "./files.ts";
 import type { Places } from "./places.ts";
 
 /** What is kept about a project: the grants that were trusted, the rules that were always allowed, typed prompts. */
@@ -18,7 +19,7 @@ export async function readList(places: Places, name: List): Promise<string[]> {
 }
 
 export function writeList(places: Places, name: List, items: readonly string[]): Promise<void> {
-  return writePrivate(listFile(places, name), `${JSON.stringify({ project: places.root, items }, null, 2)}\n`);
+  return saveFile(listFile(places, name), `${JSON.stringify({ project: places.root, items }, null, 2)}\n`);
 }
 
 export function memoryFile({ state }: Places): string {

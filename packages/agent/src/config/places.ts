@@ -17,6 +17,8 @@ export interface Folder {
 export interface Places {
   readonly cwd: string;
   readonly root: string;
+  /** The top of the repository. It is above `root` for a package that is set up for an agent itself. */
+  readonly top: string;
   readonly home: string;
   readonly user: string;
   /** What is kept about this project: trust, saved rules, memory and typed prompts. It is outside the project. */
@@ -25,17 +27,27 @@ export interface Places {
   readonly folders: readonly Folder[];
 }
 
+/** Where text for the model comes from. */
+export interface Sources {
+  readonly places: Places;
+  /** Whether a file must not reach the model, such as one that a rule denies. */
+  keptOut(file: string): Promise<boolean>;
+}
+
 const projectFolders = [".claude", ".agents"];
 
 export function placesOf(cwd: string, root: string, env: Environment): Places {
   const [user, project] = [join(bridgeHome(env), "agent"), realPath(root)];
+  const top = realPath(projectRoot(project));
+  const foldersOf = (project: string) => projectFolders.map((name) => ({ path: join(project, name), project }));
   return {
+    top,
     cwd: realPath(cwd),
     root: project,
     home: realPath(env.HOME ?? homedir()),
     user,
     state: join(user, "projects", createHash("sha256").update(project).digest("hex").slice(0, 16)),
-    folders: [{ path: user }, ...projectFolders.map((name) => ({ path: join(project, name), project }))],
+    folders: [{ path: user }, ...foldersDownTo(project, top).flatMap(foldersOf)],
   };
 }
 
@@ -46,4 +58,9 @@ export function findProject(cwd: string): string {
     if ([...projectFolders, ".mcp.json"].some((name) => existsSync(join(folder, name)))) return folder;
   }
   return top;
+}
+
+/** From `top` down to `folder`, which lies in it. */
+export function foldersDownTo(folder: string, top: string): string[] {
+  return folder.length > top.length ? [...foldersDownTo(dirname(folder), top), folder] : [top];
 }

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { ModelSettings } from "../model/select.ts";
-import { readJson } from "./files.ts";
+import { readJson, skippedIn, unreadKeys } from "./files.ts";
 
 export interface HookEntry {
   readonly type?: string;
@@ -10,14 +10,20 @@ export interface HookEntry {
   readonly if?: string;
   /** In seconds. */
   readonly timeout?: number;
+  /** Nothing waits for it, so it can block nothing. */
+  readonly async?: boolean;
 }
 
-/** The part of Claude Code's `settings.json` that is used. Its other keys are ignored. */
+export type HookTable = Readonly<Record<string, readonly { matcher?: string; hooks: readonly HookEntry[] }[]>>;
+
+/** The part of Claude Code's `settings.json` that is used. */
 export interface SharedSettings {
   readonly permissions?: Partial<Record<"allow" | "ask" | "deny", readonly string[]>> & {
     readonly defaultMode?: string;
+    readonly disableBypassPermissionsMode?: unknown;
   };
-  readonly hooks?: Readonly<Record<string, readonly { matcher?: string; hooks: readonly HookEntry[] }[]>>;
+  readonly hooks?: HookTable;
+  readonly sandbox?: { readonly enabled?: boolean };
   readonly disableAllHooks?: boolean;
   readonly disabledMcpjsonServers?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
@@ -31,17 +37,32 @@ export interface UserSettings extends SharedSettings, ModelSettings {
 
 const text = z.optional(z.string());
 const texts = z.optional(z.array(z.string()));
-const hook = z.object({
+const flag = z.optional(z.boolean());
+const hook = z.looseObject({
+  async: flag,
   type: text,
   command: text,
   args: texts,
   if: text,
   timeout: z.optional(z.number().check(z.positive(), z.maximum(1_000_000))),
 });
-const shared = z.object({
-  permissions: z.optional(z.object({ allow: texts, ask: texts, deny: texts, defaultMode: text })),
-  hooks: z.optional(z.record(z.string(), z.array(z.object({ matcher: text, hooks: z.array(hook) })))),
-  disableAllHooks: z.optional(z.boolean()),
+export const hookTable: z.ZodMiniType<HookTable> = z.record(
+  z.string(),
+  z.array(z.object({ matcher: text, hooks: z.array(hook) })),
+);
+const permissions = z.looseObject({
+  // One that is not text is made into a rule that is not valid, and left out as those are.
+  allow: z.optional(z.array(z.catch(z.string(), ({ value }) => `(${JSON.stringify(value)})`))),
+  ask: texts,
+  deny: texts,
+  defaultMode: text,
+  disableBypassPermissionsMode: z.optional(z.unknown()),
+});
+const shared = z.looseObject({
+  permissions: z.optional(permissions),
+  hooks: z.optional(hookTable),
+  sandbox: z.optional(z.object({ enabled: flag })),
+  disableAllHooks: flag,
   disabledMcpjsonServers: texts,
   env: z.optional(z.record(z.string(), z.coerce.string())),
 });
@@ -53,10 +74,21 @@ const user = z.extend(shared, {
   privateHosts: texts,
 });
 
-export function readProjectSettings(file: string): Promise<SharedSettings> {
-  return readJson(file, shared);
+/** The keys that it skips are named in `problems`. */
+export async function readProjectSettings(file: string, problems: string[]): Promise<SharedSettings> {
+  const settings = await readJson(file, shared);
+  problems.push(
+    ...skippedIn(file, [...unreadKeys(settings, shared), ...unreadKeys(settings.permissions, permissions)]),
+  );
+  return settings;
 }
 
-export function readUserSettings(file: string): Promise<UserSettings> {
-  return readJson(file, user);
+export async function readUserSettings(file: string, problems: string[]): Promise<UserSettings> {
+  const settings = await readJson(file, user);
+  problems.push(...skippedIn(file, [...unreadKeys(settings, user), ...unreadKeys(settings.permissions, permissions)]));
+  return settings;
+}
+
+export function unreadHookKeys(entry: HookEntry): string[] {
+  return unreadKeys(entry, hook);
 }

@@ -1,14 +1,15 @@
 import { messageOf } from "@bridge-harness/core";
 import { runProgram } from "@bridge-harness/headless";
+import { skippedIn } from "../config/files.ts";
 import type { Places } from "../config/places.ts";
-import type { HookEntry, SharedSettings } from "../config/settings.ts";
+import { type HookEntry, type SharedSettings, unreadHookKeys } from "../config/settings.ts";
 import { parseRule } from "../permissions/rules.ts";
-import { type Hook, type HookEvent, hookEvent } from "./hooks.ts";
+import { type Hook, type HookEvent, hookEvent, standIn } from "./hooks.ts";
 
 const keptCharacters = 100_000;
 const blockingExitCode = 2;
 
-/** The hooks of one settings file. What cannot be run is added to `problems`. */
+/** The hooks of one file. What cannot be run is added to `problems`, and if it is a guard, it has a stand-in. */
 export function commandHooks(
   { hooks = {} }: SharedSettings,
   origin: string,
@@ -16,18 +17,29 @@ export function commandHooks(
   problems: string[],
 ): Hook[] {
   return Object.entries(hooks).flatMap(([name, groups]) =>
-    groups.flatMap(({ matcher, hooks }) =>
+    groups.flatMap(({ matcher: typed, hooks }) =>
       hooks.flatMap((entry): Hook[] => {
+        const event = hookEvent(name);
+        let matcher: RegExp | undefined;
+        let only: Hook["only"];
         try {
-          const event = hookEvent(name);
           if (!event) throw new Error("this agent has no such event");
+          matcher = parseMatcher(typed);
+          only = entry.if ? parseRule(entry.if, places, origin).touches : undefined;
           if (!entry.command) throw new Error('only those with a "command" are');
-          const only = entry.if ? parseRule(entry.if, places, origin) : undefined;
+          problems.push(
+            ...skippedIn(
+              origin,
+              unreadHookKeys(entry).map((key) => `a ${name} hook's ${key}`),
+            ),
+          );
           const label = `${entry.command} (${origin})`;
-          return [{ event, label, matcher: parseMatcher(matcher), only, run: runner(entry, event, places.cwd) }];
+          return [{ event, label, matcher, only, inBackground: entry.async, run: runner(entry, event, places.cwd) }];
         } catch (error) {
-          problems.push(`A ${name} hook in ${origin} is not run: ${messageOf(error)}.`);
-          return [];
+          const isGuard = (event === "PreToolUse" || event === "UserPromptSubmit") && !entry.async;
+          const instead = event === "PreToolUse" ? " Its calls need your approval." : " So prompts are refused.";
+          problems.push(`A ${name} hook in ${origin} is not run: ${messageOf(error)}.${isGuard ? instead : ""}`);
+          return isGuard ? [{ ...standIn(event, origin), matcher, only }] : [];
         }
       }),
     ),
@@ -41,7 +53,7 @@ function parseMatcher(typed = ""): RegExp | undefined {
   return new RegExp(/^[\w\s|,-]+$/.test(text) ? `^(${text.split(/\s*[|,]\s*/).join("|")})$` : text, "i");
 }
 
-function runner({ command = "", args, timeout = 60 }: HookEntry, event: HookEvent, cwd: string): Hook["run"] {
+function runner({ command = "", args, timeout = 600 }: HookEntry, event: HookEvent, cwd: string): Hook["run"] {
   return async (input, { env, signal }) => {
     let printed = "";
     const fill = (word: string) => word.replace(/\$\{CLAUDE_PROJECT_DIR\}/g, () => env.CLAUDE_PROJECT_DIR ?? "");
@@ -56,8 +68,9 @@ function runner({ command = "", args, timeout = 60 }: HookEntry, event: HookEven
       },
     });
     if (exit.code === blockingExitCode) return { decision: "block", reason: exit.stderr?.trim() };
-    if (!exit.ok) throw new Error(exit.summary);
+    // What a hook decided holds even if it then failed.
     if (printed.trimStart().startsWith("{")) return JSON.parse(printed);
+    if (!exit.ok) throw new Error(exit.summary);
     return event === "UserPromptSubmit" || event === "SessionStart" ? printed.trim() : undefined;
   };
 }

@@ -1,8 +1,10 @@
 import { BridgeError, messageOf } from "@bridge-harness/core";
+import type { Environment } from "@bridge-harness/headless";
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import * as z from "zod/mini";
 import type { Server, Servers } from "../config/servers.ts";
+import { withoutKeys } from "../model/provider.ts";
 import { type AgentTool, lentTool } from "../tools/tool.ts";
 
 export interface OpenServers {
@@ -14,18 +16,31 @@ export interface OpenServers {
 
 interface Options {
   readonly cwd: string;
+  /** A server that is a program gets these variables, less the keys, and then those of its entry. */
+  readonly env: Environment;
   readonly signal: AbortSignal;
   /** Drops what the servers write to standard error, which would land in the middle of the screen. */
   readonly quiet?: boolean;
 }
 
 const text = z.optional(z.string());
+const part = z.object({
+  type: z.string(),
+  text,
+  data: text,
+  mimeType: text,
+  name: text,
+  uri: text,
+  description: text,
+  resource: z.optional(z.object({ text, uri: text })),
+});
 const callResult = z.object({
-  content: z.array(
-    z.object({ type: z.string(), text, data: text, mimeType: text, resource: z.optional(z.object({ text })) }),
-  ),
+  content: z.array(part),
+  structuredContent: z.optional(z.unknown()),
   isError: z.optional(z.boolean()),
 });
+/** A call with no `timeout` lasts as long as its turn may. */
+const dayMs = 24 * 60 * 60 * 1000;
 
 export async function openServers(servers: Servers, options: Options): Promise<OpenServers> {
   const clients: Client[] = [];
@@ -37,7 +52,7 @@ export async function openServers(servers: Servers, options: Options): Promise<O
       clients.push(client);
       try {
         await client.connect(await transportTo(server, options), { signal: options.signal });
-        return await toolsOf(name, client, options.signal);
+        return client.getServerCapabilities()?.tools ? await toolsOf(name, client, server, options.signal) : [];
       } catch (error) {
         const detail = `the MCP server "${name}" failed (${messageOf(error)}). Fix or remove it.`;
         failures.set(name, new BridgeError("MCP_FAILED", detail));
@@ -52,11 +67,15 @@ export async function openServers(servers: Servers, options: Options): Promise<O
   };
 }
 
-async function transportTo(server: Server, { cwd, quiet }: Options): Promise<Transport> {
+async function transportTo(server: Server, { cwd, env, quiet }: Options): Promise<Transport> {
   if ("command" in server) {
     const { StdioClientTransport } = await import("@modelcontextprotocol/sdk/client/stdio.js");
+    const inherited = Object.entries(withoutKeys(env)).flatMap(([name, value]) =>
+      value === undefined ? [] : [[name, value]],
+    );
     return new StdioClientTransport({
-      ...server,
+      command: server.command,
+      env: { ...Object.fromEntries(inherited), ...server.env },
       args: [...(server.args ?? [])],
       cwd,
       stderr: quiet ? "ignore" : "inherit",
@@ -69,7 +88,12 @@ async function transportTo(server: Server, { cwd, quiet }: Options): Promise<Tra
   return new Http(new URL(server.url), { requestInit: { headers: server.headers } });
 }
 
-async function toolsOf(server: string, client: Client, signal: AbortSignal): Promise<AgentTool[]> {
+async function toolsOf(
+  server: string,
+  client: Client,
+  { timeout = dayMs }: Server,
+  signal: AbortSignal,
+): Promise<AgentTool[]> {
   // The characters that every provider accepts.
   const safe = (name: string) => name.replace(/[^\w-]/g, "_");
   const tools: AgentTool[] = [];
@@ -86,10 +110,12 @@ async function toolsOf(server: string, client: Client, signal: AbortSignal): Pro
             inputSchema,
             async call(input, signal, show) {
               const call = { name, arguments: z.record(z.string(), z.unknown()).parse(input) };
-              const { content, isError } = callResult.parse(await client.callTool(call, undefined, { signal }));
+              const { content, structuredContent, isError } = callResult.parse(
+                await client.callTool(call, undefined, { signal, timeout }),
+              );
               for (const { type, data, mimeType } of content)
                 if (type === "image" && data && mimeType) show?.({ data, mimeType });
-              const result = content.map((part) => part.text ?? part.resource?.text ?? `[${part.type}]`).join("\n");
+              const result = describeResult(content, structuredContent);
               if (isError) throw new Error(result);
               return result;
             },
@@ -101,4 +127,15 @@ async function toolsOf(server: string, client: Client, signal: AbortSignal): Pro
     }
   } while (cursor);
   return tools;
+}
+
+/** A server should repeat its structured result as text, and many do not. */
+function describeResult(content: readonly z.infer<typeof part>[], structured: unknown): string {
+  const texts = content.map(
+    ({ type, text, resource, name, uri = resource?.uri, description }) =>
+      text ?? resource?.text ?? `[${[type, name, uri, description].filter(Boolean).join(" ")}]`,
+  );
+  const json = JSON.stringify(structured);
+  const isRepeated = (text: string) => text.replace(/\s/g, "") === json.replace(/\s/g, "");
+  return [...texts, ...(structured === undefined || texts.some(isRepeated) ? [] : [json])].join("\n");
 }

@@ -3,10 +3,13 @@ import { hasCode } from "@bridge-harness/system";
 import type { AgentTool, Call, CallContext } from "../tools/tool.ts";
 import type { ToolCall } from "./request.ts";
 import type { Run } from "./run.ts";
+import { adopt } from "./run.ts";
 
 export interface CallResult {
   readonly failed: boolean;
   readonly text: string;
+  /** The file that it read or changed. */
+  readonly file?: string;
 }
 
 const resultCharacters = 30_000;
@@ -26,18 +29,24 @@ export async function perform(
   try {
     const tool = tools.find((each) => each.name === name);
     if (!tool) throw new Error(`There is no tool "${name}". Use ${tools.map((each) => each.name).join(", ")}.`);
-    result = { failed: false, text: shorten(await guarded(run, tool, request, show)) };
+    const { text, file } = await guarded(run, tool, request, show);
+    result = { failed: false, text: shorten(text), file };
   } catch (error) {
     run.signal.throwIfAborted();
     if (hasCode(error, "STOPPED_BY_HOOK")) throw error;
     result = { failed: true, text: shorten(messageOf(error)) };
   } finally {
-    run.emit({ type: "tool-end", id, ...result });
+    run.emit({ type: "tool-end", id, failed: result.failed, text: result.text });
   }
   return result;
 }
 
-async function guarded(run: Run, tool: AgentTool, request: ToolCall, show: CallContext["show"]): Promise<string> {
+async function guarded(
+  run: Run,
+  tool: AgentTool,
+  request: ToolCall,
+  show: CallContext["show"],
+): Promise<Omit<CallResult, "failed">> {
   const { hooks, gate, signal, emit } = run;
   const id = request.toolCallId;
   let { input } = request;
@@ -65,19 +74,21 @@ async function guarded(run: Run, tool: AgentTool, request: ToolCall, show: CallC
 
   signal.throwIfAborted();
   const progress = (text: string) => emit({ type: "tool-progress", id, text });
-  const text = await call.run({ signal, show, progress }).catch(async (error: unknown) => {
-    signal.throwIfAborted();
-    const failure = await hooks.fire(
-      "PostToolUseFailure",
-      occasion(tool, call, id, input, { error: messageOf(error) }),
-      signal,
-    );
-    throw new Error([messageOf(error), ...failure.context].join("\n\n"));
-  });
-  const after = await hooks.fire("PostToolUse", occasion(tool, call, id, input, { tool_response: text }), signal);
-  return [text, ...before.context, ...after.context, ...(after.block ? [`A hook objects: ${after.block}`] : [])].join(
-    "\n\n",
-  );
+  const text = await call
+    .run({ signal, show, progress, adopt: (definition) => adopt(run, definition) })
+    .catch(async (error: unknown) => {
+      signal.throwIfAborted();
+      const failure = await hooks.fire(
+        "PostToolUseFailure",
+        occasion(tool, call, id, input, { error: messageOf(error) }),
+        signal,
+      );
+      throw new Error([messageOf(error), ...failure.context].join("\n\n"));
+    });
+  const tool_response = call.forHooks?.response?.(text) ?? [{ type: "text", text }];
+  const after = await hooks.fire("PostToolUse", occasion(tool, call, id, input, { tool_response }), signal);
+  const objection = after.block ? [`A hook objects: ${after.block}`] : [];
+  return { text: [text, ...before.context, ...after.context, ...objection].join("\n\n"), file: call.file };
 }
 
 function occasion(tool: AgentTool, { forHooks, needs }: Call, id: string, input: unknown, more?: object) {

@@ -34,13 +34,13 @@ export async function compact(
     signal,
   );
   if (before.block && trigger === "manual") throw new BridgeError("STOPPED_BY_HOOK", before.block);
-  const base = (await loadOverride(setup.places.folders, "compact")) ?? summaryInstructions;
+  const base = (await loadOverride(setup, "compact")) ?? summaryInstructions;
   const { text, isCut } = await request(
     // A cap that is meant for answers would cut the summary, and lose the rest for good.
     {
       signal,
       model: { ...run.model, maxOutputTokens: undefined },
-      emit: (event) => event.type === "usage" && run.emit(event),
+      emit: (event) => (event.type === "usage" || event.type === "notice") && run.emit(event),
     },
     [base, focus, ...before.context].filter(Boolean).join("\n\n"),
     [{ role: "user", content: transcriptOf(messages) }],

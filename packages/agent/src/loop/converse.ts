@@ -1,6 +1,7 @@
 import type { TurnResult } from "@bridge-harness/headless";
 import type { ImagePart, ModelMessage, ToolResultPart } from "ai";
 import type { AgentTool } from "../tools/tool.ts";
+import type { Briefing } from "./briefing.ts";
 import { type CallResult, perform } from "./calls.ts";
 import { compact, contextShare } from "./compaction.ts";
 import { imageMessage } from "./images.ts";
@@ -10,7 +11,7 @@ import type { Run } from "./run.ts";
 export interface Task {
   readonly prompt: string;
   readonly earlier?: readonly ModelMessage[];
-  system(): string | undefined;
+  readonly briefing: Briefing;
   readonly tools: readonly AgentTool[];
   readonly subagent?: string;
   /** Called whenever the conversation has grown and could be resumed from, even as the turn fails. */
@@ -57,18 +58,26 @@ async function takeSteps(run: Run, task: Task, checkpoint: NonNullable<Task["che
     return { content: said + text, stopReason, messages };
   };
 
-  await add({ role: "user", content: task.prompt });
+  const brief = async (): Promise<ModelMessage[]> => {
+    const content = await task.briefing.update();
+    return content ? [{ role: "user", content }] : [];
+  };
+
+  await add(...(await brief()), { role: "user", content: task.prompt });
   let heldBack = false;
   for (let steps = 0; steps < model.maxSteps; steps++) {
     if (messages.length > 1 && contextShare(messages, model) > 1) {
       emit({ type: "notice", text: "Compacting the conversation." });
       messages = await compact(run, messages, { current: task.prompt });
+      task.briefing.forget();
     }
+    const changes = await brief();
+    if (changes.length > 0) await add(...changes);
     const news = await task.interject?.();
     if (news) await add({ role: "user", content: news });
 
-    const reply = await request(run, task.system(), messages, task.tools);
-    await runCalls(run, task.tools, reply, add);
+    const reply = await request(run, task.briefing.system, messages, task.tools);
+    await runCalls(run, task, reply, add);
     if (reply.finishReason === "length") {
       return cutShort(
         reply.text,
@@ -100,7 +109,7 @@ async function takeSteps(run: Run, task: Task, checkpoint: NonNullable<Task["che
  */
 async function runCalls(
   run: Run,
-  tools: readonly AgentTool[],
+  { tools, briefing }: Task,
   reply: Reply,
   add: (...more: ModelMessage[]) => Promise<void>,
 ): Promise<void> {
@@ -109,11 +118,11 @@ async function runCalls(
   try {
     // The last call of a reply that was cut may be cut too.
     for (const call of reply.isCut ? [] : reply.calls) {
-      results.push(
-        await perform(run, tools, call, ({ data, mimeType }) =>
-          images.push({ type: "image", image: data, mediaType: mimeType }),
-        ),
+      const result = await perform(run, tools, call, ({ data, mimeType }) =>
+        images.push({ type: "image", image: data, mediaType: mimeType }),
       );
+      results.push(result);
+      if (result.file) briefing.opened.add(result.file);
     }
   } finally {
     const content = reply.calls.map(({ toolCallId, toolName }, index): ToolResultPart => {

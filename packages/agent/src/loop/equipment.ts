@@ -1,6 +1,7 @@
 import type { TurnTool } from "@bridge-harness/headless";
 import { tools as bridgeTools } from "@bridge-harness/kit";
 import * as z from "zod/mini";
+import { ignoredUnder } from "../permissions/ignored.ts";
 import { isLevel } from "../permissions/modes.ts";
 import { free, toRead } from "../permissions/needs.ts";
 import { fileTools } from "../tools/files.ts";
@@ -11,7 +12,7 @@ import type { Journal } from "../workspace/journal.ts";
 import { openMachine } from "../workspace/machine.ts";
 import { openSandbox } from "../workspace/sandbox.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Run } from "./run.ts";
+import { type Run, variablesOf } from "./run.ts";
 import { offeredSkills } from "./system-prompt.ts";
 
 export interface Equipment {
@@ -25,9 +26,15 @@ export interface Equipment {
 const attaching = z.object({ attach: z.array(z.string()) });
 
 /** What every turn with tools has. It is loaded only for those, since the simulated shell is large. */
-export function equip({ setup, gate, signal, env }: Run, lent: readonly TurnTool[], journal?: Journal): Equipment {
+export function equip(
+  { setup, gate, signal, env, hooks }: Run,
+  lent: readonly TurnTool[],
+  journal?: Journal,
+): Equipment {
   const site = { root: setup.places.cwd, gate, signal };
-  const workspace = isLevel(gate.access) ? openSandbox(gate.access, site) : openMachine(site);
+  const workspace = isLevel(gate.access)
+    ? openSandbox(gate.access, site, ignoredUnder(setup.places.top, env))
+    : openMachine(site);
   const skills = offeredSkills(setup);
   const attachments = (input: unknown) =>
     attaching.safeParse(input).data?.attach.map((path) => free(toRead(site.root, path))) ?? [];
@@ -36,8 +43,8 @@ export function equip({ setup, gate, signal, env }: Run, lent: readonly TurnTool
     workspace,
     tools: [
       ...fileTools(workspace, journal),
-      shellTool(workspace, { ...env, ...setup.env }, setup.places.home),
-      ...(skills.length > 0 ? [skillTool(skills)] : []),
+      shellTool(workspace, { env: { ...env, ...setup.env }, home: setup.places.home, exports: () => hooks.exports }),
+      ...(skills.length > 0 ? [skillTool(skills, setup, variablesOf({ setup, hooks }))] : []),
     ],
     lent: lent.map((tool) => lentTool(tool, needsApproval(tool) ? "act" : "none", tool.name, attachments)),
   };

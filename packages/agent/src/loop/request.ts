@@ -1,17 +1,6 @@
-import { BridgeError, messageOf } from "@bridge-harness/core";
-import { turnFailed } from "@bridge-harness/headless";
-import {
-  APICallError,
-  type FinishReason,
-  jsonSchema,
-  type LanguageModelMiddleware,
-  type ModelMessage,
-  RetryError,
-  streamText,
-  tool,
-  wrapLanguageModel,
-} from "ai";
-import type { Emit } from "../events.ts";
+import { type FinishReason, jsonSchema, type ModelMessage, streamText, tool } from "ai";
+import { bindThinking } from "../model/bound-thinking.ts";
+import { Unanswered, withRetries } from "../model/retry.ts";
 import type { AgentTool } from "../tools/tool.ts";
 import type { Run } from "./run.ts";
 
@@ -31,26 +20,38 @@ export interface Reply {
   readonly isCut: boolean;
 }
 
-const maxRetries = 2;
-/** How providers and local servers say that a conversation does not fit. */
-const overflow = /prompt is too long|context.(length|window|size)|exceeds the maximum number of tokens/i;
+type Requester = Pick<Run, "model" | "signal" | "emit">;
 
-/** One request to the model. It runs no tool. */
-export async function request(
-  { model, signal, emit }: Pick<Run, "model" | "signal" | "emit">,
+/** Any other ending, or none, is an answer that broke off. */
+const knownEndings: readonly FinishReason[] = ["stop", "tool-calls", "length", "content-filter"];
+
+/** One request to the model, repeated if its failure may pass. It runs no tool. */
+export function request(
+  run: Requester,
   system: string | undefined,
   messages: readonly ModelMessage[],
   tools: readonly AgentTool[] = [],
 ): Promise<Reply> {
+  return withRetries({ ...run, provider: run.model.provider }, () => attempt(run, system, messages, tools));
+}
+
+async function attempt(
+  { model, signal, emit }: Requester,
+  system: string | undefined,
+  conversation: readonly ModelMessage[],
+  tools: readonly AgentTool[],
+): Promise<Reply> {
   // The AI SDK announces its warnings on standard output, which carries the answer or a protocol.
   globalThis.AI_SDK_LOG_WARNINGS ??= false;
+  const offered = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  const { messages, stamp } = bindThinking([system, offered], conversation);
   const result = streamText({
-    model: wrapLanguageModel({ model: await model.load(), middleware: announcingRetries(emit) }),
-    maxRetries,
+    model: await model.load(),
+    maxRetries: 0,
     system,
-    messages: tools.length > 0 ? cached(messages) : [...messages],
+    messages: tools.length > 0 ? cached(messages) : messages,
     tools: Object.fromEntries(
-      tools.map(({ name, description, inputSchema }) => [
+      offered.map(({ name, description, inputSchema }) => [
         name,
         tool({ description, inputSchema: jsonSchema(inputSchema) }),
       ]),
@@ -61,20 +62,28 @@ export async function request(
     // Errors are taken from the stream. The default prints them, with the request.
     onError() {},
   });
-  for await (const part of result.fullStream) {
-    if (part.type === "text-delta") emit({ type: "text", text: part.text });
-    if (part.type === "reasoning-delta") emit({ type: "thought", text: part.text });
-    if (part.type === "error") throw failure(model.provider, describe(part.error));
+  try {
+    for await (const part of result.fullStream) {
+      if (part.type === "text-delta") emit({ type: "text", text: part.text });
+      if (part.type === "reasoning-delta") emit({ type: "thought", text: part.text });
+      if (part.type === "error") throw part.error;
+    }
+  } catch (cause) {
+    throw new Unanswered("The request failed.", { cause });
   }
   signal.throwIfAborted();
   const { inputTokens = 0, outputTokens = 0, inputTokenDetails } = await result.usage;
   const { cacheReadTokens: cacheRead = 0, cacheWriteTokens: cacheWrite = 0 } = inputTokenDetails;
   const tokens = { input: inputTokens, output: outputTokens, cacheRead, cacheWrite };
   emit({ type: "usage", provider: model.provider, model: model.id, tokens });
-  const finishReason = await result.finishReason;
+  const [finishReason, given] = [await result.finishReason, await result.rawFinishReason];
+  // Some servers of open models end a whole answer with `eos`.
+  if (!knownEndings.includes(finishReason) && !/^eos(_token)?$/.test(given ?? "")) {
+    throw new Unanswered("The answer broke off.", { cause: `its answer broke off with ${given ?? "no stop reason"}` });
+  }
   return {
     text: await result.text,
-    messages: (await result.response).messages.filter(({ role }) => role === "assistant"),
+    messages: (await result.response).messages.filter(({ role }) => role === "assistant").map(stamp),
     calls: await result.toolCalls,
     finishReason,
     isCut: finishReason === "length" || finishReason === "content-filter",
@@ -85,31 +94,4 @@ export async function request(
 function cached(messages: readonly ModelMessage[]): ModelMessage[] {
   const providerOptions = { anthropic: { cacheControl: { type: "ephemeral" } } };
   return messages.map((message, index) => (index === messages.length - 1 ? { ...message, providerOptions } : message));
-}
-
-/** The AI SDK waits in silence, for as long as a minute if the provider asks it to. */
-function announcingRetries(emit: Emit): LanguageModelMiddleware {
-  let retries = 0;
-  return {
-    specificationVersion: "v3",
-    wrapStream: ({ doStream }) =>
-      Promise.resolve(doStream()).catch((error: unknown) => {
-        if (APICallError.isInstance(error) && error.isRetryable && retries++ < maxRetries) {
-          emit({ type: "notice", text: `The request failed (${describe(error)}). Waiting to try again.` });
-        }
-        throw error;
-      }),
-  };
-}
-
-function failure(provider: string, cause: string): BridgeError {
-  if (!overflow.test(cause)) return turnFailed(provider, cause);
-  const remedy = "Start a new one, as with /clear, and set LLM_CONTEXT_TOKENS well under the model's window.";
-  return new BridgeError("TURN_FAILED", `the conversation is too long for the model (${cause}). ${remedy}`);
-}
-
-function describe(error: unknown): string {
-  if (RetryError.isInstance(error)) return describe(error.lastError);
-  const status = APICallError.isInstance(error) && error.statusCode ? `HTTP ${error.statusCode}: ` : "";
-  return status + (error instanceof Error ? messageOf(error) : JSON.stringify(error));
 }

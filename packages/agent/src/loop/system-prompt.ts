@@ -1,9 +1,10 @@
-import { relative } from "node:path";
+import { basename, relative } from "node:path";
 import type { Definition } from "../config/definitions.ts";
 import { loadInstructions, loadOverride } from "../config/instructions.ts";
-import type { Basics } from "../config/setup.ts";
 import { isWithin } from "../permissions/needs.ts";
+import type { Basics } from "../setup/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Section } from "./briefing.ts";
 
 const defaultIdentity =
   "You are a coding agent. Read before you change, follow the project's conventions, check your work where you can, " +
@@ -13,32 +14,22 @@ export function offeredSkills({ skills }: Basics): Definition[] {
   return [...skills.values()].filter(({ hiddenFromModel }) => !hiddenFromModel);
 }
 
-/** Reads the files now. The result is a function because the mode, which it describes, can change in mid-turn. */
+/** The system prompt as it would be now, for a model that has worked on the files in `opened`. */
 export async function systemPrompt(
   setup: Basics,
   workspace: Workspace,
-  { identity, more = [] }: { readonly identity?: string; readonly more?: readonly (string | undefined)[] },
-): Promise<() => string> {
-  const { places } = setup;
-  const opening = identity ?? (await loadOverride(places.folders, "system")) ?? defaultIdentity;
-  const instructions = (await loadInstructions(places)).map(({ file, text }) => {
-    const title = isWithin(places.root, file)
-      ? `The project's ${relative(places.root, file)}`
-      : "The user's instructions";
-    return `${title}:\n\n${text}`;
-  });
-  const list = offeredSkills(setup)
-    .map(({ name, description }) => `- ${name}: ${description}`)
-    .join("\n");
-  const skills = list && `When one of these skills fits the task, open it with read_skill first:\n${list}`;
-  return () =>
-    [
-      opening,
-      `You are working on the project in ${workspace.root}. ${workspace.rules}`,
-      ...instructions,
-      skills,
-      ...more,
-    ]
-      .filter(Boolean)
-      .join("\n\n");
+  { identity, opened }: { readonly identity?: string; readonly opened: readonly string[] },
+): Promise<Section[]> {
+  const { top } = setup.places;
+  const instructions = (await loadInstructions(setup, opened)).map(({ file, text }) => ({
+    title: isWithin(top, file) ? `The project's ${relative(top, file)}` : `The user's ${basename(file)}`,
+    text,
+  }));
+  const skills = offeredSkills(setup).map(({ name, description }) => `- ${name}: ${description}`);
+  return [
+    { text: identity ?? (await loadOverride(setup, "system")) ?? defaultIdentity },
+    { title: "Your workspace", text: `You are working on the project in ${workspace.root}. ${workspace.rules}` },
+    ...instructions,
+    { title: "When one of these skills fits the task, open it with read_skill first", text: skills.join("\n") },
+  ];
 }

@@ -3,10 +3,11 @@ import type { Emit } from "../events.ts";
 import { type ModelChoice, selectModel } from "../model/select.ts";
 import type { AgentTool } from "../tools/tool.ts";
 import type { Journal } from "../workspace/journal.ts";
+import { Briefing, type Section } from "./briefing.ts";
 import { converse, type Task } from "./converse.ts";
 import type { Equipment } from "./equipment.ts";
 import type { Run } from "./run.ts";
-import { messagesOf, stateOf } from "./state.ts";
+import { parseState, type State, stateOf } from "./state.ts";
 import { systemPrompt } from "./system-prompt.ts";
 
 /** What a turn is given by whoever runs it: a worker gives little, and the `agent` command all of it. */
@@ -15,7 +16,7 @@ export interface Harness extends Pick<Run, "setup" | "gate" | "hooks" | "consent
   readonly journal?: Journal;
   readonly emit?: Emit;
   /** Added to the system prompt. */
-  readonly notes?: readonly (string | undefined)[];
+  notes?(): Promise<Section[]>;
   /** Added to the equipment's. */
   tools(run: Run, equipment: Equipment): readonly AgentTool[];
   /** Gives the text that the model is sent. Default: the turn's prompt. */
@@ -51,15 +52,24 @@ export async function runTurn(turn: Turn, harness: Harness): Promise<TurnResult>
       ? undefined
       : (await import("./equipment.ts")).equip(run, turn.tools ?? [], harness.journal);
   const tools = equipment ? [...equipment.tools, ...equipment.lent, ...harness.tools(run, equipment)] : [];
-  const more = [...(harness.notes ?? []), turn.system];
+  const earlier = parseState(turn.conversation?.state);
+  const briefing = new Briefing(
+    async (opened) => [
+      ...(equipment ? await systemPrompt(run.setup, equipment.workspace, { opened }) : []),
+      ...((equipment && (await harness.notes?.())) ?? []),
+      { text: turn.system ?? "" },
+    ],
+    earlier.briefed,
+  );
+  const stateWith = (messages: State["messages"]) => stateOf({ messages, briefed: briefing.saved });
   const { checkpoint, interject } = harness;
   const { content, stopReason, messages } = await converse(run, {
     prompt: (await harness.compose?.(run, tools)) ?? turn.prompt,
-    earlier: messagesOf(turn.conversation?.state),
-    system: equipment ? await systemPrompt(run.setup, equipment.workspace, { more }) : () => turn.system,
+    earlier: earlier.messages,
+    briefing,
     // Of two tools with one name, the first is kept.
     tools: tools.filter((tool) => tools.find(({ name }) => name === tool.name) === tool),
-    checkpoint: checkpoint && ((grown) => checkpoint(stateOf(grown))),
+    checkpoint: checkpoint && ((grown) => checkpoint(stateWith(grown))),
     interject,
   });
   const patch = await equipment?.workspace.patch();
@@ -67,6 +77,6 @@ export async function runTurn(turn: Turn, harness: Harness): Promise<TurnResult>
     ? `\n\nThese changes were not applied. To apply them, give this text to \`git apply\`:\n\n\`\`\`diff\n${patch}\`\`\``
     : "";
   if (text) run.emit({ type: "text", text });
-  const state = turn.conversation && stateOf(messages);
+  const state = turn.conversation && stateWith(messages);
   return { content: content + text, model: run.model.id, usage, state, ...(stopReason && { stopReason }) };
 }

@@ -1,7 +1,7 @@
 import { BridgeError } from "@bridge-harness/core";
 import type { Environment } from "@bridge-harness/headless";
 import type { JSONValue, wrapLanguageModel } from "ai";
-import type { Thinking } from "./thinking.ts";
+import { anthropicThinking, geminiThinking, openaiThinking, type Thinking } from "./thinking.ts";
 
 /** The AI SDK's own type of this name also takes names and older models, which its middleware does not. */
 export type LanguageModel = ReturnType<typeof wrapLanguageModel>;
@@ -29,7 +29,12 @@ const providers = new Map(
       url: "ANTHROPIC_BASE_URL",
       hosted: { url: "https://api.anthropic.com", model: "claude-sonnet-5-5" },
       version: "/v1",
-      aliases: { haiku: "claude-haiku-5-5", sonnet: "claude-sonnet-5-5", opus: "claude-opus-5-5" },
+      aliases: {
+        haiku: "claude-haiku-5-5",
+        sonnet: "claude-sonnet-5-5",
+        opus: "claude-opus-5-5",
+        fable: "claude-fable-5-2",
+      },
       options: (thinking, model) => ({ anthropic: thinking ? anthropicThinking(thinking, model) : {} }),
       create: async (options, model) => (await import("@ai-sdk/anthropic")).createAnthropic(options)(model),
     },
@@ -38,7 +43,7 @@ const providers = new Map(
       url: "OPENAI_BASE_URL",
       hosted: { url: "https://api.openai.com/v1", model: "gpt-5.6" },
       // The conversation is kept here, so it must not refer to items kept by the provider.
-      options: (thinking) => ({ openai: { store: false, ...(thinking && { reasoningEffort: thinking.effort }) } }),
+      options: (thinking, model) => ({ openai: { store: false, ...(thinking && openaiThinking(thinking, model)) } }),
       create: async (options, model) => (await import("@ai-sdk/openai")).createOpenAI(options).responses(model),
     },
     gemini: {
@@ -47,11 +52,7 @@ const providers = new Map(
       hosted: { url: "https://generativelanguage.googleapis.com", model: "gemini-pro-latest" },
       version: "/v1beta",
       aliases: { flash: "gemini-flash-latest", pro: "gemini-pro-latest" },
-      options: (thinking) => ({
-        google: thinking
-          ? { thinkingConfig: { thinkingBudget: thinking.tokens, includeThoughts: thinking.tokens > 0 } }
-          : {},
-      }),
+      options: (thinking, model) => ({ google: thinking ? { thinkingConfig: geminiThinking(thinking, model) } : {} }),
       create: async (options, model) => (await import("@ai-sdk/google")).createGoogleGenerativeAI(options)(model),
     },
     "openai-compatible": {
@@ -65,13 +66,6 @@ const providers = new Map(
     },
   }),
 );
-
-/** From Claude 4.7 on, a model takes a level and ignores a budget. Most earlier ones refuse a level. */
-function anthropicThinking({ tokens, effort }: Thinking, model: string): ProviderOptions[string] {
-  if (tokens === 0) return { thinking: { type: "disabled" } };
-  if (/claude-[a-z]+-([5-9]|4-[7-9])\b/.test(model)) return { thinking: { type: "adaptive" }, effort };
-  return { thinking: { type: "enabled", budgetTokens: Math.max(tokens, 1024) } };
-}
 
 const secretVariables = [...[...providers.values()].flatMap((provider) => provider.keys), "BRIDGE_TOKEN"];
 

@@ -53,11 +53,20 @@ export function selectModel(env: Environment, settings: ModelSettings, choice: M
   };
 }
 
-/** The model that a command or a subagent names, unless it is one of Claude Code's words that means nothing here. */
+/** Claude Code's words for a choice between models, and the one that each comes to for ordinary work. */
+const choices = new Map(Object.entries({ opusplan: "sonnet", best: "opus" }));
+
+/** The model that a command or a subagent names. A name that this provider cannot know means the present model. */
 export function modelNamedBy(definition: { readonly model?: string }, present: SelectedModel): string {
-  const name = definition.model ?? present.id;
-  if (present.aliases.has(name.toLowerCase())) return name;
-  return /^(inherit|default|haiku|sonnet|opus)$/i.test(name) ? present.id : name;
+  const name = definition.model?.replace(/\[1m\]$/i, "") ?? present.id;
+  const alias = [name.toLowerCase(), choices.get(name.toLowerCase())].find((each) => each && present.aliases.has(each));
+  if (alias) return alias;
+  // A server of the user's own may call a model anything. A vendor's ids are never one plain word.
+  const unknown =
+    present.provider === "openai-compatible"
+      ? /^(inherit|default|best|haiku|sonnet|opus|opusplan|fable)$/i.test(name)
+      : /^[a-z]+$/i.test(name) || (name.startsWith("claude-") && present.provider !== "anthropic");
+  return unknown ? present.id : name;
 }
 
 function count(env: Environment, name: string): number | undefined {

@@ -1,3 +1,4 @@
+import { BridgeError } from "@bridge-harness/core";
 import { type Access, isLevel } from "./modes.ts";
 import type { Need } from "./needs.ts";
 import type { Rule, Rules } from "./rules.ts";
@@ -11,17 +12,40 @@ export type Verdict =
 /** Decides whether a call runs, is refused or is put to the person. */
 export class Gate {
   rules: Rules;
-  access: Access;
+  #access: Access = "none";
   /** Allowed for the present turn, by the command that began it. */
   lent: readonly Rule[] = [];
+  /** Denied for the present turn, by a command or a skill. */
+  withheld: readonly Rule[] = [];
 
   constructor(rules: Rules, access: Access) {
     this.rules = rules;
     this.access = access;
   }
 
+  get access(): Access {
+    return this.#access;
+  }
+
+  set access(access: Access) {
+    const { barsAllowAll } = this.rules;
+    if (access === "allow-all" && barsAllowAll) {
+      throw new BridgeError("NOT_ALLOWED", `${barsAllowAll} forbids the mode allow-all. Choose another.`);
+    }
+    this.#access = access;
+  }
+
+  endTurn(): void {
+    this.lent = [];
+    this.withheld = [];
+  }
+
+  get denied(): Rule[] {
+    return [...this.rules.deny, ...this.withheld];
+  }
+
   denies(need: Need): Rule | undefined {
-    return this.rules.deny.find((rule) => rule.touches(need));
+    return this.denied.find((rule) => rule.touches(need));
   }
 
   /** In order: deny rules, plan mode, ask rules, and only then whatever allows. */
@@ -34,7 +58,7 @@ export class Gate {
     }
     const insists = (need: Need) =>
       rules.ask.some((rule) => rule.touches(need)) ||
-      (need.unknowable && need.effect !== "none" && rules.deny.some((rule) => rule.isFor(need.tool)));
+      (need.unknowable && need.effect !== "none" && this.denied.some((rule) => rule.isFor(need.tool)));
     if (hook === "ask" || needs.some(insists)) return { decision: "ask", needs: [] };
     if (hook === "allow" || access === "allow-all" || isLevel(access)) return { decision: "allow" };
     const open = needs.filter(

@@ -36,6 +36,10 @@ export function realPath(path: string): string {
   }
 }
 
+export function holdsSettings(root: string, path: string): boolean {
+  return isWithin(root, path) && guarded.test(relative(root, path));
+}
+
 export function toRead(root: string, path: string): Need {
   const named = resolve(root, path);
   const subject = realPath(named);
@@ -44,7 +48,7 @@ export function toRead(root: string, path: string): Need {
 
 export function toEdit(root: string, path: string): Need {
   const { subject = "", aliases } = toRead(root, path);
-  const ordinary = isWithin(root, subject) && !guarded.test(relative(root, subject));
+  const ordinary = isWithin(root, subject) && !holdsSettings(root, subject);
   return { tool: "Edit", subject, aliases, effect: ordinary ? "edit" : "act" };
 }
 

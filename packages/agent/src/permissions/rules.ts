@@ -1,5 +1,6 @@
 import { parse, relative, resolve } from "node:path";
 import { BridgeError } from "@bridge-harness/core";
+import { type DenyRule, rulesOfPermissions } from "@bridge-harness/core/guards";
 import { quote } from "@bridge-harness/system";
 import picomatch from "picomatch";
 import { isWithin, type Need } from "./needs.ts";
@@ -14,12 +15,19 @@ export interface Rule {
   isFor(tool: string): boolean;
 }
 
-export type Rules = Readonly<Record<"allow" | "ask" | "deny", readonly Rule[]>>;
+export const ruleKinds = ["allow", "ask", "deny"] as const;
+
+export interface Rules extends Readonly<Record<(typeof ruleKinds)[number], readonly Rule[]>> {
+  /** The settings file that forbids the mode `allow-all`, if one does. */
+  readonly barsAllowAll?: string;
+}
 
 /** What the paths in a rule start from. */
 export interface RuleBases {
   readonly cwd: string;
   readonly root: string;
+  /** Of the repository. */
+  readonly top: string;
   readonly home: string;
 }
 
@@ -33,6 +41,18 @@ const families = Object.entries({
   skill: ["read_skill"],
   todowrite: ["todo"],
 });
+
+/** The calls of other tools have nothing that a pattern could match. */
+const withSubjects = ["bash", "read", "edit", "webfetch", "task", "skill"];
+
+/** An allow rule has to name what it allows. Only the tools of one MCP server can be a wildcard. */
+export function parseAllowRule(typed: string, bases: RuleBases, origin: string): Rule {
+  if (!/^[^(]*\*/.test(typed) || /^\s*mcp__[^*]+__/i.test(typed)) return parseRule(typed, bases, origin);
+  throw new BridgeError(
+    "INVALID_INPUT",
+    `${quote(typed)} in ${origin} names no tool. Name one, or use --mode allow-all.`,
+  );
+}
 
 export function parseRule(typed: string, bases: RuleBases, origin: string): Rule {
   const text = typed.trim();
@@ -51,7 +71,10 @@ export function parseRule(typed: string, bases: RuleBases, origin: string): Rule
     const always = ({ tool }: Need) => isFor(tool);
     return { text, isFor, covers: always, touches: always };
   }
-  const [exactly, loosely] = [matcher(family, pattern, bases, false), matcher(family, pattern, bases, true)];
+  if (!withSubjects.includes(family)) return { text, isFor, covers: () => false, touches: ({ tool }) => isFor(tool) };
+  const exactly = matcher(family, pattern, bases, false);
+  const loose = startsOf(bases).map((start) => matcher(family, pattern, start, true));
+  const loosely = (spelling: string) => loose.some((matches) => matches(spelling));
   return {
     text,
     isFor,
@@ -64,6 +87,17 @@ export function parseRule(typed: string, bases: RuleBases, origin: string): Rule
 /** The rules in a line such as `Read, Bash(git add:*) Edit`. */
 export function splitRules(line: string): string[] {
   return line.match(/[^\s,()]+(\(.*?\)(?=[\s,]|$))?/g) ?? [];
+}
+
+/** Deny rules in the form that the bridge's `attach` takes, which also leaves their files out of a diff. */
+export function filesDenied(rules: readonly Rule[], bases: RuleBases): DenyRule[] {
+  const texts = rules.filter((rule) => rule.isFor("Read")).map(({ text }) => text.replace(/^[^(]*/, "Read"));
+  return startsOf(bases).flatMap((start) => rulesOfPermissions(texts, start, "the agent's rules"));
+}
+
+/** What the project denies stays denied, in whichever of its folders the agent starts. */
+function startsOf(bases: RuleBases): RuleBases[] {
+  return [bases, { ...bases, cwd: bases.root }, { ...bases, cwd: bases.top, root: bases.top }];
 }
 
 function matcher(family: string, pattern: string, bases: RuleBases, nocase: boolean): (subject: string) => boolean {

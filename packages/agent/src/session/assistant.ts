@@ -4,16 +4,17 @@ import type { Headless, Turn, TurnResult } from "@bridge-harness/headless";
 import { Membership } from "@bridge-harness/kit";
 import { bridgeTools, Conversation, type ConversationOptions, conversationIn } from "@bridge-harness/workers";
 import { readMemory } from "../config/kept.ts";
-import { loadSetup } from "../config/setup.ts";
 import type { Ask, Emit } from "../events.ts";
 import type { Hooks } from "../extensions/hooks.ts";
 import { modelHeadless } from "../index.ts";
 import { compact, contextShare } from "../loop/compaction.ts";
-import { messagesOf, stateOf } from "../loop/state.ts";
+import { parseState, stateOf } from "../loop/state.ts";
 import { beginRun, type Harness, runTurn } from "../loop/turn.ts";
 import { type ModelChoice, modelNamedBy, type SelectedModel, selectModel } from "../model/select.ts";
 import { type Consent, consentThrough } from "../permissions/consent.ts";
 import { isLevel } from "../permissions/modes.ts";
+import { filesDenied } from "../permissions/rules.ts";
+import { loadSetup } from "../setup/setup.ts";
 import { Extensions } from "./extensions.ts";
 import type { AgentOptions } from "./options.ts";
 import { compose, type Prompt } from "./prompt.ts";
@@ -53,6 +54,7 @@ export class Assistant {
       host: modelHeadless.name,
       conversation: basename(file),
       sendTool: "the send tool",
+      denyRules: () => filesDenied(extensions.gate.denied, extensions.setup.places),
     });
     this.#choice = { model, thinking, maxOutputTokens };
     this.#front = front;
@@ -116,7 +118,6 @@ export class Assistant {
       return await this.session.conversation.prompt(prompt.text, { ...this.turnOptions(signal), model });
     } finally {
       this.#prompt = undefined;
-      this.extensions.gate.lent = [];
     }
   }
 
@@ -125,13 +126,19 @@ export class Assistant {
     const { env } = this.options;
     const { conversation } = this.session;
     const run = beginRun({ env, signal }, this.#harness(), this.#emit);
-    await conversation.keep(stateOf(await compact(run, messagesOf(conversation.state), { focus })), env);
+    await conversation.keep(
+      stateOf({ messages: await compact(run, parseState(conversation.state).messages, { focus }) }),
+      env,
+    );
     this.measure();
   }
 
   /** Works out how full the conversation is. A turn does so by itself. */
   measure(): void {
-    this.#emit({ type: "context", share: contextShare(messagesOf(this.session.conversation.state), this.model) });
+    this.#emit({
+      type: "context",
+      share: contextShare(parseState(this.session.conversation.state).messages, this.model),
+    });
   }
 
   async close(): Promise<void> {
@@ -157,23 +164,27 @@ export class Assistant {
       .catch((error: unknown) =>
         this.#emit({ type: "notice", text: `A SessionEnd hook was stopped: ${messageOf(error)}` }),
       );
+    this.#hooks.endSession();
   }
 
   async #run(turn: Turn): Promise<TurnResult> {
     const prompt = this.#prompt ?? { text: turn.prompt };
     const { conversation, journal, notes } = this.session;
     const { places, plugins } = this.extensions.setup;
-    const memory = await readMemory(places);
     const { interject, onSaved } = prompt;
+    const { gate } = this.extensions;
     journal.beginTurn();
     return runTurn(turn, {
       ...this.#harness(),
       journal,
       interject,
-      notes: [memory && `Your memory of this project:\n${memory}`, ...plugins.map((plugin) => plugin.prompt)],
+      notes: async () => [
+        { title: "Your memory of this project", text: await readMemory(places) },
+        ...plugins.map(({ prompt = "" }) => ({ text: prompt })),
+      ],
       compose: (run, tools) => compose(prompt, notes, run, tools),
       checkpoint: onSaved && ((state) => conversation.keep(state, this.options.env).then(onSaved)),
-    });
+    }).finally(() => gate.endTurn());
   }
 
   #harness(): Harness {

@@ -2,15 +2,14 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { BridgeError } from "@bridge-harness/core";
-import { parseArgsStringToArgv } from "string-argv";
 import type { Definition } from "../config/definitions.ts";
+import { fillerOf } from "../config/placeholders.ts";
 import { inlineScript, scriptsIn } from "../config/trust.ts";
 import { perform } from "../loop/calls.ts";
-import type { Run } from "../loop/run.ts";
-import { parseRule } from "../permissions/rules.ts";
+import { adopt, type Run, variablesOf } from "../loop/run.ts";
+import { allowRules } from "../setup/layers.ts";
 import type { AgentTool } from "../tools/tool.ts";
 
-const placeholder = /\$ARGUMENTS\[(\d+)\]|\$ARGUMENTS\b|\$(\d)(?![\d.,]?\d)/g;
 const mention = /(?<!\S)@([\w./-]{0,200}\w)/g;
 
 /**
@@ -30,7 +29,12 @@ export async function expand(
       `/${name} runs a script, and this folder is not trusted. Use /trust or --trust.`,
     );
   }
-  if (trusted) run.gate.lent = allowedTools.map((rule) => parseRule(rule, places, file));
+  const variables = variablesOf(run);
+  const problems: string[] = [];
+  if (trusted)
+    run.gate.lent = allowRules(allowedTools.map(fillerOf(definition, "", variables).fill), places, file, problems);
+  for (const text of problems) run.emit({ type: "notice", text });
+  adopt(run, definition);
   async function call(toolName: string, input: object): Promise<string> {
     const images: object[] = [];
     const { text } = await perform(run, tools, { toolCallId: randomUUID(), toolName, input }, (image) =>
@@ -40,28 +44,18 @@ export async function expand(
   }
 
   // Split first, so that no argument and no output is taken for a script.
-  const pieces = body.split(inlineScript).map(withArguments(body, args));
+  const { fill, rest } = fillerOf(definition, args, variables);
+  const pieces = body.split(inlineScript).map(fill);
   const files = pieces.flatMap((piece, index) =>
     index % 2 ? [] : [...piece.matchAll(mention)].map(([, path = ""]) => path),
   );
   let text = "";
   for (const [index, piece] of pieces.entries()) text += index % 2 ? await call("shell", { command: piece }) : piece;
-  if (args && body.search(placeholder) < 0) text += `\n\nARGUMENTS: ${args}`;
+  text += rest;
   if (file.endsWith("SKILL.md")) text += `\n\nThis skill's files are in ${dirname(file)}. Open them with read_skill.`;
   for (const path of new Set(files)) {
     if (!statSync(resolve(places.cwd, path), { throwIfNoEntry: false })?.isFile()) continue;
     text += `\n\n${path}:\n${await call("read_file", { path })}`;
   }
   return text;
-}
-
-/** Some commands count their words from `$0` and some from `$1`. One that never says `$0` is of the second kind. */
-function withArguments(body: string, args: string): (text: string) => string {
-  const words = parseArgsStringToArgv(args);
-  const first = /\$0(?![\d.,]?\d)/.test(body) ? 0 : 1;
-  return (text) =>
-    text.replace(placeholder, (_, index?: string, position?: string) => {
-      if (index === undefined && position === undefined) return args;
-      return words[index === undefined ? Number(position) - first : Number(index)] ?? "";
-    });
 }

@@ -1,15 +1,14 @@
 import { readList, writeList } from "../config/kept.ts";
-import { readUserServers } from "../config/servers.ts";
-import type { Setup } from "../config/setup.ts";
-import { loadSetup } from "../config/setup.ts";
 import { type OpenServers, openServers } from "../extensions/mcp.ts";
 import type { Run } from "../loop/run.ts";
+import { subagentTool } from "../loop/subagent.ts";
 import { Gate } from "../permissions/gate.ts";
 import { type Access, isLevel, parseMode } from "../permissions/modes.ts";
 import { parseRule } from "../permissions/rules.ts";
+import type { Setup } from "../setup/setup.ts";
+import { loadSetup } from "../setup/setup.ts";
 import { memoryTool, todoTool } from "../tools/notes.ts";
-import { subagentTool } from "../tools/subagent.ts";
-import type { AgentTool } from "../tools/tool.ts";
+import { type AgentTool, offeredAt } from "../tools/tool.ts";
 import { webFetchTool } from "../tools/web-fetch.ts";
 import { webSearchTool } from "../tools/web-search.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -31,10 +30,11 @@ export class Extensions {
   }
 
   async startServers(signal: AbortSignal): Promise<void> {
-    const { places, projectServers } = this.setup;
-    const wanted = this.gate.access === "none" ? {} : { ...projectServers, ...(await readUserServers(places)) };
+    const { places, servers } = this.setup;
+    const env = { ...this.#options.env, ...this.setup.env, CLAUDE_PROJECT_DIR: places.root };
     await this.servers.close();
-    this.servers = await openServers(wanted, { cwd: places.cwd, signal, quiet: this.#attended });
+    const wanted = this.gate.access === "none" ? {} : servers;
+    this.servers = await openServers(wanted, { cwd: places.cwd, env, signal, quiet: this.#attended });
   }
 
   /** Stores what the person trusts of the project, in place of what they did before. */
@@ -59,8 +59,7 @@ export class Extensions {
     const asking = !isLevel(this.gate.access);
     const shared = [
       ...(asking ? [webFetchTool(settings.privateHosts), webSearchTool(run.env) ?? []].flat() : []),
-      ...plugins.flatMap((plugin) => plugin.tools),
-      ...this.servers.tools,
+      ...offeredAt(this.gate.access, [...plugins.flatMap((plugin) => plugin.tools), ...this.servers.tools]),
     ];
     return [
       todoTool(run.emit),

@@ -3,9 +3,10 @@ import { stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import { duration, quote } from "@bridge-harness/system";
+import { saveFile } from "@bridge-harness/system/files";
 import { Conversation, conversationIn } from "@bridge-harness/workers";
 import * as z from "zod/mini";
-import { namesIn, readJson, writePrivate } from "../config/files.ts";
+import { namesIn, readJson } from "../config/files.ts";
 import { modelHeadless } from "../index.ts";
 import type { AgentOptions } from "./options.ts";
 
@@ -37,7 +38,7 @@ export function readLabel(file: string): Promise<Label> {
 }
 
 export async function relabel(file: string, change: Label): Promise<void> {
-  await writePrivate(`${file}.label`, JSON.stringify({ ...(await readLabel(file)), ...change }));
+  await saveFile(`${file}.label`, JSON.stringify({ ...(await readLabel(file)), ...change }));
 }
 
 /** The file that `--resume` or `--continue` names, or a new one. */

@@ -130,7 +130,7 @@ export class Chat {
 
   async #turn(prompt: Prompt, signal: AbortSignal, batch?: Batch): Promise<void> {
     await this.#mail
-      .during(batch, signal, async (mail) => (await this.#assistant.turn({ ...prompt, ...mail }, signal)).content)
+      .during(batch, signal, (mail) => this.#assistant.turn({ ...prompt, ...mail }, signal))
       .finally(() => this.#transcript.endAnswer());
   }
 

@@ -1,4 +1,5 @@
 import { type Agent, type Batch, messageOf, type Status, type Waker } from "@bridge-harness/core";
+import type { TurnResult } from "@bridge-harness/headless";
 import { takePromptly } from "@bridge-harness/kit";
 import type { Prompt } from "../session/prompt.ts";
 
@@ -39,7 +40,7 @@ export class MailRoute {
   async during(
     woken: Batch | undefined,
     signal: AbortSignal,
-    turn: (mail: Pick<Prompt, "interject" | "onSaved">) => Promise<string>,
+    turn: (mail: Pick<Prompt, "interject" | "onSaved">) => Promise<Pick<TurnResult, "content" | "stopReason">>,
   ): Promise<void> {
     const { agent, waker } = this.#attached ?? {};
     const unsaved: string[] = [];
@@ -54,7 +55,7 @@ export class MailRoute {
     // Mail that would wake nobody rides with the person's prompt.
     let all = !woken;
     try {
-      const words = await turn({
+      const { content, stopReason } = await turn({
         async interject() {
           const batch = waker && agent?.connection.connected ? await takePromptly(waker, { all }) : undefined;
           all = false;
@@ -64,7 +65,7 @@ export class MailRoute {
           for (const text of unsaved.splice(0)) waker?.confirm(text);
         },
       });
-      waker?.turnEnded({ words });
+      waker?.turnEnded(stopReason ? { failure: `it was cut short (${stopReason}): ${content}` } : { words: content });
     } catch (error) {
       if (signal.aborted) waker?.interrupted();
       else waker?.turnEnded({ failure: messageOf(error) });

@@ -46,6 +46,7 @@ export function fileTools(workspace: Workspace, journal?: Journal): AgentTool[] 
       return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
     };
     return {
+      file,
       question: "Make this edit?",
       detail: toEdit(root, path).subject,
       needs: [toEdit(root, path), free(toRead(root, path))],
@@ -79,7 +80,11 @@ export function fileTools(workspace: Workspace, journal?: Journal): AgentTool[] 
         question: "Read this file?",
         detail: toRead(root, path).subject,
         needs: [toRead(root, path)],
-        forHooks: { name: "Read", input: { file_path: resolve(root, path), offset: from, limit: lines } },
+        file: resolve(root, path),
+        forHooks: {
+          input: { file_path: resolve(root, path), offset: from, limit: lines },
+          response: (content) => ({ type: "text", file: { filePath: resolve(root, path), content, startLine: from } }),
+        },
         async run({ show }) {
           const text = await readDocument(path, await workspace.read(resolve(root, path)), show);
           return text
@@ -121,8 +126,13 @@ export function fileTools(workspace: Workspace, journal?: Journal): AgentTool[] 
           ? {
               name: "Edit",
               input: { file_path: resolve(root, path), old_string: old, new_string: replacement, replace_all: all },
+              response: () => ({ filePath: resolve(root, path), oldString: old, newString: replacement }),
             }
-          : { name: "Write", input: { file_path: resolve(root, path), content: replacement } },
+          : {
+              name: "Write",
+              input: { file_path: resolve(root, path), content: replacement },
+              response: () => ({ filePath: resolve(root, path), content: replacement }),
+            },
       }),
     }),
     defineTool({

@@ -1,5 +1,7 @@
 import type { TurnTool } from "@bridge-harness/headless";
 import * as z from "zod/mini";
+import type { Definition } from "../config/definitions.ts";
+import type { Access } from "../permissions/modes.ts";
 import type { Need } from "../permissions/needs.ts";
 
 export interface CallContext {
@@ -8,6 +10,8 @@ export interface CallContext {
   show(image: { mimeType: string; data: string }): void;
   /** A line for the person to see while the call runs. */
   progress(line: string): void;
+  /** Puts the caller under the guards of a skill. */
+  adopt(skill: Definition): void;
 }
 
 /** A call that has been understood, and has done nothing yet. */
@@ -17,8 +21,14 @@ export interface Call {
   /** What it acts on, in full. Default: its input. */
   readonly detail?: string;
   readonly needs: readonly Need[];
-  /** Its name and input as Claude Code's hooks know them, where those differ. */
-  readonly forHooks?: { readonly name: string; readonly input: Record<string, unknown> };
+  /** The file that it reads or changes. */
+  readonly file?: string;
+  /** Its name, its input and its result as Claude Code's hooks know them, where those differ. */
+  readonly forHooks?: {
+    readonly name?: string;
+    readonly input?: Record<string, unknown>;
+    response?(text: string): object;
+  };
   /** The change that it would make. */
   diff?(): Promise<string>;
   run(context: CallContext): Promise<string>;
@@ -27,6 +37,8 @@ export interface Call {
 export interface AgentTool extends Omit<TurnTool, "call"> {
   /** The name by which rules, hooks and a subagent's list of tools refer to it. */
   readonly ruleName: string;
+  /** It may change something outside the workspace. */
+  readonly acts?: boolean;
   prepare(input: unknown): Call;
   /** The reverse of `forHooks`, for a hook that rewrites the input. */
   fromHooks?(input: Record<string, unknown>): Record<string, unknown>;
@@ -58,9 +70,15 @@ export function lentTool(
   return {
     ...tool,
     ruleName,
+    acts: effect === "act",
     prepare: (input) => ({
       needs: [{ tool: ruleName, effect }, ...moreNeeds(input)],
       run: ({ signal, show }) => call(input, signal, show),
     }),
   };
+}
+
+/** No level confines a server's or a plugin's tools, so `read` has only those that declare themselves read-only. */
+export function offeredAt(access: Access, tools: readonly AgentTool[]): AgentTool[] {
+  return tools.filter(({ acts }) => !acts || access !== "read");
 }

@@ -2,6 +2,10 @@ import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { OverlayFs } from "just-bash";
+import { binaryHunk } from "./binary-patch.ts";
+
+/** A patch travels in an answer, which a larger file would drown. */
+const mostBinaryBytes = 100_000;
 
 interface FileVersion {
   readonly bytes: Buffer;
@@ -18,13 +22,20 @@ export class Draft extends OverlayFs {
   }
 
   override writeFile(...args: Parameters<OverlayFs["writeFile"]>): Promise<void> {
-    this.#touched.add(args[0]);
-    return super.writeFile(...args);
+    return this.#keepingMode(args[0], args[0], () => super.writeFile(...args));
   }
 
   override appendFile(...args: Parameters<OverlayFs["appendFile"]>): Promise<void> {
-    this.#touched.add(args[0]);
-    return super.appendFile(...args);
+    return this.#keepingMode(args[0], args[0], () => super.appendFile(...args));
+  }
+
+  override cp(...args: Parameters<OverlayFs["cp"]>): Promise<void> {
+    return this.#keepingMode(args[0], args[1], () => super.cp(...args));
+  }
+
+  override chmod(path: string, mode: number): Promise<void> {
+    this.#touched.add(path);
+    return super.chmod(path, mode);
   }
 
   override rm(...args: Parameters<OverlayFs["rm"]>): Promise<void> {
@@ -37,7 +48,7 @@ export class Draft extends OverlayFs {
     return super.link(existing, path);
   }
 
-  /** What changed, for `git apply`. Empty if nothing did. Modes and binary files are left out. */
+  /** What changed, for `git apply`. Empty if nothing did. */
   async patch(): Promise<string> {
     const root = this.getMountPoint();
     const original = new OverlayFs({ root, mountPoint: root, readOnly: true });
@@ -49,6 +60,14 @@ export class Draft extends OverlayFs {
       patch += difference(name, await versionOf(original, path), await versionOf(this, path));
     }
     return patch;
+  }
+
+  /** OverlayFs gives every file that it writes the default mode. */
+  async #keepingMode(source: string, path: string, write: () => Promise<void>): Promise<void> {
+    const before = (await this.exists(source)) ? await this.stat(source) : undefined;
+    this.#touched.add(path);
+    await write();
+    if (before?.isFile && (await this.stat(path)).mode !== before.mode) await super.chmod(path, before.mode);
   }
 }
 
@@ -64,16 +83,28 @@ async function versionOf(files: OverlayFs, path: string): Promise<FileVersion | 
 }
 
 function difference(name: string, before: FileVersion | undefined, after: FileVersion | undefined): string {
-  if (before && after ? before.bytes.equals(after.bytes) : before === after) return "";
+  const sameBytes = before && after ? before.bytes.equals(after.bytes) : before === after;
   const [a, b] = [quoted(`a/${name}`), quoted(`b/${name}`)];
-  if ([before, after].some((version) => version && !isUtf8(version.bytes))) return `Not text, so left out: ${b}\n`;
-  const mode = !before ? `new file mode ${after?.mode}\n` : !after ? `deleted file mode ${before.mode}\n` : "";
+  const mode = modeLines(before?.mode, after?.mode);
+  if (sameBytes) return mode && `diff --git ${a} ${b}\n${mode}`;
+  if ([before, after].some((version) => version && !isUtf8(version.bytes))) {
+    const fits = (after?.bytes.length ?? 0) <= mostBinaryBytes;
+    if (fits) return `diff --git ${a} ${b}\n${mode}${binaryHunk(before?.bytes, after?.bytes)}`;
+    // With no hunk, git refuses the whole patch, where it would otherwise apply a part of the work.
+    return `diff --git ${a} ${b}\n${mode}Binary files ${a} and ${b} differ\n`;
+  }
   const [from, to] = [before?.bytes.toString() ?? "", after?.bytes.toString() ?? ""];
   const hunks = createTwoFilesPatch(before ? a : "/dev/null", after ? b : "/dev/null", from, to, undefined, undefined, {
     context: 3,
     headerOptions: FILE_HEADERS_ONLY,
   });
   return `diff --git ${a} ${b}\n${mode}${from === to ? "" : hunks}`;
+}
+
+function modeLines(before: string | undefined, after: string | undefined): string {
+  if (before === after) return "";
+  if (!before) return `new file mode ${after}\n`;
+  return after ? `old mode ${before}\nnew mode ${after}\n` : `deleted file mode ${before}\n`;
 }
 
 function quoted(name: string): string {

@@ -6,6 +6,8 @@ interface Change {
   /** Undefined if there was no such file. */
   readonly before: Buffer | undefined;
   readonly after: Buffer;
+  /** Someone else changed the file between two of the turn's edits. */
+  readonly isMixed: boolean;
 }
 
 const keptTurns = 50;
@@ -30,7 +32,9 @@ export class Journal {
       this.#open = new Map();
       if (this.#turns.push(this.#open) > keptTurns) this.#turns.shift();
     }
-    this.#open.set(path, { before: (this.#open.get(path) ?? { before }).before, after });
+    const earlier = this.#open.get(path);
+    const isMixed = earlier !== undefined && (earlier.isMixed || !before?.equals(earlier.after));
+    this.#open.set(path, { before: earlier ? earlier.before : before, after, isMixed });
   }
 
   /** Each file that was edited, as it was at first and as it is now. */
@@ -45,11 +49,11 @@ export class Journal {
     );
   }
 
-  /** Undoes the last turn that edited anything. A file that has changed since is someone's work, and is kept. */
+  /** Undoes the last turn that edited anything. A file that also holds someone else's change is kept. */
   async undo(): Promise<{ restored: string[]; kept: string[] }> {
     const [restored, kept]: [string[], string[]] = [[], []];
-    for (const [path, { before, after }] of this.#turns.pop() ?? []) {
-      const untouched = (await contentOf(path))?.equals(after);
+    for (const [path, { before, after, isMixed }] of this.#turns.pop() ?? []) {
+      const untouched = !isMixed && (await contentOf(path))?.equals(after);
       if (untouched) await (before ? writeFile(path, before) : rm(path));
       (untouched ? restored : kept).push(path);
     }

@@ -2,7 +2,6 @@ import { type Environment, runProgram } from "@bridge-harness/headless";
 import { Bash, type CommandName, getCommandNames, type IFileSystem } from "just-bash";
 import { withoutKeys } from "../model/provider.ts";
 import type { Gate } from "../permissions/gate.ts";
-import { toEdit, toRead } from "../permissions/needs.ts";
 
 /** What the agent's tools can reach. Paths are absolute. */
 export interface Workspace {
@@ -36,7 +35,7 @@ export const aboutSimulatedShell: string =
 
 export function simulatedShell(files: IFileSystem, site: Site): Workspace["simulate"] {
   const bash = new Bash({
-    fs: obeyingDenyRules(files, site),
+    fs: files,
     cwd: site.root,
     commands: getCommandNames().filter((name): name is CommandName => !unavailable.includes(name)),
     executionLimits: { maxExecutionTimeMs: commandSeconds.simulated * 1000 },
@@ -47,44 +46,20 @@ export function simulatedShell(files: IFileSystem, site: Site): Workspace["simul
   };
 }
 
-/** For each method, what it does to the paths that it is given. */
-const uses = new Map<string | symbol, (typeof toRead)[][]>([
-  ...["readFile", "readFileBytes", "readFileBuffer"].map((name): [string, (typeof toRead)[][]] => [name, [[toRead]]]),
-  ...["writeFile", "appendFile", "rm"].map((name): [string, (typeof toRead)[][]] => [name, [[toEdit]]]),
-  ["cp", [[toRead], [toEdit]]],
-  ["mv", [[toRead, toEdit], [toEdit]]],
-  ["link", [[toRead, toEdit], [toEdit]]],
-]);
-
-/** A search or a glob reaches files that its command does not name. */
-function obeyingDenyRules(files: IFileSystem, { root, gate }: Site): IFileSystem {
-  if (gate.rules.deny.length === 0) return files;
-  return new Proxy(files, {
-    get(target, key) {
-      const member: unknown = Reflect.get(target, key);
-      if (typeof member !== "function") return member;
-      return (...args: unknown[]) => {
-        const needs = uses.get(key)?.flatMap((kinds, index) => kinds.map((need) => need(root, String(args[index]))));
-        const rule = needs?.map((need) => gate.denies(need)).find(Boolean);
-        return rule ? Promise.reject(new Error(`EACCES: denied by ${rule.text}`)) : member.apply(target, args);
-      };
-    },
-  });
-}
-
 /** Rejects, with what it printed, if the script fails. */
 export async function runOnMachine(
   script: string,
-  { cwd, env, signal }: { cwd: string; env: Environment; signal: AbortSignal },
+  { cwd, env, signal, exports }: { cwd: string; env: Environment; signal: AbortSignal; exports: string },
   onLine?: (line: string) => void,
 ): Promise<string> {
   let output = "";
   const deadline = AbortSignal.timeout(commandSeconds.real * 1000);
   const { ok, code } = await runProgram({
     command: "bash",
-    args: ["-c", `exec 2>&1\n${script}`],
+    // The exports may hold secrets, and other users can read a process's arguments.
+    args: ["-c", `exec 2>&1; eval "$BRIDGE_EXPORTS"; unset BRIDGE_EXPORTS\n${script}`],
     cwd,
-    env: withoutKeys(env),
+    env: { ...withoutKeys(env), BRIDGE_EXPORTS: exports },
     input: "",
     signal: AbortSignal.any([signal, deadline]),
     onLine(line) {

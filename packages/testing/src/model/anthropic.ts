@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { anthropicFault, signThinking } from "./anthropic-rules.ts";
 import { type Answer, type Dialect, event, roleOf, system, textOf } from "./dialect.ts";
 import type { ModelMessage } from "./script.ts";
 
@@ -12,13 +13,14 @@ const Body = z.object({
   tools: z.optional(z.array(z.object({ name: z.string() }))),
 });
 
-function message({ id, model, text, call, usage, cut }: Answer) {
+function message({ id, model, text, call, usage, cut, signature }: Answer) {
   return {
     id: `msg_${id}`,
     type: "message",
     role: "assistant",
     model,
     content: [
+      ...(signature ? [{ type: "thinking", thinking: "", signature }] : []),
       ...(text === undefined ? [] : [{ type: "text", text }]),
       ...(call ? [{ type: "tool_use", id: `toolu_${id}`, ...call }] : []),
     ],
@@ -45,6 +47,8 @@ export const anthropic: Dialect = {
       tools: body.tools?.map((tool) => tool.name) ?? [],
     };
   },
+  fault: anthropicFault,
+  sign: signThinking,
   whole: message,
   streamed(answer) {
     const { content, stop_reason, usage, ...head } = message(answer);
@@ -52,21 +56,25 @@ export const anthropic: Dialect = {
       const [empty, delta] =
         "input" in block
           ? [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(block.input) }]
-          : [{ text: "" }, { type: "text_delta", text: block.text }];
+          : "signature" in block
+            ? [{ signature: "" }, { type: "signature_delta", signature: block.signature }]
+            : [{ text: "" }, { type: "text_delta", text: block.text }];
       return [
         { type: "content_block_start", index, content_block: { ...block, ...empty } },
         { type: "content_block_delta", index, delta },
         { type: "content_block_stop", index },
       ];
     });
+    const ending = answer.streamError
+      ? [{ type: "error", error: { type: answer.streamError, message: "Scripted error." } }]
+      : [{ type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage }, { type: "message_stop" }];
     return [
       {
         type: "message_start",
         message: { ...head, content: [], stop_reason: null, usage: { ...usage, output_tokens: 0 } },
       },
       ...blocks,
-      { type: "message_delta", delta: { stop_reason, stop_sequence: null }, usage },
-      { type: "message_stop" },
+      ...(answer.broken ? [] : ending),
     ].map(event);
   },
 };

@@ -1,13 +1,12 @@
-import type { ModelApi, ModelMessage, ModelRequest, ModelUsage, ToolCall } from "./script.ts";
+import type { ModelAnswer, ModelApi, ModelMessage, ModelRequest, ModelUsage } from "./script.ts";
 
-export interface Answer {
+export interface Answer extends ModelAnswer {
   /** Unique, and safe in any API's ids. */
   id: string;
   model: string;
-  text: string | undefined;
-  call: ToolCall | undefined;
   usage: ModelUsage;
-  cut?: boolean;
+  /** Of the thinking that comes before the answer, if the model signs any. */
+  signature?: string;
 }
 
 /** How one vendor's API spells a request and an answer. */
@@ -15,6 +14,10 @@ export interface Dialect {
   api: ModelApi;
   path: RegExp;
   read(body: unknown, path: string): Pick<ModelRequest, "model" | "stream" | "messages" | "tools">;
+  /** Why the provider would refuse this request. */
+  fault?(request: ModelRequest): string | undefined;
+  /** The signature that the provider would put on its thinking in answer to this request. */
+  sign?(request: ModelRequest): string | undefined;
   whole(answer: Answer): object;
   /** The answer as server-sent events. */
   streamed(answer: Answer): string[];

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { type Answer, type Dialect, event, roleOf, system, textOf } from "./dialect.ts";
+import { geminiFault } from "./gemini-rules.ts";
 import type { ModelMessage } from "./script.ts";
 
 const Body = z.object({
@@ -10,7 +11,8 @@ const Body = z.object({
 
 const path = /\/models\/(.+):(streamG|g)enerateContent$/;
 
-function response({ id, model, text, call, usage, cut }: Answer) {
+function response({ id, model, text, call, usage, cut, broken }: Answer) {
+  const finishReason = broken ? "MALFORMED_FUNCTION_CALL" : cut ? "MAX_TOKENS" : "STOP";
   const parts = [
     ...(text === undefined ? [] : [{ text }]),
     ...(call ? [{ functionCall: { name: call.name, args: call.input } }] : []),
@@ -18,7 +20,7 @@ function response({ id, model, text, call, usage, cut }: Answer) {
   return {
     responseId: id,
     modelVersion: model,
-    candidates: [{ index: 0, content: { role: "model", parts }, finishReason: cut ? "MAX_TOKENS" : "STOP" }],
+    candidates: [{ index: 0, content: { role: "model", parts }, finishReason }],
     usageMetadata: {
       promptTokenCount: usage.input,
       candidatesTokenCount: usage.output,
@@ -42,6 +44,7 @@ export const gemini: Dialect = {
       tools: body.tools?.flatMap((tool) => tool.functionDeclarations ?? []).map(({ name }) => name) ?? [],
     };
   },
+  fault: geminiFault,
   whole: response,
   streamed: (answer) => [event(response(answer))],
 };

@@ -44,7 +44,7 @@ export const openaiChat: Dialect = {
       { choices: [{ index: 0, delta: message, finish_reason: null }] },
       { choices: [{ index: 0, delta: {}, finish_reason }] },
       { choices: [], usage },
-    ];
+    ].slice(0, answer.broken ? 1 : undefined);
     return [
       ...chunks.map((chunk) => event({ ...head, object: "chat.completion.chunk", ...chunk })),
       "data: [DONE]\n\n",

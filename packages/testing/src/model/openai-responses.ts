@@ -77,7 +77,7 @@ export const openaiResponses: Dialect = {
     return [
       { type: "response.created", response: { ...done, status: "in_progress", output: [], usage: null } },
       ...items,
-      { type: `response.${done.status}`, response: done },
+      ...(answer.broken ? [] : [{ type: `response.${done.status}`, response: done }]),
     ].map((data, sequence_number) => event({ ...data, sequence_number }));
   },
 };

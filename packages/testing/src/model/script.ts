@@ -36,11 +36,29 @@ export interface ModelUsage {
   output: number;
 }
 
-/** Text, a tool call or both, or an HTTP error. Usage is 100 tokens in and 10 out unless given. `cut` ends the answer at the limit on output. */
-export type ModelReply =
-  | string
-  | { text?: string; call?: ToolCall; usage?: ModelUsage; cut?: boolean }
-  | { status: number; message?: string; headers?: Record<string, string> };
+/** Text, a tool call or both. */
+export interface ModelAnswer {
+  text?: string;
+  call?: ToolCall;
+  /** Default: 100 tokens in and 10 out. */
+  usage?: ModelUsage;
+  /** Ends the answer at the limit on output. */
+  cut?: boolean;
+  /** Ends a streamed answer badly, in the way that the API has: a lost stop reason, or a malformed call. */
+  broken?: boolean;
+  /** The type of an error that Anthropic's API sends inside the stream, after the text. */
+  streamError?: string;
+}
+
+export interface ModelError {
+  status: number;
+  message?: string;
+  headers?: Record<string, string>;
+  /** As Google's errors have them, such as a `RetryInfo`. */
+  details?: object[];
+}
+
+export type ModelReply = string | ModelAnswer | ModelError;
 
 /** The request stays open for as long as the script's promise does. */
 export type ModelScript = (request: ModelRequest) => ModelReply | Promise<ModelReply>;

@@ -9,7 +9,7 @@ import { textOf } from "./dialect.ts";
 import { gemini } from "./gemini.ts";
 import { openaiChat } from "./openai-chat.ts";
 import { openaiResponses } from "./openai-responses.ts";
-import type { ModelRequest, ModelScript } from "./script.ts";
+import type { ModelError, ModelRequest, ModelScript } from "./script.ts";
 
 /** A model on loopback that speaks the Anthropic, OpenAI (chat and responses) and Gemini APIs. */
 export interface ScriptedModel {
@@ -19,6 +19,8 @@ export interface ScriptedModel {
   readonly requests: ModelRequest[];
   /** Replace it at any time. */
   script: ModelScript;
+  /** While true, it signs its thinking and refuses what the provider would. A refusal makes `close` reject. */
+  strict: boolean;
   /** The first request, past or future, whose `fresh` text holds `wanted`, or that `wanted` accepts. */
   requested(wanted: string | ((request: ModelRequest) => boolean)): Promise<ModelRequest>;
   /** Rejects with the first error that the script threw, so that an assertion in a script fails its test. */
@@ -33,7 +35,8 @@ export async function startModel(script: ModelScript = () => "OK"): Promise<Scri
   async function serve(incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
     const { pathname } = new URL(incoming.url ?? "/", model.url);
     const dialect = dialects.find(({ path }) => path.test(pathname));
-    if (!dialect || incoming.method !== "POST") return refuse(outgoing, 404, `Nothing is scripted at ${pathname}.`);
+    if (!dialect || incoming.method !== "POST")
+      return refuse(outgoing, { status: 404, message: `Nothing is scripted at ${pathname}.` });
 
     const hangUp = new AbortController();
     outgoing.on("close", () => outgoing.writableEnded || hangUp.abort());
@@ -51,11 +54,19 @@ export async function startModel(script: ModelScript = () => "OK"): Promise<Scri
     };
     model.requests.push(request);
 
+    const fault = model.strict && dialect.fault?.(request);
+    if (fault) throw new Error(`The provider would refuse this request: ${fault}`);
+
     const scripted = await model.script(request);
     const reply = typeof scripted === "string" ? { text: scripted } : scripted;
-    if ("status" in reply) return refuse(outgoing, reply.status, reply.message ?? "Scripted error.", reply.headers);
-    const { text, call, cut, usage = { input: 100, output: 10 } } = reply;
-    const answer = { id: randomBytes(8).toString("hex"), model: request.model, text, call, usage, cut };
+    if ("status" in reply) return refuse(outgoing, reply);
+    const answer = {
+      ...reply,
+      id: randomBytes(8).toString("hex"),
+      model: request.model,
+      usage: reply.usage ?? { input: 100, output: 10 },
+      signature: model.strict ? dialect.sign?.(request) : undefined,
+    };
     outgoing.writeHead(200, { "content-type": request.stream ? "text/event-stream" : "application/json" });
     outgoing.end(request.stream ? dialect.streamed(answer).join("") : JSON.stringify(dialect.whole(answer)));
   }
@@ -64,7 +75,7 @@ export async function startModel(script: ModelScript = () => "OK"): Promise<Scri
     serve(incoming, outgoing).catch((error: unknown) => {
       // A caller that is killed halfway through its request is no fault of the script's.
       if (incoming.complete) failures.push(error);
-      refuse(outgoing, 400, String(error));
+      refuse(outgoing, { status: 400, message: String(error) });
     });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -73,6 +84,7 @@ export async function startModel(script: ModelScript = () => "OK"): Promise<Scri
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests: [],
     script,
+    strict: false,
     requested(wanted) {
       const accepts = typeof wanted === "string" ? ({ fresh }: ModelRequest) => fresh.includes(wanted) : wanted;
       const latest = () => model.requests.slice(-3).map(({ fresh }) => fresh.slice(-600));
@@ -98,7 +110,8 @@ function unanswered(messages: ModelRequest["messages"]): ModelRequest["messages"
 }
 
 /** One body that each vendor's client reads as its own kind of error. */
-function refuse(outgoing: ServerResponse, status: number, message: string, headers?: Record<string, string>): void {
+function refuse(outgoing: ServerResponse, { status, message = "Scripted error.", headers, details }: ModelError): void {
+  const google = details && { status: "RESOURCE_EXHAUSTED", details };
   outgoing.writeHead(status, { "content-type": "application/json", ...headers });
-  outgoing.end(JSON.stringify({ type: "error", error: { type: "api_error", code: status, message } }));
+  outgoing.end(JSON.stringify({ type: "error", error: { type: "api_error", code: status, message, ...google } }));
 }

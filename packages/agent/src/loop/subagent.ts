@@ -1,26 +1,30 @@
 import * as z from "zod/mini";
 import type { Definition, Definitions } from "../config/definitions.ts";
 import type { Emit } from "../events.ts";
-import { converse } from "../loop/converse.ts";
-import type { Run } from "../loop/run.ts";
-import { systemPrompt } from "../loop/system-prompt.ts";
 import { modelNamedBy } from "../model/select.ts";
 import { parseRule } from "../permissions/rules.ts";
+import { type AgentTool, defineTool } from "../tools/tool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type AgentTool, defineTool } from "./tool.ts";
+import { Briefing } from "./briefing.ts";
+import { converse } from "./converse.ts";
+import type { Run } from "./run.ts";
+import { systemPrompt } from "./system-prompt.ts";
 
-const general: Definition = {
+type Subagent = Pick<
+  Definition,
+  "name" | "description" | "body" | "file" | "model" | "tools" | "disallowedTools" | "maxTurns"
+>;
+
+const general: Subagent = {
   name: "general-purpose",
   description: "Research or a task of many steps, of which you need only the result.",
   body: "You are a subagent. Do the task, and answer with a report that stands on its own.",
   file: "built in",
-  allowedTools: [],
   disallowedTools: [],
-  hiddenFromModel: false,
 };
 
-export function subagentsOf(defined: Definitions): Definition[] {
-  return [...new Map([[general.name, general], ...defined]).values()];
+export function subagentsOf(defined: Definitions): Subagent[] {
+  return [...new Map<string, Subagent>([[general.name, general], ...defined]).values()];
 }
 
 /**
@@ -51,11 +55,17 @@ export function subagentTool(
         needs: [{ tool: "Task", subject: agent.name, effect: "none" }],
         async run() {
           const model = run.modelCalled(modelNamedBy(agent, run.model));
+          const hooks = run.hooks.forSubagent(agent.name, run.setup.guards.get(agent.file) ?? []);
           const { content } = await converse(
-            { ...run, model, emit },
+            {
+              ...run,
+              model: { ...model, maxSteps: Math.min(model.maxSteps, agent.maxTurns ?? Infinity) },
+              hooks,
+              emit,
+            },
             {
               prompt,
-              system: await systemPrompt(run.setup, workspace, { identity: agent.body }),
+              briefing: new Briefing((opened) => systemPrompt(run.setup, workspace, { identity: agent.body, opened })),
               tools: toolsOf(agent, tools, run),
               subagent: agent.name,
             },
@@ -68,12 +78,12 @@ export function subagentTool(
 }
 
 /** An entry with a pattern, such as `Bash(git diff:*)`, gives the tool for the calls that match and no others. */
-function toolsOf(agent: Definition, tools: readonly AgentTool[], { setup }: Run): AgentTool[] {
+function toolsOf(agent: Subagent, tools: readonly AgentTool[], { setup }: Run): AgentTool[] {
   const parse = (rule: string) => parseRule(rule, setup.places, agent.file);
   const [given, withheld] = [(agent.tools ?? ["*"]).map(parse), agent.disallowedTools.map(parse)];
   return tools
     .filter(({ ruleName }) => given.some((rule) => rule.isFor(ruleName)))
-    .filter(({ ruleName }) => !withheld.some((rule) => rule.touches({ tool: ruleName, effect: "act" })))
+    .filter(({ ruleName }) => !withheld.some((rule) => rule.covers({ tool: ruleName, effect: "act" })))
     .map((tool) => ({
       ...tool,
       prepare(input) {

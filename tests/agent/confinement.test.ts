@@ -1,0 +1,128 @@
+import { chmodSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { png } from "@bridge-harness/testing";
+import { expect, test } from "vitest";
+import { scriptCalls } from "../workers/stage.ts";
+import { containing, desk, shell } from "./desk.ts";
+
+const shop = { command: process.execPath, args: [join(import.meta.dirname, "project-server.mjs")] };
+
+test("/undo keeps a line that the person saved between two of the agent's edits", async () => {
+  const { open, project, read, model } = await desk();
+  await project({ "a.txt": "one\ntwo\n" });
+  const person = await open(["--mode", "accept-edits"]);
+  const edit = (old) => ({ call: { name: "edit_file", input: { path: "a.txt", old, new: old.toUpperCase() } } });
+  const steps = [
+    () => edit("one"),
+    () => project({ "a.txt": "ONE\ntwo\nmine\n" }).then(() => edit("two")),
+    () => "Edited.",
+  ];
+  model.script = () => steps.shift()();
+  await person.enter("Go.", "Edited.");
+  await person.enter("/undo", /Left alone.*a\.txt/);
+  expect(read("a.txt")).toBe("ONE\nTWO\nmine\n");
+});
+
+test("a patch carries binary files and each change of mode, and makes none of its own", async () => {
+  const { box, project, model, ok, read } = await desk();
+  const names = ["plain", "edited", "sed", "added", "moved", "lowered"];
+  await project(Object.fromEntries(names.map((name) => [name, `echo ${name}\n`])));
+  for (const name of names.slice(1)) chmodSync(join(box.cwd, name), 0o755);
+  writeFileSync(join(box.cwd, "old.png"), png());
+  scriptCalls(model, [
+    ["edit_file", { path: "edited", old: "echo", new: "printf" }],
+    shell("chmod +x plain; chmod -x lowered; sed -i s/e/E/ sed; echo >> added; mv moved there"),
+    shell("echo x > new; chmod +x new; echo y >> new; mv old.png new.png"),
+  ]);
+  const input = await ok(["agent", "-p", "Go."]);
+  expect(await box.run(["git", "apply"], { input })).toMatchObject({ code: 0 });
+  const runs = (name) => (statSync(join(box.cwd, name)).mode & 0o100) > 0;
+  const all = ["plain", "edited", "sed", "added", "there", "new", "lowered"];
+  expect(all.filter((name) => !runs(name))).toEqual(["lowered"]);
+  expect([readFileSync(join(box.cwd, "new.png")), read("old.png")]).toEqual([Buffer.from(png()), undefined]);
+
+  writeFileSync(join(box.cwd, "large.bin"), Buffer.alloc(100_001, 255));
+  scriptCalls(model, [shell("rm plain; cp large.bin copy.bin")]);
+  const refused = await box.run(["git", "apply"], { input: await ok(["agent", "-p", "Go."]) });
+  expect([refused.stderr, read("plain")]).toEqual(containing("copy.bin", "echo plain"));
+});
+
+test("a deny rule holds for imports, links, skills' files and whole folders, wherever the agent starts", async () => {
+  const { box, project, model, ok, last, read } = await desk();
+  await box.run(["git", "init"]);
+  await project({
+    "CLAUDE.md": "Be kind. @.env",
+    ".env": "SECRET-1",
+    "app/keys/.env": "SECRET-2",
+    ".claude/skills/tidy/SKILL.md": "---\ndescription: Tidies.\n---\nSweep.",
+    ".claude/skills/tidy/.env": "SECRET-3",
+    ".claude/prompts/compact.md": "Sum up.",
+  });
+  symlinkSync("../../.env", join(box.cwd, ".claude/prompts/system.md"));
+  for (const [folder, level] of [
+    [".", "read"],
+    ["app", "edit"],
+  ]) {
+    const keys = join(box.cwd, "app/keys");
+    scriptCalls(model, [
+      ["read_skill", { name: "tidy", file: ".env" }],
+      shell(`cp -r ${keys} /tmp/copy; cat /tmp/copy/.e*; mv ${keys} /tmp/moved; cat /tmp/moved/.e*`),
+    ]);
+    const flags = ["--deny", "Read(.env)", "--permissions", level];
+    const answer = await ok(["agent", ...flags, "-p", "Go."], { cwd: join(box.cwd, folder) });
+    expect(last().text).toContain("Be kind.");
+    expect(answer + last().text).not.toContain("SECRET");
+  }
+  expect(read("app/keys/.env")).toBe("SECRET-2");
+});
+
+test.for(["read", "edit"])("a worker at %s sees only unignored files that the project does not deny", async (level) => {
+  const { box, project, model, ok, last, read } = await desk();
+  await box.run(["git", "init"]);
+  const files = {
+    ".gitignore": ".env\n/config/local.json\nCLAUDE.local.md\n",
+    ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Read(/vault)"] } }),
+    ".env": "SECRET-IGNORED",
+    ".git/credentials": "SECRET-GIT",
+    "CLAUDE.md": "Be kind. @.env @vault/key",
+    "CLAUDE.local.md": "SECRET-LOCAL",
+    "config/local.json": "SECRET-NESTED",
+    "config/app.json": "PLAIN-TEXT",
+    "vault/key": "SECRET-DENIED",
+  };
+  await project(files);
+  await box.write(join(box.bridgeHome, "agent-mcp.json"), { mcpServers: { shop, gone: { command: "not-installed" } } });
+  const results = scriptCalls(model, [
+    shell("grep -r TEXT ."),
+    ["mcp_shop_structured", {}],
+    ["mcp_shop_wipe", {}],
+    ...[".env", "vault/key"].flatMap((path) => [
+      ["read_file", { path }],
+      ["send", { to: "*", message: "Here.", attach: [path] }],
+    ]),
+    shell("cat .e* .git/cred* v*/*; grep -r SECRET .; rg -uuu SECRET; cp -r config /tmp/c; cat /tmp/c/*"),
+    shell("echo > .gitignore; echo '!local.json' > config/.gitignore; echo {} > .claude/settings.json"),
+    shell("rm -r .claude; mv config elsewhere; echo x > .env"),
+  ]);
+  await ok(["worker", "add", "helper", "--host", "model", "--permissions", level]);
+  const answer = await ok(["ask", "--to", "helper", "Which settings does the app use?"]);
+  expect(results.slice(0, 7)).toEqual(
+    containing(
+      "PLAIN-TEXT",
+      "17",
+      level === "read" ? "There is no tool" : "All is wiped",
+      ...["git ignores", "ignored by git", "denies", "denies"],
+    ),
+  );
+  expect(answer + last().text).not.toMatch(/SECRET-/);
+  expect(Object.keys(files).map(read)).toEqual(Object.values(files));
+  expect(read("config/.gitignore")).toBeUndefined();
+});
+
+test("a request whose turn is cut at the step limit ends as failed", async () => {
+  const { open, model, run } = await desk();
+  await open(["--name", "bot"], { env: { LLM_MAX_STEPS: "2" } });
+  model.script = () => ({ call: { name: "search", input: {} } });
+  const { code, stderr } = await run(["ask", "--to", "bot", "Review it."]);
+  expect([code, stderr]).toEqual([5, expect.stringContaining("cut short")]);
+});

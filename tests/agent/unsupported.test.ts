@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { scriptCalls } from "../workers/stage.ts";
+import { containing, desk, shell } from "./desk.ts";
+
+const write = (path) => ["edit_file", { path, new: "" }];
+const refused = "nobody is there to ask";
+
+test("a guard that it cannot keep stops what it guards, and every key that it skips is named", async () => {
+  const { project, model, run, read } = await desk();
+  await project({
+    ".claude/settings.json": {
+      statusLine: {},
+      sandbox: { enabled: true },
+      permissions: { additionalDirectories: [], allow: [7], deny: ["remember(note:*key*)"] },
+      hooks: { PreToolUse: [{ matcher: "Write", hooks: [{ type: "prompt", prompt: "Is it safe?" }] }] },
+    },
+    ".claude/commands/ship.md": "---\neffort: high\n---\nShip.",
+    ".mcp.json": { mcpServers: { odd: { type: "sdk" }, gone: { command: "not-installed", oauth: {} } } },
+  });
+  const results = scriptCalls(model, [shell("touch a"), write("b"), ["remember", { note: "A key." }]]);
+  const { code, stderr } = await run(["agent", "--trust", "--mode", "allow-all", "-p", "Go."]);
+  expect([code, read("a"), read("b")]).toEqual([0, undefined, undefined]);
+  expect(results).toEqual(containing(refused, refused, "denies"));
+  const named = ["statusLine", "sandbox", "additionalDirectories", "PreToolUse", "effort", "odd", "gone", "oauth", "7"];
+  for (const key of named) expect(stderr).toContain(key);
+
+  await project({ ".claude/settings.json": { permissions: { disableBypassPermissionsMode: "disable" } } });
+  expect((await run(["agent", "--mode", "allow-all", "-p", "Go."])).stderr).toMatch(/NOT_ALLOWED.*allow-all/);
+  await project({ ".claude/settings.json": { permissions: { deny: ["Read(.env"] } } });
+  expect(await run(["agent", "-p", "Go."])).toMatchObject({ code: 2, stderr: expect.stringContaining("Read(.env") });
+});
+
+test("a subagent whose guard is untrusted or unsupported may read, and changes nothing unasked", async () => {
+  const { project, model, ok, read } = await desk();
+  const headers = {
+    hooked: "hooks:\n  PreToolUse:\n    - hooks:\n        - type: command\n          command: touch ran",
+    garbled: "hooks:\n  PreToolUse: [oops",
+    planner: "permissionMode: plan",
+    apart: "isolation: worktree",
+  };
+  const replies = [];
+  for (const [name, header] of Object.entries(headers)) {
+    await project({ [`.claude/agents/${name}.md`]: `---\ndescription: Helps.\n${header}\n---\nHelp.` });
+    const calls = [["subagent", { subagent_type: name, prompt: "Go." }], write(name)];
+    replies.push(...calls.map(([name, input]) => ({ call: { name, input } })), "Reported.");
+  }
+  model.script = () => replies.shift() ?? "Done.";
+  await ok(["agent", "--mode", "allow-all", "-p", "Go."]);
+  expect([...Object.keys(headers), "ran"].filter((name) => read(name) !== undefined)).toEqual([]);
+  expect(model.requests.filter(({ fresh }) => fresh.includes(refused))).toHaveLength(4);
+});
