@@ -1211,15 +1211,9 @@ importers:
         specifier: workspace:^
         version: link:../terminal
     devDependencies:
-      '@types/write-file-atomic':
-        specifier: ^4.0.3
-        version: 4.0.3
       shlex:
         specifier: ^3.0.0
         version: 3.0.0
-      write-file-atomic:
-        specifier: ^6.0.0
-        version: 6.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -108,3 +108,18 @@ test("status says who owes whom an answer", async () => {
   await host.woken();
   expect((await run(["status"])).stdout).toMatch(/Open requests\n {2}ann → bob .*"Review it".*busy \d+s +owes ann/s);
 });
+
+test("an agent that was spawned and has not joined needs the person, until it joins", async () => {
+  const { box, join } = await createWorld();
+  const { look } = spyingObserver(box);
+  function lookInAMinute() {
+    const now = performance.now.bind(performance);
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => now() + 60_000);
+    return look().finally(() => clock.mockRestore());
+  }
+  await (await join("kid", { duty: "work", sendOnly: true })).close();
+  expect(kinds(await look())).toEqual([]);
+  expect(kinds(await lookInAMinute())).toEqual(["dialog kid"]);
+  await (await join("kid")).close();
+  expect(kinds(await lookInAMinute())).toEqual([]);
+});

@@ -1,7 +1,6 @@
 import {
   callBridge,
   createSandbox,
-  hold,
   hosts,
   openTerminal,
   prepareHost,
@@ -14,8 +13,6 @@ import { gitIn } from "../repositories/git.ts";
 import { cli } from "./chain.ts";
 import { follow, stepsOf } from "./transcript.ts";
 
-const results = { route: "Added GET /orders, with tests.", page: "The page lists orders, newest first." };
-
 function script(request) {
   const { tools, fresh } = request;
   if (fresh.includes("Review this change")) return "The limit is checked before each retry.\nAPPROVED";
@@ -26,8 +23,7 @@ function script(request) {
     return callBridge(request, "send", { to: "reviewer", message: "Is the retry loop in client.js safe?" });
   if (request.api === "openai-chat" && fresh.includes("Is the retry loop"))
     return "No: it never gives up. Stop after five tries.";
-  const id = /Task (route|page): /.exec(fresh)?.[1];
-  return id ? callBridge(request, "task", { action: "done", id, result: results[id] }) : "Ready.";
+  return "Ready.";
 }
 
 /** A home with these hosts set up, and a repository with uncommitted work. */
@@ -64,14 +60,27 @@ test.for(["Get a review from another agent", "Gate CI on an agent"])("the guide:
 
 test("the guide: Run a team in worktrees, and walk away", async () => {
   const { box, model } = await createHome();
-  const env = await insideTmux(box);
-  // Real work takes longer than typing the next command.
-  const away = hold();
-  model.script = (request) => away.then(() => script(request));
-  for (const step of stepsOf("docs/guide.md", "Run a team in worktrees, and walk away")) {
-    if (step.command.endsWith("task list")) away.release("");
-    await follow(box, step, env);
-  }
+  await box.write(`${box.cwd}/Makefile`, "test:\n\tnode retry.js\n");
+  await box.addCommand("make", ["sh", "-c", "node retry.js"]);
+  const toAdd = [
+    { id: "route", title: "Add the /orders route" },
+    { id: "page", title: "Show orders on the page", after: ["route"] },
+  ];
+  model.script = (request) => {
+    const { text, fresh, api, tools } = request;
+    if (text.includes("You are reviewer")) return "APPROVED";
+    if (tools.length === 0) return "A title";
+    if (text.includes("You are lead")) {
+      const task = text.includes("goal:") && toAdd.shift();
+      return task ? callBridge(request, "task", { action: "add", ...task }) : "Ready.";
+    }
+    if (/built \w+\.js/.test(fresh)) return callBridge(request, "task", { action: "done", result: "Built." });
+    const id = /Task (route|page): /.exec(fresh)?.[1];
+    const { shell } = (api === "openai-chat" ? hosts.pi : hosts.codex).controls;
+    return id ? shell(`touch ${id}.js && echo built ${id}.js`, request) : "Ready.";
+  };
+  for (const step of stepsOf("docs/guide.md", "Run a team in worktrees, and walk away")) await follow(box, step);
+  expect(gitIn(box).git(box.cwd, "ls-files")).toBe("page.js\nretry.js\nroute.js");
 });
 
 test("the guide: Work with a colleague", async () => {

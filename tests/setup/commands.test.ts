@@ -126,6 +126,7 @@ test("the demo shows each agent woken in turn, ignores the person's broker and l
   expect(stdout).toMatch(
     /scripted task.*carol is handed.*carol is killed.*dave is handed.*begun before.*is done: Added/s,
   );
+  expect(stdout).toMatch(/scripted builder.*check fails.*is 25, not 20.*mends.*lands on team\/demo: \w+ Add 20% tax/s);
   expect(stdout).toContain("No host was found");
   expect(existsSync(box.bridgeHome)).toBe(false);
   await expect.poll(() => box.processes()).toEqual([]);

@@ -9,6 +9,7 @@ import { describe, expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
 import { cli, createWorld, entryOf } from "../core/world.ts";
 import { gitIn } from "../repositories/git.ts";
+import { addHost } from "./stand-in-hosts.ts";
 
 const awkward = `-x 'a' "b" $(touch ran) \`touch ran\`; touch ran\n# end`;
 
@@ -28,29 +29,7 @@ async function machine({ tmux = true, settings = {} } = {}) {
     broken: ["sleep", "0.5"],
     slow: ["sleep", "600"],
   };
-  for (const [name, launch] of Object.entries(launches)) {
-    const host = {
-      name,
-      aliases: [],
-      scope: "user",
-      root: box.home,
-      launch,
-      node: "node",
-      packageName: name,
-      packageVersion: "1.0.0",
-      packageFolder: box.home,
-      // Only our own adapters are known to take their identity from the environment alone.
-      ...(name === "slow" && { packageName: "@bridge-harness/slow", spawnHooks: false }),
-    };
-    await box.write(join(box.bridgeHome, "installs", `${name}.json`), {
-      version: 1,
-      owner: name,
-      root: box.home,
-      entries: [],
-      created: [],
-      host,
-    });
-  }
+  for (const [name, launch] of Object.entries(launches)) await addHost(box, name, launch);
   if (tmux) {
     const terminal = await openTerminal(box, ["sleep", "600"]);
     box.env.TMUX = (await terminal.tmux("display-message", "-p", "#{socket_path},#{pid},0")).trim();
@@ -135,7 +114,7 @@ describe("spawn", () => {
     expect((await callTool("stop_agent", { name: "one" }, { agent: bob, env })).text).toMatch(/NOT_SPAWNED/);
     expect((await world.run(["stop", "bob"])).stderr).toMatch(/NOT_SPAWNED/);
     expect((await callTool("stop_agent", { name: "one" }, { agent: ann, env })).isError).toBe(false);
-    await expect.poll(async () => (await entryOf(ann, "one")).status).toBe("offline");
+    await expect.poll(() => entryOf(ann, "one")).toBeUndefined();
     expect((await entryOf(ann, "two")).status).toBe("idle");
   });
 
@@ -207,8 +186,17 @@ describe("spawn", () => {
     const world = await machine();
     const [ann, { env }] = [await world.join("ann"), world.box];
     expect((await spawn(ann, env, { name: "a", model: "--yolo" })).text).toMatch(/^INVALID_INPUT/);
-    await spawn(ann, env, { name: "a", task: "Which?", model: " vendor/big-1.5[1m] " });
+    await spawn(ann, env, { name: "a", task: "Which?", model: " vendor/big-1.5[1m] ", role: "Tester" });
     expect((await next(ann)).data.args).toEqual(["--model", "vendor/big-1.5[1m]"]);
+    expect(await entryOf(ann, "a")).toMatchObject({ role: "Tester" });
+  });
+
+  test("grants no permissions or arguments, whatever the request holds", async () => {
+    const world = await machine();
+    const ann = await world.join("ann");
+    const membership = { team: "t", duty: "work", briefing: "Go.", permissions: "full", args: ["--yolo"] };
+    await spawnAgent(ann, world.box.env, { host: "echo", name: "a", task: "Which?", membership, ...membership });
+    expect((await next(ann)).data.args).toEqual([]);
   });
 
   test("shows the person the whole task and the worktree", async () => {

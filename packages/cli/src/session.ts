@@ -12,8 +12,8 @@ export async function asPerson(options: ConnectOptions, work: (agent: Agent) => 
   await work(agent).finally(() => agent.close());
 }
 
-/** These set agents going afresh or speak as the person, so a model could get round the loop limit with them. Sharing is theirs too. */
-const personsCommands = ["resume", "interrupt", "dashboard", "gateway", "a2a"];
+/** These set agents going afresh or speak as the person, so a model could get round the loop limit with them. Sharing, and granting a team its permissions, are theirs too. */
+const personsCommands = ["resume", "interrupt", "dashboard", "gateway", "a2a", "team up", "team run"];
 
 export async function refuseInAgentShell(command: string): Promise<void> {
   const isPersons = personsCommands.includes(command) || command.startsWith("share ");

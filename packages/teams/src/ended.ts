@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -6,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { bridgeHome } from "@bridge-harness/connect";
 import type { Bridge } from "@bridge-harness/core";
 import { hasCode } from "@bridge-harness/system";
+import { digestOf } from "./records.ts";
 
 /** Notes that this agent cannot be resumed: its id is only in the environment that it is started with. */
 export async function noteSingleUse(env: NodeJS.ProcessEnv, name: string, id: string): Promise<void> {
@@ -36,5 +36,5 @@ export async function forgetEnded(bridge: Bridge, id: string, patienceMs: number
 }
 
 function pathOf(env: NodeJS.ProcessEnv, name: string): string {
-  return join(bridgeHome(env), "spawned-ids", createHash("sha256").update(name).digest("hex").slice(0, 32));
+  return join(bridgeHome(env), "spawned-ids", digestOf(name));
 }

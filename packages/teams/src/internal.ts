@@ -1,4 +1,7 @@
 export { worktreePlace } from "@bridge-harness/landing";
 export * from "./index.ts";
 export { type Spawned, spawnedAgents } from "./records.ts";
-export { describeSpawned } from "./spawn.ts";
+export { describeRun } from "./report.ts";
+export { describeSpawned } from "./request.ts";
+export { teamRun } from "./run.ts";
+export { teamAttach, teamClean } from "./team.ts";

@@ -1,65 +1,65 @@
-import { type BrokerVariables, bridgeHome } from "@bridge-harness/connect";
-import { BridgeError } from "@bridge-harness/core";
+import { realpathSync } from "node:fs";
+import { join, sep } from "node:path";
+import { projectRoot } from "@bridge-harness/core/internal";
 import type { InstalledHost } from "@bridge-harness/install/internal";
-import { quote } from "@bridge-harness/system";
-import { join as shellWords } from "shlex";
+import { BridgeError, bridgeHome, quote } from "@bridge-harness/system";
+import { launchFlagsOf } from "./adapter-modules.ts";
+import { digestOf } from "./records.ts";
+import type { StartRequest } from "./request.ts";
+import type { Workplace } from "./workplace.ts";
 
-/** What says who an agent is. A new one gets its own, and none of its spawner's. */
-const identityVariables = ["AGENT_ID", "DISPLAY_NAME", "PROJECT", "ROLE", "SPAWN_DEPTH", "JOINED_CLIENT", "WORKER"].map(
-  (name) => `BRIDGE_${name}`,
-);
-
-/** The host, with the command that `setup` recorded for it. A caller can add only a model to that. */
-export async function launchOf(
-  typed: string,
-  env: NodeJS.ProcessEnv,
-): Promise<{ host: InstalledHost; argv: readonly string[] }> {
+/** The host as `setup` recorded it: for the user, or else for the project that `folder` is in. */
+export async function hostFor(typed: string, folder: string, env: NodeJS.ProcessEnv): Promise<InstalledHost> {
   const { installedHosts } = await import("@bridge-harness/install/internal");
   const wanted = typed.trim().toLowerCase().replace(/\s+/g, "-");
   const hosts = (await installedHosts(env)).filter(({ launch }) => launch);
-  const found = hosts.find(({ name, aliases }) => name === wanted || aliases.includes(wanted));
-  if (found?.launch) return { host: found, argv: found.launch };
+  const named = hosts.filter(({ name, aliases }) => name === wanted || aliases.includes(wanted));
+  const found = named.find(({ scope }) => scope === "user") ?? (await setUpFor(folder, named));
+  if (found) return found;
   const known = [...new Set(hosts.map(({ name }) => name))].join(", ") || "none";
-  throw new BridgeError(
-    "UNKNOWN_HOST",
-    `${quote(typed)} is not set up to be spawned (set up: ${known}). A person can run \`bridge-harness setup HOST\`.`,
-  );
+  const cause =
+    named.length > 0 ? "is set up only for another project" : `is not set up to be spawned (set up: ${known})`;
+  throw new BridgeError("UNKNOWN_HOST", `${quote(typed)} ${cause}. A person can run \`bridge-harness setup HOST\`.`);
+}
+
+async function setUpFor(folder: string, hosts: readonly InstalledHost[]): Promise<InstalledHost | undefined> {
+  if (hosts.length === 0) return undefined;
+  const source = (await import("@bridge-harness/landing")).ownWorktree(folder)?.source ?? projectRoot(folder);
+  const isIn = (inner: string, outer: string): boolean => `${inner}${sep}`.startsWith(`${outer}${sep}`);
+  return hosts.find(({ root }) => isIn(realpathSync(folder), root) || isIn(root, source));
+}
+
+/** What opens the host. Every flag comes from its adapter, but for the `args` of the person's team file. */
+export async function commandOf(
+  host: InstalledHost,
+  { name, model, membership }: StartRequest,
+  { cwd, original }: Workplace,
+  env: NodeJS.ProcessEnv,
+): Promise<{ readonly argv: readonly string[]; readonly variables?: Readonly<Record<string, string>> }> {
+  const { check, readable = [], args = [] } = membership ?? {};
+  const permissions = membership?.permissions === "none" ? "read" : membership?.permissions;
+  const flagsFor = await launchFlagsOf(host);
+  if (!flagsFor && (model || permissions)) {
+    const cause = `the adapter of ${host.name}, as it was set up, has no flags for ${model ? "a model" : "permissions"}`;
+    throw new BridgeError("INVALID_INPUT", `${cause}. Run \`bridge-harness setup ${host.name}\`, or leave that out.`);
+  }
+  const flags = await flagsFor?.({
+    ...{ host: host.name, env, cwd, model, permissions, readable, original },
+    commands: simpleCommands(check),
+    setUpIn: host.scope === "project" && host.root !== cwd ? host.root : undefined,
+    scratch: join(bridgeHome(env), "launches", digestOf(name)),
+  });
+  return { argv: [...(host.launch ?? []), ...(flags?.args ?? []), ...args], variables: flags?.variables };
+}
+
+/** Hosts judge each part of `a && b` by itself. A line with quotes is left whole, since an operator may be inside them. */
+function simpleCommands(line = ""): string[] {
+  return (/["'`\\]/.test(line) ? [line] : line.split(/&&|\|\|?|;|\n/)).map((part) => part.trim()).filter(Boolean);
 }
 
 /** A model's name goes on the host's command line, where it must never be taken for a flag. */
 export function checkedModel(typed: string | undefined): string | undefined {
   const model = typed?.trim();
   if (!model || /^\w[\w./:@+[\]-]{0,199}$/.test(model)) return model || undefined;
-  throw new BridgeError(
-    "INVALID_INPUT",
-    `${quote(model)} is no model's name. Write it as the host's --model takes it.`,
-  );
-}
-
-/** The spawner's way to the broker, with the new agent's identity. `undefined` unsets. */
-export function paneVariables(
-  env: NodeJS.ProcessEnv,
-  identity: Record<string, string>,
-): Record<string, string | undefined> {
-  return {
-    ...Object.fromEntries(Object.entries(env).filter(([name]) => name.startsWith("BRIDGE_"))),
-    ...Object.fromEntries(identityVariables.map((name) => [name, undefined])),
-    BRIDGE_HOME: bridgeHome(env),
-    ...identity,
-  };
-}
-
-/** For a person to paste into a shell. A model reads it too, so it leaves secrets to that shell's environment. */
-export function pasteCommand(
-  cwd: string,
-  argv: readonly string[],
-  variables: Record<string, string | undefined>,
-  declared: BrokerVariables,
-): string {
-  const isSecret = (name: string, value: string): boolean =>
-    declared[name] === "secret" || /TOKEN|PASSWORD/.test(name) || (name.endsWith("URL") && /[@?]/.test(value));
-  const assignments = Object.entries(variables).flatMap(([name, value]) =>
-    !value || isSecret(name, value) ? [] : `${name}=${value}`,
-  );
-  return `${shellWords(["cd", cwd])} && ${shellWords(["env", ...assignments, ...argv])}`;
+  throw new BridgeError("INVALID_INPUT", `${quote(model)} is no model's name. Write it as its host does.`);
 }

@@ -4,8 +4,9 @@ import { link, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/p
 import { dirname, join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
-import { hasCode } from "@bridge-harness/system";
+import { hasCode, quote } from "@bridge-harness/system";
 import { checkNesting } from "@bridge-harness/system/json";
+import { isRunning } from "@bridge-harness/system/processes";
 import type { Pane } from "@bridge-harness/terminal";
 import * as z from "zod/mini";
 
@@ -20,6 +21,8 @@ export interface Spawned {
   /** 1 if that one was not itself spawned. */
   readonly depth: number;
   readonly startedAt: number;
+  /** The process that is opening its pane, which a worktree's set-up can make take minutes. */
+  readonly opener?: number;
   /** Absent while the pane is being opened. */
   readonly pane?: Pane;
 }
@@ -33,6 +36,7 @@ const record = z.object({
   spawnedBy: z.string(),
   depth: z.int(),
   startedAt: z.number(),
+  opener: z.optional(z.int()),
   pane: z.optional(
     z.object({
       multiplexer: z.enum(["cmux", "tmux", "zellij"]),
@@ -44,8 +48,8 @@ const record = z.object({
   ),
 });
 
-/** A spawner that died while opening a pane leaves a record that counts for this long. */
-const openingMs = 60_000;
+/** A record with no pane counts while its opener lives, and at most this long: a pid is used again. */
+const openingMs = 60 * 60_000;
 
 /** The spawned agents whose panes are still open. It forgets the others. */
 export async function spawnedAgents(env: NodeJS.ProcessEnv): Promise<Spawned[]> {
@@ -98,9 +102,13 @@ async function readIfRunning(path: string): Promise<Spawned | undefined> {
     });
   }
   const { isPaneOpen } = await import("@bridge-harness/terminal");
-  if (spawned.pane ? await isPaneOpen(spawned.pane) : Date.now() - spawned.startedAt < openingMs) return spawned;
+  if (spawned.pane ? await isPaneOpen(spawned.pane) : isOpening(spawned)) return spawned;
   await rm(path, { force: true });
   return undefined;
+}
+
+function isOpening({ opener, startedAt }: Spawned): boolean {
+  return opener !== undefined && isRunning(opener) && Date.now() - startedAt < openingMs;
 }
 
 function folderOf(env: NodeJS.ProcessEnv): string {
@@ -108,5 +116,14 @@ function folderOf(env: NodeJS.ProcessEnv): string {
 }
 
 function pathOf(env: NodeJS.ProcessEnv, name: string): string {
-  return join(folderOf(env), `${createHash("sha256").update(name).digest("hex").slice(0, 32)}.json`);
+  return join(folderOf(env), `${digestOf(name)}.json`);
+}
+
+/** An agent's name as a file can have it. */
+export function digestOf(name: string): string {
+  return createHash("sha256").update(name).digest("hex").slice(0, 32);
+}
+
+export function nameTaken(name: string): BridgeError {
+  return new BridgeError("NAME_TAKEN", `an agent called ${quote(name)} is already running. Choose another name.`);
 }

@@ -1,8 +1,12 @@
 import { readFile, stat, writeFile } from "node:fs/promises";
-import { agentName, BridgeError, messageOf } from "@bridge-harness/core/internal";
+import { dirname, resolve } from "node:path";
+import { agentName, BridgeError, hasRole, messageOf } from "@bridge-harness/core/internal";
+import { type Permissions, permissionLevels } from "@bridge-harness/headless/internal";
 import { hasCode, quote } from "@bridge-harness/system";
+import { rewriteFile } from "@bridge-harness/system/files";
 import { describeIssue, parseTypedJson, typedKey } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
+import { type AvailableHost, proposeTeam } from "./proposal.ts";
 
 export interface TeamMember {
   readonly name: string;
@@ -13,11 +17,35 @@ export interface TeamMember {
   readonly tasks: readonly string[];
   readonly worktree?: boolean;
   readonly worker?: boolean;
+  /** It is given the goal, and makes tasks of it. */
+  readonly lead?: boolean;
+  /** Added to its briefing. */
+  readonly instructions?: string;
+  /** What it may do with no dialog. Default: as its host's settings say, or `read` for a worker. */
+  readonly permissions?: Permissions;
+  /** Added to its host's command line. */
+  readonly args?: readonly string[];
+  /** `NAME` passes a variable on, and `NAME=VALUE` sets one. */
+  readonly env?: readonly string[];
+}
+
+/** How the tasks of members with a worktree land. */
+export interface TeamWork {
+  /** The landing branch. Default: `team/NAME`. */
+  readonly into?: string;
+  readonly setup?: string;
+  readonly check?: string;
+  /** An agent, `role:NAME` or `user`. */
+  readonly review?: string;
+  readonly remote?: string;
 }
 
 export interface Team {
   readonly name: string;
   readonly project?: string;
+  /** What `team run` gives the lead, unless it is given another. */
+  readonly goal?: string;
+  readonly work?: TeamWork;
   /** For a team that works unattended. */
   readonly hopLimit?: number;
   readonly agents: readonly TeamMember[];
@@ -34,11 +62,26 @@ const member = z.strictObject({
   tasks: z.optional(z.union([text, z.array(text)])),
   worktree: z.optional(z.boolean()),
   worker: z.optional(z.boolean()),
+  lead: z.optional(z.boolean()),
+  instructions: z.optional(text),
+  permissions: z.optional(z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(permissionLevels))),
+  args: z.optional(z.array(z.string())),
+  env: z.optional(z.array(z.string().check(z.trim()))),
+});
+
+const work = z.strictObject({
+  into: z.optional(text),
+  setup: z.optional(text),
+  check: z.optional(text),
+  review: z.optional(text),
+  remote: z.optional(text),
 });
 
 const team = z.strictObject({
   name: text,
   project: z.optional(text),
+  goal: z.optional(text),
+  work: z.optional(work),
   hopLimit: z.optional(z.int().check(z.gte(1))),
   agents: z.array(member),
 });
@@ -47,14 +90,9 @@ export async function readTeam(path: string): Promise<Team> {
   return parseTeam(await readText(path), path);
 }
 
-/** Refuses to overwrite a file. */
-export async function createTeam(path: string, name: string): Promise<void> {
-  const source = `{
-  "name": ${JSON.stringify(name)},
-  // Each agent: { "name": "reviewer", "cli": "codex", "role": "Reviews changes", "tasks": ["Review src/"] }
-  "agents": []
-}
-`;
+/** Proposes a team from `hosts` and the project's test command. Refuses to overwrite a file. */
+export async function createTeam(path: string, name: string, hosts: readonly AvailableHost[] = []): Promise<void> {
+  const source = proposeTeam(name, dirname(resolve(path)), hosts);
   parseTeam(source, path);
   await writeFile(path, source, { flag: "wx" }).catch((error: unknown) => {
     throw hasCode(error, "EEXIST") ? invalid(`${path} exists already. Edit it, or name another file.`) : error;
@@ -68,7 +106,7 @@ export async function addToTeam(path: string, added: TeamMember): Promise<void> 
   const { appendJsonItem } = await import("@bridge-harness/install/internal");
   const after = appendJsonItem(before, [typedKey(before, "agents")], { ...added });
   parseTeam(after, path);
-  await (await import("write-file-atomic")).default(path, after);
+  await rewriteFile(path, after);
 }
 
 async function readText(path: string): Promise<string> {
@@ -82,7 +120,7 @@ async function readText(path: string): Promise<string> {
 }
 
 function parseTeam(source: string, path: string): Team {
-  const keys = [...Object.keys(team.shape), ...Object.keys(member.shape)];
+  const keys = [team, member, work].flatMap(({ shape }) => Object.keys(shape));
   const result = team.safeParse(parseTypedJson(source, path, keys, "INVALID_TEAM"));
   if (!result.success) throw invalid(`in ${path}, ${describeIssue(result.error)}.`);
   const names = new Set<string>();
@@ -95,7 +133,34 @@ function parseTeam(source: string, path: string): Team {
       throw invalid(`in ${path}, agents[${index}].name: ${error instanceof BridgeError ? error.detail : error}`);
     }
   });
+  for (const [index, agent] of agents.entries()) {
+    const mistake = mistakeIn(agent, agents.slice(0, index));
+    if (mistake) throw invalid(`in ${path}, agents[${index}].${mistake}.`);
+  }
   return { ...result.data, agents };
+}
+
+/** It starts with the field's name. */
+function mistakeIn(
+  { lead, worker, permissions, args = [], env = [] }: TeamMember,
+  before: readonly TeamMember[],
+): string | undefined {
+  if (lead && before.some((other) => other.lead)) return "lead: a team has one lead";
+  if (worker && args.length > 0) return "args: a worker has no command line. Leave them out";
+  if (!worker && permissions === "none") return 'permissions: "none" is for a worker. Use "read"';
+  const misnamed = env.findIndex((entry) => !/^[a-z_]\w*(=|$)/i.test(entry));
+  return misnamed < 0 ? undefined : `env[${misnamed}] must be NAME or NAME=VALUE`;
+}
+
+/** Undefined if no member has a worktree, and so nothing lands. */
+export function landingBranchOf({ name, work, agents }: Team): string | undefined {
+  if (!agents.some(({ worktree }) => worktree)) return undefined;
+  return work?.into ?? `team/${name.match(/[\p{L}\p{N}_]+/gu)?.join("-") ?? "work"}`;
+}
+
+export function isReviewer({ work }: Team, member: TeamMember): boolean {
+  const role = /^role\s*:(.+)/i.exec(work?.review ?? "")?.[1];
+  return role ? hasRole(member, role.trim()) : work?.review !== undefined && agentName(work.review) === member.name;
 }
 
 function invalid(detail: string): BridgeError {

@@ -1,10 +1,11 @@
-import { type Agent, messageOf, type RosterEntry } from "@bridge-harness/core";
-import { hasCode } from "@bridge-harness/system";
+import type { Agent, RosterEntry } from "@bridge-harness/core";
+import type { Cleaning } from "@bridge-harness/landing";
+import { BridgeError, hasCode, messageOf, quote } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
-import { launchOf } from "./launch.ts";
 import { spawnedAgents } from "./records.ts";
-import { describeSpawned, spawnAgent, stopSpawned } from "./spawn.ts";
-import type { Team, TeamMember } from "./team-file.ts";
+import { stopSpawned } from "./stop.ts";
+import { landingBranchOf, type Team, type TeamMember } from "./team-file.ts";
+import { everyMemberOf, readTeamRecord, saveTeamRecord } from "./team-record.ts";
 
 export interface MemberOutcome {
   readonly name: string;
@@ -16,96 +17,100 @@ export interface MemberStatus extends Pick<TeamMember, "name" | "cli" | "role"> 
   /** `starting` has a pane but has not joined. */
   readonly status: RosterEntry["status"] | "starting";
   readonly unread: number;
+  readonly paused?: boolean;
+  /** Why its last turn failed. */
+  readonly failure?: string;
 }
 
-/** `lead` is the agent, usually the person, that is in the team's project and folder. */
-export async function teamStatus(lead: Agent, env: NodeJS.ProcessEnv, team: Team): Promise<MemberStatus[]> {
-  const [roster, panes] = await Promise.all([lead.agents({ all: true }), spawnedAgents(env)]);
+/** `person` is the agent that is in the team's project and folder. */
+export async function teamStatus(person: Agent, env: NodeJS.ProcessEnv, team: Team): Promise<MemberStatus[]> {
+  const [roster, panes] = await Promise.all([person.agents({ all: true }), spawnedAgents(env)]);
   return team.agents.map(({ name, cli, role }) => {
     const pane = panes.find((spawned) => spawned.name === name);
-    const entry = roster.find((agent) => (pane ? agent.id === pane.id : agent.name === name && inProject(agent, lead)));
-    const status = entry?.status ?? "offline";
-    return { name, cli, role, status: status === "offline" && pane ? "starting" : status, unread: entry?.unread ?? 0 };
+    const named = roster.filter((agent) =>
+      pane ? agent.id === pane.id : agent.name === name && inProject(agent, person),
+    );
+    const entry = named.find(({ status }) => status !== "offline") ?? named[0];
+    const { status = "offline", unread = 0, paused, failure } = entry ?? {};
+    const more = { ...(paused && { paused }), ...(failure && { failure: failure.cause }) };
+    return { name, cli, role, status: status === "offline" && pane ? "starting" : status, unread, ...more };
   });
-}
-
-/** Starts the members that are not running. They get their tasks once all can be addressed. */
-export async function teamUp(lead: Agent, env: NodeJS.ProcessEnv, team: Team): Promise<MemberOutcome[]> {
-  const states = await teamStatus(lead, env, team);
-  const missing = team.agents.filter((_, index) => states[index]?.status === "offline");
-  for (const { cli, worker } of missing) if (!worker) await launchOf(cli, env);
-  const started = new Map<TeamMember, string>();
-  const outcomes = await eachInTurn(team, async (member) => {
-    if (!missing.includes(member)) return `${member.name} is already running.`;
-    const result = await spawnAgent(lead, env, { ...member, host: member.cli, hopLimit: team.hopLimit });
-    started.set(member, result.id);
-    return describeSpawned(result);
-  });
-  for (const [member, id] of started) await brief(lead, team, member, id);
-  return outcomes;
-}
-
-/** The briefing rides with the first task. One that an earlier run left unfinished is replaced. */
-async function brief(lead: Agent, team: Team, member: TeamMember, id: string): Promise<void> {
-  const agent = (await lead.agents()).find((each) => each.id === id);
-  const isOnBoard = agent?.understands?.includes(tasks.name) === true && agent.repository === lead.self.repository;
-  const options = member.tasks.length > 0 && !isOnBoard ? { spawnTask: true, expectReply: true } : { wake: false };
-  await lead.send(`id:${id}`, briefing(team, member, isOnBoard), options);
-  if (!isOnBoard || member.tasks.length === 0) return;
-  const board = lead.feature(tasks);
-  const earlier = (await board.list()).filter(
-    ({ to, state }) => to === member.name && ["open", "working"].includes(state),
-  );
-  for (const title of member.tasks) {
-    // Its agent may have had another id then, which no process will take up again.
-    for (const { id } of earlier.filter((task) => (task.details ?? task.title) === title))
-      await board.cancel(id, "The team was started again.");
-    await board.add({ title, to: `id:${id}` });
-  }
 }
 
 /** Stops the members that were spawned into this project. One that a person started by hand is left running. */
-export async function teamDown(lead: Agent, env: NodeJS.ProcessEnv, team: Team): Promise<MemberOutcome[]> {
-  const roster = await lead.agents({ all: true });
-  return eachInTurn(team, async ({ name }) => {
+export async function teamDown(person: Agent, env: NodeJS.ProcessEnv, team: Team): Promise<MemberOutcome[]> {
+  const roster = await person.agents({ all: true });
+  const record = readTeamRecord(env, { name: team.name, folder: person.self.cwd });
+  // The file may have lost a member since `team up`.
+  const members = [...new Set([...team.agents.map(({ name }) => name), ...everyMemberOf(record)])].map((name) => ({
+    name,
+  }));
+  const outcomes = await eachInTurn(members, async ({ name }) => {
     try {
-      if (roster.some((agent) => agent.name === name && !inProject(agent, lead)))
-        return `${name} is another project's.`;
-      await stopSpawned(lead, env, name);
+      const named = roster.filter((agent) => agent.name === name && agent.status !== "offline");
+      if (named.some((agent) => !inProject(agent, person))) return `${name} is another project's.`;
+      await stopSpawned(person, env, name);
       return `Stopped ${name}.`;
     } catch (error) {
       if (!hasCode(error, "NOT_SPAWNED")) throw error;
       return `${name} is not running, or was not spawned.`;
     }
   });
-}
-
-function inProject(agent: RosterEntry, lead: Agent): boolean {
-  return agent.project === lead.self.project;
-}
-
-/** One member's failure does not stop the others. */
-async function eachInTurn(team: Team, work: (member: TeamMember) => Promise<string>): Promise<MemberOutcome[]> {
-  const outcomes: MemberOutcome[] = [];
-  for (const member of team.agents) {
-    const { name } = member;
-    outcomes.push(
-      await work(member).then(
-        (text) => ({ name, ok: true, text }),
-        (error: unknown) => ({ name, ok: false, text: `${name}: ${messageOf(error)}` }),
-      ),
-    );
-  }
+  if (record?.into)
+    await (await import("@bridge-harness/landing")).stopWork({ cwd: record.folder, into: record.into }, env);
+  if (record) await saveTeamRecord(env, { ...record, former: undefined, run: undefined });
   return outcomes;
 }
 
-function briefing(team: Team, member: TeamMember, isOnBoard: boolean): string {
-  const heading = isOnBoard ? "Your tasks, which the board hands you one at a time:" : "Your tasks:";
-  const title = ({ name, role }: TeamMember): string => (role ? `${name} (${role})` : name);
-  const others = team.agents.filter((other) => other !== member).map(title);
-  return [
-    `You are ${title(member)} in the team ${team.name}.`,
-    ...(others.length > 0 ? [`Your teammates: ${others.join(", ")}.`] : []),
-    ...(member.tasks.length > 0 ? [heading, ...member.tasks.map((task) => `- ${task}`)] : []),
-  ].join("\n");
+/** Removes the team's worktrees and branches whose work has landed. */
+export async function teamClean(person: Agent, env: NodeJS.ProcessEnv, team: Team): Promise<Cleaning> {
+  const { cwd } = person.self;
+  const into = readTeamRecord(env, { name: team.name, folder: cwd })?.into ?? landingBranchOf(team);
+  if (!into) return { removed: [], kept: [] };
+  const { landedWork, ownWorktree, removeLanded } = await import("@bridge-harness/landing");
+  const { commits: landed, branches } = await landedWork({ cwd }, env);
+  const unlanded = (await person.feature(tasks).list()).flatMap(({ branch, landed }) =>
+    branch && landed === undefined ? branch : [],
+  );
+  const running = [
+    ...(await person.agents()).filter(({ status }) => status !== "offline"),
+    ...(await spawnedAgents(env)),
+  ];
+  const inUse = running.flatMap((agent) => ownWorktree(agent.cwd)?.root ?? []);
+  return removeLanded({ cwd, into, branches: [...branches, ...unlanded], landed, inUse }, env);
+}
+
+/** Shows a member's pane in this terminal: by default the lead's, or else the first that has one. */
+export async function teamAttach(env: NodeJS.ProcessEnv, team: Team, name?: string): Promise<void> {
+  const spawned = await spawnedAgents(env);
+  const wanted = team.agents.filter((member) => !name || member.name === name.trim().toLowerCase());
+  const [pane] = [...wanted.filter(({ lead }) => lead), ...wanted].flatMap(
+    (member) => spawned.find((each) => each.name === member.name)?.pane ?? [],
+  );
+  if (pane) return (await import("@bridge-harness/terminal")).showPane(pane, env);
+  const who = name ? `${quote(name)} has no pane` : "no member has a pane";
+  throw new BridgeError("NOT_SPAWNED", `${who}. Workers have none, and \`bridge-harness team up\` starts the others.`);
+}
+
+function inProject(agent: RosterEntry, person: Agent): boolean {
+  return agent.project === person.self.project;
+}
+
+/** One member's failure does not stop the others. */
+export async function eachInTurn<Member extends { readonly name: string }>(
+  members: readonly Member[],
+  work: (member: Member) => Promise<string>,
+  tell?: (line: string) => void,
+): Promise<MemberOutcome[]> {
+  const outcomes: MemberOutcome[] = [];
+  for (const member of members) {
+    const { name } = member;
+    const outcome = await work(member).then(
+      (text) => ({ name, ok: true, text }),
+      (error: unknown) => ({ name, ok: false, text: `${name}: ${messageOf(error)}` }),
+    );
+    tell?.(outcome.text);
+    outcomes.push(outcome);
+  }
+  return outcomes;
 }

@@ -24,7 +24,7 @@ export function addSpawnCommands(program: Command): void {
     .argument("<name>")
     .argument("[task...]", "sent as mail, or - for standard input")
     .option("--role <text>", "shown on the roster")
-    .option("--model <name>", "as the host's own --model takes it")
+    .option("--model <name>", "as its host names it")
     .option("--cwd <folder>", "where it works (default: here)")
     .option("--worktree", "in a git worktree of its own")
     .option("--carry", "copy the uncommitted work into that worktree")

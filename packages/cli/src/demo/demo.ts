@@ -4,18 +4,19 @@ import { mkdtemp } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { stopDaemon } from "@bridge-harness/broker-ws/internal";
 import { BridgeError } from "@bridge-harness/core";
 import { installedHosts, isDetected, placeOf } from "@bridge-harness/install/internal";
 import { removeFolder } from "@bridge-harness/system/files";
+import { findOnPath } from "@bridge-harness/system/processes";
 import { builtInAdapters } from "../hosts.ts";
 import { interruption } from "../input.ts";
 import { print, table } from "../output.ts";
+import { stopEverything } from "../stop-everything.ts";
 
 export async function demo(): Promise<void> {
   await print("\nA scripted exchange: there is no model, but the two processes, the broker and the tools are real.\n");
   const interrupted = interruption();
-  await perform([exchange, droppedTask], interrupted);
+  await perform([exchange, droppedTask, landing], interrupted);
   if (interrupted.aborted) process.exitCode = 130;
   else await print(await nextSteps());
 }
@@ -42,6 +43,13 @@ async function droppedTask({ start, report }: Stage): Promise<void> {
   carol.kill("SIGKILL");
   start("task-agent.js", "dave");
   await report(lead);
+}
+
+async function landing({ start, report }: Stage): Promise<void> {
+  if (findOnPath("git", process.env).length === 0)
+    return print("\nWith git on PATH, a scripted task would now be checked and landed.");
+  await print("\nA scripted builder, whose work has to pass a check. The repository is a temporary one.\n");
+  await report(start("landing-agent.js", "erin"));
 }
 
 /** On a broker of its own, so that the person's agents see nothing of it. */
@@ -74,7 +82,7 @@ async function perform(acts: readonly ((stage: Stage) => Promise<void>)[], inter
   } catch (error) {
     if (!interrupted.aborted) throw error;
   } finally {
-    await stopDaemon(home);
+    await stopEverything(env, {});
     await removeFolder(home);
   }
 }

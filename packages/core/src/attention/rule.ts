@@ -13,6 +13,8 @@ import type { Unread } from "./unread.ts";
 const patienceMs = 60_000;
 /** Some hosts take mail only between turns. */
 const patienceWhileBusyMs = 10 * 60_000;
+/** A host that takes longer to join is probably asking the person something. */
+const startingMs = 45_000;
 /** How long a failure is shown that nothing will come to clear. */
 const failureShownMs = dayMs;
 
@@ -67,8 +69,10 @@ export function judge(facts: Facts): Attention {
     agents: roster.filter((agent) => agent.status !== "offline" || isListed(agent, now) || concerned.has(agent.id)),
     pausedForAll,
     active: agents.some(
-      ({ id, status }) =>
-        status !== "offline" || unread.get(id)?.some(({ timestamp }) => now - timestamp <= patienceMs),
+      ({ id, status, starting, seenAt }) =>
+        status !== "offline" ||
+        (starting && now - seenAt <= patienceMs) ||
+        unread.get(id)?.some(({ timestamp }) => now - timestamp <= patienceMs),
     ),
   };
 }
@@ -124,6 +128,14 @@ function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): 
   if (status === "waiting" && entry.origin?.kind !== "member") {
     add("dialog", since, { since, summary: `${name} is waiting at a dialog`, remedy: "Answer it in its window." });
   }
+  const isHeldUp = isOffline && entry.starting && now - since > startingMs && now - since < failureShownMs;
+  if (isHeldUp) {
+    add("dialog", "start", {
+      since,
+      summary: `${name} was spawned, and has not joined`,
+      remedy: "Look at its pane: it may be asking you to log in or to trust the folder.",
+    });
+  }
   if (failure && (!isOffline || now - failure.at < failureShownMs)) {
     add("failed-turn", failure.at, {
       since: failure.at,
@@ -139,7 +151,7 @@ function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): 
       remedy: `Read \`bridge-harness log\`. If the work is real, run \`bridge-harness resume ${word(name)}\`.`,
     });
   }
-  const isExplained = paused || (!isOffline && needs.length > 0);
+  const isExplained = paused || isHeldUp || (!isOffline && needs.length > 0);
   if (oldest && !isExplained && now - oldest.timestamp > (status === "busy" ? patienceWhileBusyMs : patienceMs)) {
     add("stuck-mail", oldest.id, {
       since: oldest.timestamp,

@@ -191,7 +191,8 @@ export class Identity {
     if (this.sendOnly) {
       await this.#workplace.follow(broker, profile);
       // Speaking under an id from another folder does not move that agent.
-      if (!isLive) await this.#store(broker, stored, stored ? { ...stored, name } : this.#workplace.locate(profile));
+      const first = (): Profile => this.#workplace.locate({ ...profile, starting: pinned.duty && true });
+      if (!isLive) await this.#store(broker, stored, stored ? { ...stored, name } : first());
       const { host, understands, unreadDays } = stored ?? own;
       this.#profile = this.#workplace.locate({ ...profile, host, understands, unreadDays });
       return;

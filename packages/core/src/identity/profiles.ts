@@ -28,6 +28,8 @@ export interface Profile {
   readonly duty?: Duty;
   /** The name of the team that it belongs to. */
   readonly team?: string;
+  /** Its spawner has made its mailbox, and it has yet to join. */
+  readonly starting?: boolean;
   /** The features that it can read. A stored profile may lack it. */
   readonly understands?: readonly string[];
   /** Why its last turn failed. It stands until a turn succeeds. */
@@ -74,6 +76,7 @@ export const profiles: Table<Profile> = new Table(
     role: z.optional(z.string()),
     duty: z.optional(z.enum(duties)),
     team: z.optional(z.string()),
+    starting: z.optional(z.boolean()),
     understands: z.optional(z.array(z.string())),
     failure: z.optional(z.object({ cause: z.string(), at: z.number() })),
     seenAt: z.number(),

@@ -13,6 +13,8 @@ export interface CleaningRequest {
   readonly into: string;
   /** Further branches that we made, such as those of its tasks. */
   readonly branches?: readonly string[];
+  /** Commits that are known to have landed, whatever has become of their lines since. */
+  readonly landed?: ReadonlySet<string>;
   /** Folders that an agent is still running in. */
   readonly inUse?: readonly string[];
 }
@@ -31,6 +33,7 @@ export async function removeLanded(request: CleaningRequest, env: NodeJS.Process
   const targets = await Promise.all([`refs/heads/${into}`, "HEAD"].map((name) => commitOf(source, name, env)));
 
   async function isLanded(commit: string): Promise<boolean> {
+    if (request.landed?.has(commit)) return true;
     for (const target of targets) if (target && (await hasLanded(source, commit, target, env))) return true;
     return false;
   }

@@ -1,0 +1,107 @@
+import { randomBytes } from "node:crypto";
+import { brokerVariables, connect, loadSettings } from "@bridge-harness/connect/internal";
+import type { Agent } from "@bridge-harness/core";
+import { BridgeError, hasCode, poll, quote } from "@bridge-harness/system";
+import { spawnHooksOf } from "./adapter-modules.ts";
+import { forgetEnded, noteSingleUse } from "./ended.ts";
+import { commandOf, hostFor } from "./launch.ts";
+import { addRecord, nameTaken, removeRecord, type Spawned, spawnedAgents, updateRecord } from "./records.ts";
+import type { SpawnResult, StartRequest } from "./request.ts";
+import { declaredVariables, paneVariables, pasteCommand } from "./variables.ts";
+import { folderOf, prepareWorkplace } from "./workplace.ts";
+
+export async function startInPane(
+  spawner: Agent,
+  env: NodeJS.ProcessEnv,
+  request: StartRequest,
+  depth: number,
+): Promise<SpawnResult> {
+  const { name, role, hopLimit, membership } = request;
+  const folder = folderOf(spawner, request);
+  const installed = await hostFor(request.host, folder, env);
+  const host = installed.name;
+  const hooks = await spawnHooksOf(installed);
+  const id = `${host}-${randomBytes(4).toString("hex")}`;
+  const identity = {
+    BRIDGE_AGENT_ID: id,
+    BRIDGE_DISPLAY_NAME: name,
+    BRIDGE_PROJECT: spawner.self.project,
+    BRIDGE_SPAWN_DEPTH: `${depth}`,
+    BRIDGE_DUTY: membership?.duty ?? "work",
+    ...(membership && { BRIDGE_TEAM: membership.team }),
+    ...(role && { BRIDGE_ROLE: role }),
+    ...(hopLimit && { BRIDGE_HOP_LIMIT: `${hopLimit}` }),
+  };
+  const origin = { spawnedBy: spawner.self.id, depth, startedAt: Date.now(), opener: process.pid };
+  let spawned: Spawned = { name, id, host, cwd: folder, ...origin };
+  if (!(await addRecord(env, spawned))) throw nameTaken(name);
+  try {
+    await checkNumber(env);
+    const workplace = await prepareWorkplace(spawner, env, request);
+    const { cwd, warning } = workplace;
+    const { argv, variables: forHost } = await commandOf(installed, request, workplace, env);
+    const { given, passed } = declaredVariables(membership?.env, env);
+    const variables = { ...paneVariables(env, identity), ...workplace.variables, ...forHost, ...given };
+    // This makes its mailbox, so that it can be sent its task before it has started.
+    await (await connect({ env: { ...env, ...variables }, host, cwd, sendOnly: true })).close();
+    // A host with hooks may keep the id with its conversation, and be the same agent when that is resumed.
+    if (!hooks) await noteSingleUse(env, name, id);
+    // The board may hand it a task the moment that it joins.
+    if (membership) await spawner.send(`id:${id}`, membership.briefing, { wake: false });
+    // A spawner that is cancelled or killed while it waits must not leave an agent with nothing to do.
+    await sendTask(spawner, id, request);
+    const { detectMultiplexer, openPane } = await import("@bridge-harness/terminal");
+    const inPane = Boolean(detectMultiplexer(env));
+    const command = inPane ? undefined : pasteCommand(cwd, argv, variables, await brokerVariables(env));
+    await hooks?.beforeSpawn({ env, cwd, id, variables: identity, inPane, signal: request.signal });
+    if (command) return { name, id, cwd, warning, state: "manual", command };
+    let state: SpawnResult["state"] | undefined;
+    try {
+      const pane = await openPane(
+        { title: name, argv, cwd, variables: { ...passed, PATH: env.PATH, ...variables } },
+        env,
+      );
+      spawned = { ...spawned, cwd, pane };
+      await updateRecord(env, spawned);
+      state = await awaitOnline(spawner, env, spawned, request);
+      return { name, id, cwd, warning, state };
+    } finally {
+      if (state !== "starting") await hooks?.afterSpawn({ env, cwd, id });
+    }
+  } catch (error) {
+    // This ends the request for its task, which nobody would ever read.
+    if (!spawned.pane || hasCode(error, "SPAWN_FAILED")) await Promise.allSettled([forgetEnded(spawner, id, 0)]);
+    throw error;
+  } finally {
+    if (!spawned.pane) await removeRecord(env, name);
+  }
+}
+
+export async function sendTask(spawner: Agent, id: string, { task }: StartRequest): Promise<void> {
+  if (task?.trim()) await spawner.send(`id:${id}`, task, { spawnTask: true, expectReply: true });
+}
+
+/** The new agent's record is written first and so is counted, which keeps spawns that race under the cap. */
+async function checkNumber(env: NodeJS.ProcessEnv): Promise<void> {
+  const limit = loadSettings(env).spawn.agents;
+  if ((await spawnedAgents(env)).length <= limit) return;
+  throw new BridgeError(
+    "SPAWN_LIMIT",
+    `at most ${limit} spawned agents may run at once (spawn.agents). Stop one first.`,
+  );
+}
+
+async function awaitOnline(
+  spawner: Agent,
+  env: NodeJS.ProcessEnv,
+  { id, host, cwd }: Spawned,
+  { timeoutMs = 60_000, signal }: StartRequest,
+): Promise<"online" | "starting"> {
+  async function isOnline(): Promise<boolean> {
+    if ((await spawner.agents()).some((entry) => entry.id === id && entry.status !== "offline")) return true;
+    if ((await spawnedAgents(env)).some((other) => other.id === id)) return false;
+    const remedy = `Start it by hand in ${quote(cwd)} to see why`;
+    throw new BridgeError("SPAWN_FAILED", `${host} exited before it came online. ${remedy}.`);
+  }
+  return (await poll(isOnline, { withinMs: timeoutMs, everyMs: 250, signal })) ? "online" : "starting";
+}

@@ -1,0 +1,48 @@
+import type { Agent } from "@bridge-harness/core";
+import type { Task } from "@bridge-harness/tasks";
+
+/** Tells each change of a task, and each thing that needs the person, once. */
+export class Progress {
+  readonly #tell: (line: string) => void;
+  readonly #standings = new Map<string, string>();
+  #needs = new Set<string>();
+
+  constructor(tell: (line: string) => void) {
+    this.#tell = tell;
+  }
+
+  /** Whether anything had changed. */
+  show(tasks: readonly Task[]): boolean {
+    const changed = tasks.filter((task) => this.#standings.get(task.id) !== standing(task));
+    for (const task of changed) {
+      this.#standings.set(task.id, standing(task));
+      this.#tell(`${new Date().toLocaleTimeString("sv")}  ${taskLine(task)}`);
+    }
+    return changed.length > 0;
+  }
+
+  /** Only those about one of `names`. A need counts once it has outlasted a look, as an answer that is being read does not. */
+  async showNeeds(person: Agent, names: ReadonlySet<string>): Promise<void> {
+    const { needs } = await person.attention(person.self.id);
+    const ours = needs.filter(({ agent, kind }) => names.has(agent.name) || kind === "landing");
+    for (const { id, summary, detail, remedy } of ours) {
+      if (!this.#needs.has(id) || this.#standings.has(id)) continue;
+      this.#standings.set(id, summary);
+      this.#tell(`Needs you: ${summary}${detail ? ` (${detail})` : ""}. ${remedy}`);
+    }
+    this.#needs = new Set(ours.map(({ id }) => id));
+  }
+}
+
+export function taskLine(task: Task): string {
+  return `${task.id}  ${task.title}: ${standing(task)}`;
+}
+
+function standing({ state, step, assignee, after, rounds, landed, waiting }: Task): string {
+  if (state === "done") return landed ? "landed" : landed === false ? "done, not landed" : "done, with no change";
+  if (state === "blocked") return `waits for ${after.join(", ")}`;
+  if (state !== "working") return state;
+  if (waiting) return `waits ${waiting}`;
+  if (step) return { check: "being checked", review: "in review", land: "landing" }[step];
+  return rounds ? `back with ${assignee} (round ${rounds})` : `with ${assignee}`;
+}

@@ -1,0 +1,33 @@
+import type { Agent } from "@bridge-harness/core";
+import { BridgeError } from "@bridge-harness/system";
+import { sendTask } from "./pane.ts";
+import type { SpawnResult, StartRequest } from "./request.ts";
+import { declaredVariables } from "./variables.ts";
+import { prepareWorkplace } from "./workplace.ts";
+
+export async function startWorker(spawner: Agent, env: NodeJS.ProcessEnv, request: StartRequest): Promise<SpawnResult> {
+  const { name, host, role, model, hopLimit, membership } = request;
+  if (!membership && (request.worktree || request.cwd)) {
+    const remedy = "Leave the folder out, or give it a worktree in a team file";
+    throw new BridgeError(
+      "INVALID_INPUT",
+      `a spawned worker is read-only and works in its spawner's folder. ${remedy}.`,
+    );
+  }
+  const { requestMember, requestWorker } = await import("@bridge-harness/headless/internal");
+  const { cwd, variables, warning } = await prepareWorkplace(spawner, env, request);
+  const common = { name, host, role, model, hopLimit };
+  const { given, passed } = declaredVariables(membership?.env, env);
+  const id = membership
+    ? await requestMember(spawner, env, {
+        ...common,
+        cwd,
+        system: membership.briefing,
+        permissions: membership.permissions,
+        env: { ...passed, ...variables, ...given },
+        ...{ duty: membership.duty, team: membership.team },
+      })
+    : await requestWorker(spawner, env, common);
+  await sendTask(spawner, id, request);
+  return { name, id, cwd, warning, state: "online" };
+}
