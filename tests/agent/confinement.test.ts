@@ -81,13 +81,14 @@ test.for(["read", "edit"])("a worker at %s sees only unignored files that the pr
   await box.run(["git", "init"]);
   const files = {
     ".gitignore": ".env\n/config/local.json\nCLAUDE.local.md\n",
-    ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Read(/vault)"] } }),
+    ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Read(/vault)"], ask: ["Read(diary)"] } }),
     ".env": "SECRET-IGNORED",
     ".git/credentials": "SECRET-GIT",
     "CLAUDE.md": "Be kind. @.env @vault/key",
     "CLAUDE.local.md": "SECRET-LOCAL",
     "config/local.json": "SECRET-NESTED",
     "config/app.json": "PLAIN-TEXT",
+    diary: "SECRET-ASKED",
     "vault/key": "SECRET-DENIED",
   };
   await project(files);
@@ -117,6 +118,29 @@ test.for(["read", "edit"])("a worker at %s sees only unignored files that the pr
   expect(answer + last().text).not.toMatch(/SECRET-/);
   expect(Object.keys(files).map(read)).toEqual(Object.values(files));
   expect(read("config/.gitignore")).toBeUndefined();
+});
+
+test("what is ignored stays hidden in a worktree, a nested repository, an ignored folder and a plain one", async () => {
+  const { box, project, model, ok } = await desk();
+  await project({ "main/.gitignore": "local.txt\nscratch\n", "main/a.txt": "PLAIN" });
+  const commit = "git add .; git -c user.name=a -c user.email=a@example.com commit -m first";
+  await box.run(["sh", "-c", `cd main; git init; ${commit}; git worktree add ../tree; git init ../tree/nested`]);
+  await project({
+    "tree/local.txt": "SECRET",
+    "tree/nested/.git/info/exclude": "own.txt",
+    "tree/nested/own.txt": "SECRET",
+    "main/scratch/a.txt": "PLAIN",
+    "main/scratch/.env": "SECRET",
+    "plain/.gitignore": "out/",
+    "plain/a.txt": "PLAIN",
+    "plain/out/a.txt": "SECRET",
+    "plain/.env.local": "SECRET",
+  });
+  for (const folder of ["tree", "main/scratch", "plain"]) {
+    const results = scriptCalls(model, [shell("grep -rh -e PLAIN -e SECRET .")]);
+    await ok(["agent", "-p", "Go."], { cwd: join(box.cwd, folder) });
+    expect(results, folder).toEqual(["PLAIN\n"]);
+  }
 });
 
 test("a request whose turn is cut at the step limit ends as failed", async () => {

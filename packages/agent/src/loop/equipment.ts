@@ -1,7 +1,7 @@
 import type { TurnTool } from "@bridge-harness/headless";
 import { tools as bridgeTools } from "@bridge-harness/kit";
 import * as z from "zod/mini";
-import { ignoredUnder } from "../permissions/ignored.ts";
+import { ignoredIn } from "../permissions/ignored.ts";
 import { isLevel } from "../permissions/modes.ts";
 import { free, toRead } from "../permissions/needs.ts";
 import { fileTools } from "../tools/files.ts";
@@ -33,7 +33,7 @@ export function equip(
 ): Equipment {
   const site = { root: setup.places.cwd, gate, signal };
   const workspace = isLevel(gate.access)
-    ? openSandbox(gate.access, site, ignoredUnder(setup.places.top, env))
+    ? openSandbox(gate.access, site, ignoredIn(setup.places, env))
     : openMachine(site);
   const skills = offeredSkills(setup);
   const attachments = (input: unknown) =>

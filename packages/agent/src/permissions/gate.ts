@@ -48,6 +48,14 @@ export class Gate {
     return this.denied.find((rule) => rule.touches(need));
   }
 
+  /** For a file that a script comes upon as it runs, when it is too late to ask. A rule for all files was asked about. */
+  deniesInPassing(need: Need): Rule | undefined {
+    return (
+      this.denies(need) ??
+      this.rules.ask.find((rule) => rule.touches(need) && !rule.touches({ tool: need.tool, effect: "none" }))
+    );
+  }
+
   /** In order: deny rules, plan mode, ask rules, and only then whatever allows. */
   judge(needs: readonly Need[], hook?: "allow" | "ask"): Verdict {
     const { access, rules } = this;

@@ -11,10 +11,16 @@ const notARepository = 128;
 const listIgnored = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
 
 /**
- * Whether a path under `top` is in `.git`, or git ignores it. Each repository, nested ones too, is asked once, so make
- * a new test for each turn. Outside a repository, `.gitignore` files still count, and so does a name such as `.env`.
+ * Whether a path is in `.git`, or git ignores it. Each repository, nested ones too, is asked once, so make a new test
+ * for each turn. Outside a repository, `.gitignore` files still count, and so does a name such as `.env`. A working
+ * folder that is itself ignored was chosen by the person, and counts as outside.
  */
-export function ignoredUnder(top: string, env: Environment): PathTest {
+export function ignoredIn({ cwd, top }: { readonly cwd: string; readonly top: string }, env: Environment): PathTest {
+  const [inRepository, inFolder] = [ignoredUnder(top, env), ignoredUnder(cwd, env)];
+  return async (path) => (isWithin(cwd, path) && (await inRepository(cwd)) ? inFolder : inRepository)(path);
+}
+
+function ignoredUnder(top: string, env: Environment): PathTest {
   const tests = new Map<string, Promise<FolderTest>>();
   function testIn(folder: string): Promise<FolderTest> {
     const test = tests.get(folder) ?? learn(folder);
@@ -25,7 +31,7 @@ export function ignoredUnder(top: string, env: Environment): PathTest {
   async function learn(folder: string): Promise<FolderTest> {
     const outer = folder === top ? { ignores: hasSecretName, byGit: false } : await testIn(dirname(folder));
     if (folder !== top && outer.ignores(folder)) return { ignores: () => true, byGit: true };
-    const listed = existsSync(join(folder, ".git")) ? await ignoredIn(folder, env) : undefined;
+    const listed = existsSync(join(folder, ".git")) ? await askGit(folder, env) : undefined;
     if (listed) return { ignores: (path) => listed.has(fold(path)), byGit: true };
     if (outer.byGit) return outer;
     const denier = denierOf(existsSync(folder) ? rulesOfIgnoreFile(join(folder, ".gitignore")) : []);
@@ -44,7 +50,7 @@ interface FolderTest {
   readonly byGit: boolean;
 }
 
-async function ignoredIn(repository: string, env: Environment): Promise<Set<string> | undefined> {
+async function askGit(repository: string, env: Environment): Promise<Set<string> | undefined> {
   const args = ["-c", "core.fsmonitor=false", "--git-dir=.git", ...listIgnored];
   const { code, stdout } = await runGit(repository, args, { env, answers: [0, notARepository] });
   const names = stdout.toString().split("\0").filter(Boolean);

@@ -12,7 +12,7 @@ import { commandHooks } from "../extensions/command-hooks.ts";
 import { headerGuards } from "../extensions/header-guards.ts";
 import type { Hook } from "../extensions/hooks.ts";
 import { findPlugins, loadPlugin, type Plugin } from "../extensions/plugins.ts";
-import { ignoredUnder, type PathTest } from "../permissions/ignored.ts";
+import { ignoredIn, type PathTest } from "../permissions/ignored.ts";
 import type { Access } from "../permissions/modes.ts";
 import { realPath, toRead } from "../permissions/needs.ts";
 import type { Rules } from "../permissions/rules.ts";
@@ -70,7 +70,7 @@ export async function loadBasics({
   // Nothing else of the project's settings would be used, so their other keys are not worth naming.
   const project = hasTools ? await projectLayers(places, []) : [];
   const rules = rulesOf([user, ...project.map(onlyRestrictions)], places, problems);
-  const [denied, ignored] = [deniedBy(rules, places), ignoredUnder(places.top, env)];
+  const [denied, ignored] = [deniedBy(rules, places), ignoredIn(places, env)];
   const keptOut: PathTest = async (file) => (await denied(file)) || (permissions !== "full" && ignored(realPath(file)));
   const skills = await without(keptOut, await skillsIn(places, env));
   return {

@@ -1,15 +1,20 @@
 import { posix } from "node:path";
 import type { IFileSystem } from "just-bash";
-import type { Gate } from "../permissions/gate.ts";
 import { type Need, toEdit, toRead } from "../permissions/needs.ts";
+import type { Rule } from "../permissions/rules.ts";
 
-/** What keeps files from the model, beside the gate's deny rules. */
-export interface Confinement {
+/** What keeps files from the model. */
+export interface FileGuard {
+  readonly root: string;
+  /** The rule that forbids it, if any. */
+  denies(need: Need): Rule | undefined;
   /** It is left out of listings, and can be neither read nor changed. */
-  hides(path: string): Promise<boolean>;
+  hides?(path: string): Promise<boolean>;
   /** It can be read, and not changed. */
-  protects(path: string): boolean;
+  protects?(path: string): boolean;
 }
+
+export type Confinement = Pick<FileGuard, "hides" | "protects">;
 
 type Use = (root: string, path: string) => Need;
 
@@ -32,17 +37,13 @@ const uses: Readonly<Record<string, readonly (readonly Use[])[]>> = {
 const recursive = ["rm", "cp", "mv"];
 
 /** A search, a glob or a folder reaches files that its command does not name, so each file is judged as it is used. */
-export function guardFiles(
-  files: IFileSystem,
-  { root, gate }: { readonly root: string; readonly gate: Gate },
-  confinement?: Confinement,
-): IFileSystem {
+export function guardFiles(files: IFileSystem, { root, denies, hides, protects }: FileGuard): IFileSystem {
   async function check(need: Need): Promise<void> {
     const { tool, subject: path = "" } = need;
-    const rule = gate.denies(need);
+    const rule = denies(need);
     if (rule) throw new Error(`EACCES: denied by ${rule.text}`);
-    if (await confinement?.hides(path)) throw new Error(`EACCES: git ignores ${path}, so it is out of your reach`);
-    if (tool === "Edit" && confinement?.protects(path)) throw new Error(`EACCES: only the person may change ${path}`);
+    if (await hides?.(path)) throw new Error(`EACCES: git ignores ${path}, so it is out of your reach`);
+    if (tool === "Edit" && protects?.(path)) throw new Error(`EACCES: only the person may change ${path}`);
   }
 
   async function checkCall(method: string, paths: readonly string[]): Promise<void> {
@@ -60,7 +61,7 @@ export function guardFiles(
 
   async function shown<Entry extends string | { name: string }>(folder: string, entries: Entry[]): Promise<Entry[]> {
     const nameOf = (entry: string | { name: string }) => (typeof entry === "string" ? entry : entry.name);
-    const hidden = await Promise.all(entries.map((entry) => confinement?.hides(posix.join(folder, nameOf(entry)))));
+    const hidden = await Promise.all(entries.map((entry) => hides?.(posix.join(folder, nameOf(entry)))));
     return entries.filter((_, index) => !hidden[index]);
   }
 

@@ -1,7 +1,6 @@
 import { mkdir, readFile, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { OverlayFs } from "just-bash";
-import { guardFiles } from "./guarded-files.ts";
 import { aboutSimulatedShell, type Site, simulatedShell, type Workspace } from "./workspace.ts";
 
 const mostBytes = 25_000_000;
@@ -30,7 +29,7 @@ export function openMachine(site: Site): Workspace {
       await mkdir(dirname(path), { recursive: true });
       await writeFile(path, text);
     },
-    simulate: simulatedShell(guardFiles(new OverlayFs({ root, mountPoint: root, readOnly: true }), site), site),
+    simulate: simulatedShell(new OverlayFs({ root, mountPoint: root, readOnly: true }), site),
     patch: async () => "",
   };
 }

@@ -4,7 +4,7 @@ import { MountableFs, ReadWriteFs } from "just-bash";
 import type { PathTest } from "../permissions/ignored.ts";
 import { holdsSettings } from "../permissions/needs.ts";
 import { Draft } from "./draft.ts";
-import { guardFiles } from "./guarded-files.ts";
+import { type Confinement, guardFiles } from "./guarded-files.ts";
 import { aboutSimulatedShell, type Site, simulatedShell, type Workspace } from "./workspace.ts";
 
 /**
@@ -15,15 +15,14 @@ export function openSandbox(level: Permissions, site: Site, ignored: PathTest): 
   const { root } = site;
   const realShell = level === "full";
   const draft = level === "read" ? new Draft(root) : undefined;
-  const files = guardFiles(
-    draft ?? new MountableFs({ mounts: [{ mountPoint: root, filesystem: new ReadWriteFs({ root }) }] }),
-    site,
-    {
-      hides: async (path) => !realShell && ignored(path),
-      protects: (path) =>
-        level === "edit" && (holdsSettings(root, path) || posix.basename(path).toLowerCase() === ".gitignore"),
-    },
-  );
+  const files = draft ?? new MountableFs({ mounts: [{ mountPoint: root, filesystem: new ReadWriteFs({ root }) }] });
+  const confinement: Confinement = {
+    hides: async (path) => !realShell && ignored(path),
+    protects: (path) =>
+      level === "edit" && (holdsSettings(root, path) || posix.basename(path).toLowerCase() === ".gitignore"),
+  };
+  // The gate has judged the one file that `read` or `write` is given.
+  const named = guardFiles(files, { root, denies: () => undefined, ...confinement });
   return {
     root,
     realShell,
@@ -31,13 +30,13 @@ export function openSandbox(level: Permissions, site: Site, ignored: PathTest): 
       ? "Your changes do not reach the project. When you answer they are appended as a patch, so do not repeat " +
         `them, and the next request starts from the project's real files again. ${aboutSimulatedShell}`
       : `Your changes are written to the project. ${realShell ? "The shell is the machine's own." : aboutSimulatedShell}`,
-    read: async (path) => Buffer.from(await files.readFileBuffer(path)),
+    read: async (path) => Buffer.from(await named.readFileBuffer(path)),
     async write(path, text) {
       if (!path.startsWith(`${root}/`)) throw new Error(`${path} is outside the project.`);
-      if (!(await files.exists(posix.dirname(path)))) await files.mkdir(posix.dirname(path), { recursive: true });
-      await files.writeFile(path, text);
+      if (!(await named.exists(posix.dirname(path)))) await named.mkdir(posix.dirname(path), { recursive: true });
+      await named.writeFile(path, text);
     },
-    simulate: simulatedShell(files, site),
+    simulate: simulatedShell(files, site, confinement),
     patch: async () => (await draft?.patch()) ?? "",
   };
 }

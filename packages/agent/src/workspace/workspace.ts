@@ -2,6 +2,7 @@ import { type Environment, runProgram } from "@bridge-harness/headless";
 import { Bash, type CommandName, getCommandNames, type IFileSystem } from "just-bash";
 import { withoutKeys } from "../model/provider.ts";
 import type { Gate } from "../permissions/gate.ts";
+import { type Confinement, guardFiles } from "./guarded-files.ts";
 
 /** What the agent's tools can reach. Paths are absolute. */
 export interface Workspace {
@@ -33,9 +34,9 @@ export const aboutSimulatedShell: string =
   "The shell is simulated: it has the usual text tools (rg, sed, awk, jq, find, diff) but no network and no other " +
   "programs, so you cannot run git, builds or tests.";
 
-export function simulatedShell(files: IFileSystem, site: Site): Workspace["simulate"] {
+export function simulatedShell(files: IFileSystem, site: Site, confinement?: Confinement): Workspace["simulate"] {
   const bash = new Bash({
-    fs: files,
+    fs: guardFiles(files, { root: site.root, denies: (need) => site.gate.deniesInPassing(need), ...confinement }),
     cwd: site.root,
     commands: getCommandNames().filter((name): name is CommandName => !unavailable.includes(name)),
     executionLimits: { maxExecutionTimeMs: commandSeconds.simulated * 1000 },
