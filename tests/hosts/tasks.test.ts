@@ -5,6 +5,7 @@ import {
   createSandbox,
   hold,
   hosts,
+  openTerminal,
   prepareHost,
   startHost,
   startModel,
@@ -48,10 +49,17 @@ test("Claude Code hands ten tasks to a Codex and two Pis in worktrees, and all g
   expect(await box.run([...cli, "setup", "claude-code", "codex", "pi"])).toMatchObject({ code: 0 });
   await box.write(`${box.bridgeHome}/settings.json`, JSON.stringify({ limits: { taskGraceSeconds: 5 } }));
   const lead = await startHost(box, hosts.claude);
-  await startHost(box, hosts.codex, { cwd: worktree(box.cwd, "codex") });
+  // Codex takes nothing from its terminal's variables, so only a spawn starts it for work.
+  const spawned = await box.run([...cli, "spawn", "codex", "coder", "--role", "builder"], {
+    cwd: worktree(box.cwd, "codex"),
+  });
+  await openTerminal(box, ["sh", "-c", spawned.stdout.trim().split("\n").at(-1)]);
   const pis = {};
   for (const name of ["pi-one", "pi-two"]) {
-    pis[name] = await startHost(box, hosts.pi, { cwd: worktree(box.cwd, name), env: { BRIDGE_DISPLAY_NAME: name } });
+    pis[name] = await startHost(box, hosts.pi, {
+      cwd: worktree(box.cwd, name),
+      env: { BRIDGE_DISPLAY_NAME: name, BRIDGE_DUTY: "work" },
+    });
   }
   const bridge = observe({ env: box.env });
   box.defer(() => bridge.close());

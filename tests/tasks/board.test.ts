@@ -19,7 +19,7 @@ describe("handing out", () => {
       const { join, board, reaches } = await createStage({ prepare: broker.start });
       const wakes = [];
       for (const id of ["ann", "bob", "cat"]) {
-        const agent = await join(id);
+        const agent = await join(id, { duty: "work" });
         scriptedHost(agent, async (batch) => {
           wakes.push({ id: handed(batch), text: batch.text });
           await agent.feature(tasks).done({ result: `made ${handed(batch)}` });
@@ -446,7 +446,7 @@ describe("the loop limit", () => {
   test("leaves alone many more tasks from one prompt than the limit, though results come in between", async () => {
     const { join } = await createWorld();
     const limits = { hops: 4 };
-    const [lead, ann] = [await join("lead", { limits }), await join("ann", { limits })];
+    const [lead, ann] = [await join("lead", { limits }), await join("ann", { limits, duty: "work" })];
     const waker = lead.wakeWith({ reportsTurns: true, deliver: (batch) => batch.confirm() });
     scriptedHost(ann, async () => void (await ann.feature(tasks).done()));
     waker.prompted();

@@ -8,10 +8,10 @@ export async function createStage({ limits = {}, prepare = async (_box) => {} } 
   const world = await createWorld();
   await prepare(world.box);
   async function host(id: string, options = {}) {
-    const agent = await world.join(id, options);
+    const agent = await world.join(id, { duty: "work", ...options });
     return { agent, board: agent.feature(tasks), ...manualHost(agent) };
   }
-  const lead = await host("lead", { limits: { taskGraceSeconds: 1, ...limits } });
+  const lead = await host("lead", { duty: undefined, limits: { taskGraceSeconds: 1, ...limits } });
   const { board } = lead;
   const reaches = (id: string, state: string) =>
     until(`${id} to be ${state}`, async () => {

@@ -114,7 +114,7 @@ export class Agent extends Bridge {
   }
 
   get self(): Self {
-    const { id, name, host, project, rooms, cwd, repository = "", branch, role, failure } = this.asker;
+    const { id, name, host, project, rooms, cwd, repository = "", branch, role, duty, team, failure } = this.asker;
     const { status, since, obstacle, held } = this.#member.presence.condition;
     const reason = this.link.broker ? obstacle : (this.link.problem?.message ?? "it is not connected yet");
     const { unread } = this.#mailbox;
@@ -128,6 +128,8 @@ export class Agent extends Bridge {
       repository,
       branch,
       role,
+      duty,
+      team,
       failure,
       status,
       since,

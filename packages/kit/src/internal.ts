@@ -1,5 +1,5 @@
 export * from "./index.ts";
-export { describeAdded, describeTask } from "./task-wording.ts";
+export { describeAdded, describeTask, typedEdit } from "./task-wording.ts";
 export { refuseUnknown } from "./tools/arguments.ts";
 export { attachArgument, filesToAttach, showAttachment } from "./tools/attachments.ts";
 export { describeSent, describeUnanswered } from "./wording.ts";

@@ -1,6 +1,6 @@
-import { type Agent, hasRole } from "@bridge-harness/core/internal";
+import type { Agent } from "@bridge-harness/core/internal";
 import { quote } from "@bridge-harness/system";
-import type { Task } from "@bridge-harness/tasks";
+import { isCalledFor, type Task, type TaskEdit } from "@bridge-harness/tasks/internal";
 
 const stepWords = { check: "being checked", review: "in review", land: "being landed" };
 
@@ -39,8 +39,23 @@ export async function describeAdded(author: Agent, task: Task): Promise<string> 
     (agent) =>
       agent.repository === repository && agent.id !== author.self.id && agent.host !== "human" && !agent.origin,
   );
-  if (others.some((agent) => !role || hasRole(agent, role))) return added;
-  if (!role) return `${added} It waits, as no other agent of this repository is online.`;
+  if (others.some((agent) => isCalledFor(agent, { role, author: author.self.id }, repository))) return added;
+  if (others.length === 0 && !role) return `${added} It waits, as no other agent of this repository is online.`;
+  if (!role) {
+    const names = others.slice(0, 10).map(({ name }) => quote(name));
+    return `${added} It waits, as no agent that is online was started for work or has a role. Edit it to be for one of ${names.join(", ")}, or have one take it.`;
+  }
   const roles = [...new Set(others.flatMap((agent) => (agent.role ? quote(agent.role) : [])))].slice(0, 10);
   return `${added} It waits, as no other agent of this repository that is online has the role ${quote(role)}. Their roles: ${roles.join(", ") || "none"}.`;
+}
+
+/** An edit as a model or a person types it. What is left empty stays as it is, and `after: none` waits for nothing. */
+export function typedEdit({ title, details, to, after = [] }: TaskEdit): TaskEdit {
+  const waits = after.join("").trim().toLowerCase();
+  return {
+    title: title?.trim() || undefined,
+    details: details?.trim() || undefined,
+    to: to?.trim() || undefined,
+    after: waits === "" ? undefined : waits === "none" ? [] : after,
+  };
 }

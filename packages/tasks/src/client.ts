@@ -1,27 +1,23 @@
 import { EventEmitter, once } from "node:events";
-import {
-  type Attachable,
-  type Attachment,
-  BridgeError,
-  defaultLimits,
-  entryId,
-  type FeatureContext,
-  type Message,
-} from "@bridge-harness/core/internal";
+import { BridgeError, defaultLimits, entryId, type FeatureContext, type Message } from "@bridge-harness/core/internal";
 import { hasCode } from "@bridge-harness/system";
 import { findAddressee } from "./addressee.ts";
 import { partyOf } from "./audience.ts";
 import { Desk } from "./desk.ts";
 import { type Draft, unknownTask } from "./draft.ts";
+import { edit } from "./edit.ts";
+import { keepFiles, withFiles } from "./files.ts";
 import { Holder } from "./holder.ts";
 import { limited, shortened, taskId, taskIds, titleAndDetails } from "./input.ts";
 import { change } from "./journal.ts";
 import * as moves from "./moves.ts";
-import { boardSchema, finishedKeptMs, isFinished, type StoredTask, unfinishedKeptMs } from "./records.ts";
+import { offerSchema } from "./offer.ts";
+import { boardSchema, isFinished, type StoredTask } from "./records.ts";
 import { repositoryOf } from "./repository.ts";
+import { checkRight } from "./rights.ts";
 import { finish } from "./steps.ts";
 import { take } from "./take.ts";
-import type { NewTask, Outcome, Taken, Task, Verdict } from "./task.ts";
+import type { NewTask, Outcome, Taken, Task, TaskEdit, Verdict } from "./task.ts";
 import { judge } from "./verdict.ts";
 import { readTask, readTasks, stuckBecause, viewOf } from "./views.ts";
 
@@ -42,8 +38,10 @@ export class Client {
     context.activity.onChange(reconsider);
   }
 
-  /** A stand-in can be given a task in any repository. */
-  async look(): Promise<void> {
+  /** `note` is that of a nudge. A stand-in can be given a task in any repository. */
+  async look(note?: unknown): Promise<void> {
+    const offered = offerSchema.safeParse(note).data;
+    if (offered) return this.#desk(offered.repository).consider(offered);
     const self = this.#context.self();
     const boards = self.origin ? await this.#context.records("board", boardSchema).list() : [];
     for (const repository of [repositoryOf(self), ...boards.map((board) => board.repository)]) this.#desk(repository);
@@ -70,12 +68,14 @@ export class Client {
       token: thread,
       thread,
       author: partyOf(context.self()),
+      team: given.team ?? context.self().team,
+      isLeads: context.self().duty === "lead" || undefined,
       mostAttempts: taskAttempts,
       graceMs: taskGraceSeconds * 1000,
       cause: await context.activity.handOut(thread),
     };
     let id: string | undefined;
-    return this.#withFiles(given.attach, `task-${thread}`, (attachments) =>
+    return withFiles(context, given.attach, `task-${thread}`, (attachments) =>
       this.#change(async (draft) => {
         const earlier = await draft.find(id);
         if (earlier?.token === thread) return earlier;
@@ -112,7 +112,7 @@ export class Client {
     const cause = await context.activity.cause();
     // An agent that has moved to another project still holds its task in the one before.
     const [repository] = [...this.#desks].find(([, desk]) => desk.handover) ?? [];
-    return this.#withFiles(outcome.attach, `result-${entryId()}`, (resultAttachments) =>
+    return withFiles(context, outcome.attach, `result-${entryId()}`, (resultAttachments) =>
       this.#change(async (draft) => {
         id ??= draft.holdOf(by.id)?.task;
         if (!id)
@@ -156,6 +156,7 @@ export class Client {
     return this.#change(async (draft) => {
       const task = await draft.get(id);
       if (task.state === "cancelled") return task;
+      await checkRight(this.#context, task, "cancel");
       if (task.state === "done") throw new BridgeError("TASK_ENDED", `task ${id} is already done.`);
       // Cancelling a failed task is how the person says that they have seen it.
       const ending = task.state === "failed" ? { result: task.result, isKnown: true } : { result };
@@ -163,13 +164,35 @@ export class Client {
     });
   }
 
-  async retry(typed: string): Promise<Task> {
+  async edit(typed: string, { title, details, to, after }: TaskEdit): Promise<Task> {
     const context = this.#context;
-    const { id, attachments, repository } = await this.get(typed);
+    const id = taskId(typed);
+    if ([title, details, to, after].every((each) => each === undefined))
+      throw new BridgeError("INVALID_INPUT", "an edit needs a new title, details, to or after.");
+    await context.activity.ready();
+    const addressee = to === undefined ? undefined : await findAddressee(context, to);
+    const revision = { title, details, addressee, after: after && taskIds(after) };
+    return this.#change(async (draft) => {
+      await checkRight(context, await draft.get(id), "edit");
+      return edit(draft, id, revision, partyOf(context.self()));
+    });
+  }
+
+  async retry(typed: string, advice = ""): Promise<Task> {
+    const context = this.#context;
+    const id = taskId(typed);
+    const task = await readTask(context, await this.#repository(), id);
+    if (!task) throw unknownTask(typed);
+    await checkRight(context, task, "retry");
+    const details = limited("details", [task.details, advice.trim()].filter(Boolean).join("\n\n"));
+    if (task.state === "done" && task.landed) {
+      const { title, to, audience, team, attachments: attach } = task;
+      const followUp = { title: `Follow up ${id}: ${title}`, details, after: [id], team, attach };
+      return this.add({ ...followUp, to: audience.agent ? `id:${audience.agent}` : to });
+    }
     const thread = entryId();
-    const fresh = { thread, cause: await context.activity.handOut(thread) };
-    const token = (await readTask(context, repository, id))?.token;
-    await this.#store(attachments, `task-${token}`);
+    const fresh = { thread, details, cause: await context.activity.handOut(thread) };
+    await keepFiles(context, { ...task, resultAttachments: undefined });
     return this.#change((draft) =>
       moves.retry(draft, id, fresh, partyOf(context.self()), context.limits().unfinishedTasks ?? Infinity),
     );
@@ -221,14 +244,16 @@ export class Client {
         : {
             state: "done",
             result: shortened(answer.reply.content || (JSON.stringify(answer.reply.data) ?? "")),
-            resultAttachments: await this.#store(answer.reply.attachments, `result-${handover}`),
+            resultAttachments: answer.reply.attachments,
             by,
             isKnown: true,
           };
-    await change(this.#context, repository, async (draft) => {
-      const task = await moves.heldTask(draft, handover);
-      if (task) await finish(draft, task, ending, this.#context);
-    });
+    await withFiles(this.#context, ending.resultAttachments, `result-${handover}`, () =>
+      change(this.#context, repository, async (draft) => {
+        const task = await moves.heldTask(draft, handover);
+        if (task) await finish(draft, task, ending, this.#context);
+      }),
+    );
     this.#lookSoon(repository);
     return true;
   }
@@ -251,24 +276,5 @@ export class Client {
 
   #lookSoon(repository: string): void {
     if (!this.#context.activity.isCommand) void this.#desk(repository).look();
-  }
-
-  /** A task's files are kept for as long as it can be, and the sweep lets them go with it. A result's last a week. */
-  async #store(files: readonly Attachable[] = [], holder: string): Promise<Attachment[] | undefined> {
-    const expiresAt = this.#context.now() + finishedKeptMs + (holder.startsWith("task-") ? unfinishedKeptMs : 0);
-    return files.length > 0 ? this.#context.attachments.store(files, { holder, expiresAt }) : undefined;
-  }
-
-  async #withFiles(
-    files: readonly Attachable[] | undefined,
-    holder: string,
-    work: (stored?: Attachment[]) => Promise<Task>,
-  ): Promise<Task> {
-    const stored = await this.#store(files, holder);
-    return work(stored).catch(async (error: unknown) => {
-      const isInDoubt = hasCode(error, "BROKER_UNREACHABLE") || hasCode(error, "CLOSED");
-      if (stored && !isInDoubt) await Promise.allSettled([this.#context.attachments.release(stored, holder)]);
-      throw error;
-    });
   }
 }

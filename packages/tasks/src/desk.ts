@@ -1,17 +1,23 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { FeatureContext } from "@bridge-harness/core";
 import { hasCode } from "@bridge-harness/system";
-import { concerns, fits, narrowestFirst, partyOf } from "./audience.ts";
+import { concerns, hasWorkFrom, isCalledFor, narrowestFirst, partyOf, queueOf } from "./audience.ts";
 import type { Draft } from "./draft.ts";
 import type { Holder } from "./holder.ts";
 import { change, isUnsettled } from "./journal.ts";
+import { postKept } from "./letters.ts";
 import { Lookout } from "./lookout.ts";
 import { handoverMail } from "./mail.ts";
 import { assign } from "./moves.ts";
+import { type Offer, offer } from "./offer.ts";
 import { type Board, boardSchema, type Hold, type Queue } from "./records.ts";
 import { begin, resumable, resume } from "./steps.ts";
 import { endsBy } from "./way.ts";
 
 const afterOutageMs = 3000;
+const fullMailboxMs = 3000;
+/** How long the first agent that is offered a task has to take it. */
+const standbyMs = 2000;
 
 /**
  * One agent at one board. It looks when it is nudged, when it comes free, and now and again while another agent
@@ -28,6 +34,8 @@ export class Desk {
   readonly #lookout: Lookout;
   /** Whether the last look found a task that this agent holds or could take. */
   #hasWork = false;
+  /** Whether it found mail that is, or may come to be, kept for this agent. */
+  #expectsMail = false;
   #heldSince: number | undefined;
   #condition = "";
   #looking: Promise<void> | undefined;
@@ -40,6 +48,8 @@ export class Desk {
     this.#holder = holder;
     this.#lookout = new Lookout(context, repository);
     context.closed.addEventListener("abort", () => clearTimeout(this.#timer));
+    // No nudge gets into a full mailbox.
+    context.activity.onHeard(() => this.#expectsMail && void this.look());
   }
 
   /** The look that is under way. */
@@ -52,6 +62,19 @@ export class Desk {
     this.#isStale = true;
     this.#looking ??= this.#keepLooking();
     return this.#looking;
+  }
+
+  /** Takes a task if it can, and passes the offer on if any is left. */
+  async consider({ audience, first, passed, isStandby }: Offer): Promise<void> {
+    const context = this.#context;
+    const read = (): Promise<Board | undefined> => context.records("board", boardSchema).get([this.#repository]);
+    if (isStandby) await sleep(standbyMs, undefined, { ref: false });
+    if (context.closed.aborted) return;
+    const isDropped = isStandby && first !== undefined && queueOf(await read(), audience)?.first === first;
+    await this.look();
+    const board = isStandby && !isDropped ? undefined : await read();
+    if (!board || !queueOf(board, audience)) return;
+    await offer(context, board, audience, this.handover ? passed : [...passed, context.self().id]);
   }
 
   /** Call when the agent may have changed what it is doing. */
@@ -90,8 +113,10 @@ export class Desk {
     const isMine = ({ agent, isAside }: Hold): boolean => agent === id && !isAside && !context.activity.isCommand;
     const canTake = (each: Board): boolean =>
       !each.holds.some(isMine) && Boolean(resumable(each.holds, id) ?? this.#queuesFor(each)[0]) && this.#isReady();
-    if (board && (isUnsettled(board) || canTake(board))) {
+    const isOwed = (each: Board | undefined): boolean => each?.owed?.includes(id) ?? false;
+    if (board && (isUnsettled(board) || canTake(board) || isOwed(board))) {
       board = await change(context, repository, async (draft) => {
+        if (isOwed(draft.board)) await postKept(context, draft, id);
         if (canTake(draft.board)) await this.#take(draft);
         return draft.board;
       });
@@ -101,11 +126,13 @@ export class Desk {
     this.#heldSince = hold?.since;
     this.#hasWork =
       (board?.holds.some(({ agent }) => agent === id) ?? false) ||
-      (board?.queues.some(({ audience }) => fits(context.self(), audience, repository)) ?? false);
+      (board?.queues.some(({ audience }) => isCalledFor(context.self(), audience, repository)) ?? false);
+    this.#expectsMail = isOwed(board) || (board !== undefined && hasWorkFrom(board, id));
     const watched = board?.holds.filter(
       (each) => each !== hold && (this.waiters > 0 || concerns(context.self(), each.audience, repository)),
     );
     return Math.min(
+      isOwed(board) ? fullMailboxMs : Infinity,
       await this.#lookout.review(watched ?? []),
       hold ? await this.#holder.review(repository, hold) : Infinity,
     );
@@ -119,11 +146,9 @@ export class Desk {
   /** Those whose tasks may wake this agent. After a failed turn or an Esc, as in a program, a task must name it. */
   #queuesFor({ queues }: Board): Queue[] {
     const self = this.#context.self();
-    const takesAny =
-      this.#context.activity.kind === "host" && !self.temporary && !self.failure && !this.#holder.turn?.interrupted;
+    const takesAny = this.#context.activity.kind === "host" && !self.failure && !this.#holder.turn?.interrupted;
     return narrowestFirst(queues).filter(
-      ({ audience }) =>
-        fits(self, audience, this.#repository) && (audience.agent || (takesAny && audience.author !== self.id)),
+      ({ audience }) => isCalledFor(self, audience, this.#repository) && (audience.agent || takesAny),
     );
   }
 

@@ -1,6 +1,6 @@
 import { BridgeError, type Section } from "@bridge-harness/core/internal";
 import { quote } from "@bridge-harness/system";
-import { isSameAudience } from "./audience.ts";
+import { isSameAudience, queueOf } from "./audience.ts";
 import {
   type Audience,
   type Board,
@@ -85,7 +85,7 @@ export class Draft {
   /** Makes a task open. One that was begun goes to the front of its queue. */
   async enqueue(id: string, place: "first" | "last"): Promise<StoredTask> {
     const { audience } = await this.get(id);
-    const queue = this.board.queues.find((each) => isSameAudience(each.audience, audience));
+    const queue = queueOf(this.board, audience);
     const [toEnd, toRest] = place === "first" ? ["previous", "next"] : ["next", "previous"];
     if (queue) await this.#link(queue[place], { [toEnd]: id });
     const queues = queue

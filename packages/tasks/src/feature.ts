@@ -27,15 +27,15 @@ function start(context: FeatureContext): TaskBoard {
     return client;
   }
 
-  async function lookAround(): Promise<void> {
+  async function lookAround(note: unknown): Promise<void> {
     const self = context.self();
     repository = repositoryOf(self);
     const hasBoard = client ?? (self.origin ? (await boards.list())[0] : await boards.get([repository]));
-    if (hasBoard) await (await load()).look();
+    if (hasBoard) await (await load()).look(note);
   }
 
-  function look(): void {
-    const work = lookAround();
+  function look(note?: unknown): void {
+    const work = lookAround(note);
     context.inBackground("look for tasks", work);
     looking ??= Promise.allSettled([work]);
   }
@@ -71,7 +71,8 @@ function start(context: FeatureContext): TaskBoard {
     approve: async (verdict) => (await load()).judge(true, verdict),
     reject: async (verdict) => (await load()).judge(false, verdict),
     cancel: async (id, reason) => (await load()).cancel(id, reason),
-    retry: async (id) => (await load()).retry(id),
+    edit: async (id, changes) => (await load()).edit(id, changes),
+    retry: async (id, advice) => (await load()).retry(id, advice),
     wait: async (id, { signal } = {}) => (await load()).wait(id, signal),
   };
 }

@@ -1,2 +1,2 @@
 export { listTasks, tasks, watchTasks } from "./feature.ts";
-export type { NewTask, Outcome, Taken, Task, TaskBoard, TaskState, Verdict } from "./task.ts";
+export type { NewTask, Outcome, Taken, Task, TaskBoard, TaskEdit, TaskState, Verdict } from "./task.ts";

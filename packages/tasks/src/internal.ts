@@ -1,2 +1,3 @@
+export { isCalledFor } from "./audience.ts";
 export { tasksOf } from "./feature.ts";
 export * from "./index.ts";

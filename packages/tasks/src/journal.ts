@@ -1,9 +1,11 @@
-import { derivedId, type FeatureContext, type Letter, type Section } from "@bridge-harness/core/internal";
-import { concerns } from "./audience.ts";
+import { derivedId, type FeatureContext, type Section } from "@bridge-harness/core/internal";
+import { hasWorkFrom } from "./audience.ts";
 import { passOnNews } from "./dependents.ts";
 import { Draft, troubleOf } from "./draft.ts";
+import { post } from "./letters.ts";
 import { troubleId, waitNeed } from "./mail.ts";
-import { type Board, boardSchema, dayMs, type Mail, type StoredTask, taskSchema, written } from "./records.ts";
+import { nudge } from "./offer.ts";
+import { type Board, boardSchema, dayMs, type StoredTask, taskSchema, written } from "./records.ts";
 
 /**
  * Changes a board, all at once or not at all. Brokers have no transactions, so the change is first written into the
@@ -19,13 +21,15 @@ export async function change<T>(
     context.exclusively([repository], async (section) => {
       const boards = section.records("board", boardSchema);
       const found = await boards.get([repository]);
-      const draft = new Draft(section, found ? await carryOut(section, found) : emptyBoard(repository), context.now());
+      const board = found ? await carryOut(context, section, found) : emptyBoard(repository);
+      const draft = new Draft(section, board, context.now());
       const value = await make(draft);
       await passOnNews(draft);
+      wakeIdleLeads(draft);
       const changed = draft.result();
       if (changed) {
         await boards.put([repository], changed);
-        await carryOut(section, changed);
+        await carryOut(context, section, changed);
       }
       return { value, hasNews: draft.board.news.length > 0 };
     });
@@ -39,16 +43,14 @@ export function isUnsettled(board: Board): boolean {
   return board.journal !== undefined || board.news.length > 0;
 }
 
-export function letterOf({ from, part, attachments, ...mail }: Mail): Letter {
-  const files = attachments?.length ? attachments : undefined;
-  const letter = { ...mail, attachments: files, parts: { tasks: part } };
-  if (!from) return letter;
-  const { origin, ...sender } = from;
-  // The board wrote this in its sender's name, so it is not the answer to what the sender has been asked.
-  return { ...letter, kind: "message", from: sender, origin, answers: [] };
+/** A lead that has no task left under way must decide what comes next. Its quiet results come with that wake. */
+function wakeIdleLeads({ mail, board }: Draft): void {
+  for (const [index, each] of mail.entries()) {
+    if (each.gather && !each.wake && !hasWorkFrom(board, each.to.id)) mail[index] = { ...each, wake: true };
+  }
 }
 
-async function carryOut(section: Section, { journal, ...board }: Board): Promise<Board> {
+async function carryOut(context: FeatureContext, section: Section, { journal, ...board }: Board): Promise<Board> {
   if (!journal) return board;
   const { repository, revision } = board;
   const tasks = section.records("task", taskSchema);
@@ -64,12 +66,10 @@ async function carryOut(section: Section, { journal, ...board }: Board): Promise
       if (journal.flags.includes(id)) await flag(section, derivedId("task", repository, id), after);
     }),
   );
-  for (const mail of journal.mail) await section.post(letterOf(mail));
-  if (journal.nudges.length > 0) {
-    await section.nudge((agent) => journal.nudges.some((audience) => concerns(agent, audience, repository)));
-  }
-  await section.records("board", boardSchema).put([repository], board.stored > 0 ? board : undefined);
-  return board;
+  const settled = { ...board, owed: await post(section, board, journal.mail) };
+  await nudge(context, settled, journal.nudges);
+  await section.records("board", boardSchema).put([repository], board.stored > 0 || settled.owed ? settled : undefined);
+  return settled;
 }
 
 function flag(section: Section, key: string, task: StoredTask | undefined): Promise<void> {

@@ -99,7 +99,7 @@ export function endingMail(draft: Draft, task: StoredTask, by: Party | undefined
   const held = `${plural(dependents.length, "task")} after it cannot start (${dependents.slice(0, 10).join(", ")})`;
   const lines = [
     `${named(task)} ${how}${result ? `:\n${result}` : "."}`,
-    state !== "done" && dependents.length > 0 && `${held} until \`bridge-harness task retry ${task.id}\` is run.`,
+    state !== "done" && dependents.length > 0 && `${held} until it is retried.`,
   ];
   return {
     ...about(draft, task, task.author, "ending", lines.filter(Boolean).join("\n\n")),
@@ -149,6 +149,11 @@ export function reminderMail(draft: Draft, task: StoredTask, to: Party, { handov
     `${named(task)} is still yours, and its author is waiting. ${choice}.`,
   );
   return { ...mail, part: { ...mail.part, handover, since } };
+}
+
+export function editedMail(draft: Draft, task: StoredTask, to: Party, by: Party): Mail {
+  const content = [`${named(task)} is still yours, and has been changed. This is now all of it.`, task.details];
+  return { ...about(draft, task, to, "edit", content.filter(Boolean).join("\n\n")), from: by };
 }
 
 /** Tells a holder that the task is no longer its own. A stand-in passes on only what an agent sent. */

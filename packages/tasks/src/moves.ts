@@ -1,11 +1,12 @@
 // Every way in which a task changes its state.
 import { BridgeError } from "@bridge-harness/core";
 import { plural, quote } from "@bridge-harness/system";
-import { isSameAudience } from "./audience.ts";
+import { isSameAudience, queueOf } from "./audience.ts";
 import { announce, obstacleOf } from "./dependents.ts";
 import type { Draft } from "./draft.ts";
 import { endingMail, handoverId, newsMail, reminderMail, withdrawalMail } from "./mail.ts";
 import {
+  type Audience,
   type Cause,
   finishedKeptMs,
   type Hold,
@@ -20,7 +21,8 @@ import { isSubmitted } from "./way.ts";
 const mostQueues = 500;
 const mostSubtasks = 100;
 
-type Given = "token" | "title" | "details" | "attachments" | "author" | "to" | "audience" | "after";
+type Given =
+  "token" | "title" | "details" | "attachments" | "author" | "team" | "isLeads" | "to" | "audience" | "after";
 export type Addition = Pick<StoredTask, Given | "mostAttempts" | "graceMs" | "thread" | "cause">;
 
 export interface Ending extends Pick<StoredTask, "result" | "resultAttachments"> {
@@ -47,7 +49,7 @@ export async function freeId(draft: Draft): Promise<string> {
   return `t${number}`;
 }
 
-/** A task comes only after those that are already there, so there can be no cycle. */
+/** A new task comes only after those that are already there, so it makes no cycle. */
 export async function add(draft: Draft, id: string, given: Addition, mostUnfinished: number): Promise<StoredTask> {
   const { now, board } = draft;
   if (await draft.find(id))
@@ -81,15 +83,19 @@ export async function add(draft: Draft, id: string, given: Addition, mostUnfinis
   return waited.length > 0 ? draft.get(id) : draft.enqueue(id, "last");
 }
 
-function checkRoom({ board }: Draft, { audience }: Pick<StoredTask, "audience">, mostUnfinished: number): void {
-  const refuse = (cause: string): never => {
-    throw new BridgeError("TOO_MANY_TASKS", `this repository has ${cause}. Cancel some, or wait for them to end.`);
-  };
-  if (board.unfinished >= mostUnfinished)
-    refuse(`${mostUnfinished} unfinished tasks, which is the limit (limits.unfinishedTasks)`);
-  if (board.queues.length >= mostQueues && !board.queues.some((queue) => isSameAudience(queue.audience, audience))) {
-    refuse(`open tasks for ${mostQueues} different pairs of author and addressee, which is the limit`);
-  }
+function checkRoom(draft: Draft, { audience }: Pick<StoredTask, "audience">, mostUnfinished: number): void {
+  if (draft.board.unfinished >= mostUnfinished)
+    throw tooMany(`${mostUnfinished} unfinished tasks, which is the limit (limits.unfinishedTasks)`);
+  checkQueues(draft, audience);
+}
+
+export function checkQueues({ board }: Draft, audience: Audience): void {
+  if (board.queues.length >= mostQueues && !queueOf(board, audience))
+    throw tooMany(`open tasks for ${mostQueues} different pairs of author and addressee, which is the limit`);
+}
+
+function tooMany(cause: string): BridgeError {
+  return new BridgeError("TOO_MANY_TASKS", `this repository has ${cause}. Cancel some, or wait for them to end.`);
 }
 
 /** Gives an open task to an agent that holds none. One that `mayBeAway` keeps it for however long it is offline. */
@@ -116,10 +122,13 @@ export async function end(draft: Draft, id: string, { by, cause, isKnown, ...end
     const why = by ? `${by.name} cancelled it` : (task.result ?? "it has ended");
     draft.mail.push(withdrawalMail(draft, task, holder, why, by !== undefined));
   }
+  if (isKnown) return task;
   const author = task.author.id;
-  if (!isKnown && by?.id !== author && !(await draft.section.isClaimed(waitingKey(draft.repository, id, author)))) {
-    draft.mail.push(endingMail(draft, task, by, cause));
-  }
+  const knows = by?.id === author || (await draft.section.isClaimed(waitingKey(draft.repository, id, author)));
+  const wentWell = task.state === "done" && task.landed !== false;
+  // A lead gets even what it knows, since the last of its endings is what brings the quiet ones.
+  if (task.isLeads) draft.mail.push({ ...endingMail(draft, task, by, cause), wake: !knows && !wentWell });
+  else if (!knows) draft.mail.push(endingMail(draft, task, by, cause));
   return task;
 }
 
@@ -141,11 +150,11 @@ export async function drop(draft: Draft, { handover }: Hold, fate: string): Prom
   if (audience.agent) draft.mail.push(newsMail(draft, open, `is open again, and is for no other agent: ${note}`));
 }
 
-/** Opens a task again as if it had just been added. */
+/** Opens a task again as if it had just been added. `fresh` may hold new details. */
 export async function retry(
   draft: Draft,
   id: string,
-  fresh: Pick<StoredTask, "thread" | "cause">,
+  fresh: Pick<StoredTask, "thread" | "cause" | "details">,
   by: Party,
   mostUnfinished: number,
 ): Promise<StoredTask> {
@@ -170,7 +179,7 @@ export async function retry(
     expiresAt: draft.now + unfinishedKeptMs,
   });
   announce(draft, task);
-  // Its queue may be as it was, with an agent for it that has been passed over.
+  // An agent that passed over this task, having failed at it, may take it now.
   draft.nudges.push(task.audience);
   return waitingFor.length > 0 ? task : draft.enqueue(id, "first");
 }

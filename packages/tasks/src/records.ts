@@ -41,6 +41,10 @@ export interface StoredTask {
   readonly details?: string;
   readonly attachments?: readonly Attachment[];
   readonly author: Party;
+  /** Its lead may change the task. */
+  readonly team?: string;
+  /** Its author leads a team, and is not woken for what goes well. */
+  readonly isLeads?: boolean;
   /** As it is shown. */
   readonly to?: string;
   readonly audience: Audience;
@@ -156,6 +160,8 @@ export interface Board {
   readonly holds: readonly Hold[];
   /** The tasks whose dependents, from this index on, have yet to learn of a change. */
   readonly news: readonly { readonly id: string; readonly from: number }[];
+  /** The agents whose mailboxes were full, and for which mail is kept. */
+  readonly owed?: readonly string[];
   /** No task expires before this. */
   readonly sweepAt: number;
   readonly journal?: Journal;
@@ -171,6 +177,8 @@ const origin = z.object({ kind: z.enum(["member", "outside"]), name: text });
 const party = z.object({ id: text, name: text, host: text, project: text, origin: z.optional(origin) });
 const cause = z.object({ hops: z.int(), chain: maybeText, job: flag });
 const audience = z.object({ agent: maybeText, role: maybeText, author: text });
+
+export const audienceSchema: z.ZodMiniType<Audience> = audience;
 
 export const partSchema: z.ZodMiniType<Part> = z.object({
   id: text,
@@ -190,6 +198,8 @@ export const taskSchema: z.ZodMiniType<StoredTask> = z.object({
   details: maybeText,
   attachments: files,
   author: party,
+  team: maybeText,
+  isLeads: flag,
   to: maybeText,
   audience,
   after: ids,
@@ -220,7 +230,7 @@ export const taskSchema: z.ZodMiniType<StoredTask> = z.object({
   next: maybeText,
 });
 
-const mail = z.extend(cause, {
+export const mailSchema: z.ZodMiniType<Mail> = z.extend(cause, {
   id: text,
   from: z.optional(party),
   to: party,
@@ -256,11 +266,12 @@ export const boardSchema: z.ZodMiniType<Board> = z.object({
     }),
   ),
   news: z.array(z.object({ id: text, from: z.int() })),
+  owed: z.optional(ids),
   sweepAt: z.number(),
   journal: z.optional(
     z.object({
       writes: z.array(z.object({ id: text, set: z.optional(z.record(z.string(), z.unknown())) })),
-      mail: z.array(mail),
+      mail: z.array(mailSchema),
       flags: ids,
       nudges: z.array(audience),
     }),

@@ -3,6 +3,7 @@ import { sep } from "node:path";
 import type { FeatureContext } from "@bridge-harness/core/internal";
 import { plural } from "@bridge-harness/system";
 import type { Draft } from "./draft.ts";
+import { keepFiles } from "./files.ts";
 import { cameBackMail, handoverId, newsMail } from "./mail.ts";
 import { type Ending, end } from "./moves.ts";
 import type { Hold, StoredTask } from "./records.ts";
@@ -49,6 +50,7 @@ export async function finish(
 ): Promise<StoredTask> {
   const { state, result, resultAttachments } = ending;
   if (state !== "done") return end(draft, task.id, ending);
+  await keepFiles(context, { ...task, attachments: undefined, resultAttachments });
   if (!isOnItsWay(task)) {
     const landed = (await workplaces(draft)).length > 0 ? false : undefined;
     await draft.update(task.id, { where: whereaboutsOf(context), landed });

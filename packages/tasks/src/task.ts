@@ -50,14 +50,19 @@ export interface Task {
 export interface NewTask {
   readonly title: string;
   readonly details?: string;
-  /** An agent or `role:NAME`. Default: any agent of the repository but the author. */
+  /** An agent or `role:NAME`. Default: any other agent of the repository that was started for work or has a role. */
   readonly to?: string;
   /** The ids of tasks that must be done first. */
   readonly after?: readonly string[];
   /** Default: the next of `t1`, `t2` and so on. */
   readonly id?: string;
   readonly attach?: readonly Attachable[];
+  /** The team whose lead may change it. Default: the author's. */
+  readonly team?: string;
 }
+
+/** What is absent stays as it is. `to: "*"` is for any agent, and `after: []` waits for nothing. */
+export type TaskEdit = Partial<Pick<NewTask, "title" | "details" | "to" | "after">>;
 
 export interface Outcome {
   /** Default: the task that this agent holds. */
@@ -96,9 +101,15 @@ export interface TaskBoard {
   approve(verdict: Verdict): Promise<Task>;
   /** Sends the task back to its holder. */
   reject(verdict: Verdict): Promise<Task>;
+  /** For its author, its holder, its team's lead or the person. The holder may not `edit` or `retry`. */
   cancel(id: string, reason?: string): Promise<Task>;
-  /** Opens a failed, cancelled or working task again, with all its attempts. */
-  retry(id: string): Promise<Task>;
+  /** Changes a task that is not done. Of one that is being worked on, only the text; its holder is told. */
+  edit(id: string, changes: TaskEdit): Promise<Task>;
+  /**
+   * Opens a failed, cancelled or working task again, with all its attempts, and `advice` added to its details. For one
+   * that has landed, it adds a follow-up, and resolves with that.
+   */
+  retry(id: string, advice?: string): Promise<Task>;
   /** Resolves once the task has ended or is stuck, or `signal` aborts. An author that waits is not also sent mail. */
   wait(id: string, options?: { readonly signal?: AbortSignal }): Promise<Task>;
 }

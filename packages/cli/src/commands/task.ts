@@ -1,9 +1,9 @@
 import { loadSettings } from "@bridge-harness/connect/internal";
-import { type Agent, type Bridge, frameHistory, repositoryOf } from "@bridge-harness/core/internal";
-import { callTool, describeAdded, describeTask } from "@bridge-harness/kit/internal";
+import { type Agent, type Bridge, frameHistory } from "@bridge-harness/core/internal";
+import { callTool, describeAdded, describeTask, typedEdit } from "@bridge-harness/kit/internal";
 import { inAgentShell } from "@bridge-harness/shell";
 import { duration } from "@bridge-harness/system";
-import { listTasks, type Task, type TaskBoard, tasks } from "@bridge-harness/tasks";
+import { listTasks, type Task, type TaskBoard, type TaskEdit, tasks } from "@bridge-harness/tasks";
 import type { Command } from "commander";
 import { attachmentLine, attachmentsJson, attachOption, filesOf } from "../attachments.ts";
 import { exitCodes } from "../exit-codes.ts";
@@ -77,9 +77,24 @@ export function addTaskCommands(program: Command): void {
       atBoard(async (board, agent) => report(agent, await board.cancel(id, reason.join(" ")), flags)),
     );
 
-  command("retry", "open a failed, cancelled or stuck task again")
+  command("edit", "change a task that is not done")
     .argument("<id>")
-    .action((id: string, flags: Flags) => atBoard(async (board, agent) => report(agent, await board.retry(id), flags)));
+    .option("--title <text>")
+    .option("--details <text>", "in place of its details, or - for standard input")
+    .option("--to <address>", "an agent's name, role:NAME, or * for any")
+    .option("--after <ids...>", "tasks that must be done first, or none")
+    .action(async (id: string, flags: Flags & TaskEdit) => {
+      const changes = typedEdit({ ...flags, details: await typed([flags.details ?? ""]) });
+      await atBoard(async (board, agent) => report(agent, await board.edit(id, changes), flags));
+    });
+
+  command("retry", "open a failed, cancelled or stuck task again, or follow up one that has landed")
+    .argument("<id>")
+    .argument("[advice...]", "is added to its details, or - for standard input")
+    .action(async (id: string, words: string[], flags: Flags) => {
+      const advice = await typed(words);
+      await atBoard(async (board, agent) => report(agent, await board.retry(id, advice), flags));
+    });
 
   for (const [name, description, words] of [
     ["approve", "let a task that you were asked to review land", "[text...]"],
@@ -115,8 +130,8 @@ export function addTaskCommands(program: Command): void {
 }
 
 /** Those of the repository of this folder. */
-export function tasksHere(bridge: Bridge): Promise<Task[]> {
-  return listTasks(bridge, repositoryOf(process.cwd(), process.env.BRIDGE_PROJECT?.trim() || undefined));
+export async function tasksHere(bridge: Bridge): Promise<Task[]> {
+  return listTasks(bridge, await bridge.repositoryOf(process.cwd(), process.env.BRIDGE_PROJECT?.trim() || undefined));
 }
 
 function atBoard(work: (board: TaskBoard, agent: Agent) => Promise<void>): Promise<void> {

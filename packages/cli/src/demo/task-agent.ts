@@ -2,7 +2,7 @@
 import { callTool, connect } from "@bridge-harness/kit";
 
 const [, , name = "lead"] = process.argv;
-const agent = await connect({ name, host: "scripted", project: "demo", limits: { taskGraceSeconds: 1 } });
+const agent = await connect({ name, host: "scripted", project: "demo", duty: "work", limits: { taskGraceSeconds: 1 } });
 const finish = () => agent.close().then(() => process.exit());
 if (process.connected) process.once("disconnect", finish);
 else await finish();

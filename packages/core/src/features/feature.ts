@@ -12,6 +12,7 @@ import type { Message } from "../protocol/message.ts";
 import type { Requests } from "../requests/requests.ts";
 import { type Activity, activityOf } from "./activity.ts";
 import { type Directory, directoryOf } from "./directory.ts";
+import { type Nudges, nudgesOf } from "./nudges.ts";
 import { type FeatureRecords, recordsOf } from "./records.ts";
 import { type Letter, type Section, Sections } from "./section.ts";
 
@@ -36,6 +37,7 @@ export interface FeatureContext {
   readonly activity: Activity;
   /** The other agents. */
   readonly directory: Directory;
+  readonly nudges: Nudges;
   /**
    * Runs `work` while nobody else runs any under this key, on one connection. If that ends, or the key passes to
    * another while this process is frozen, none of its writes lands late, and `work` runs again from the start.
@@ -44,7 +46,7 @@ export interface FeatureContext {
   /** Makes a message of a letter that is handed over outside any mailbox. If it `isNew`, history gets it. */
   compose(letter: Letter, isNew: boolean): Promise<Message>;
   /** Calls `listener` when another agent's {@link Section.nudge} names this one, and on each connection. */
-  onNudge(listener: () => void): void;
+  onNudge(listener: (note?: unknown) => void): void;
   /** Adds a chore to the sweep, which one agent of the bridge makes every ten minutes. It gets the time to judge by. */
   onSweep(chore: (now: number) => Promise<void>): void;
   /** For work that nobody waits for: the agent is told that it "could not `what`". */
@@ -88,6 +90,7 @@ export function startFeature<Api>(feature: Feature<Api>, { gate, requests, attac
     now: () => link.clock.shared,
     activity: activityOf(gate, requests),
     directory: directoryOf(member),
+    nudges: nudgesOf(link, name),
     exclusively: (key, work) => sections.run(key, work),
     compose: (letter, isNew) =>
       link.call(async (broker) => {
@@ -97,7 +100,7 @@ export function startFeature<Api>(feature: Feature<Api>, { gate, requests, attac
       }),
     onNudge(listener) {
       link.changed.on(() => link.broker && listener());
-      mailbox.orders.on((order) => order.kind === "nudge" && order.feature === name && listener());
+      mailbox.orders.on((order) => order.kind === "nudge" && order.feature === name && listener(order.note));
     },
     onSweep: (chore) => void link.chores.add(chore),
     inBackground: (what, work) => notices.inBackground(what, work),

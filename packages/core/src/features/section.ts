@@ -20,8 +20,8 @@ export type Letter = Notice;
 /** What a feature can do while it has a key to itself. */
 export interface Section {
   records<T extends object>(name: string, schema: Schema<T>, version?: number): Pick<FeatureRecords<T>, "get" | "put">;
-  /** Posting an id again within two minutes adds nothing. A full mailbox does not get it. */
-  post(letter: Letter): Promise<void>;
+  /** Posting an id again within two minutes adds nothing. False if the mailbox is full, and did not get it. */
+  post(letter: Letter): Promise<boolean>;
   /** Calls `onNudge` in each of these agents that is online and has the feature. No model is woken. */
   nudge(whom: (agent: Profile) => boolean): Promise<void>;
   /** Tells the person of a need, or with `undefined` withdraws the one that has this key. */
@@ -75,7 +75,7 @@ export class Sections {
         const table = new Table(`${feature}/${name}`, schema, version);
         return { get: (key) => table.get(store, key), put: (key, value) => table.put(store, key, value) };
       },
-      post: async (letter) => void (await sendNotice(broker, link, letter)),
+      post: (letter) => sendNotice(broker, link, letter),
       async nudge(whom) {
         const wanted = (await profiles.list(broker)).filter(
           (each) => each.understands?.includes(feature) && whom(each),

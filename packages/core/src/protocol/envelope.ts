@@ -91,7 +91,7 @@ const receipt = z.object({
 
 const stopWaiting = z.object({ kind: z.literal("release"), id, question: id });
 const interrupt = z.object({ kind: z.literal("interrupt"), id, run: label });
-const nudge = z.object({ kind: z.literal("nudge"), id, feature: label });
+const nudge = z.object({ kind: z.literal("nudge"), id, feature: label, note: z.optional(z.unknown()) });
 
 // Every message passes this schema, so it is compiled. That takes milliseconds, which start-up should not pay.
 const format = new Format<WireMessage | Receipt | Order>(

@@ -113,6 +113,8 @@ export interface Nudge {
   readonly kind: "nudge";
   readonly id: string;
   readonly feature: string;
+  /** Any JSON value, for that feature. */
+  readonly note?: unknown;
 }
 
 /** Mail for an agent's process, which no model sees. */

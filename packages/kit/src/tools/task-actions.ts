@@ -1,13 +1,13 @@
 import { type Agent, BridgeError, frameHistory, type Message } from "@bridge-harness/core/internal";
 import { printable, quote } from "@bridge-harness/system";
 import { type Task, tasks } from "@bridge-harness/tasks";
-import { describeAdded, describeTask } from "../task-wording.ts";
+import { describeAdded, describeTask, typedEdit } from "../task-wording.ts";
 import { refuseIgnored } from "./arguments.ts";
 import { filesToAttach } from "./attachments.ts";
 import { pageOf } from "./page.ts";
 import type { ToolContext } from "./tool.ts";
 
-type Action = "add" | "list" | "take" | "done" | "fail" | "cancel" | "approve" | "reject";
+type Action = "add" | "list" | "take" | "done" | "fail" | "cancel" | "edit" | "retry" | "approve" | "reject";
 
 interface Input {
   readonly action: Action;
@@ -28,6 +28,8 @@ const uses: Record<Action, readonly string[]> = {
   done: ["id", "result", "attach"],
   fail: ["id", "result", "attach"],
   cancel: ["id", "result"],
+  edit: ["id", "title", "details", "to", "after"],
+  retry: ["id", "details"],
   approve: ["id", "result"],
   reject: ["id", "result"],
 };
@@ -39,9 +41,17 @@ export async function runTaskAction({ action, ...input }: Input, context: ToolCo
   const unused = Object.entries(input).filter(([key, value]) => !uses[action].includes(key) && `${value}` !== "");
   refuseIgnored(Object.fromEntries(unused), `with ${action}`);
   const attach = await filesToAttach(input.attach, context);
+  function neededId(): string {
+    if (id) return id;
+    throw new BridgeError("INVALID_INPUT", `${action} needs the id of a task.`);
+  }
   switch (action) {
     case "add": {
-      const news = agent.self.wakeable ? "Its result will wake you: do not poll." : "Its result comes as mail.";
+      const wakes =
+        agent.self.duty === "lead"
+          ? "You are woken if it fails, or when all your tasks have ended: do not poll."
+          : "Its result will wake you: do not poll.";
+      const news = agent.self.wakeable ? wakes : "Its result comes as mail.";
       return `${await describeAdded(agent, await board.add({ title, details, to, after, id, attach }))} ${news}`;
     }
     case "list":
@@ -64,13 +74,18 @@ export async function runTaskAction({ action, ...input }: Input, context: ToolCo
     }
     case "approve":
     case "reject": {
-      if (!id) throw new BridgeError("INVALID_INPUT", `${action} needs the id of a task.`);
-      const task = await board[action]({ id, result });
+      const task = await board[action]({ id: neededId(), result });
       return `Task ${task.id} is ${action === "approve" ? "approved" : "rejected, and its holder gets your objections"}.`;
     }
     case "cancel":
-      if (!id) throw new BridgeError("INVALID_INPUT", "cancel needs the id of a task.");
-      return `Task ${(await board.cancel(id, result)).id} is cancelled.`;
+      return `Task ${(await board.cancel(neededId(), result)).id} is cancelled.`;
+    case "edit":
+    case "retry": {
+      const task = await (action === "edit"
+        ? board.edit(neededId(), typedEdit(input))
+        : board.retry(neededId(), details));
+      return printable(`Task ${task.id}, ${quote(task.title)}, is ${describeTask(task)}.`);
+    }
   }
 }
 

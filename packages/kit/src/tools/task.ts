@@ -8,9 +8,9 @@ const text = z.optional(z.string());
 export const task: Tool = defineTool({
   name: "task",
   description:
-    "Job board. add wakes one idle agent, and its result wakes you. after: task ids. End yours with done or fail.",
+    "Job board. add wakes one idle agent, and you get its result. after: task ids. End yours with done or fail. retry reopens a task with added details, or follows up a landed one.",
   input: {
-    action: z.enum(["add", "list", "take", "done", "fail", "cancel", "approve", "reject"]),
+    action: z.enum(["add", "list", "take", "done", "fail", "cancel", "edit", "retry", "approve", "reject"]),
     title: text,
     details: text,
     to: described(z.optional(z.string()), "Agent or role:NAME"),
