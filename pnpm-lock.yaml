@@ -698,6 +698,9 @@ importers:
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../install
+      '@bridge-harness/keeper':
+        specifier: workspace:^
+        version: link:../keeper
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
@@ -710,6 +713,9 @@ importers:
       '@bridge-harness/model':
         specifier: workspace:^
         version: link:../agent
+      '@bridge-harness/notify':
+        specifier: workspace:^
+        version: link:../notify
       '@bridge-harness/opencode':
         specifier: workspace:^
         version: link:../../adapters/opencode
@@ -876,6 +882,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/keeper':
+        specifier: workspace:^
+        version: link:../keeper
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
@@ -987,6 +996,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../core
+      '@bridge-harness/notify':
+        specifier: workspace:^
+        version: link:../notify
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system
@@ -1009,6 +1021,12 @@ importers:
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../install
+      '@bridge-harness/keeper':
+        specifier: workspace:^
+        version: link:../keeper
+      '@bridge-harness/notify':
+        specifier: workspace:^
+        version: link:../notify
       '@bridge-harness/shell':
         specifier: workspace:^
         version: link:../shell
@@ -1079,6 +1097,25 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/notify:
+    dependencies:
+      '@bridge-harness/connect':
+        specifier: workspace:^
+        version: link:../connect
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
+    devDependencies:
+      undici:
+        specifier: ^6.22.0
+        version: 6.29.2
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/share:
     dependencies:
       '@bridge-harness/broker-ws':
@@ -1093,6 +1130,9 @@ importers:
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../install
+      '@bridge-harness/keeper':
+        specifier: workspace:^
+        version: link:../keeper
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system
@@ -1270,6 +1310,9 @@ importers:
       '@bridge-harness/headless':
         specifier: workspace:^
         version: link:../headless
+      '@bridge-harness/keeper':
+        specifier: workspace:^
+        version: link:../keeper
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
@@ -1394,6 +1437,9 @@ importers:
       '@bridge-harness/model':
         specifier: workspace:^
         version: link:../packages/agent
+      '@bridge-harness/notify':
+        specifier: workspace:^
+        version: link:../packages/notify
       '@bridge-harness/opencode':
         specifier: workspace:^
         version: link:../adapters/opencode

@@ -1,3 +1,3 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle({ index: "src/index.ts", internal: "src/internal.ts", notifier: "src/notify/notifier.ts" });
+export default bundle({ index: "src/index.ts", internal: "src/internal.ts" });

@@ -1,7 +1,7 @@
 // A round trip between two people's bridges, against one between two agents on the relay itself.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ensureLink } from "@bridge-harness/connect/internal";
+import { wantsKeeper } from "@bridge-harness/keeper/attend";
 import { connect } from "@bridge-harness/kit";
 import { createJiti } from "jiti";
 import { cli, inSandbox, p50 } from "./measuring.mjs";
@@ -64,7 +64,7 @@ async function sharingNothing(box) {
       "Links that it starts",
       box.processes().filter(({ command }) => command.includes("link.js")),
     ),
-    { figure: "Its look for a share, every 3 s", unit: "ms", ours: await p50(1000, () => ensureLink(box.env)) },
+    { figure: "Its look for a share, every 5 s", unit: "ms", ours: await p50(1000, () => wantsKeeper(box.env)) },
   ];
 }
 

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createSocketServer } from "node:net";
 import { join as path } from "node:path";
 import { text } from "node:stream/consumers";
 import { until } from "@bridge-harness/testing";
@@ -8,6 +9,7 @@ import { describe, expect, test, vi } from "vitest";
 import { brokers } from "../brokers/servers.ts";
 import { manualHost, scriptedHost } from "../core/turns.ts";
 import { createWorld } from "../core/world.ts";
+import { keepers } from "../keeper/home.ts";
 
 /** `answer` gives the status for the nth request, or nothing to hang. */
 async function listener(box, answer = (_nth) => 200) {
@@ -35,20 +37,19 @@ const configure = (box, notify) => box.write(path(box.bridgeHome, "settings.json
 const contentOf = (file) => (existsSync(file) ? readFileSync(file, "utf8") : "");
 const eventsIn = (bodies) =>
   bodies.flatMap((body) => JSON.parse(body).events.map(({ kind, agent }) => `${kind} ${agent.name}`)).sort();
-const notifiers = (box) => box.processes().filter(({ command }) => command.includes("notifier.js"));
+const logOf = (box) => contentOf(path(box.bridgeHome, "keeper", "logs", "keeper.log"));
 
 describe.each(brokers)("on $name", ({ start }) => {
-  test("a URL and a command each get each kind of event once, from two notifiers, with no text", async () => {
+  test("a URL and a command each get each kind of event once, from two sets of targets, with no text", async () => {
     const { box, join } = await createWorld();
     await start(box);
     const { posts, host } = await listener(box);
     const file = path(box.root, "events");
     await configure(box, { url: `http://${host}/hook`, command: `cat >> ${file}` });
     const ann = await join("ann");
-    // One more target makes it another notifier, which shares the first two.
+    // One more target makes it another set, which shares the first two.
     await fakeDesktop(box);
     await join("other", { env: { ...box.env, BRIDGE_NOTIFY_DESKTOP: "on" } });
-    await until("two notifiers", () => notifiers(box).length === 2);
 
     await ann.send("user", "private words");
     await ann.send("user", "private question", { expectReply: true });
@@ -81,7 +82,7 @@ test("sums up a burst after its sender has gone, tries a failed target again, an
   const { posts, host } = await listener(box, (nth) => (nth === 1 ? 500 : 200));
   const ann = await join("ann");
   await Promise.all(Array.from({ length: 30 }, () => ann.send("user", "Done")));
-  expect(notifiers(box)).toEqual([]);
+  expect(keepers(box)).toEqual([]);
 
   await configure(box, { format: "ntfy", text: true });
   await (await join("bob", { env: { ...box.env, BRIDGE_NOTIFY_URL: `http://me:s3cret@${host}/s3cret` } })).close();
@@ -91,7 +92,7 @@ test("sums up a burst after its sender has gone, tries a failed target again, an
     body: "ann wrote to you: Done (30 times)",
     headers: { title: "bridge-harness: 30 things need you", authorization: `Basic ${btoa("me:s3cret")}` },
   });
-  expect(contentOf(path(box.bridgeHome, "notify.log"))).toMatch(/^\S+ url [\d.:]+: it answered HTTP 500\n$/);
+  expect(logOf(box)).toMatch(/^\S+ url [\d.:]+: it answered HTTP 500\n$/);
 });
 
 test("tells of a request that was in hand when the last agent died", async () => {
@@ -145,4 +146,40 @@ test("notify test says what happened at each target, and gives up on one that ha
     { target: "command", ok: false, problem },
   ]);
   await until("the script's child to end", () => !box.processes().some(({ command }) => command.includes("987")));
+});
+
+test("waits as long as a target asks, and keeps what a hanging one never took", async () => {
+  const { box, join } = await createWorld();
+  const times = [];
+  const server = createServer((_, response) => {
+    const isFirst = times.push(performance.now()) === 1;
+    response.writeHead(isFirst ? 429 : 200, isFirst ? { "retry-after": "9" } : {}).end();
+  });
+  // It takes the connection, and never answers the handshake.
+  const attempts = [];
+  const mute = createSocketServer((socket) => attempts.push(socket.on("error", () => socket.destroy())));
+  await Promise.all([server, mute].map((each) => once(each.listen(0, "127.0.0.1"), "listening")));
+  box.defer(() => [server, mute].map((each) => each.close()));
+  const urls = [`http://127.0.0.1:${server.address().port}/`, `https://127.0.0.1:${mute.address().port}/`];
+  const agents = await Promise.all(
+    urls.map((url, nth) => join(`a${nth}`, { env: { ...box.env, BRIDGE_NOTIFY_URL: url } })),
+  );
+  await agents[0].send("user", "Done");
+  await Promise.all(agents.map((agent) => agent.close()));
+
+  await expect.poll(() => [times.length, attempts.length], { timeout: 70_000 }).toEqual([2, 2]);
+  expect(times[1] - times[0]).toBeGreaterThan(9000);
+});
+
+test("a test and a real notification both go through the proxy", async () => {
+  const { box, join, run } = await createWorld();
+  const { posts, host } = await listener(box);
+  // Nothing listens there, so only the proxy can take it.
+  await configure(box, { url: "http://127.0.0.1:1/hook" });
+  const env = { ...box.env, http_proxy: `http://me:s3cret@${host}` };
+  expect(await run(["notify", "test"], { env })).toMatchObject({ code: 0 });
+  await (await join("ann", { env })).send("user", "Done");
+  await expect.poll(() => eventsIn(posts.map(({ body }) => body))).toEqual(["mail ann", "test bridge-harness"]);
+  expect(posts[1].headers).toMatchObject({ host: "127.0.0.1:1", "proxy-authorization": `Basic ${btoa("me:s3cret")}` });
+  expect(await run(["notify", "test"], { env: { ...env, NO_PROXY: "127.0.0.1" } })).toMatchObject({ code: 1 });
 });

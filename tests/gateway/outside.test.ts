@@ -78,7 +78,7 @@ test("an outside agent answers from the roster, and each of its failures is an e
   expect(await run(["a2a", "remove", "outside"])).toMatchObject({ code: 0 });
   expect(await entryOf(lead, "outside")).toBeUndefined();
   await expect.poll(standIns).toEqual([]);
-  expect(readdirSync(joinPath(box.bridgeHome, "a2a"))).toEqual([]);
+  expect(readdirSync(joinPath(box.bridgeHome, "keeper", "table"))).toEqual([]);
   expect(await run(["a2a", "remove", "outside"])).toMatchObject({ code: 3 });
 });
 

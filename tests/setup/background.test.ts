@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { provideProgram, startModel, until } from "@bridge-harness/testing";
+import { provideProgram, startModel } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { newAccount } from "./account.ts";
 
@@ -14,7 +14,6 @@ test("uninstall with no name stops what runs in the background, and a name or a 
   expect(await box.bridge("worker", "add", "clerk", "--host", "model", "--model", "scripted")).toMatchObject({
     code: 0,
   });
-  await until("the notifier", async () => (await box.bridge("uninstall", "--dry-run")).stdout.includes("notifier"));
   const before = running();
 
   expect((await box.bridge("uninstall", "cursor")).stdout).not.toContain("Stopped");
@@ -25,7 +24,7 @@ test("uninstall with no name stops what runs in the background, and a name or a 
   expect(code).toBe(0);
   expect(stdout.match(/^Stopped .*/gm).sort()).toEqual([
     "Stopped the embedded broker.",
-    "Stopped the notifier.",
+    "Stopped the keeper.",
     "Stopped the supervisor of workers.",
   ]);
   await expect.poll(() => box.processes()).toEqual([]);

@@ -42,7 +42,7 @@ export async function createPerson(owner: Sandbox, name: string) {
   owner.defer(() => box.close());
   gitIn(box).git(box.cwd, "init", "-b", `work-of-${name}`);
   const run = (args: string[], options: Parameters<Sandbox["run"]>[1] = {}) => box.run([...cli, ...args], options);
-  const linkFile = (extension: string) => join(box.bridgeHome, "share", `link.${extension}`);
+  const log = join(box.bridgeHome, "keeper", "logs", "link.log");
   return {
     name,
     box,
@@ -59,7 +59,7 @@ export async function createPerson(owner: Sandbox, name: string) {
       return agent;
     },
     links: () => box.processes().filter(({ command }) => command.includes("link.js")),
-    linkLog: () => (existsSync(linkFile("log")) ? readFileSync(linkFile("log"), "utf8") : ""),
+    linkLog: () => (existsSync(log) ? readFileSync(log, "utf8") : ""),
   };
 }
 

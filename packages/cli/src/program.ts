@@ -10,6 +10,7 @@ import { addDemoCommands } from "./commands/demo.ts";
 import { addDoctorCommands } from "./commands/doctor.ts";
 import { addGatewayCommands } from "./commands/gateway.ts";
 import { addInterruptCommands } from "./commands/interrupt.ts";
+import { addKeeperCommands } from "./commands/keeper.ts";
 import { addLogCommands } from "./commands/log.ts";
 import { addMailCommands } from "./commands/mail.ts";
 import { addNotifyCommands } from "./commands/notify.ts";
@@ -47,7 +48,7 @@ const groups: readonly (readonly [heading: string, ...add: ((program: Command) =
   ["With colleagues:", addShareCommands],
   ["Without a terminal:", addWorkerCommands],
   ["Other frameworks:", addGatewayCommands],
-  ["Plumbing:", addBrokerCommands, addMcpCommand],
+  ["Plumbing:", addKeeperCommands, addBrokerCommands, addMcpCommand],
 ];
 
 function addMcpCommand(program: Command): void {

@@ -1,6 +1,8 @@
 import { type Agent, type Bridge, BridgeError } from "@bridge-harness/core";
+import { wantsKeeper } from "@bridge-harness/keeper/attend";
 import { type ConnectOptions, connectPerson, observe } from "@bridge-harness/kit";
 import { inAgentShell } from "@bridge-harness/shell";
+import { messageOf } from "@bridge-harness/system";
 import { warn } from "./output.ts";
 
 /** Runs a command as the person at the terminal, or as the agent whose shell this is. */
@@ -28,6 +30,14 @@ export const peersTextWarning =
 
 /** Runs a command that needs no identity. */
 export async function observing(work: (bridge: Bridge) => Promise<void>): Promise<void> {
+  await seeToKeeper();
   const bridge = observe();
   await work(bridge).finally(() => bridge.close());
+}
+
+/** So that what a command then shows includes what the keeper cannot start. A shell may be in a sandbox, and its agent sees to it. */
+async function seeToKeeper(): Promise<void> {
+  if (!wantsKeeper(process.env) || (await inAgentShell(process.env))) return;
+  const { startKeeper } = await import("@bridge-harness/keeper");
+  await startKeeper(process.env).catch((error: unknown) => warn(messageOf(error)));
 }

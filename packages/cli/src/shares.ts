@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
-import { linkFiles } from "@bridge-harness/connect/internal";
+import { join } from "node:path";
 import { messageOf } from "@bridge-harness/core";
 import type { Finding } from "@bridge-harness/install";
 import type { MemberStatus, ShareStatus } from "@bridge-harness/share";
+import { bridgeHome } from "@bridge-harness/system";
 import type { Section } from "./doctor/section.ts";
 import { table } from "./output.ts";
 
 /** Starts the link if need be. A home that has never shared loads nothing. */
 export async function sharesOfHome(): Promise<ShareStatus[]> {
-  if (!existsSync(linkFiles(process.env).database)) return [];
+  if (!existsSync(join(bridgeHome(process.env), "share", "link.db"))) return [];
   return new (await import("@bridge-harness/share")).Shares(process.env, process.cwd()).status();
 }
 

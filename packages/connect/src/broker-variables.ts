@@ -29,6 +29,12 @@ export async function brokerVariables(env: NodeJS.ProcessEnv): Promise<BrokerVar
   return { ...Object.fromEntries([...choice, ...declared]), BRIDGE_TOKEN: "secret" };
 }
 
+/** The names of the variables on the way to the chosen broker. It loads no other. */
+export async function chosenVariables(env: NodeJS.ProcessEnv): Promise<string[]> {
+  const declared = declaration.safeParse((await loadChosen(env)).brokerVariables).data ?? {};
+  return [...choiceVariables, "BRIDGE_TOKEN", ...Object.keys(declared)];
+}
+
 /** What belongs to the chosen broker besides its name and address, as keys of the settings' `broker` section. */
 export async function brokerDetails(env: NodeJS.ProcessEnv): Promise<Record<string, string>> {
   const values = chooseBroker(env).env;

@@ -14,11 +14,9 @@ import { callAgent, findShell, present, ShellAgent } from "@bridge-harness/shell
 import { bridgeHome, hasCode } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
 import { originOf } from "./conversations.ts";
-import { attend } from "./notify/attend.ts";
 import { personOf } from "./person.ts";
 import { cleaned, selectBroker } from "./select-broker.ts";
 import { loadSettings } from "./settings.ts";
-import { keepLinked } from "./share-link.ts";
 
 const whoPatienceMs = 30_000;
 
@@ -35,9 +33,7 @@ export interface ConnectOptions extends Partial<AgentOptions> {
 /** Joins the bridge that the environment and the settings name. Once this resolves, the agent can be addressed. */
 export async function connect(options: ConnectOptions = {}): Promise<Agent> {
   const limits = limitsOf(options);
-  const agent = await join({ ...agentOptions(options), limits });
-  await startBackground(agent, options);
-  return agent;
+  return join({ ...agentOptions(options), limits });
 }
 
 /**
@@ -46,9 +42,7 @@ export async function connect(options: ConnectOptions = {}): Promise<Agent> {
  */
 export function createAgent(options: ConnectOptions = {}): Agent {
   try {
-    const agent = new Agent({ ...agentOptions(options), limits: () => limitsOf(options) });
-    void startBackground(agent, options);
-    return agent;
+    return new Agent({ ...agentOptions(options), limits: () => limitsOf(options) });
   } catch (error) {
     return new Agent({ host: options.host, features: [tasks], broker: () => Promise.reject(error) });
   }
@@ -104,11 +98,6 @@ async function connectShell(
 /** Sees and steers the bridge without being on the roster. It connects on first use. */
 export function observe(options: Pick<ConnectOptions, "env"> = {}): Bridge {
   return new Bridge({ broker: brokerOf(options), limits: limitsOf(options), attachmentFolder: folderOf(options) });
-}
-
-/** The notifier and the link find the bridge by the environment, so they cannot follow a program that brings its own broker. */
-async function startBackground(agent: Agent, { env = process.env, node, broker }: ConnectOptions): Promise<void> {
-  if (!broker) await Promise.all([attend, keepLinked].map((start) => start(agent, { BRIDGE_NODE: node, ...env })));
 }
 
 function brokerOf({ env = process.env, node, broker }: ConnectOptions): BrokerConnector {

@@ -1,11 +1,7 @@
-export { brokerDetails, machineSettings } from "./broker-variables.ts";
+export { brokerDetails, chosenVariables, machineSettings } from "./broker-variables.ts";
 export { continueConversation } from "./conversations.ts";
 export * from "./index.ts";
-export { attend } from "./notify/attend.ts";
-export { notifierEnvironment } from "./notify/environment.ts";
-export { testNotifications } from "./notify/trial.ts";
 export { personOf } from "./person.ts";
 export { projectHere } from "./project.ts";
-export { chooseBroker, selectBroker } from "./select-broker.ts";
-export { loadSettings, type Settings, settingsPath, settingsVersion } from "./settings.ts";
-export { ensureLink, isLinkRunning, linkFiles } from "./share-link.ts";
+export { chooseBroker, cleaned, selectBroker } from "./select-broker.ts";
+export { loadSettings, type NotifySettings, type Settings, settingsPath, settingsVersion } from "./settings.ts";

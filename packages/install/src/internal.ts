@@ -5,6 +5,7 @@ export { isDetected } from "./detect.ts";
 export { appendJsonItem } from "./formats/jsonc.ts";
 export * from "./index.ts";
 export { copyPackage, keepPackage } from "./lasting-copy.ts";
+export { lastingNode } from "./node.ts";
 export { type InstalledHost, installedHosts } from "./receipts.ts";
 export { describeOutcomes, runSetup } from "./report.ts";
 export { setupHost, uninstallHost } from "./setup.ts";

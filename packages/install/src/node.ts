@@ -65,7 +65,7 @@ function launcherPath(env: NodeJS.ProcessEnv): string {
  * This Node, by its name on `PATH` where that is a lasting link: Homebrew and Nix delete the folder behind the link
  * on an upgrade. The links that fnm and package managers make for one shell or one script do not last.
  */
-function lastingNode(env: NodeJS.ProcessEnv): string {
+export function lastingNode(env: NodeJS.ProcessEnv): string {
   const lasting = findOnPath("node", env).filter((path) => !/node_modules|fnm_multishells|yarn--|xfs-/.test(path));
   if (!process.versions.bun) return lasting.find((path) => realpathSync(path) === process.execPath) ?? process.execPath;
   if (lasting[0]) return lasting[0];

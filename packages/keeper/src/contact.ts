@@ -3,11 +3,12 @@ import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { chooseBroker } from "@bridge-harness/connect/internal";
 import { BridgeError, bridgeHome, hasCode, poll, within } from "@bridge-harness/system";
-import { type Contact, reach } from "@bridge-harness/system/background";
-import { environmentOf, missingKeys, openVariables, type Variables } from "./environment.ts";
+import { type Background, type Contact, reach } from "@bridge-harness/system/background";
+import { checkOf, environmentOf, missingKeys, watchVariables } from "./environment.ts";
 import { keeperFiles, logOf } from "./files.ts";
 import { withLog } from "./log.ts";
 import { type KeeperStatus, type Request, statusSchema } from "./protocol.ts";
+import { isOlder, release } from "./release.ts";
 import { readRows } from "./table.ts";
 
 export const keeperName = "keeper";
@@ -42,22 +43,34 @@ export async function askIfRunning(env: NodeJS.ProcessEnv, request: Request): Pr
   return undefined;
 }
 
-/** Starts the keeper unless one runs. */
-export async function askKeeper(env: NodeJS.ProcessEnv, request: Request, signal?: AbortSignal): Promise<Answer> {
+/** Starts the keeper unless one runs, and replaces an older one. `onWay` is called once it is certain to come. */
+export async function askKeeper(env: NodeJS.ProcessEnv, request: Request, onWay?: () => void): Promise<Answer> {
+  await dismissKeeper(env, ({ version }) => isOlder(version, release));
   const look = async (): Promise<Answer | undefined> => {
     const answer = await askIfRunning(env, request);
-    if (!answer && !signal?.aborted && isFirstToStart(env)) await launchKeeper(env);
+    if (!answer && isFirstToStart(env)) await launchKeeper(env).then(onWay);
     return answer;
   };
-  const answer = await poll(look, { withinMs: patienceMs, signal });
+  const answer = await poll(look, { withinMs: patienceMs });
   if (answer) return answer;
   throw failed(env, "did not start");
 }
 
-/** The environment of each row whose keys are in `env`, by name. */
-export function suppliesFrom(env: NodeJS.ProcessEnv): Record<string, Variables> {
-  const rows = readRows(env).filter((row) => missingKeys(row, env).length === 0);
-  return Object.fromEntries(rows.map((row) => [row.name, environmentOf(row, env)]));
+/** Has the keeper end. What it keeps runs on, and hands the next keeper its keys. */
+export async function dismissKeeper(env: NodeJS.ProcessEnv, only: (keeper: Background) => boolean): Promise<void> {
+  for (const contact of await reach(bridgeHome(env), (found) => found.name === keeperName && only(found))) {
+    await within(patienceMs, contact.ask({ op: "leave" } satisfies Request));
+    contact.close();
+  }
+}
+
+/** Brings the keeper the keys that `env` has for its rows. Unless the person has `asked`, only those that a row had before. */
+export function attendance(env: NodeJS.ProcessEnv, asked = false): Request {
+  const rows = readRows(env).filter(
+    (row) => missingKeys(row, env).length === 0 && (asked || checkOf(row, env) === row.check),
+  );
+  const supplies = Object.fromEntries(rows.map((row) => [row.name, environmentOf(row, env)]));
+  return { op: "attend", watch: watchVariables(env), supplies, asked };
 }
 
 /** Of a team that starts at once, only one launches it. Two would do no harm: the lock lets one stay. */
@@ -78,7 +91,7 @@ function isFirstToStart(env: NodeJS.ProcessEnv): boolean {
 async function launchKeeper(env: NodeJS.ProcessEnv): Promise<void> {
   const { launchDetached } = await import("@bridge-harness/system/processes");
   const node = chooseBroker(env).env.BRIDGE_NODE ?? (process.versions.bun ? "node" : process.execPath);
-  const place = { env: openVariables(env), cwd: bridgeHome(env) };
+  const place = { env: watchVariables(env), cwd: bridgeHome(env) };
   await withLog(logOf(env, keeperName), (log) => launchDetached(node, [keeperScript], { ...place, log }));
 }
 

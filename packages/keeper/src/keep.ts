@@ -1,11 +1,12 @@
 import { fileURLToPath } from "node:url";
-import { brokerVariables } from "@bridge-harness/connect";
+import { chosenVariables } from "@bridge-harness/connect/internal";
 import { BridgeError } from "@bridge-harness/system";
 import { askIfRunning, askKeeper, keeperName } from "./contact.ts";
-import { environmentOf, missingKeys, openVariables } from "./environment.ts";
+import { checkOf, environmentOf, openVariables, watchVariables } from "./environment.ts";
+import { rowNames } from "./files.ts";
 import type { KeptStatus } from "./protocol.ts";
-import { release } from "./release.ts";
-import { type Row, rowNames } from "./table.ts";
+import { isOlder, release } from "./release.ts";
+import { type Row, readRows } from "./table.ts";
 
 export interface KeepOptions {
   /** One process of this name runs in a home. */
@@ -27,6 +28,8 @@ export interface KeepOptions {
   readonly inherits?: boolean;
   /** What the person should do when it keeps failing. */
   readonly remedy?: string;
+  /** One that is running is stopped first. */
+  readonly restart?: boolean;
 }
 
 /**
@@ -35,14 +38,16 @@ export interface KeepOptions {
  * If that one then finishes it is run once more, so work that was stored before this call is never missed.
  */
 export async function keep(env: NodeJS.ProcessEnv, options: KeepOptions): Promise<KeptStatus> {
-  const { name, title, module, args = [], cwd, keys = [], inherits = false, remedy } = options;
+  const { name, title, module, args = [], cwd, inherits = false, remedy, restart } = options;
   if (name === keeperName) throw new BridgeError("INVALID_INPUT", "that is the keeper's own name. Choose another.");
   const variables = openVariables(env);
-  const secrets = [...new Set([...keys, ...Object.keys(await brokerVariables(env))])].filter((key) => !variables[key]);
+  const named = new Set([...(options.keys ?? []), ...(await chosenVariables(env))]);
+  const keys = [...named].filter((key) => env[key]?.trim() && !variables[key]);
   const path = typeof module === "string" ? module : fileURLToPath(module);
-  const wanted: Row = { name, title, module: path, args, cwd, release, variables, keys: secrets, inherits, remedy };
-  const row = { ...wanted, keys: secrets.filter((key) => !missingKeys(wanted, env).includes(key)) };
-  const { status, contact } = await askKeeper(env, { op: "keep", row, env: environmentOf(row, env) });
+  const check = checkOf({ keys }, env);
+  const row: Row = { name, title, module: path, args, cwd, release, variables, keys, check, inherits, remedy };
+  const request = { op: "keep", watch: watchVariables(env), row, env: environmentOf(row, env), restart } as const;
+  const { status, contact } = await askKeeper(env, request);
   contact.close();
   return status.processes.find((each) => each.name === name) ?? { name, title, state: "stopped", missingKeys: [] };
 }
@@ -57,6 +62,11 @@ export async function drop(env: NodeJS.ProcessEnv, name: string): Promise<boolea
 /** Whether it is in the table. It reads one folder, and asks nobody. */
 export function isKept(env: NodeJS.ProcessEnv, name: string): boolean {
   return rowNames(env).includes(name);
+}
+
+/** Whether it is in the table, with a module that is at least as new as this code. */
+export function isCurrent(env: NodeJS.ProcessEnv, name: string): boolean {
+  return readRows(env).some((row) => row.name === name && !isOlder(row.release, release));
 }
 
 /** Undefined if it is not in the table, or no keeper runs. */

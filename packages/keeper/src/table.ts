@@ -1,11 +1,11 @@
 // What this home should run: a file for each row. Only the keeper writes it, and it holds no secret.
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { BridgeError } from "@bridge-harness/system";
 import { readIfThere, saveFileSync } from "@bridge-harness/system/files";
 import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
-import { keeperFiles } from "./files.ts";
+import { keeperFiles, rowNames } from "./files.ts";
 
 export interface Row {
   readonly name: string;
@@ -20,6 +20,8 @@ export interface Row {
   readonly variables: Readonly<Record<string, string>>;
   /** The names of the variables without which it is not started. */
   readonly keys: readonly string[];
+  /** See `checkOf`. */
+  readonly check: string;
   readonly inherits: boolean;
   readonly remedy?: string;
 }
@@ -33,17 +35,12 @@ export const rowSchema: z.ZodMiniType<Row> = z.object({
   release: z.string(),
   variables: z.record(z.string(), z.string()),
   keys: z.array(z.string()),
+  check: z.string(),
   inherits: z.boolean(),
   remedy: z.optional(z.string()),
 });
 
 const format: Format<Row> = { schema: rowSchema };
-
-export function rowNames(env: NodeJS.ProcessEnv): string[] {
-  const { table } = keeperFiles(env);
-  const files = existsSync(table) ? readdirSync(table).filter((file) => file.endsWith(".json")) : [];
-  return files.sort().map((file) => decodeURIComponent(file.slice(0, -".json".length)));
-}
 
 /** A row that cannot be read is given as its error, so that it holds up no other. */
 export function readRow(env: NodeJS.ProcessEnv, name: string): Row | BridgeError | undefined {

@@ -4,14 +4,12 @@ export {
   bridgeHome,
   brokerVariables,
   type ConnectOptions,
-  connect,
-  connectPerson,
-  createAgent,
-  notifyVariables,
   observe,
 } from "@bridge-harness/connect";
 export type { Agent, Batch, Message, Status, TurnEnd, WakeRoute, Waker } from "@bridge-harness/core";
 export { BridgeError, messageOf } from "@bridge-harness/core";
+export { notifyVariables } from "@bridge-harness/notify/targets";
+export { connect, connectPerson, createAgent } from "./connecting.ts";
 export { describeMail, loopLimitNotice } from "./for-the-person.ts";
 export { Membership, type MembershipOptions } from "./membership.ts";
 export { answerCall, subagentRefusal } from "./plugin-call.ts";

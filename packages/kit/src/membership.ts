@@ -1,6 +1,7 @@
-import { type ConnectOptions, continueConversation, createAgent } from "@bridge-harness/connect/internal";
+import { type ConnectOptions, continueConversation } from "@bridge-harness/connect/internal";
 import type { Agent } from "@bridge-harness/core";
 import { type ShellOptions, ShellServer } from "@bridge-harness/shell";
+import { createAgent } from "./connecting.ts";
 
 /** As for `createAgent`. `conversation` is the one that the host has open at the start, if that is known by then. */
 export interface MembershipOptions extends ConnectOptions {

@@ -1,6 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
-import { isLinkRunning, linkFiles } from "@bridge-harness/connect/internal";
+import { statSync } from "node:fs";
+import { hasCode } from "@bridge-harness/system";
+import { readIfThere } from "@bridge-harness/system/files";
 import * as z from "zod/mini";
+import { linkFiles } from "./link-files.ts";
 import { parse } from "./wire/json.ts";
 
 /** What the running link writes of itself, every second or so. */
@@ -17,6 +19,9 @@ export interface LinkState {
 export const tokenRefused =
   "the relay refused your token: you were revoked, the share has ended, or the invitation has expired";
 
+/** The link writes its state every two seconds. A process id alone could be another program's after a reboot. */
+const silentForMs = 10_000;
+
 const problem = z.optional(z.string());
 const linkState = z.object({
   pid: z.number(),
@@ -27,5 +32,12 @@ const linkState = z.object({
 /** Undefined unless the link is running. */
 export function readLinkState(env: NodeJS.ProcessEnv): LinkState | undefined {
   const { state } = linkFiles(env);
-  return existsSync(state) && isLinkRunning(env) ? parse(linkState, readFileSync(state, "utf8")) : undefined;
+  const found = parse(linkState, readIfThere(state) ?? "");
+  try {
+    const isFresh = found && Math.abs(Date.now() - statSync(state).mtimeMs) < silentForMs;
+    return isFresh && process.kill(found.pid, 0) ? found : undefined;
+  } catch (error) {
+    if (["ENOENT", "ESRCH", "EPERM"].some((code) => hasCode(error, code))) return undefined;
+    throw error;
+  }
 }

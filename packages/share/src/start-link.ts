@@ -1,27 +1,28 @@
-import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { ensureLink, isLinkRunning, linkFiles } from "@bridge-harness/connect/internal";
 import { keepPackage } from "@bridge-harness/install/internal";
+import { isCurrent, isKept, keep } from "@bridge-harness/keeper";
+import { poll } from "@bridge-harness/system";
+import { linkName } from "./link-files.ts";
+import { readLinkState } from "./link-state.ts";
 import type { Store } from "./store.ts";
 
-/** Starts the link if there is a share and none runs, and notes for agents how to start it. */
+/** Has the keeper run the link, if there is a share. */
 export async function startLink(store: Store): Promise<void> {
   const { env } = store;
-  const { script } = linkFiles(env);
-  if (store.shares().every(({ closedAt }) => closedAt) || (existsSync(script) && isLinkRunning(env))) return;
-  // Agents start it from a copy that outlasts an `npx` cache.
-  writeFileSync(script, join(await keepPackage(env, import.meta.url), "dist", "link.js"), { mode: 0o600 });
-  await ensureLink(env);
+  if (store.shares().every(({ closedAt }) => closedAt) || (isCurrent(env, linkName) && readLinkState(env))) return;
+  // It runs from a copy that outlasts an `npx` cache.
+  const module = join(await keepPackage(env, import.meta.url), "dist", "link.js");
+  await keep(env, { name: linkName, title: "the link to colleagues", module });
 }
 
 /** Resolves with the first result of `look` that is not undefined, or with undefined after `ms`. */
 export async function awaitLink<T>(store: Store, ms: number, look: () => T | undefined): Promise<T | undefined> {
   await startLink(store);
-  for (const deadline = performance.now() + ms; look() === undefined && performance.now() < deadline; await sleep(50)) {
+  const hasResult = async (): Promise<boolean> => {
     // A link that found no share may have been on its way out.
-    if (!existsSync(linkFiles(store.env).script)) await startLink(store);
-    else await ensureLink(store.env);
-  }
+    if (!isKept(store.env, linkName)) await startLink(store);
+    return look() !== undefined;
+  };
+  await poll(hasResult, { withinMs: ms });
   return look();
 }

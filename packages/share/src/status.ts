@@ -76,7 +76,7 @@ export function statusOf(store: Store, share: Share): ShareStatus {
 function stateOf(share: Share, link: LinkState | undefined): Pick<ShareStatus, "state" | "problem"> {
   const { ended, list } = share;
   if (ended) return { state: "ended", problem: endings[ended] };
-  if (!link) return { state: "down", problem: "the link is not running. Its log is share/link.log in BRIDGE_HOME" };
+  if (!link) return { state: "down", problem: "the link is not running. See `bridge-harness keeper logs link`" };
   const { connected, problem = link.problem } = link.shares[ownId(share)] ?? {};
   if (problem) return { state: "down", problem };
   return { state: !connected ? "connecting" : list ? "connected" : "joining" };

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { linkFiles } from "@bridge-harness/connect/internal";
 import { BridgeError } from "@bridge-harness/core";
 import { Database } from "./database.ts";
+import { linkFiles } from "./link-files.ts";
 import type { Peer, Share } from "./state.ts";
 import { parse } from "./wire/json.ts";
 import { type Keys, storedKeys } from "./wire/keys.ts";

@@ -75,6 +75,10 @@ export class Contact {
     this.closed = new Promise((resolve) => socket.on("close", () => resolve()));
   }
 
+  get isOpen(): boolean {
+    return !this.#socket.destroyed;
+  }
+
   /** One question at a time. Undefined if the process ended first. */
   async ask(request: object): Promise<unknown> {
     this.#socket.write(`${JSON.stringify(request)}\n`);

@@ -1,57 +1,55 @@
-import { spawn } from "node:child_process";
-import { mkdir, open, readFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
 import { type Bridge, BridgeError } from "@bridge-harness/core";
-import {
-  type Environment,
-  findSupervisor,
-  type SupervisorStatus,
-  supervisorFiles,
-} from "@bridge-harness/headless/internal";
-import { bridgeHome } from "@bridge-harness/kit";
+import { type Environment, findSupervisor, type SupervisorStatus } from "@bridge-harness/headless/internal";
+import { drop, isCurrent, isKept, keep, keptStatus, logOf } from "@bridge-harness/keeper";
+import { bridgeHome } from "@bridge-harness/system";
 import { stopBackground } from "@bridge-harness/system/background";
+import { readIfThere } from "@bridge-harness/system/files";
 import { waitFor } from "./wait.ts";
 
 type Roster = Pick<Bridge, "agents">;
 
+const name = "supervisor";
+/** Without these its workers would reach no model, or send a key to another server than before. */
+const leadsToAModel = /_(API_KEY|AUTH_TOKEN|OAUTH_TOKEN|BASE_URL|ACCESS_KEY|ACCESS_KEY_ID)$/;
+
 export function supervisorLog(env: Environment): string {
-  return join(dirname(supervisorFiles(env).status), "log");
+  return logOf(env, name);
 }
 
-/** Unless one is running, detaches `node ...args`, which must run a supervisor. Resolves once its workers are online. */
+/** Unless one is running, has the keeper run `node ...args`, which must run a supervisor. Resolves once its workers are online. */
 export async function ensureSupervisor(bridge: Roster, env: Environment, args: string[]): Promise<SupervisorStatus> {
   const running = await findSupervisor(bridge, env);
-  if (running) return running;
-  const file = supervisorLog(env);
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  const log = await open(file, "w", 0o600);
-  const child = spawn(process.execPath, args, {
-    cwd: dirname(file),
-    env: { ...env, BRIDGE_HOME: bridgeHome(env) },
-    detached: true,
-    windowsHide: true,
-    stdio: ["ignore", log.fd, log.fd],
+  if (running && (!isKept(env, name) || isCurrent(env, name))) return running;
+  const [module = "", ...rest] = args;
+  await keep(env, {
+    name,
+    title: "the supervisor of workers",
+    module,
+    args: rest,
+    keys: Object.keys(env).filter((variable) => leadsToAModel.test(variable)),
+    inherits: true,
+    remedy: "To start it afresh with this shell's variables, run `bridge-harness supervisor start`.",
   });
-  child.unref();
-  await log.close();
   return waitFor("the supervisor did not start", async () => {
-    const ended = child.exitCode !== null || child.signalCode !== null;
-    const found = await findSupervisor(bridge, env);
-    if (!ended) return found?.pid === child.pid && found;
-    const printed = (await readFile(file, "utf8")).trim();
-    // Another command may have started one at the same moment.
-    if (found || printed.includes("ALREADY_RUNNING")) return found;
-    throw new BridgeError("SUPERVISOR_FAILED", `the supervisor ended at once: ${printed}`);
+    const [kept, found] = await Promise.all([keptStatus(env, name), findSupervisor(bridge, env)]);
+    if (found && found.pid === kept?.pid) return found;
+    if (kept?.state !== "failing") return false;
+    const printed = readIfThere(supervisorLog(env))?.trim().split("\n").at(-1);
+    throw new BridgeError(
+      "SUPERVISOR_FAILED",
+      `the supervisor did not start: ${kept.problem}. ${printed ?? ""}`.trim(),
+    );
   });
 }
 
-/** False if none was running. Resolves once its workers' processes have ended. */
+/** False if none was running. Resolves once its workers' processes have ended. It stays stopped. */
 export async function stopSupervisor(bridge: Roster, env: Environment): Promise<boolean> {
+  const wasKept = await drop(env, name);
   const running = await findSupervisor(bridge, env);
-  if (!running) return false;
+  if (!running) return wasKept;
   const stopped = await stopBackground(bridgeHome(env), ({ pid }) => pid === running.pid);
-  // Version 0.1's supervisor, and one that a program runs, know only the signal.
-  if (stopped.length === 0) process.kill(running.pid, "SIGTERM");
+  // One that a program runs with `runSupervisor` knows only the signal.
+  if (!wasKept && stopped.length === 0) process.kill(running.pid, "SIGTERM");
   const offline = async () =>
     !(await bridge.agents()).some(({ id, status }) => id === running.id && status !== "offline");
   return waitFor("the supervisor did not stop", offline);

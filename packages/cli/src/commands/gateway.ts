@@ -96,9 +96,9 @@ async function addAgent(typed: string, url: string, { tokenEnv }: { tokenEnv?: s
   // Whoever mistook the flag has typed the token itself, so it is not repeated.
   if (tokenEnv && !token) throw new BridgeError("INVALID_INPUT", "--token-env must name a variable that is set.");
   const { addOutsideAgent } = await import("@bridge-harness/gateway");
-  const name = await addOutsideAgent({ name: typed, url, token }).catch((error: unknown) => {
+  const name = await addOutsideAgent({ name: typed, url, token, tokenVariable: variable }).catch((error: unknown) => {
     if (!(error instanceof BridgeError) || !error.detail.includes("HTTP 40")) throw error;
     throw new BridgeError(error.code, `${error.detail} Check the URL, and the token in ${variable}.`);
   });
-  await print(`Added ${quote(name)}. Agents can send to it and ask it, until this machine restarts.`);
+  await print(`Added ${quote(name)}. Agents can send to it and ask it.`);
 }

@@ -1,4 +1,4 @@
-import { settingsPath, testNotifications } from "@bridge-harness/connect/internal";
+import { settingsPath } from "@bridge-harness/connect/internal";
 import type { Command } from "commander";
 import { exitCodes } from "../exit-codes.ts";
 import { print, printJson, warn } from "../output.ts";
@@ -11,7 +11,11 @@ export function addNotifyCommands(program: Command): void {
     .description("send a test to the desktop, the URL and the command, and say what happened")
     .option("--json", "print one JSON array")
     .action(async ({ json }: { json?: boolean }) => {
-      const outcomes = await testNotifications(process.env);
+      const [{ testNotifications }, { watchVariables }] = await Promise.all([
+        import("@bridge-harness/notify"),
+        import("@bridge-harness/keeper"),
+      ]);
+      const outcomes = await testNotifications(watchVariables(process.env));
       if (outcomes.length === 0 || outcomes.some(({ problem }) => problem)) process.exitCode = exitCodes.failed;
       if (outcomes.length === 0) {
         const remedy = `Set BRIDGE_NOTIFY_URL, or notify.url or notify.command in ${settingsPath(process.env)}`;

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { bridgeHome } from "@bridge-harness/connect";
 import { findSupervisor, type Permissions } from "@bridge-harness/headless/internal";
-import { runsInBackground } from "@bridge-harness/system/background";
+import { busyWhile, stoppable } from "@bridge-harness/keeper";
+import { observe } from "@bridge-harness/kit";
 import {
   addWorker,
   readWorkerLog,
@@ -73,13 +73,20 @@ export async function remove(name: string): Promise<void> {
 export async function start({ foreground }: { foreground?: boolean }): Promise<void> {
   if (foreground) {
     const signal = interruption();
-    await runsInBackground(bridgeHome(env), { title: "the supervisor of workers" });
+    await stoppable("the supervisor of workers");
+    busyWhile(isAnyWorkerBusy);
     return runSupervisor({ env, backend: findBackend, signal, log: warn });
   }
   return observing(async (bridge) => {
     const { pid } = await startSupervisor(bridge);
     await print(`The supervisor is running (pid ${pid}).`);
   });
+}
+
+async function isAnyWorkerBusy(): Promise<boolean> {
+  const bridge = observe();
+  const workers = await reportWorkers(bridge, env).finally(() => bridge.close());
+  return workers.some(({ status }) => status === "busy" || status === "waiting");
 }
 
 export function status({ json }: { json?: boolean }): Promise<void> {

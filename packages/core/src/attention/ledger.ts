@@ -13,20 +13,6 @@ export class Ledger {
     this.#link = link;
   }
 
-  /** Takes a duty that has no other live holder, until it is released or this connection ends. */
-  claim(duty: string): Promise<boolean> {
-    return this.#link.call((broker) => broker.claims.claim(["notifying", duty], "held"));
-  }
-
-  release(duty: string): Promise<void> {
-    return this.#link.call((broker) => broker.claims.release(["notifying", duty]));
-  }
-
-  async isClaimed(duty: string): Promise<boolean> {
-    const [note] = await this.#link.call((broker) => broker.claims.notes([["notifying", duty]]));
-    return note !== undefined;
-  }
-
   /** Shows these needs to one person for `forMs`, in place of those that `source` raised for them before. */
   raise(person: string, source: string, needs: readonly Need[], forMs: number): Promise<void> {
     return this.#link.call(async (broker) => {
@@ -53,7 +39,8 @@ export class Ledger {
   async tellOnce(target: string, needs: readonly Need[], tell: (needs: Need[]) => Promise<void>): Promise<boolean> {
     const link = this.#link;
     const idOf = (need: Need): string => derivedId("notified", target, need.id);
-    if (!(await this.claim(target))) return false;
+    const duty = ["notifying", target];
+    if (!(await link.call((broker) => broker.claims.claim(duty, "held")))) return false;
     try {
       const known = await link.call((broker) => Promise.all(needs.map((need) => told.look(broker, [idOf(need)]))));
       const untold = needs.filter((_, index) => !known[index]);
@@ -62,7 +49,7 @@ export class Ledger {
       await link.call((broker) => Promise.all(untold.map(idOf).map((id) => told.put(broker, [id], { id, expiresAt }))));
       return true;
     } finally {
-      await this.release(target);
+      await link.call((broker) => broker.claims.release(duty));
     }
   }
 }

@@ -74,3 +74,10 @@ export function causeOf(error: unknown, { token }: Endpoint): string {
   const text = `${messageOf(error)}${inner}`;
   return printable((token ? text.replaceAll(token, "[token]") : text).slice(0, 1000));
 }
+
+/** Connects, or says why the agent cannot be used. */
+export function reachAgent(endpoint: Endpoint): ReturnType<typeof connectTo> {
+  return connectTo(endpoint).catch((error: unknown) => {
+    throw new BridgeError("A2A_UNREACHABLE", `cannot use the agent at ${endpoint.url}: ${causeOf(error, endpoint)}.`);
+  });
+}

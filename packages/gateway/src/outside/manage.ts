@@ -1,14 +1,10 @@
-import { fork } from "node:child_process";
-import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { setTimeout as sleep } from "node:timers/promises";
-import { bridgeHome, notifierEnvironment, observe, projectHere } from "@bridge-harness/connect/internal";
-import { type Bridge, BridgeError, type RosterEntry } from "@bridge-harness/core";
-import { hasCode, quote } from "@bridge-harness/system";
-import * as z from "zod/mini";
+import { observe, projectHere } from "@bridge-harness/connect/internal";
+import type { Bridge } from "@bridge-harness/core";
+import { drop, keep, keptStatus } from "@bridge-harness/keeper";
+import { BridgeError, hasCode, poll, quote } from "@bridge-harness/system";
 import { plainName } from "../site.ts";
-import { type Assignment, idOf, registrationOf } from "./registration.ts";
+import { reachAgent } from "./client.ts";
+import { idOf, rowOf } from "./registration.ts";
 
 export interface OutsideAgentOptions {
   readonly name: string;
@@ -16,16 +12,17 @@ export interface OutsideAgentOptions {
   readonly url: string;
   /** Sent as a bearer token, to the origin of `url` only. It is kept in memory alone. */
   readonly token?: string;
+  /** The variable from which the token is taken again after a reboot. Default: `BRIDGE_A2A_TOKEN_NAME`. */
+  readonly tokenVariable?: string;
   /** Chooses the bridge. Default: `process.env`. */
   readonly env?: NodeJS.ProcessEnv;
 }
 
-const leavePatienceMs = 30_000;
-const outcome = z.object({ code: z.optional(z.string()), detail: z.optional(z.string()) });
+const patienceMs = 30_000;
 
 /**
- * Puts an A2A agent on the roster, in place of one that was added under that name. A process in the background stands
- * in for it, until it is removed or the machine restarts. Resolves with its name, once it can be addressed.
+ * Puts an A2A agent on the roster, in place of one that was added under that name. The keeper has a process stand
+ * in for it until it is removed. Resolves with its name, once it can be addressed.
  */
 export async function addOutsideAgent(options: OutsideAgentOptions): Promise<string> {
   const { token, env = process.env } = options;
@@ -45,21 +42,33 @@ export async function addOutsideAgent(options: OutsideAgentOptions): Promise<str
   }
 
   const project = await looking(env, (bridge) => projectHere(bridge, env));
-  const child = fork(new URL("outside-agent.js", import.meta.url), {
-    env: notifierEnvironment(env),
-    cwd: bridgeHome(env),
-    execArgv: [],
-    detached: true,
-    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  await reachAgent({ url: url.href, token });
+  const suffix = name.toUpperCase().replace(/\W+/g, "_");
+  const [tokenVariable, urlVariable] = [
+    options.tokenVariable ?? `BRIDGE_A2A_TOKEN_${suffix}`,
+    `BRIDGE_A2A_URL_${suffix}`,
+  ];
+  // A query may hold a key, so a URL that has one is not written down either.
+  const secrets = { [tokenVariable]: token, [urlVariable]: url.search ? url.href : undefined };
+  await keep(
+    { ...env, ...secrets },
+    {
+      name: rowOf(name),
+      title: `the stand-in for the A2A agent ${name}`,
+      module: new URL("outside-agent.js", import.meta.url),
+      args: [name, project, url.search ? urlVariable : url.href, tokenVariable],
+      keys: Object.keys(secrets),
+      remedy: `To change or end it, run \`bridge-harness a2a add ${name} URL\` or \`a2a remove ${name}\`.`,
+      restart: true,
+    },
+  );
+  await looking(env, async (bridge) => {
+    const hasFailed = async (): Promise<boolean> => (await keptStatus(env, rowOf(name)))?.state === "failing";
+    await poll(async () => (await isOnline(bridge, idOf(name, env))) || hasFailed(), { withinMs: patienceMs });
+    if (await isOnline(bridge, idOf(name, env))) return;
+    const remedy = `See \`bridge-harness keeper logs ${rowOf(name)}\``;
+    throw new BridgeError("A2A_UNREACHABLE", `the stand-in for ${quote(name)} did not come online. ${remedy}.`);
   });
-  const assignment: Assignment = { name, url: url.href, token, project };
-  child.send(assignment);
-  const died = once(child, "disconnect").then(() => [{ detail: "its process ended at once. Try again." }]);
-  const [said] = await Promise.race([once(child, "message"), died]);
-  if (child.connected) child.disconnect();
-  child.unref();
-  const { code = "A2A_UNREACHABLE", detail } = outcome.parse(said);
-  if (detail) throw new BridgeError(code, detail);
   return name;
 }
 
@@ -67,20 +76,21 @@ export async function addOutsideAgent(options: OutsideAgentOptions): Promise<str
 export async function removeOutsideAgent(typed: string, options: Pick<OutsideAgentOptions, "env"> = {}): Promise<void> {
   const { env = process.env } = options;
   const name = plainName("the agent's name", typed);
-  const path = registrationOf(name, env);
-  if (!existsSync(path)) throw new BridgeError("UNKNOWN_RECIPIENT", `no A2A agent ${quote(name)} was added here.`);
-  await rm(path);
+  if (!(await drop(env, rowOf(name)))) {
+    throw new BridgeError("UNKNOWN_RECIPIENT", `no A2A agent ${quote(name)} was added here.`);
+  }
   const id = idOf(name, env);
   await looking(env, async (bridge) => {
-    const entry = async (): Promise<RosterEntry | undefined> =>
-      (await bridge.agents({ all: true })).find((each) => each.id === id);
-    const deadline = performance.now() + leavePatienceMs;
-    while (((await entry())?.status ?? "offline") !== "offline" && performance.now() < deadline) await sleep(100);
+    await poll(async () => !(await isOnline(bridge, id)), { withinMs: patienceMs });
     // A process that was running has retired it.
     await bridge.forget(`id:${id}`).catch((error: unknown) => {
       if (!hasCode(error, "UNKNOWN_RECIPIENT")) throw error;
     });
   });
+}
+
+async function isOnline(bridge: Bridge, id: string): Promise<boolean> {
+  return (await bridge.agents()).some((each) => each.id === id && each.status !== "offline");
 }
 
 function looking<T>(env: NodeJS.ProcessEnv, work: (bridge: Bridge) => Promise<T>): Promise<T> {

@@ -23,6 +23,8 @@ export class Charge {
   supply: Variables | undefined;
   /** True once its process has finished, with nothing asked of it since it started. */
   isFinished = false;
+  /** Its process is to be replaced, busy or not. */
+  isOutdated = false;
   /** When its trouble began. */
   since: number = Date.now();
   readonly #onEnd: () => void;
@@ -41,18 +43,18 @@ export class Charge {
   }
 
   get status(): KeptStatus {
-    const { name, title, remedy = "It is being started again and again." } = this.row;
+    const { name, title, remedy } = this.row;
     const { pid, version } = this.#contact?.process ?? {};
     const missing = this.#environment ? [] : missingKeys(this.row, process.env);
     const known = { name, title, pid, version, missingKeys: missing };
-    if (!pid && missing.length > 0) return { ...known, state: "waiting", ...lackOf(missing) };
+    if (!pid && missing.length > 0) return { ...known, state: "waiting", ...lackOf(missing, remedy) };
     const state = pid ? "running" : "failing";
     if (pid && !this.needsThePerson) return { ...known, state };
     return {
       ...known,
       state,
       problem: this.#failure,
-      remedy: `Read \`bridge-harness keeper logs ${name}\`. ${remedy}`,
+      remedy: `Read \`bridge-harness keeper logs ${name}\`. ${remedy ?? "The keeper goes on trying."}`,
     };
   }
 
@@ -89,9 +91,8 @@ export class Charge {
     capLog(logOf(process.env, name));
     const env = this.#environment;
     if (this.#contact && performance.now() - this.#startedAt > steadyMs) this.#backoff.reset();
-    if (env && this.#contact && isOlder(this.#contact.process.version, release) && (await this.#isIdle())) {
-      await this.stop();
-    }
+    const isBehind = this.#contact && isOlder(this.#contact.process.version, release);
+    if (env && (this.isOutdated || (isBehind && (await this.#isIdle())))) await this.stop();
     if (this.#contact || this.isFinished || !env) return Infinity;
     if (performance.now() >= this.#retryAt) await this.#start(env);
     return this.#contact ? Infinity : this.#retryAt - performance.now();
@@ -110,7 +111,7 @@ export class Charge {
   }
 
   async #start(env: Variables): Promise<void> {
-    this.#isAskedAgain = false;
+    this.#isAskedAgain = this.isOutdated = false;
     rmSync(finishedMark(process.env, this.row.name), { force: true });
     try {
       const { contact, ending } = await launch(this.row, env);
@@ -141,10 +142,10 @@ export class Charge {
   }
 }
 
-function lackOf(keys: readonly string[]): Pick<KeptStatus, "problem" | "remedy"> {
+function lackOf(keys: readonly string[], more = ""): Pick<KeptStatus, "problem" | "remedy"> {
   const names = keys.join(" and ");
   return {
     problem: `it needs ${names}, which the keeper never writes down`,
-    remedy: `In a shell that has ${names}, run \`bridge-harness keeper start\`.`,
+    remedy: `In a shell that has ${names}, run \`bridge-harness keeper start\`. ${more}`.trim(),
   };
 }

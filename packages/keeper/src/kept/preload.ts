@@ -6,10 +6,10 @@ import { bridgeHome, messageOf } from "@bridge-harness/system";
 import { runsInBackground } from "@bridge-harness/system/background";
 import * as z from "zod/mini";
 import { askKeeper } from "../contact.ts";
-import { environmentOf } from "../environment.ts";
+import { environmentOf, watchVariables } from "../environment.ts";
 import { log } from "../log.ts";
 import { readRows } from "../table.ts";
-import { isBusy } from "./inside.ts";
+import { isBusy, keptAs } from "./inside.ts";
 
 const { env } = process;
 /** Long enough for a stop of everything, or a shutdown, to reach this process too. */
@@ -20,7 +20,11 @@ process.execArgv.length = 0;
 const orphaned = (): never => process.exit(1);
 process.once("disconnect", orphaned);
 const [given] = await once(process, "message");
-const self = z.object({ name: z.string(), title: z.string(), version: z.string() }).parse(given);
+const { keys, ...self } = z
+  .object({ name: z.string(), title: z.string(), version: z.string(), keys: z.record(z.string(), z.string()) })
+  .parse(given);
+Object.assign(env, keys);
+Reflect.set(globalThis, keptAs, self.name);
 
 const isFindable = await runsInBackground(bridgeHome(env), {
   ...self,
@@ -38,7 +42,7 @@ async function bringKeeperBack(): Promise<void> {
   if (!row || !isFindable()) return void (process.emit("SIGTERM", "SIGTERM") || process.exit());
   try {
     const supplies = { [row.name]: environmentOf(row, env) };
-    (await askKeeper(env, { op: "attend", supplies, asked: true })).contact.close();
+    (await askKeeper(env, { op: "attend", watch: watchVariables(env), supplies, asked: true })).contact.close();
   } catch (error) {
     log(messageOf(error));
     void bringKeeperBack();

@@ -1,10 +1,9 @@
 // The link: one process for each home, which carries all of its shares and ends with the last of them.
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { tryLock } from "@bridge-harness/broker-ws/server";
-import { attend, bridgeHome, linkFiles } from "@bridge-harness/connect/internal";
 import { messageOf } from "@bridge-harness/core";
-import { runsInBackground } from "@bridge-harness/system/background";
+import { finish } from "@bridge-harness/keeper";
+import { linkFiles } from "../link-files.ts";
 import type { LinkState } from "../link-state.ts";
 import { ownId } from "../state.ts";
 import { Store } from "../store.ts";
@@ -21,15 +20,13 @@ const raisedForMs = 10 * 60 * 1000;
 
 const { env } = process;
 const files = linkFiles(env);
-const lock = tryLock(files.lock);
-if (!lock) process.exit();
 
 const store = new Store(env);
 const local = new Local(env);
 const sessions = new Map<string, Session>();
 const failures = new Map<string, string>();
 let isFollowing = false;
-let isAttending = false;
+let hasShares = true;
 let isStopping = false;
 let raised = { text: "", at: 0 };
 let written = { text: "", at: 0 };
@@ -55,8 +52,6 @@ async function raiseNeeds(): Promise<void> {
   if (text === raised.text && (needs.length === 0 || Date.now() - raised.at < raisedForMs / 2)) return;
   await local.bridge.ledger.raise(local.person, "link", needs, raisedForMs);
   raised = { text, at: Date.now() };
-  if (needs.length > 0 && !isAttending) void attend(local.bridge, env);
-  isAttending ||= needs.length > 0;
 }
 
 /** False once no share is left. */
@@ -96,14 +91,10 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
     isStopping = true;
   });
 }
-await runsInBackground(bridgeHome(env), { title: "the link to colleagues" });
 survey.now();
-for (let seen = 0; !isStopping && lock.isIntact(); await sleep(tickMs)) {
-  if (!(await matchShares())) {
-    // A command adds its share first and this file second, so one of the two sees the other.
-    rmSync(files.script, { force: true });
-    break;
-  }
+for (let seen = 0; !isStopping; await sleep(tickMs)) {
+  hasShares = await matchShares();
+  if (!hasShares) break;
   // It changes only when another process has written.
   const version = store.db.number("PRAGMA data_version");
   if (version !== seen) survey.now();
@@ -113,5 +104,6 @@ for (let seen = 0; !isStopping && lock.isIntact(); await sleep(tickMs)) {
 const closing = Promise.all([...sessions.values()].map((session) => session.close()));
 const cleared = sessions.size === 0 && local.bridge.connection.connected && raiseNeeds();
 await Promise.race([Promise.allSettled([closing, cleared]), sleep(5000)]);
-if (lock.isIntact()) rmSync(files.state, { force: true });
+rmSync(files.state, { force: true });
+if (!hasShares) finish();
 process.exit();

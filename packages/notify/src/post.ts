@@ -1,5 +1,5 @@
 import { unescape as percentDecoded } from "node:querystring";
-import type { NotifySettings } from "../settings.ts";
+import type { NotifySettings } from "@bridge-harness/connect/internal";
 import type { Notification } from "./notification.ts";
 
 type Format = NonNullable<NotifySettings["format"]>;
@@ -32,12 +32,20 @@ export function withoutMarkup(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
-/** Any part of a webhook's URL but its host may be the secret, so no error here holds more than that. */
-export async function post(
+export const patienceMs = 10_000;
+export const tooSlow: string = `it did not finish in ${patienceMs / 1000} s`;
+
+/** How a post went. With no problem, the target has it. */
+export interface Posted {
+  readonly problem?: string;
+  /** The target has asked not to be tried again before this. */
+  readonly waitMs?: number;
+}
+
+export function postFor(
   { url: address, format }: { readonly url: string; readonly format: Format | undefined },
   notification: Notification,
-  signal: AbortSignal,
-): Promise<void> {
+): Payload & { readonly url: string } {
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) throw new Error("it is no http:// or https:// URL");
   const url = new URL(address);
   const { headers, body } = payloads[format ?? formatAt(url)](notification);
@@ -45,19 +53,11 @@ export async function post(
     headers.authorization = `Basic ${Buffer.from(percentDecoded(`${url.username}:${url.password}`)).toString("base64")}`;
     url.username = url.password = "";
   }
-  const response = await fetch(url, { method: "POST", headers, body, signal, redirect: "manual" }).catch(unreachable);
-  await response.body?.cancel();
-  if (!response.ok) throw new Error(`it answered HTTP ${response.status}`);
+  return { url: url.href, headers, body };
 }
 
 function formatAt({ hostname, pathname }: URL): Format {
   if (/^hooks\.slack(-gov)?\.com$/.test(hostname) || pathname.endsWith("/slack")) return "slack";
   if (/(^|\.)discord(app)?\.com$/.test(hostname)) return "discord";
   return /(^|\.)ntfy\./.test(hostname) ? "ntfy" : "json";
-}
-
-function unreachable(error: unknown): never {
-  const cause = error instanceof Error ? error.cause : undefined;
-  const code = cause instanceof Error && "code" in cause ? ` (${cause.code})` : "";
-  throw new Error(`it could not be reached${code}`);
 }

@@ -1,9 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { personOf } from "../person.ts";
-import { cleaned } from "../select-broker.ts";
-import { loadSettings, type NotifySettings } from "../settings.ts";
+import { cleaned, loadSettings, type NotifySettings, personOf } from "@bridge-harness/connect/internal";
 
 /** Where notifications go. */
 export type Target = {
@@ -24,6 +22,12 @@ export const notifyVariables: readonly string[] = [
   "DISPLAY",
   "WAYLAND_DISPLAY",
   "DBUS_SESSION_BUS_ADDRESS",
+  "HTTP_PROXY",
+  "HTTPS_PROXY",
+  "NO_PROXY",
+  "http_proxy",
+  "https_proxy",
+  "no_proxy",
 ];
 
 export function targetsOf(given: NodeJS.ProcessEnv): Target[] {
@@ -37,11 +41,6 @@ export function targetsOf(given: NodeJS.ProcessEnv): Target[] {
   if (url) targets.push({ type: "url", key: digest("url", url), text, url, format });
   if (command?.length) targets.push({ type: "command", key: digest("command", command), text, command });
   return targets;
-}
-
-/** One notifier runs for each person and set of targets. */
-export function dutyOf(env: NodeJS.ProcessEnv, targets: readonly Target[]): string {
-  return digest(personOf(env).id, targets);
 }
 
 function hasDesktop({ DISPLAY, WAYLAND_DISPLAY, SSH_CONNECTION, PATH = "" }: NodeJS.ProcessEnv): boolean {

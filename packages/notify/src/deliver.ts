@@ -1,37 +1,53 @@
-import type { SpawnOptions } from "node:child_process";
+import { execFile, type SpawnOptions } from "node:child_process";
 import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { messageOf } from "@bridge-harness/core";
 import { hasCode } from "@bridge-harness/system";
 import { asTree, killTree, startProgram } from "@bridge-harness/system/processes";
+import * as z from "zod/mini";
 import type { Notification } from "./notification.ts";
-import { post, withoutMarkup } from "./post.ts";
+import { type Posted, patienceMs, postFor, tooSlow, withoutMarkup } from "./post.ts";
 import type { Target } from "./targets.ts";
 
 type Command = readonly [program: string, args: readonly string[], options?: SpawnOptions];
 
-const patienceMs = 10_000;
+const poster = fileURLToPath(new URL("poster.js", import.meta.url));
+const posted = z.object({ problem: z.optional(z.string()), waitMs: z.optional(z.number()) });
 
-export interface Outcome {
+export interface Outcome extends Posted {
   /** Names the target, without a secret. */
   readonly target: string;
-  /** Absent if it took the notification. */
-  readonly problem?: string;
-  /** It never answered, so it may have shown the notification all the same. */
+  /** The person's command was still running, as one that shows a dialog would be. It is not given the same again. */
   readonly inDoubt?: boolean;
 }
 
-/** Never rejects, and takes ten seconds at most. */
+/** Never rejects. A target has ten seconds. */
 export async function deliver(target: Target, notification: Notification, env: NodeJS.ProcessEnv): Promise<Outcome> {
-  const signal = AbortSignal.timeout(patienceMs);
+  // The poster counts the target's time itself, from when it has started.
+  const signal = AbortSignal.timeout(target.type === "url" ? 3 * patienceMs : patienceMs);
   const label = target.type === "url" && URL.canParse(target.url) ? `url ${new URL(target.url).host}` : target.type;
   try {
-    if (target.type === "url") await post(target, notification, signal);
-    else await run(commandOf(target, notification), `${JSON.stringify(notification)}\n`, env, signal);
-    return { target: label.trim() };
+    if (target.type === "url")
+      return { target: label.trim(), ...(await post(postFor(target, notification), env, signal)) };
+    await run(
+      commandOf(target, notification),
+      `${JSON.stringify(notification)}
+`,
+      env,
+      signal,
+    );
+    return { target: label };
   } catch (error) {
-    const problem = signal.aborted ? `it did not finish in ${patienceMs / 1000} s` : messageOf(error);
-    return { target: label.trim(), problem, inDoubt: signal.aborted };
+    const problem = signal.aborted ? tooSlow : messageOf(error);
+    return { target: label.trim(), problem, inDoubt: signal.aborted && target.type === "command" };
   }
+}
+
+async function post(request: object, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<Posted> {
+  const running = promisify(execFile)(process.execPath, [poster], { env, signal, windowsHide: true });
+  running.child.stdin?.on("error", () => running.child.kill()).end(JSON.stringify(request));
+  return posted.parse(JSON.parse((await running).stdout));
 }
 
 /** A notification's text is an argument or input, and never part of a script. */
