@@ -128,6 +128,7 @@ function agentOptions(options: ConnectOptions): AgentOptions {
     team: options.team ?? env.BRIDGE_TEAM,
     conversation: conversation && originOf(env, host, conversation),
     features: [...new Set([...(options.tasks === false ? [] : [tasks]), ...(options.features ?? [])])],
+    secrets: options.secrets ?? (() => options.env ?? process.env),
     overseer: options.overseer ?? personOf(env).id,
   };
 }

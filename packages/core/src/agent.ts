@@ -1,3 +1,4 @@
+import { tellAgent } from "./mail/notice.ts";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, quote } from "@bridge-harness/system";
 import { Bridge, type BridgeOptions, type HistoryQuery } from "./bridge.ts";
@@ -37,6 +38,8 @@ export interface AgentOptions extends BridgeOptions, IdentityOptions {
   /** The id of this agent's person: who `user` is, and who is told when the loop limit holds its mail. */
   readonly overseer?: string;
   readonly features?: readonly Feature[];
+  /** The variables whose keys and tokens are taken out of closing words and failures. Default: the environment. */
+  readonly secrets?: () => Readonly<Record<string, string | undefined>>;
   /** How long a recipient may be stuck before this agent is told. Default: a minute. */
   readonly patienceMs?: number;
 }
@@ -90,7 +93,7 @@ export class Agent extends Bridge {
     const notices = new Notices(link);
     const presence = new Announcer(link, notices, [sharedBody, ...features.map(({ name }) => name)]);
     const identity = new Identity(link, presence, notices, options);
-    const member = { link, identity, presence, notices };
+    const member = { link, identity, presence, notices, secrets: options.secrets };
     const mailbox = new Mailbox(member);
     const closed = this.#closed.signal;
     const gate = new WakeGate(member, mailbox, options.overseer);
@@ -100,7 +103,7 @@ export class Agent extends Bridge {
     this.#mailbox = mailbox;
     this.#outbox = outbox;
     this.#batches = new Batches(mailbox, member, sendTool);
-    this.#files = new OwnReservations(link, identity);
+    this.#files = new OwnReservations(member, (text) => tellAgent(member, text), closed);
     this.#questions = new Questions(member, mailbox, this.#batches, requests);
     this.#gate = gate;
     this.#requests = requests;

@@ -8,4 +8,4 @@ export {
   rulesOfPermissions,
 } from "./deny-rules.ts";
 export { hasSecretName, looksLikeSecret } from "./secret-files.ts";
-export { withoutSecrets } from "./secret-text.ts";
+export { withoutSecrets } from "../protocol/secret-text.ts";

@@ -128,6 +128,7 @@ export async function readDeliveries(broker: Broker, messages: readonly Subject[
   const receipts = new Map(messages.map(({ id }): [string, Receipt[]] => [id, []]));
   const answers = new Map(messages.map(({ id }): [string, Message[]] => [id, []]));
   const unseen = new Set(receipts.keys());
+  const senders = new Map<string, string>();
   const tags = messages.map(({ id }) => tag.about(id));
   let before: string | undefined;
   // A quick receipt can be logged just ahead of its message, hence the one page more.
@@ -137,17 +138,18 @@ export async function readDeliveries(broker: Broker, messages: readonly Subject[
     scanned += page.entries.length;
     isLast = !before || unseen.size === 0 || scanned >= 5 * mostScanned;
     for (const entry of page.entries) {
-      unseen.delete(entry.id);
       const envelope = decodeEnvelope(entry.body);
+      if (unseen.delete(entry.id) && isMessage(envelope)) senders.set(entry.id, envelope.from.id);
       if (isMessage(envelope)) for (const id of answered(envelope)) answers.get(id)?.push(envelope);
       else if (envelope.kind === "receipt") {
         for (const id of envelope.messages) receipts.get(id)?.push(envelope);
       }
     }
   }
-  return messages.map((message) =>
-    deliveryOf(message, receipts.get(message.id) ?? [], answers.get(message.id) ?? [], now),
-  );
+  return messages.map((message) => {
+    const fromOthers = answers.get(message.id)?.filter(({ from }) => from.id !== senders.get(message.id));
+    return deliveryOf(message, receipts.get(message.id) ?? [], fromOthers ?? [], now);
+  });
 }
 
 function deliveryOf(

@@ -1,3 +1,4 @@
+import type { Variables } from "../protocol/secret-text.ts";
 import type { Link } from "../connection/link.ts";
 import type { Announcer } from "./announcer.ts";
 import type { Identity } from "./identity.ts";
@@ -9,4 +10,6 @@ export interface Member {
   readonly identity: Identity;
   readonly presence: Announcer;
   readonly notices: Notices;
+  /** The variables that may hold its keys. */
+  readonly secrets?: () => Variables;
 }

@@ -1,3 +1,4 @@
+import { Retries } from "../connection/retries.ts";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { BridgeError } from "@bridge-harness/system";
 import QuickLRU from "quick-lru";
@@ -45,6 +46,7 @@ export class Mailbox {
   /** An acknowledgement can be lost with its connection; the message must not be handed over again. */
   readonly #done = new QuickLRU<string, true>({ maxSize: defaultLimits.unreadMessages });
   readonly #acknowledging = new Set<Promise<unknown>>();
+  readonly #retries = new Retries();
   #view = new View();
   #leaving: Leaving | undefined;
   #beforeAcknowledging: Promise<unknown> | undefined;
@@ -155,16 +157,19 @@ export class Mailbox {
     this.#acknowledgedAt = performance.now();
     if (this.#leaving === leaving) this.#leaving = undefined;
     await this.#beforeAcknowledging;
-    return this.#member.link.call(async (broker) => {
+    const { link, presence } = this.#member;
+    const remove = async (broker: Broker): Promise<void> => {
       // A connection can acknowledge only what it has been shown.
       if (view !== this.#view || shown < messages.length) await this.#awaitStored(broker);
       view.acknowledged += shown;
-      // Mail that was only passed on gets its receipt when it has arrived.
-      await Promise.all([
-        this.#member.presence.run !== elsewhere && logReceipt(broker),
-        broker.mail.ack(agent, messages),
-      ]);
-    });
+      await broker.mail.ack(agent, messages).catch((error: unknown) => {
+        view.acknowledged -= shown;
+        throw error;
+      });
+    };
+    // Mail that was only passed on gets its receipt when it has arrived.
+    const writes = presence.run === elsewhere ? [remove] : [logReceipt, remove];
+    await Promise.all(writes.map((write) => this.#retries.keep(() => link.call<unknown>(write))));
   }
 
   /** Returns how many of them this connection had been shown. */

@@ -1,3 +1,5 @@
+import type { Member } from "../identity/member.ts";
+import { entryId } from "../protocol/ids.ts";
 import * as z from "zod/mini";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
@@ -56,4 +58,11 @@ export async function sendNoticeOnce(broker: Broker, link: Link, notice: Notice,
   if (await told.look(broker, [id])) return;
   await sendNotice(broker, link, notice);
   await told.put(broker, [id], { id, expiresAt: until });
+}
+
+/** For a host that reports its turns, it is mail for the next one. Any other gets it with its next tool call. */
+export function tellAgent({ link, identity, presence, notices }: Member, content: string): void {
+  if (!presence.condition.reportsTurns) return notices.add(content);
+  const notice = { id: entryId(), to: identity.profile, content };
+  notices.inBackground("store a notice", link.call((broker) => sendNotice(broker, link, notice)));
 }

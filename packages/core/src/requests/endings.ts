@@ -1,3 +1,4 @@
+import { isHopeless, Retries } from "../connection/retries.ts";
 import { hasCode, messageOf, quote } from "@bridge-harness/system";
 import type { Lineage } from "../brakes/lineage.ts";
 import type { Broker } from "../broker.ts";
@@ -37,8 +38,6 @@ interface Ending extends Closing {
   readonly isLast: boolean;
 }
 
-const retryMs = 5000;
-
 const withheldBecause = {
   prompted: "Its person had a part in that turn, so its closing words are not passed on. Ask again if you need them",
   shared: "That turn served several senders, so its closing words are not passed on. Ask again if you need them",
@@ -49,6 +48,7 @@ export class Endings {
   readonly #member: Member;
   readonly #outbox: Outbox;
   readonly #lineage: Lineage;
+  readonly #retries = new Retries();
 
   constructor(member: Member, outbox: Outbox, lineage: Lineage) {
     this.#member = member;
@@ -58,6 +58,11 @@ export class Endings {
 
   turnEnded(): void {
     if (this.#member.presence.condition.reportsTurns) this.#outbox.threads.endTurn();
+  }
+
+  /** Tries again now to store the endings that were refused. */
+  hurry(): void {
+    this.#retries.hurry();
   }
 
   fail(request: Message, cause: string, inOrder: InOrder): void {
@@ -109,7 +114,7 @@ export class Endings {
       this.#outbox.send(
         `id:${request.from.id}`,
         content,
-        { replyTo: request.id },
+        { replyTo: request.id, messageId: marks.id },
         { ...marks, cause, ending: "closing-words" },
       );
     this.#outbox.threads.know(request);
@@ -139,14 +144,11 @@ export class Endings {
     return link.call((broker) => openRequests.find(broker, keyOf(request)));
   }
 
-  /** An outage or a full mailbox only delays an ending. Should this process end first, the sender sees that. */
+  /** An outage, a full disk or a full mailbox only delays an ending. Should this process end first, the sender sees that. */
   #persist(inOrder: InOrder, work: () => Promise<void>): void {
-    inOrder(work).catch((error: unknown) => {
-      if (hasCode(error, "BROKER_UNREACHABLE") || hasCode(error, "MAILBOX_FULL")) {
-        setTimeout(() => this.#persist(inOrder, work), retryMs).unref();
-      } else if (!hasCode(error, "CLOSED") && !hasCode(error, "UNKNOWN_RECIPIENT")) {
-        this.#member.notices.add(`Could not tell a sender how its request ended: ${messageOf(error)}`);
-      }
+    this.#retries.keep(() => inOrder(work)).catch((error: unknown) => {
+      if (!isHopeless(error) || hasCode(error, "CLOSED") || hasCode(error, "UNKNOWN_RECIPIENT")) return;
+      this.#member.notices.add(`Could not tell a sender how its request ended: ${messageOf(error)}`);
     });
   }
 }

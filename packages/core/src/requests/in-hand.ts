@@ -158,6 +158,7 @@ export class InHand {
 
   /** Resolves once all that was begun is written, or has failed once. */
   async settled(): Promise<void> {
+    this.#endings.hurry();
     await this.#queues.settled();
   }
 

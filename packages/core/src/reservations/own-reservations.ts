@@ -1,4 +1,6 @@
-import { BridgeError } from "@bridge-harness/system";
+import type { Member } from "../identity/member.ts";
+import { type Term, Terms, type Wish } from "./terms.ts";
+import { BridgeError, quote } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { Link } from "../connection/link.ts";
 import type { Identity } from "../identity/identity.ts";
@@ -17,7 +19,7 @@ import {
 
 export interface ReserveOptions {
   readonly reason?: string;
-  /** Default 30, and at most a day. Reserving a path again renews it. */
+  /** Default 30, and at most a day. It is renewed while the agent is in a turn, and by reserving the path again. */
   readonly minutes?: number;
 }
 
@@ -29,12 +31,18 @@ const longestReason = 500;
 export class OwnReservations {
   readonly #link: Link;
   readonly #identity: Identity;
+  readonly #member: Member;
+  readonly #tell: (text: string) => void;
+  readonly #terms: Terms;
   /** The project's lock belongs to a connection, so it does not keep one agent's calls apart. */
   readonly #inTurn = pLimit(1);
 
-  constructor(link: Link, identity: Identity) {
-    this.#link = link;
-    this.#identity = identity;
+  constructor(member: Member, tell: (text: string) => void, closed: AbortSignal) {
+    this.#link = member.link;
+    this.#identity = member.identity;
+    this.#member = member;
+    this.#tell = tell;
+    this.#terms = new Terms((term) => this.#inTurn(() => this.#renewOrTell(term)), closed);
   }
 
   async reserve(typed: readonly string[], { reason, minutes = 30 }: ReserveOptions): Promise<Reservation[]> {
@@ -45,12 +53,16 @@ export class OwnReservations {
     if (reason && reason.length > longestReason) {
       throw new BridgeError("INVALID_INPUT", `a reason has at most ${longestReason} characters.`);
     }
-    return this.#inTurn(() =>
-      this.#link.call(async (broker) => {
+    return this.#inTurn(() => this.#add(paths, { reason, minutes, askedAt: Date.now() }));
+  }
+
+  #add(paths: readonly string[], { reason, minutes, askedAt }: Wish): Promise<Reservation[]> {
+    return this.#link.call(async (broker) => {
         const { id, name, project } = this.#identity.profile;
         const run = this.#identity.sendOnly ? undefined : this.#identity.run;
         const terms = { project, holder: { id, name }, reason, run, worktree: this.#worktree() };
         const added = await addReservations(broker, this.#link.clock, paths, terms, minutes * 60_000);
+        if (run) this.#terms.begin(added, { reason, minutes, askedAt });
         if (!terms.worktree) return added;
         // Siblings may hold other locks. Each writes before it looks, so of two that race at least one is told.
         const all = await liveReservations(broker, this.#link.clock, undefined);
@@ -60,16 +72,33 @@ export class OwnReservations {
           const conflicts = found.flatMap(([other, at]) => (at === index ? other : []));
           return conflicts.length > 0 ? { ...reservation, conflicts } : reservation;
         });
-      }),
-    );
+      });
+  }
+
+  /** What the person has released meanwhile is not taken again. Never rejects. */
+  async #renewOrTell(term: Term): Promise<void> {
+    const { presence, notices } = this.#member;
+    const isWorking = presence.condition.status !== "idle" && Date.now() - term.askedAt < mostMinutes * 60_000;
+    const renew = async (): Promise<void> => {
+      const held = (await this.#own()).map(({ path }) => path).filter((path) => term.paths.has(path));
+      if (held.length > 0) await this.#add(held, term);
+    };
+    const renewing = isWorking ? renew() : Promise.resolve();
+    notices.inBackground("renew a reservation", renewing);
+    await Promise.allSettled([renewing]);
+    if (term.paths.size === 0 || Date.now() < term.expiresAt) return;
+    const paths = [...term.paths].map(quote).join(", ");
+    term.paths.clear();
+    this.#tell(`Your reservation of ${paths} has run out. Reserve it again before you edit there.`);
   }
 
   async release(typed: readonly string[] | undefined): Promise<Reservation[]> {
     const paths = typed && this.#patterns(typed);
     return this.#inTurn(async () => {
-      const own = (await this.#live()).filter(({ holder }) => holder.id === this.#identity.profile.id);
+      const own = await this.#own();
       const released = paths ? overlapping(paths, own) : own;
       await this.#link.call((broker) => removeReservations(broker, released));
+      this.#terms.end(released);
       return released;
     });
   }
@@ -88,6 +117,10 @@ export class OwnReservations {
     return (
       checkout && { id: checkout.id, repository: checkout.repository, folder: checkout.root, branch: profile.branch }
     );
+  }
+
+  async #own(): Promise<Reservation[]> {
+    return (await this.#live()).filter(({ holder }) => holder.id === this.#identity.profile.id);
   }
 
   #live(): Promise<Reservation[]> {

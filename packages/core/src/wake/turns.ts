@@ -1,3 +1,4 @@
+import { withoutSecrets } from "../protocol/secret-text.ts";
 import { messageOf, printable } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { InterruptOutcome, Status } from "../identity/presence.ts";
@@ -64,9 +65,10 @@ export class Turns {
     this.#watchForEnd();
   }
 
-  ended({ words, failure }: TurnEnd): void {
+  ended(end: TurnEnd): void {
     const { identity, link, notices } = this.#gate.member;
-    const cause = failure === undefined ? undefined : presentable(failure);
+    const words = end.words && this.#scrubbed(end.words);
+    const cause = end.failure === undefined ? undefined : presentable(this.#scrubbed(end.failure));
     clearTimeout(this.#unreported);
     if (cause) this.#requests.inHand.turnFailed(cause);
     else if (!this.interrupting) this.#requests.inHand.turnEnded(words);
@@ -89,6 +91,11 @@ export class Turns {
     void this.#gate.member.presence.update({ reportsTurns: undefined, interruptible: undefined });
   }
 
+  /** Nobody chose to send what a turn leaves behind, so it must not carry a key into history. */
+  #scrubbed(text: string): string {
+    return withoutSecrets(text, this.#gate.member.secrets?.() ?? process.env);
+  }
+
   #watchForEnd(): void {
     clearTimeout(this.#unreported);
     if (this.#stops.length === 0 || this.#status !== "idle" || !this.#route.reportsTurns) return;
@@ -106,7 +113,7 @@ export class Turns {
       while (!isIdle() && (await this.#statusChanged.next(deadline - performance.now())));
       if (!isIdle()) problem = "its turn is still running";
     } catch (error) {
-      problem = presentable(messageOf(error));
+      problem = presentable(this.#scrubbed(messageOf(error)));
     } finally {
       this.interrupting = false;
     }
@@ -114,11 +121,8 @@ export class Turns {
   }
 }
 
-/** A provider's error, fit for a roster and for other agents: short, on one line, and without a key that it echoed. */
+/** A provider's error, fit for a roster and for other agents: short, and on one line. */
 function presentable(error: string): string {
-  const text = error
-    .replace(/\b(sk-|AIza|Bearer )[\w.-]{12,}/g, "$1…")
-    .replace(/\s+/g, " ")
-    .trim();
+  const text = error.replace(/\s+/g, " ").trim();
   return printable(text.length > 400 ? `${text.slice(0, 400).replace(/\p{Cs}$/u, "")}…` : text) || "no cause was given";
 }

@@ -6,7 +6,7 @@ const secretName = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
 const shortestSecret = 12;
 /** A host may keep its key in a file, or out of our environment. The well-known kinds are told by how they start. */
 const wellKnownKey =
-  /(?<![\w-])(sk-|sk_live_|AIza|gh[opsur]_|github_pat_|glpat-|xox[abp]-|Bearer (?=[\w.-]{0,200}\d))[\w.-]{19,}[\w-]/g;
+  /(?<![\w-])(sk-|sk_live_|AIza|gh[opsur]_|github_pat_|glpat-|xox[abp]-|Bearer (?=[\w.-]{0,200}\d))[\w.-]{15,}[\w-]/g;
 
 /** For text that is passed on or stored unasked. A variable's value becomes its name, as in `[OPENAI_API_KEY]`. */
 export function withoutSecrets(text: string, variables: Variables): string {
