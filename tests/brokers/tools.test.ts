@@ -181,14 +181,17 @@ describe.each(brokers)("the tools on $name", ({ start }) => {
   });
 
   test("a host's name means its one online agent, and is ambiguous with two", async () => {
+    const pis = [];
     const pi = async (name) => {
-      const joined = await connect({ env: sandbox.env, host: "pi", name, project: "pis" });
+      const joined = await connect({ env: sandbox.env, host: "pi", name, cwd: sandbox.cwd });
+      pis.push(joined);
       sandbox.defer(() => joined.close());
     };
     await pi("first");
     expect(await alice.call("send", { to: "agent:pi", message: "hi" })).toContain("to first");
     await pi("second");
     expect(await alice.fail("send", { to: "agent:pi", message: "hi" })).toMatch(/AMBIGUOUS.*"first", "second"/);
+    await Promise.all(pis.map((each) => each.close()));
   });
 
   test("a reservation keeps others off until it is released", async () => {

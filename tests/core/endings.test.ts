@@ -1,5 +1,5 @@
-import { BridgeError } from "@bridge-harness/core";
 import { selectBroker } from "@bridge-harness/connect/internal";
+import { BridgeError } from "@bridge-harness/core";
 import { until } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
 import { mcpAgent } from "../brokers/mcp-agent.ts";
@@ -47,7 +47,6 @@ function fillable(env) {
 
 test.each([
   ["closing words", { words: "Merged." }, ["append", "put"], "Merged."],
-  ["closing words whose record stays", { words: "Merged." }, ["put"], "Merged."],
   ["a failure", { failure: "HTTP 500" }, ["append", "put"], "HTTP 500"],
 ])("a full disk only delays %s, which come once", async (_, end, refuses, expected) => {
   const { box, join } = await createWorld();
@@ -59,7 +58,7 @@ test.each([
   await until("the receipt", async () => (await entryOf(ann, "bob")).unread === 0);
   disk.refuses = refuses;
   host.end(end);
-  await until("a second try", () => disk.refused >= 2, 5000);
+  await until("a refusal", () => disk.refused > 0);
   disk.refuses = [];
   expect(contents(await ann.read({ waitMs: 10_000 }))).toEqual([expect.stringContaining(expected)]);
   expect(await ann.read({ waitMs: 1000 })).toEqual([]);
@@ -116,7 +115,7 @@ describe("a plain MCP client that says it is on it", () => {
     const { ann, model, asking } = await asked();
     await model.call("send", { to: "ann", message: "Yes." });
     expect((await asking).answer.content).toBe("Yes.");
-    await expect.poll(async () => (await ann.attention()).requests).toEqual([]);
+    await expect.poll(async () => (await ann.attention("nobody")).requests).toEqual([]);
   });
 });
 

@@ -15,7 +15,11 @@ test("a host's name chooses only within the repository", async () => {
   const ann = await join("ann");
   const stranger = await join("stranger", { host: "codex", cwd: other });
   await expect(ann.send("codex", "Review this.")).rejects.toThrow(/UNKNOWN_RECIPIENT.*"stranger".*another repository/);
-  for (const command of [["send", "--to", "codex", "Hello."], ["interrupt", "codex", "Stop."], ["pause", "codex"]])
+  for (const command of [
+    ["send", "--to", "codex", "Hello."],
+    ["interrupt", "codex", "Stop."],
+    ["pause", "codex"],
+  ])
     expect((await run(command)).stderr).toContain("UNKNOWN_RECIPIENT");
   expect(await stranger.read()).toEqual([]);
 

@@ -1,4 +1,3 @@
-import { tellAgent } from "./mail/notice.ts";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, quote } from "@bridge-harness/system";
 import { Bridge, type BridgeOptions, type HistoryQuery } from "./bridge.ts";
@@ -18,6 +17,7 @@ import { type RosterEntry, readRoster } from "./identity/roster.ts";
 import { type Batch, Batches } from "./mail/batch.ts";
 import { WakeGate } from "./mail/gate.ts";
 import { Mailbox } from "./mail/mailbox.ts";
+import { tellAgent } from "./mail/notice.ts";
 import { Outbox, type SendOptions, type Sent } from "./mail/outbox.ts";
 import { findRoom } from "./mail/routes.ts";
 import { sharedBody } from "./mail/shared-bodies.ts";
@@ -56,7 +56,7 @@ export interface ReadOptions {
 }
 
 /** An agent's view of itself. Until `ready` resolves, the id and the name are only what it asked for. */
-export interface Self extends Omit<Profile, "seenAt" | "choseProject" | "visits"> {
+export interface Self extends Omit<Profile, "seenAt" | "running" | "choseProject" | "visits"> {
   readonly repository: string;
   readonly status: Status;
   /** When it came into that status. */
@@ -161,7 +161,8 @@ export class Agent extends Bridge {
 
   /** Calls `listener` when `self` or `connection` may have changed, or there is a new notice. */
   override onChange(listener: () => void): () => void {
-    const stops = [...Object.values(this.#member), this.#mailbox].map(({ changed }) => changed.on(listener));
+    const { link, identity, presence, notices } = this.#member;
+    const stops = [link, identity, presence, notices, this.#mailbox].map(({ changed }) => changed.on(listener));
     return () => {
       for (const stop of stops) stop();
     };

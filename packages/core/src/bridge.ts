@@ -27,7 +27,7 @@ import { type Profile, profiles } from "./identity/profiles.ts";
 import { projectOf } from "./identity/project.ts";
 import { findProject, type ProjectScope, repositoryOfProject } from "./identity/project-names.ts";
 import { checkoutOf, repositoryOf } from "./identity/repository.ts";
-import { findPeer, type Peer, type RosterEntry, readRoster } from "./identity/roster.ts";
+import { type Asker, findPeer, type Peer, type RosterEntry, readRoster } from "./identity/roster.ts";
 import type { Limits } from "./limits.ts";
 import { consumeWhole } from "./mail/shared-bodies.ts";
 import type { Schema } from "./protocol/codec.ts";
@@ -139,7 +139,7 @@ export class Bridge {
   /** Retires an offline agent now, and tells the senders of its unread mail. Rejects with `AGENT_ONLINE` otherwise. */
   async forget(agent: string): Promise<Forgotten> {
     const address = agentAddress(agent);
-    const { id, name } = await this.link.call((broker) => findPeer(broker, address));
+    const { id, name } = await this.link.call((broker) => findPeer(broker, address, this.#place));
     return this.link.call((broker) => forget(broker, this.link, id, name));
   }
 
@@ -248,6 +248,11 @@ export class Bridge {
     return undefined;
   }
 
+  /** An observer asks from its working folder. */
+  get #place(): Asker {
+    return this.asker ?? { project: projectOf(this.workingFolder), repository: repositoryOf(this.workingFolder) };
+  }
+
   async #filterFor(query: HistoryQuery): Promise<HistoryFilter> {
     const { project, thread, from, agents = [], search = "", temporary, concerning } = query;
     const room = query.room === undefined ? undefined : roomName(query.room);
@@ -276,7 +281,7 @@ export class Bridge {
   async #findOwn(agent: string, code: "CANNOT_INTERRUPT" | "NOT_ALLOWED"): Promise<Peer> {
     const address = agentAddress(agent);
     return this.link.call(async (broker) => {
-      const peer = await findPeer(broker, address);
+      const peer = await findPeer(broker, address, this.#place);
       const origin = (await profiles.find(broker, [peer.id]))?.origin;
       if (origin?.kind !== "member") return peer;
       const cause = `${quote(peer.name)} is a colleague's agent, and only ${origin.name} can pause or interrupt it`;
@@ -286,7 +291,7 @@ export class Bridge {
 
   async #knownId(agent: string): Promise<string> {
     const address = agentAddress(agent);
-    return (await this.link.call((broker) => findPeer(broker, address))).id;
+    return (await this.link.call((broker) => findPeer(broker, address, this.#place))).id;
   }
 
   /** History outlasts an agent, so the id of a retired one is still good there. */

@@ -1,3 +1,4 @@
+export { withoutSecrets } from "../protocol/secret-text.ts";
 export {
   type Access,
   type DenyRule,
@@ -8,4 +9,3 @@ export {
   rulesOfPermissions,
 } from "./deny-rules.ts";
 export { hasSecretName, looksLikeSecret } from "./secret-files.ts";
-export { withoutSecrets } from "../protocol/secret-text.ts";

@@ -1,8 +1,7 @@
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
-import { heartbeatMs } from "../identity/identity.ts";
 import { idKey, presences } from "../identity/presence.ts";
-import { type NameHolder, nameHolders, type Profile, profiles } from "../identity/profiles.ts";
+import { heartbeatMs, type NameHolder, nameHolders, type Profile, profiles } from "../identity/profiles.ts";
 import { dayMs, defaultLimits } from "../limits.ts";
 import { storedMail } from "../mail/stored-mail.ts";
 import { type Contents, including, nothingYet, unattended } from "../mail/unattended.ts";

@@ -3,6 +3,7 @@ import { spentAttachments } from "../attachments/removal.ts";
 import { dismissals } from "../attention/dismissals.ts";
 import { flags } from "../attention/flags.ts";
 import type { Broker, Key } from "../broker.ts";
+import { departures } from "../identity/departures.ts";
 import { projectNames } from "../identity/project-names.ts";
 import { told } from "../mail/notice.ts";
 import { failedRequests, openRequests, keyOf as requestKey } from "../mail/request-records.ts";
@@ -19,6 +20,7 @@ type FindExpired = (broker: Broker, now: number) => Promise<Chore[]>;
 /** The tables whose records the sweep removes once their `expiresAt` has passed. */
 export const expiringTables: readonly FindExpired[] = [
   expiring(told, ({ id }) => [id]),
+  expiring(departures, ({ id }) => [id]),
   expiring(dismissals, ({ person, need }) => [person, need]),
   expiring(flags, ({ key }) => [key]),
   expiring(reservationTable, reservationKey),

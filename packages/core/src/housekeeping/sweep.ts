@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import * as z from "zod/mini";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
-import { heartbeatMs } from "../identity/identity.ts";
+import { heartbeatMs } from "../identity/profiles.ts";
 import { dayMs, type Limits } from "../limits.ts";
 import { Table } from "../protocol/table.ts";
 import { choresForAbsent } from "./absent.ts";

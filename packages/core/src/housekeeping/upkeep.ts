@@ -44,7 +44,7 @@ export function keepUp(
 
   async function signOff(): Promise<void> {
     if (identity.sendOnly || !link.broker) return;
-    await identity.touch();
+    await identity.signOff();
     if (!identity.profile.temporary) return;
     await mailbox.settled();
     await link.call((broker) => retireSelf(broker, link, identity.profile));

@@ -44,7 +44,6 @@ export interface IdentityOptions {
   readonly standIn?: Partial<Profile>;
 }
 
-export const heartbeatMs: number = 10 * 60 * 1000;
 /** A profile lists every room. Past this many, a burst of joins rewrites it only at the start and the end. */
 const manyRooms = 32;
 const burstGapMs = 1000;
@@ -91,6 +90,7 @@ export class Identity {
       cwd,
       understands: presence.understands,
       seenAt: 0,
+      running: !this.sendOnly && !options.standIn,
       temporary: options.temporary || undefined,
       ...options.standIn,
     });
@@ -157,6 +157,10 @@ export class Identity {
     });
   }
 
+  signOff(): Promise<void> {
+    return this.edit(() => ({ running: false }));
+  }
+
   /** Puts back the records of a stand-in that was forgotten or retired while it showed as offline. */
   restore(): Promise<void> {
     return this.#inOrder(async (broker) => {
@@ -192,7 +196,7 @@ export class Identity {
       await this.#workplace.follow(broker, profile);
       // Speaking under an id from another folder does not move that agent.
       const first = (): Profile => this.#workplace.locate({ ...profile, starting: pinned.duty && true });
-      if (!isLive) await this.#store(broker, stored, stored ? { ...stored, name } : first());
+      if (!isLive) await this.#store(broker, stored, stored ? { ...stored, name, running: false } : first());
       const { host, understands, unreadDays } = stored ?? own;
       this.#profile = this.#workplace.locate({ ...profile, host, understands, unreadDays });
       return;

@@ -1,5 +1,5 @@
-import type { Variables } from "../protocol/secret-text.ts";
 import type { Link } from "../connection/link.ts";
+import type { Variables } from "../protocol/secret-text.ts";
 import type { Announcer } from "./announcer.ts";
 import type { Identity } from "./identity.ts";
 import type { Notices } from "./notices.ts";

@@ -10,6 +10,9 @@ import { Table } from "../protocol/table.ts";
 export type Duty = (typeof duties)[number];
 export const duties = ["work", "lead", "read"] as const;
 
+/** A running agent saves its profile at least this often. */
+export const heartbeatMs: number = 10 * 60 * 1000;
+
 /** What lasts of an agent while it is away. Only the holder of the id writes it. */
 export interface Profile {
   readonly id: string;
@@ -36,6 +39,8 @@ export interface Profile {
   readonly failure?: { readonly cause: string; readonly at: number };
   /** Exact to ten minutes for an agent that was killed. */
   readonly seenAt: number;
+  /** It had not left when it saved this. If it is offline, it was killed or cut off. */
+  readonly running?: boolean;
   /** Its own `limits.unreadDays`: how long it may be away. A stored profile may lack it. */
   readonly unreadDays?: number;
   /** It is retired when it leaves, and is never suggested for a mistyped name. */
@@ -80,6 +85,7 @@ export const profiles: Table<Profile> = new Table(
     understands: z.optional(z.array(z.string())),
     failure: z.optional(z.object({ cause: z.string(), at: z.number() })),
     seenAt: z.number(),
+    running: z.optional(z.boolean()),
     unreadDays: z.optional(z.number()),
     temporary: z.optional(z.boolean()),
     origin: z.optional(origin),

@@ -2,11 +2,12 @@ import { BridgeError, quote } from "@bridge-harness/system";
 import { pausedReason, readSwitches } from "../brakes/pause.ts";
 import type { Broker } from "../broker.ts";
 import { type AgentAddress, fold, suggestion } from "../protocol/names.ts";
+import { departureTimes } from "./departures.ts";
 import { elsewhere, idKey, nameKey, type Presence, presenceOf, presences, type Status } from "./presence.ts";
 import { nameHolders, type Profile, profiles } from "./profiles.ts";
 import { withAllRooms } from "./rooms.ts";
 
-export interface RosterEntry extends Profile {
+export interface RosterEntry extends Omit<Profile, "running"> {
   readonly status: Status | "offline";
   /** When it came into that status. */
   readonly since?: number;
@@ -67,17 +68,21 @@ export async function readRoster(broker: Broker, { now, ids }: RosterQuery): Pro
     broker,
     known.filter(({ id }, index) => live[index] && !unread.has(id)),
   );
+  const goneAt = await departureTimes(
+    broker,
+    known.filter(({ id }, index) => !live[index] && unread.has(id)),
+  );
   return known
     .map((profile, index) => ({ profile, presence: live[index] }))
     .filter(({ profile, presence }) => presence || unread.has(profile.id))
-    .map(({ profile, presence }): RosterEntry => {
+    .map(({ profile: { running, ...profile }, presence }): RosterEntry => {
       const paused = presence?.run !== elsewhere && (switchOf(profile.id)?.paused ?? false);
       const reason = presence ? (paused ? pausedReason : presence.obstacle) : "it is offline";
       return {
         ...profile,
         name: presence?.name ?? nameWhileAway(profile, holderOf.get(profile.name)),
         status: presence?.status ?? "offline",
-        since: presence ? presence.since : profile.seenAt,
+        since: presence ? presence.since : (goneAt.get(profile.id) ?? profile.seenAt),
         unread: unread.get(profile.id) ?? late.get(profile.id) ?? 0,
         wakeable: reason === undefined,
         reason,
@@ -104,12 +109,10 @@ function nameWhileAway(profile: Profile, holder: string | undefined): string {
   return holder === profile.id ? profile.name : profile.id;
 }
 
-/** Tries the live holder of a name or id, then an offline one, then the one online agent of a host. */
-export async function findPeer(
-  broker: Broker,
-  address: AgentAddress,
-  asker?: Pick<Profile, "id" | "project">,
-): Promise<Peer> {
+export type Asker = Pick<Profile, "project" | "repository"> & { readonly id?: string };
+
+/** Tries the live holder of a name or id, then an offline one, then the one online agent of a host in this repository. */
+export async function findPeer(broker: Broker, address: AgentAddress, asker: Asker): Promise<Peer> {
   const typed = address.type === "id" ? address.id : address.name;
   const byName = address.type === "agent";
   const live = (byName && (await presenceOf(broker, nameKey(typed)))) || (await presenceOf(broker, idKey(typed)));
@@ -123,7 +126,7 @@ export async function findPeer(
   }
 
   const others = (await profiles.list(broker))
-    .filter((other) => other.id !== asker?.id && !other.temporary)
+    .filter((other) => other.id !== asker.id && !other.temporary)
     .sort((a, b) => b.seenAt - a.seenAt);
   const candidates = others.filter(({ host, origin }) => byName && !origin && `${host}-`.startsWith(`${typed}-`));
   const online = await presences(
@@ -131,19 +134,28 @@ export async function findPeer(
     candidates.map(({ id }) => idKey(id)),
   );
   const ofHost = candidates.filter((_, index) => online[index]);
-  const nearby = ofHost.filter(({ project }) => asker && fold(project) === fold(asker.project));
-  const [only, ...rest] = nearby.length > 0 ? nearby : ofHost;
+  const inProject = ofHost.filter(({ project }) => fold(project) === fold(asker.project));
+  const inRepository = ofHost.filter(({ repository }) => repository !== undefined && repository === asker.repository);
+  const [only, ...rest] = inProject.length > 0 ? inProject : inRepository;
+  if (!only && ofHost.length > 0) {
+    const cause = `no agent of this repository runs on ${quote(typed)}`;
+    throw new BridgeError("UNKNOWN_RECIPIENT", `${cause}. Name ${namesOf(ofHost)} to reach one in another repository.`);
+  }
   if (!only) {
     // An agent whose name was taken, and then given up, is reached by its id.
     const names = others.map(({ id, name }) => (name === typed ? id : name));
     throw new BridgeError("UNKNOWN_RECIPIENT", `no agent ${quote(typed)}. ${suggestion(typed, names)}`);
   }
   if (rest.length > 0) {
-    const names = [only, ...rest]
-      .map(({ name }) => quote(name))
-      .sort()
-      .join(", ");
+    const names = namesOf([only, ...rest]);
     throw new BridgeError("AMBIGUOUS_RECIPIENT", `${quote(typed)} could be any of ${names}. Use one of these names.`);
   }
   return peerOf(only, await presenceOf(broker, idKey(only.id)));
+}
+
+function namesOf(agents: readonly Profile[]): string {
+  return agents
+    .map(({ name }) => quote(name))
+    .sort()
+    .join(", ");
 }

@@ -1,8 +1,8 @@
-import { Retries } from "../connection/retries.ts";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { BridgeError } from "@bridge-harness/system";
 import QuickLRU from "quick-lru";
 import type { Broker, Entry } from "../broker.ts";
+import { Retries } from "../connection/retries.ts";
 import type { Member } from "../identity/member.ts";
 import { elsewhere } from "../identity/presence.ts";
 import { defaultLimits } from "../limits.ts";
@@ -70,11 +70,11 @@ export class Mailbox {
     return this.#checkedOut.size;
   }
 
-  /** In order. A sender with mail that is checked out is skipped, or its later messages could overtake that mail. */
-  *available(): Generator<Message> {
+  /** In order. A sender with mail that is checked out is skipped, or its later messages could overtake that mail. `own` is a checkout of the caller, which counts as none. */
+  *available(own?: readonly Message[]): Generator<Message> {
     const behind = new Set<string>();
     for (const message of this.#view.messages()) {
-      if (this.#checkedOut.has(message.id)) behind.add(message.from.id);
+      if ((this.#checkedOut.get(message.id) ?? own) !== own) behind.add(message.from.id);
       else if (!behind.has(message.from.id)) yield message;
     }
   }

@@ -1,11 +1,11 @@
-import type { Member } from "../identity/member.ts";
-import { entryId } from "../protocol/ids.ts";
 import * as z from "zod/mini";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
+import type { Member } from "../identity/member.ts";
 import { profiles } from "../identity/profiles.ts";
 import { dayMs, defaultLimits } from "../limits.ts";
 import { toEntry } from "../protocol/entries.ts";
+import { entryId } from "../protocol/ids.ts";
 import type { Message, Sender } from "../protocol/message.ts";
 import { Table } from "../protocol/table.ts";
 import { noteIfOwnerless } from "./unattended.ts";
@@ -62,7 +62,8 @@ export async function sendNoticeOnce(broker: Broker, link: Link, notice: Notice,
 
 /** For a host that reports its turns, it is mail for the next one. Any other gets it with its next tool call. */
 export function tellAgent({ link, identity, presence, notices }: Member, content: string): void {
-  if (!presence.condition.reportsTurns) return notices.add(content);
   const notice = { id: entryId(), to: identity.profile, content };
-  notices.inBackground("store a notice", link.call((broker) => sendNotice(broker, link, notice)));
+  const send = (broker: Broker): Promise<boolean> => sendNotice(broker, link, notice);
+  if (presence.condition.reportsTurns) notices.inBackground("store a notice", link.call(send));
+  else notices.add(content);
 }

@@ -39,6 +39,8 @@ export interface SendOptions {
   readonly project?: string;
   /** The recipient was spawned to do this, and its frame says so. */
   readonly spawnTask?: boolean;
+  /** A model wrote it. Without `replyTo`, it is taken for an answer only if no reply follows within 10 seconds. */
+  readonly byModel?: boolean;
   /** For a caller that repeats a send whose outcome it did not learn. A broker keeps one entry for an id. */
   readonly messageId?: string;
 }
@@ -156,7 +158,7 @@ export class Outbox {
         origin,
         ...wakeFields(wake, route),
         ...cause,
-        ...(replyTo ? { replyTo, thread } : to.type === "agent" && this.threads.implied(to.id)),
+        ...(replyTo ? { replyTo, thread } : to.type === "agent" && this.threads.implied(to.id, options.byModel)),
         ...fields,
       };
       // The next message has only to follow this one to the broker, and does not wait for the confirmation.

@@ -47,11 +47,11 @@ export class Threads {
   }
 
   /** For a direct message to `peer` that names nothing that it replies to. */
-  implied(peer: string): Pick<Message, "answers" | "thread"> {
+  implied(peer: string, byModel = false): Pick<Message, "answers" | "thread" | "provisional"> {
     const { ids = [], thread } = this.#bySender.get(peer) ?? {};
     // Where turns are reported, "On it" is no answer, since the real one is sure to follow.
     if (this.#member.presence.condition.reportsTurns) return { answers: [], thread };
-    return { answers: ids.length > 0 ? ids : undefined, thread };
+    return { answers: ids.length > 0 ? ids : undefined, thread, provisional: byModel || undefined };
   }
 
   sent(message: Message): void {

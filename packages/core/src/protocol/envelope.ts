@@ -71,6 +71,7 @@ const message = z.extend(header, {
   expectsReply: flag,
   ending: z.catch(z.optional(z.enum(["closing-words", "no-answer", "failed"])), undefined),
   late: flag,
+  provisional: flag,
   spawnTask: flag,
   replyTo: z.optional(id),
   thread: z.optional(id),

@@ -71,6 +71,8 @@ export interface Message extends Cause {
    * a host that reports its turns, where only a reply or the turn's end answers anything, and in a task board's mail.
    */
   readonly answers?: readonly string[];
+  /** A model that cannot report its turns sent it. It may be only "On it", so it answers nothing if a reply follows. */
+  readonly provisional?: boolean;
   /** What features add to the message, by their names. */
   readonly parts?: Readonly<Record<string, unknown>>;
   /** A reader that lacks one of these features leaves the message stored, and tells its sender. */
@@ -124,6 +126,9 @@ export type Order = StopWaiting | Interrupt | Nudge;
 export function isRequest({ kind, to, expectsReply }: Message): boolean {
   return to.type === "agent" && (kind === "question" || (kind === "message" && expectsReply === true));
 }
+
+/** How long a reply may take to outrank a provisional message. */
+export const provisionalMs = 10_000;
 
 /** The ids that a message counts as an answer to. */
 export function answered(message: Message): readonly string[] {

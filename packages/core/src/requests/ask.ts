@@ -5,13 +5,13 @@ import type { Member } from "../identity/member.ts";
 import { idKey, presenceOf, type Wait } from "../identity/presence.ts";
 import type { Batch, Batches } from "../mail/batch.ts";
 import { fitting } from "../mail/frame.ts";
-import type { Mailbox } from "../mail/mailbox.ts";
+import type { Checkout, Mailbox } from "../mail/mailbox.ts";
 import { bridgeId } from "../mail/notice.ts";
 import type { Sent } from "../mail/outbox.ts";
 import { speakerOf } from "../protocol/contexts.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
-import type { Message } from "../protocol/message.ts";
+import { type Message, provisionalMs } from "../protocol/message.ts";
 import { parseAddress } from "../protocol/names.ts";
 import { Signal } from "../signal.ts";
 import type { Requests } from "./requests.ts";
@@ -41,6 +41,8 @@ interface Question extends Wait {
   /** The mail that was here before the question. A reconnect makes it arrive again. */
   readonly earlier: ReadonlySet<string>;
   batch?: Batch;
+  /** Provisional messages, checked out while a reply may follow. If none does, the last is the answer. */
+  candidate?: { readonly messages: readonly Message[]; readonly checkout: Checkout; readonly timer: NodeJS.Timeout };
   /** Why the wait is over without a batch. */
   outcome?: "deadlock" | "offline";
 }
@@ -80,7 +82,19 @@ export class Questions {
   /** Checks an answer out before a wake or a `read` can take it. */
   #arrived(message: Message): void {
     const open = [...this.#open].find((each) => !each.batch && !each.earlier.has(message.id) && answers(message, each));
-    if (!open) return;
+    if (open && message.provisional) this.#holdBack(open, message);
+    else if (open) this.#answer(open, message);
+  }
+
+  #holdBack(open: Question, message: Message): void {
+    clearTimeout(open.candidate?.timer);
+    const messages = [...(open.candidate?.messages.filter(({ id }) => id !== message.id) ?? []), message];
+    const timer = setTimeout(() => this.#answer(open, message), provisionalMs);
+    open.candidate = { messages, timer, checkout: this.#mailbox.checkOut(messages) };
+  }
+
+  #answer(open: Question, message: Message): void {
+    clearTimeout(open.candidate?.timer);
     open.batch = this.#batches.checkOut(this.#leadingUpTo(message, open), {
       fit: Infinity,
       characters: open.characters,
@@ -128,13 +142,16 @@ export class Questions {
       const pending = open && this.#requests.awaited.get(open.question);
       if (pending) pending.onOffline = undefined;
       if (open) this.#open.delete(open);
+      clearTimeout(open?.candidate?.timer);
+      open?.candidate?.checkout.putBack();
       this.#publish();
     }
   }
 
-  #leadingUpTo(answer: Message, { characters }: Question): Message[] {
+  #leadingUpTo(answer: Message, { characters, candidate }: Question): Message[] {
     if (characters === undefined) return [answer];
-    const mail = [...this.#mailbox.available()].filter((message) => speakerOf(message) === speakerOf(answer));
+    const within = candidate?.messages;
+    const mail = [...this.#mailbox.available(within)].filter((message) => speakerOf(message) === speakerOf(answer));
     return fitting(mail, characters).at(-1) === answer ? mail : [answer];
   }
 

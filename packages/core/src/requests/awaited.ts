@@ -5,7 +5,7 @@ import type { Mailbox } from "../mail/mailbox.ts";
 import { bridgeId } from "../mail/notice.ts";
 import { offlineReason } from "../mail/recipients.ts";
 import { endingId, keyOf, type OpenRequest, openRequests } from "../mail/request-records.ts";
-import { answered, isRequest, type Message } from "../protocol/message.ts";
+import { answered, isRequest, type Message, provisionalMs } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
 
 /** One of this agent's requests. */
@@ -125,6 +125,11 @@ export class Awaited {
   }
 
   #arrived(message: Message): void {
+    if (message.provisional && message.answers) setTimeout(() => this.#answered(message), provisionalMs).unref();
+    else this.#answered(message);
+  }
+
+  #answered(message: Message): void {
     const { from, wake, ending } = message;
     for (const id of this.#answeredIds(message)) {
       const request = this.#open.get(id)?.request;

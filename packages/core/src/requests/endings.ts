@@ -1,7 +1,7 @@
-import { isHopeless, Retries } from "../connection/retries.ts";
 import { hasCode, messageOf, quote } from "@bridge-harness/system";
 import type { Lineage } from "../brakes/lineage.ts";
 import type { Broker } from "../broker.ts";
+import { isHopeless, Retries } from "../connection/retries.ts";
 import type { Member } from "../identity/member.ts";
 import { sendNotice } from "../mail/notice.ts";
 import type { Outbox } from "../mail/outbox.ts";
@@ -146,9 +146,11 @@ export class Endings {
 
   /** An outage, a full disk or a full mailbox only delays an ending. Should this process end first, the sender sees that. */
   #persist(inOrder: InOrder, work: () => Promise<void>): void {
-    this.#retries.keep(() => inOrder(work)).catch((error: unknown) => {
-      if (!isHopeless(error) || hasCode(error, "CLOSED") || hasCode(error, "UNKNOWN_RECIPIENT")) return;
-      this.#member.notices.add(`Could not tell a sender how its request ended: ${messageOf(error)}`);
-    });
+    this.#retries
+      .keep(() => inOrder(work))
+      .catch((error: unknown) => {
+        if (!isHopeless(error) || hasCode(error, "CLOSED") || hasCode(error, "UNKNOWN_RECIPIENT")) return;
+        this.#member.notices.add(`Could not tell a sender how its request ended: ${messageOf(error)}`);
+      });
   }
 }

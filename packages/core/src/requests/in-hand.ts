@@ -5,7 +5,8 @@ import { isOccasional } from "../identity/person.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
 import { keyOf, openRequests } from "../mail/request-records.ts";
 import { speakerOf } from "../protocol/contexts.ts";
-import { answered, isRequest, type Message } from "../protocol/message.ts";
+import { answered, isRequest, type Message, provisionalMs } from "../protocol/message.ts";
+import { Signal } from "../signal.ts";
 import type { Awaited } from "./awaited.ts";
 import type { Closing, Endings } from "./endings.ts";
 
@@ -39,6 +40,7 @@ export class InHand {
   readonly #queues = new KeyedQueue();
   /** A program may never answer. What falls out of here is ended by its sender. */
   readonly #taken = new QuickLRU<string, Taken>({ maxSize: 10_000 });
+  readonly #leaving = new Signal();
   #turn: Turn | undefined;
   /** A prompt whose turn failed is still unanswered, so the next turn's words may be its answer. */
   #isPromptUnanswered = false;
@@ -103,14 +105,17 @@ export class InHand {
       const known = this.#taken.get(id)?.message ?? this.#mailbox.find(id);
       return isCommand || (known?.from.id === to.id && isRequest(known));
     });
+    const settling = message.provisional && !isCommand && ids.length > 0 && this.#leaving.next(provisionalMs);
     const closing = ids.map((id) => {
-      this.#taken.delete(id);
-      return this.#queues.run([id], () =>
-        link.call(async (broker) => {
+      if (!settling) this.#taken.delete(id);
+      return this.#queues.run([id], async () => {
+        await settling;
+        this.#taken.delete(id);
+        await link.call(async (broker) => {
           const record = await openRequests.find(broker, [to.id, id]);
           if (record?.to.id === identity.profile.id) await openRequests.put(broker, [to.id, id], undefined);
-        }),
-      );
+        });
+      });
     });
     notices.inBackground("close a request", Promise.all(closing));
     if (isCommand) await Promise.allSettled(closing);
@@ -158,6 +163,7 @@ export class InHand {
 
   /** Resolves once all that was begun is written, or has failed once. */
   async settled(): Promise<void> {
+    this.#leaving.emit();
     this.#endings.hurry();
     await this.#queues.settled();
   }

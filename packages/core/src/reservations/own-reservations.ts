@@ -1,9 +1,8 @@
-import type { Member } from "../identity/member.ts";
-import { type Term, Terms, type Wish } from "./terms.ts";
 import { BridgeError, quote } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { Link } from "../connection/link.ts";
 import type { Identity } from "../identity/identity.ts";
+import type { Member } from "../identity/member.ts";
 import { projectRoot } from "../identity/project.ts";
 import { globOfFile, parseGlob } from "./globs.ts";
 import { checkWeight, searchOverlaps, tooMuchWork } from "./overlaps.ts";
@@ -16,6 +15,7 @@ import {
   removeReservations,
   type Worktree,
 } from "./reservations.ts";
+import { type Term, Terms, type Wish } from "./terms.ts";
 
 export interface ReserveOptions {
   readonly reason?: string;
@@ -58,21 +58,21 @@ export class OwnReservations {
 
   #add(paths: readonly string[], { reason, minutes, askedAt }: Wish): Promise<Reservation[]> {
     return this.#link.call(async (broker) => {
-        const { id, name, project } = this.#identity.profile;
-        const run = this.#identity.sendOnly ? undefined : this.#identity.run;
-        const terms = { project, holder: { id, name }, reason, run, worktree: this.#worktree() };
-        const added = await addReservations(broker, this.#link.clock, paths, terms, minutes * 60_000);
-        if (run) this.#terms.begin(added, { reason, minutes, askedAt });
-        if (!terms.worktree) return added;
-        // Siblings may hold other locks. Each writes before it looks, so of two that race at least one is told.
-        const all = await liveReservations(broker, this.#link.clock, undefined);
-        const theirs = all.filter(({ worktree }) => areSiblings(worktree, terms.worktree));
-        const found = [...searchOverlaps(paths.map(parseGlob), theirs).found];
-        return added.map((reservation, index) => {
-          const conflicts = found.flatMap(([other, at]) => (at === index ? other : []));
-          return conflicts.length > 0 ? { ...reservation, conflicts } : reservation;
-        });
+      const { id, name, project } = this.#identity.profile;
+      const run = this.#identity.sendOnly ? undefined : this.#identity.run;
+      const terms = { project, holder: { id, name }, reason, run, worktree: this.#worktree() };
+      const added = await addReservations(broker, this.#link.clock, paths, terms, minutes * 60_000);
+      if (run) this.#terms.begin(added, { reason, minutes, askedAt });
+      if (!terms.worktree) return added;
+      // Siblings may hold other locks. Each writes before it looks, so of two that race at least one is told.
+      const all = await liveReservations(broker, this.#link.clock, undefined);
+      const theirs = all.filter(({ worktree }) => areSiblings(worktree, terms.worktree));
+      const found = [...searchOverlaps(paths.map(parseGlob), theirs).found];
+      return added.map((reservation, index) => {
+        const conflicts = found.flatMap(([other, at]) => (at === index ? other : []));
+        return conflicts.length > 0 ? { ...reservation, conflicts } : reservation;
       });
+    });
   }
 
   /** What the person has released meanwhile is not taken again. Never rejects. */

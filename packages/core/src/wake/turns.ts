@@ -1,8 +1,8 @@
-import { withoutSecrets } from "../protocol/secret-text.ts";
 import { messageOf, printable } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { InterruptOutcome, Status } from "../identity/presence.ts";
 import type { WakeGate } from "../mail/gate.ts";
+import { withoutSecrets } from "../protocol/secret-text.ts";
 import type { Requests } from "../requests/requests.ts";
 import { Signal } from "../signal.ts";
 import { stopPatienceMs } from "./interrupt.ts";

@@ -35,6 +35,8 @@ export const send: Tool = defineTool({
       replyTo: reply_to || undefined,
       wake,
       expectReply: expect_reply ?? "auto",
+      // A wrapped program is told that whatever it sends next is its reply.
+      byModel: agent.self.host !== "wrap",
       data,
       attach: await filesToAttach(attach, context),
     });

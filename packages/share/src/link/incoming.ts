@@ -137,6 +137,7 @@ export class Incoming {
       thread: local(mail.thread),
       answers: mail.answers?.map((each) => fromReference(tag, each)),
       ending: isClosing ? "closing-words" : undefined,
+      provisional: mail.provisional,
       late: isClosing ? mail.late : undefined,
       cause: { hops, chain: local(mail.chain), job: (hops === mail.hops && mail.job) || undefined },
     };

@@ -115,6 +115,7 @@ export class Outgoing {
       chain: reference(message.chain),
       replyTo: reference(message.replyTo),
       thread: reference(message.thread),
+      provisional: message.provisional,
       answers: message.answers?.map((each) => toReference(tag, each)),
       files: attachments.map(({ name, bytes }) => ({ name, bytes })),
     };

@@ -18,6 +18,7 @@ export interface Mail {
   readonly expectsReply: boolean;
   readonly closingWords?: boolean;
   readonly late?: boolean;
+  readonly provisional?: boolean;
   readonly hops: number;
   readonly chain?: string;
   readonly job?: boolean;
@@ -83,6 +84,7 @@ const parcel: z.ZodMiniType<Parcel> = z.discriminatedUnion("type", [
     expectsReply: z.boolean(),
     closingWords: flag,
     late: flag,
+    provisional: flag,
     hops: z.int(),
     chain: optionalReference,
     job: flag,
