@@ -938,6 +938,9 @@ importers:
         specifier: workspace:^
         version: link:../system
     devDependencies:
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(supports-color@7.2.0)(zod@4.6.7)
       '@types/split2':
         specifier: 'catalog:'
         version: 4.2.3
@@ -1316,6 +1319,9 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
+      '@bridge-harness/landing':
+        specifier: workspace:^
+        version: link:../landing
       '@bridge-harness/shell':
         specifier: workspace:^
         version: link:../shell

@@ -2,7 +2,7 @@ import { connect } from "@bridge-harness/kit";
 import { tasks } from "@bridge-harness/tasks";
 import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
-import { entryOf } from "../core/world.ts";
+import { entryOf, settle } from "../core/world.ts";
 import { stage } from "./stage.ts";
 
 async function withWorker(...args) {
@@ -48,6 +48,18 @@ test("words before a last line NO_REPLY arrive, and NO_REPLY alone sends nothing
     await peer.send("rev", "Which port?", { expectReply });
     expect(await peer.read({ waitMs: 20_000 })).toMatchObject([{ content: "The port is 8080." }]);
   }
+});
+
+test("a read-only worker gets only tasks for its name or role", async () => {
+  const { model, peer, board, runTask, ok } = await withWorker();
+  const { id } = await board.add({ title: "Add the /orders route" });
+  expect(await runTask({ to: "role:worker" })).toMatchObject({ state: "done" });
+  await until("rev to be idle", async () => (await entryOf(peer, "rev")).status === "idle");
+  await settle(peer);
+  expect([(await board.get(id)).state, model.requests.length]).toEqual(["open", 1]);
+
+  await ok(["worker", "update", "rev", "--permissions", "edit"]);
+  expect(await board.wait(id)).toMatchObject({ state: "done" });
 });
 
 test("a worker with no tools fails a task whose attachments it could not read whole", async () => {

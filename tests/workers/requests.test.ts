@@ -108,7 +108,7 @@ test("the loop limit holds no request to the supervisor", async () => {
 });
 
 test("a worker's final answer finishes its task, and its author is sent that once", async () => {
-  const { model, peer } = await withRev();
+  const { model, peer } = await withRev("worker", ["--permissions", "edit"]);
   model.script = ({ fresh }) => (fresh.includes("Count the files") ? "There are three." : "Unexpected.");
   const { id } = await peer.feature(tasks).add({ title: "Count the files" });
   expect((await next(peer)).content).toBe('Task t1, "Count the files", is done:\nThere are three.');
@@ -120,7 +120,7 @@ test("a worker's final answer finishes its task, and its author is sent that onc
 });
 
 test.each(kinds)("a %s that meets its usage limit loses its task after the grace period", async (kind) => {
-  const { box, model, helper } = await withRev(kind);
+  const { box, model, helper } = await withRev(kind, ["--permissions", "edit"]);
   model.script = () => ({ status: 400, message: "Usage limit reached." });
   const lead = await connect({ env: box.env, name: "lead", cwd: box.cwd, limits: { taskGraceSeconds: 1 } });
   box.defer(() => lead.close());

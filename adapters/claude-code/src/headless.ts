@@ -2,21 +2,16 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
   type Headless,
-  type Permissions,
+  lendTools,
+  longestCallMs,
   runProgram,
+  type ToolServer,
   type Turn,
   type TurnResult,
   turnFailed,
   withScratchFolder,
-} from "@bridge-harness/headless";
+} from "@bridge-harness/headless/internal";
 import * as z from "zod/mini";
-
-const permissionFlags: Record<Permissions, string[]> = {
-  none: ["--tools", ""],
-  read: ["--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk"],
-  edit: ["--tools", "Read,Grep,Glob,Edit,Write", "--permission-mode", "acceptEdits"],
-  full: ["--permission-mode", "bypassPermissions"],
-};
 
 const block = z.object({
   type: z.string(),
@@ -34,6 +29,7 @@ const resultEvent = z.object({
   result: z.optional(z.string()),
   errors: z.optional(z.array(z.string())),
   session_id: z.string(),
+  stop_reason: z.nullish(z.string()),
   usage: z.object({
     input_tokens: tokens,
     cache_creation_input_tokens: tokens,
@@ -52,15 +48,27 @@ const hostEvent = z.discriminatedUnion("type", [
   resultEvent,
 ]);
 
+const cutShort: Record<string, TurnResult["stopReason"]> = {
+  max_tokens: "max_tokens",
+  model_context_window_exceeded: "max_tokens",
+  refusal: "refusal",
+};
+
 export const claudeHeadless: Headless = {
   name: "claude-code",
   accepts: ["program", "maxOutputTokens"],
-  run: (turn) => withScratchFolder((scratch) => run(turn, scratch)),
+  offersTools: true,
+  run: (given) =>
+    lendTools(
+      given,
+      () => [],
+      (turn, server) => withScratchFolder((scratch) => run(turn, scratch, server)),
+    ),
 };
 
-async function run(turn: Turn, scratch: string): Promise<TurnResult> {
-  // Safe mode turns off hooks, plugins, skills and CLAUDE.md, and keeps the login that the user's settings may hold.
-  const args = ["-p", "--safe-mode", "--setting-sources", "user", "--strict-mcp-config", "--disable-slash-commands"];
+async function run(turn: Turn, scratch: string, server: ToolServer | undefined): Promise<TurnResult> {
+  // The user's settings stay, since they may hold the login.
+  const args = ["-p", "--setting-sources", "user", "--strict-mcp-config", "--disable-slash-commands"];
   args.push(
     "--input-format",
     "stream-json",
@@ -69,7 +77,16 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
     "--verbose",
     "--include-partial-messages",
   );
-  args.push(...permissionFlags[turn.permissions]);
+  if (turn.permissions === "full") args.push("--permission-mode", "bypassPermissions");
+  else args.push("--tools", "", "--permission-mode", "dontAsk");
+  if (server) {
+    const entry = { command: server.command, args: server.args, alwaysLoad: true };
+    await writeFile(join(scratch, "mcp.json"), JSON.stringify({ mcpServers: { [server.name]: entry } }));
+    args.push(`--mcp-config=${join(scratch, "mcp.json")}`, `--allowedTools=mcp__${server.name}`);
+    // Safe mode would leave our server out too, so what it turns off is turned off piece by piece.
+    await writeFile(join(scratch, "settings.json"), JSON.stringify({ disableAllHooks: true }));
+    args.push(`--settings=${join(scratch, "settings.json")}`);
+  } else args.push("--safe-mode");
   if (turn.model) args.push(`--model=${turn.model}`);
   if (!turn.conversation) args.push("--no-session-persistence");
   if (turn.conversation?.state) args.push(`--resume=${turn.conversation.state}`);
@@ -88,9 +105,12 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
     env: {
       // By default it spends minutes retrying even a refused key.
       CLAUDE_CODE_MAX_RETRIES: "2",
+      MCP_TOOL_TIMEOUT: `${longestCallMs}`,
       ...turn.env,
       ...(turn.maxOutputTokens && { CLAUDE_CODE_MAX_OUTPUT_TOKENS: `${turn.maxOutputTokens}` }),
       CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+      CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
+      CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1",
       CLAUDE_CODE_MESSAGING_SOCKET: undefined,
       CLAUDE_CODE_MESSAGING_TOKEN: undefined,
       CLAUDECODE: undefined,
@@ -128,5 +148,6 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
       outputTokens: usage.output_tokens,
     },
     state: result.session_id,
+    stopReason: cutShort[result.stop_reason ?? ""],
   };
 }

@@ -3,21 +3,17 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import {
   type Headless,
-  type Permissions,
+  lendTools,
+  longestCallMs,
   runProgram,
+  type ToolServer,
   type Turn,
   type TurnResult,
   turnFailed,
   withScratchFolder,
-} from "@bridge-harness/headless";
+} from "@bridge-harness/headless/internal";
 import * as z from "zod/mini";
 
-const sandboxes: Record<Permissions, string> = {
-  none: "read-only",
-  read: "read-only",
-  edit: "workspace-write",
-  full: "danger-full-access",
-};
 const off = (features: string) => features.split(" ").map((feature) => `--disable=${feature}`);
 const set = (...settings: string[]) => settings.flatMap((setting) => ["-c", setting]);
 const always = [
@@ -27,7 +23,8 @@ const always = [
   // A rule of the user's can let a command out of the sandbox.
   "--ignore-rules",
 ];
-const withoutTools = [
+/** Its sandbox lets a command read any file. */
+const withoutOwnTools = [
   ...off("shell_tool view_image"),
   ...set("project_doc_max_bytes=0", "skills.include_instructions=false"),
 ];
@@ -51,27 +48,37 @@ const hostEvent = z.discriminatedUnion("type", [
 export const codexHeadless: Headless = {
   name: "codex",
   accepts: ["program"],
+  offersTools: true,
   caveats: {
     always: [
       "With some models Codex offers a few tools that cannot be switched off. They run in its read-only sandbox.",
       "Its global AGENTS.md is always loaded.",
     ],
-    withTools: ["It can read files outside the project."],
   },
-  run: (turn) => withScratchFolder((scratch) => run(turn, scratch)),
+  run: (given) =>
+    lendTools(
+      given,
+      () => [],
+      (turn, server) => withScratchFolder((scratch) => run(turn, scratch, server)),
+    ),
 };
 
-async function run(turn: Turn, scratch: string): Promise<TurnResult> {
+async function run(turn: Turn, scratch: string, server: ToolServer | undefined): Promise<TurnResult> {
   const earlier = turn.conversation?.state ? resumeState.parse(JSON.parse(turn.conversation.state)) : undefined;
   const plain = turn.permissions === "none";
-  const settings = [`sandbox_mode=${sandboxes[turn.permissions]}`, await withoutMcpServers(turn)];
-  if (turn.permissions !== "full") settings.push("web_search=disabled");
+  const isFull = turn.permissions === "full";
+  const servers = [...(await serversSwitchedOff(turn)), ...(server ? [entryOf(server)] : [])];
+  const settings = [
+    `sandbox_mode=${isFull ? "danger-full-access" : "read-only"}`,
+    `mcp_servers={${servers.join(",")}}`,
+  ];
+  if (!isFull) settings.push("web_search=disabled");
   if (turn.system && plain) {
     await writeFile(join(scratch, "system"), turn.system);
     settings.push(`model_instructions_file=${JSON.stringify(join(scratch, "system"))}`);
   } else if (turn.system) settings.push(`developer_instructions=${JSON.stringify(turn.system)}`);
   const args = ["exec", ...(earlier ? ["resume", earlier.thread] : []), "--json", "--skip-git-repo-check"];
-  args.push(...always, ...(plain ? withoutTools : []), ...set(...settings));
+  args.push(...always, ...(isFull ? [] : withoutOwnTools), ...set(...settings));
   if (turn.model) args.push(`--model=${turn.model}`);
   if (!turn.conversation) args.push("--ephemeral");
 
@@ -115,14 +122,27 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
 }
 
 /** Codex has no switch for all MCP servers, and ignoring its settings would lose the user's provider. */
-async function withoutMcpServers(turn: Turn): Promise<string> {
+async function serversSwitchedOff(turn: Turn): Promise<string[]> {
   const lines: string[] = [];
   const args = ["mcp", "list", "--json", ...off("plugins")];
   const command = turn.program ?? "codex";
   const exit = await runProgram({ ...turn, command, args, input: "", onLine: (line) => lines.push(line) });
   if (!exit.ok) throw turnFailed("Codex", exit.summary);
   const servers = z.array(z.object({ name: z.string() })).parse(JSON.parse(lines.join("\n")));
-  return `mcp_servers={${servers.map(({ name }) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`;
+  return servers.map(({ name }) => `${JSON.stringify(name)}={enabled=false}`);
+}
+
+function entryOf({ name, command, args, variable }: ToolServer): string {
+  const fields = {
+    command,
+    args,
+    env_vars: [variable],
+    required: true,
+    default_tools_approval_mode: "approve",
+    omit_tools_from: ["deferred", "code_mode"],
+    tool_timeout_sec: longestCallMs / 1000,
+  };
+  return `${name}={${Object.entries(fields).map(([key, value]) => `${key}=${JSON.stringify(value)}`)}}`;
 }
 
 /** The model that Codex's settings name, since its events name none. */

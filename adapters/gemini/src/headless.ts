@@ -1,35 +1,18 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
   type Headless,
-  type Permissions,
+  lendTools,
   runProgram,
+  type ToolServer,
   type Turn,
   type TurnResult,
   turnFailed,
   withScratchFolder,
-} from "@bridge-harness/headless";
+} from "@bridge-harness/headless/internal";
+import { readIfThere } from "@bridge-harness/system/files";
 import * as z from "zod/mini";
-
-const readTools = ["read_file", "read_many_files", "list_directory", "glob", "grep_search"];
-const allowedTools: Record<Permissions, string[]> = {
-  none: [],
-  read: readTools,
-  edit: [...readTools, "write_file", "replace"],
-  full: ["*"],
-};
-
-/** Hooks, context files and the cap on output have no flag. Only the settings of the working folder can set them. */
-function plainSettings({ maxOutputTokens }: Turn): object {
-  const cap = { match: { overrideScope: "core" }, modelConfig: { generateContentConfig: { maxOutputTokens } } };
-  return {
-    hooksConfig: { enabled: false },
-    skills: { enabled: false },
-    context: { fileName: "bridge-harness-no-context.md", includeDirectoryTree: false },
-    ...(maxOutputTokens && { modelConfigs: { customOverrides: [cap] } }),
-  };
-}
+import { ownFolder, resumeFlag } from "./headless-folder.ts";
 
 const resultEvent = z.object({
   type: z.literal("result"),
@@ -42,46 +25,55 @@ const hostEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("message"), role: z.literal("assistant"), content: z.string() }),
   z.object({ type: z.literal("tool_use"), tool_id: z.string(), tool_name: z.string(), parameters: z.unknown() }),
   z.object({ type: z.literal("tool_result"), tool_id: z.string(), status: z.string() }),
+  z.object({ type: z.literal("error"), message: z.string() }),
   resultEvent,
 ]);
 
 export const geminiHeadless: Headless = {
   name: "gemini",
   accepts: ["program", "maxOutputTokens"],
+  offersTools: true,
   caveats: {
     always: [
       "The model sees \\@ for each @ in the prompt, which would otherwise attach a file.",
       "Gemini CLI keeps a record of every call.",
     ],
-    withTools: ["The folder must be one that Gemini CLI trusts, and the hooks in your settings run."],
+    withTools: ["At full, the folder must be one that Gemini CLI trusts, and the hooks in your settings run."],
   },
-  run: (turn) => withScratchFolder((scratch) => run(turn, scratch)),
+  run(given) {
+    // In the project it cannot be given our tools. A shell reads attachments as well, so only a lead needs them.
+    const isInProject = given.permissions === "full" && !given.tools?.some(({ lent, name }) => lent && name === "task");
+    return withScratchFolder((scratch) =>
+      isInProject
+        ? run(given, scratch)
+        : lendTools(
+            given,
+            () => [],
+            (turn, server) => run(turn, scratch, server),
+          ),
+    );
+  },
 };
 
-async function run(turn: Turn, scratch: string): Promise<TurnResult> {
+async function run(turn: Turn, scratch: string, server?: ToolServer): Promise<TurnResult> {
   const plain = turn.permissions === "none";
+  const isFull = turn.permissions === "full";
+  const isInProject = isFull && !server;
+  const cwd = isInProject ? turn.cwd : await ownFolder(turn, server);
   const policy = join(scratch, "policy.toml");
-  const rules = allowedTools[turn.permissions].map((tool) => rule(tool, "allow", 999));
-  await writeFile(policy, [rule("*", "deny", 998), ...rules].join("\n"));
-  const args = ["-o", "stream-json", "--policy", policy, "-e", "none", "--allowed-mcp-server-names", "none"];
-  if (turn.permissions === "full") args.push("--approval-mode", "yolo");
+  const allowed = isFull ? ["*"] : (server?.tools.map((tool) => `mcp_${server.name}_${tool}`) ?? []);
+  await writeFile(policy, [rule("*", "deny", 998), ...allowed.map((tool) => rule(tool, "allow", 999))].join("\n"));
+  const args = ["-o", "stream-json", "--policy", policy, "-e", "none"];
+  args.push("--allowed-mcp-server-names", server?.name ?? "none");
+  if (isFull) args.push("--approval-mode", "yolo");
+  if (isFull && !isInProject) args.push(`--include-directories=${turn.cwd}`);
   if (turn.model) args.push(`--model=${turn.model}`);
-  if (turn.conversation?.state) args.push(`--resume=${turn.conversation.state}`);
+  if (turn.conversation?.state) args.push(await resumeFlag(turn, turn.conversation.state, cwd));
 
-  const env = { ...turn.env };
-  let { cwd, prompt } = turn;
-  if (plain) {
-    // Gemini CLI registers each folder that it runs in and files conversations under it, so this one lasts.
-    // Calls with different caps need different settings, and may run at once.
-    const name = `bridge-harness-plain${turn.maxOutputTokens ? `-${turn.maxOutputTokens}` : ""}`;
-    cwd = join(env.GEMINI_CLI_HOME || env.HOME || scratch, ".gemini", "tmp", name);
-    await mkdir(join(cwd, ".gemini"), { recursive: true });
-    // Another call may be reading it.
-    const draft = join(cwd, randomUUID());
-    await writeFile(draft, JSON.stringify(plainSettings(turn)));
-    await rename(draft, join(cwd, ".gemini", "settings.json"));
-    env.GEMINI_CLI_TRUST_WORKSPACE = "true";
-  }
+  const telemetry = join(scratch, "telemetry");
+  const env: Record<string, string | undefined> = { ...turn.env, ...writingTelemetryTo(telemetry) };
+  if (!isInProject) env.GEMINI_CLI_TRUST_WORKSPACE = "true";
+  let { prompt } = turn;
   if (turn.system && plain) {
     env.GEMINI_SYSTEM_MD = join(scratch, "system.md");
     await writeFile(env.GEMINI_SYSTEM_MD, turn.system);
@@ -92,6 +84,7 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
 
   let started = { session_id: "", model: "" };
   let content = "";
+  let warning = "";
   let result: z.infer<typeof resultEvent> | undefined;
   const exit = await runProgram({
     command: turn.program ?? "gemini",
@@ -104,6 +97,7 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
       const event = hostEvent.safeParse(json).data;
       if (event?.type === "init") started = event;
       else if (event?.type === "result") result = event;
+      else if (event?.type === "error") warning = event.message;
       else if (event?.type === "message") {
         content += event.content;
         turn.onUpdate({ type: "text", text: event.content });
@@ -116,11 +110,29 @@ async function run(turn: Turn, scratch: string): Promise<TurnResult> {
   if (result?.status !== "success") {
     // The HTTP status is only in the stack trace that it prints.
     const status = /status: (\d{3})/.exec(exit.summary)?.[1];
-    const cause = result?.error?.message ?? exit.summary;
+    const cause = result?.error?.message ?? (warning || exit.summary);
     throw turnFailed("Gemini CLI", status ? `HTTP ${status}: ${cause}` : cause);
   }
   const usage = { inputTokens: result.stats.input_tokens, outputTokens: result.stats.output_tokens };
-  return { content, model: started.model, usage, state: started.session_id };
+  const isStopped = /Loop detected|Maximum session turns/.test(warning);
+  const stopReason = isStopped ? "max_turn_requests" : stopReasonIn(readIfThere(telemetry) ?? "");
+  return { content, model: started.model, usage, state: started.session_id, stopReason };
+}
+
+/** Only its telemetry tells why the model stopped. This keeps it on this machine, and the prompts out of it. */
+function writingTelemetryTo(file: string): Record<string, string> {
+  return {
+    GEMINI_TELEMETRY_ENABLED: "true",
+    GEMINI_TELEMETRY_TARGET: "local",
+    GEMINI_TELEMETRY_OUTFILE: file,
+    GEMINI_TELEMETRY_LOG_PROMPTS: "false",
+  };
+}
+
+function stopReasonIn(telemetry: string): TurnResult["stopReason"] {
+  const last = [...telemetry.matchAll(/"finish_reasons": \[\s*"(\w+)"/g)].at(-1)?.[1] ?? "stop";
+  if (last === "stop") return undefined;
+  return last === "length" ? "max_tokens" : "refusal";
 }
 
 function rule(tool: string, decision: string, priority: number): string {

@@ -1,14 +1,16 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import {
   type Headless,
-  type Permissions,
+  lendTools,
   runProgram,
+  type ToolServer,
   type Turn,
   type TurnResult,
   turnFailed,
   withScratchFolder,
-} from "@bridge-harness/headless";
+} from "@bridge-harness/headless/internal";
 import * as z from "zod/mini";
 
 const assistantMessage = z.object({
@@ -35,34 +37,31 @@ const hostEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("tool_execution_end"), toolCallId: z.string(), isError: z.optional(z.boolean()) }),
 ]);
 
-const piFlags: Record<Permissions, string[]> = {
-  none: ["--no-tools", "--no-context-files"],
-  read: ["--tools", "read,grep,find,ls"],
-  edit: ["--tools", "read,grep,find,ls,edit,write"],
-  full: [],
-};
-
 export const piHeadless: Headless = {
   name: "pi",
   accepts: ["program"],
-  caveats: {
-    always: ["A provider that comes from an extension is not available."],
-    withTools: ["Its file tools are not confined to the project."],
-  },
-  run: (turn) =>
-    withScratchFolder((scratch) => {
-      const args = ["--no-prompt-templates", "--no-approve", ...piFlags[turn.permissions]];
-      if (turn.conversation?.state) args.push("--session", turn.conversation.state);
-      return run("pi", args, turn, scratch);
-    }),
+  offersTools: true,
+  caveats: { always: ["A provider that comes from an extension is not available."] },
+  run: (given) =>
+    lendTools(
+      given,
+      () => [],
+      (turn, server) => {
+        const args = ["--no-prompt-templates", "--no-approve", ...toolFlags(turn, server)];
+        if (turn.permissions !== "full") args.push("--no-context-files");
+        if (turn.conversation?.state) args.push("--session", turn.conversation.state);
+        return withScratchFolder((scratch) => run("pi", args, turn, scratch));
+      },
+    ),
 };
 
-const ompFlags: Record<Permissions, string[]> = {
-  none: ["--no-tools"],
-  read: ["--tools", "read,grep,glob"],
-  edit: ["--tools", "read,grep,glob,edit,write", "--approval-mode", "write"],
-  full: ["--auto-approve"],
-};
+/** The file tools of both hosts reach any file, so below `full` only ours are on. */
+function toolFlags({ permissions }: Turn, server: ToolServer | undefined): string[] {
+  const extension = server ? ["-e", fileURLToPath(new URL("./worker-extension.js", import.meta.url))] : [];
+  if (permissions === "full") return extension;
+  return server ? [...extension, "--tools", server.tools.map((tool) => `bridge_${tool}`).join(",")] : ["--no-tools"];
+}
+
 /** Where omp looks for MCP servers, hooks and custom tools. Left out: `cursor`, which also names a model provider. */
 const ompSources =
   "native agent-plugins omp-plugins mcp-json claude claude-plugins codex gemini opencode vscode windsurf";
@@ -71,25 +70,31 @@ const ompContextSources = "agents agents-md claude-md cline github";
 export const ompHeadless: Headless = {
   name: "omp",
   accepts: ["program"],
+  offersTools: true,
   caveats: {
     always: [
       "The model sees \\@ for an @ that starts a word of the prompt, which would otherwise attach a file.",
       "MCP servers that omp takes from Cursor's user settings still start.",
     ],
-    withTools: ["Its file tools are not confined to the project."],
   },
-  run: (turn) =>
-    withScratchFolder(async (scratch) => {
-      const sources = turn.permissions === "none" ? `${ompSources} ${ompContextSources}` : ompSources;
-      const config = join(scratch, "config.yml");
-      const disabledProviders = [...(await disabledByUser(turn)), ...sources.split(" ")];
-      const fetch = { enabled: turn.permissions === "full" };
-      await writeFile(config, JSON.stringify({ disabledProviders, fetch, mcp: { enableProjectConfig: false } }));
-      const args = ["--no-rules", "--no-lsp", "--no-title", "--allow-home", "--config", config];
-      if (turn.conversation?.state) args.push("--resume", turn.conversation.state);
-      const prompt = turn.prompt.replace(/(?<=^|[\s([{<"'`])@/g, "\\@");
-      return run("omp", [...args, ...ompFlags[turn.permissions]], { ...turn, prompt }, scratch);
-    }),
+  run: (given) =>
+    lendTools(
+      given,
+      () => [],
+      (turn, server) =>
+        withScratchFolder(async (scratch) => {
+          const sources = turn.permissions === "full" ? ompSources : `${ompSources} ${ompContextSources}`;
+          const config = join(scratch, "config.yml");
+          const disabledProviders = [...(await disabledByUser(turn)), ...sources.split(" ")];
+          const fetch = { enabled: turn.permissions === "full" };
+          await writeFile(config, JSON.stringify({ disabledProviders, fetch, mcp: { enableProjectConfig: false } }));
+          const args = ["--no-rules", "--no-lsp", "--no-title", "--allow-home", "--config", config];
+          if (turn.conversation?.state) args.push("--resume", turn.conversation.state);
+          const prompt = turn.prompt.replace(/(?<=^|[\s([{<"'`])@/g, "\\@");
+          if (turn.permissions === "full") args.push("--auto-approve");
+          return run("omp", [...args, ...toolFlags(turn, server)], { ...turn, prompt }, scratch);
+        }),
+    ),
 };
 
 /** Our list replaces the user's, which also names the model providers that they do not want used. */
@@ -136,8 +141,15 @@ async function run(command: string, hostArgs: string[], turn: Turn, scratch: str
     },
   });
   // Pi exits with 0 even when the provider refused it.
-  if (!last || !exit.ok || ["error", "aborted"].includes(last.stopReason)) {
+  if (!last || !exit.ok || !["stop", "length"].includes(last.stopReason)) {
     throw turnFailed(command, last?.errorMessage ?? exit.summary);
   }
-  return { content: last.content.map(({ text = "" }) => text).join(""), model: last.model, usage, state };
+  const content = last.content.map(({ text = "" }) => text).join("");
+  return {
+    content,
+    model: last.model,
+    usage,
+    state,
+    stopReason: last.stopReason === "length" ? "max_tokens" : undefined,
+  };
 }

@@ -1,6 +1,7 @@
-export { isIgnoredUnder, isRepository } from "./attachments/git.ts";
+export { isCommitted, isIgnoredUnder, isRepository } from "./attachments/git.ts";
 export type { Letter, Section } from "./features/section.ts";
 export { hasRole } from "./identity/in-repository.ts";
+export { type Duty, duties } from "./identity/profiles.ts";
 export { projectOf, projectRoot, realPath } from "./identity/project.ts";
 export { assignProject, checkoutOf, repositoryOf } from "./identity/repository.ts";
 export * from "./index.ts";

@@ -1,3 +1,5 @@
+import type { Access, DenyRule } from "@bridge-harness/core/guards";
+
 /** A way to run an agent with no terminal. `invoke`, workers and the sidecar are all written against it. */
 export interface Headless {
   /** Tags the resume state, so that it is never handed to another backend. */
@@ -21,6 +23,8 @@ export type Permissions = (typeof permissionLevels)[number];
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
+export type DenyRules = (place: { cwd: string; env: Environment; access: Access }) => readonly DenyRule[];
+
 export interface Turn {
   /** Plain text. It never runs a command or attaches a file, whatever syntax the host has for those. */
   readonly prompt: string;
@@ -42,6 +46,8 @@ export interface Turn {
   };
   /** Offered to the model by a backend that runs in this process. Others offer those that are `lent`. */
   readonly tools?: readonly TurnTool[];
+  /** What it may not read or change at `read` and `edit`, besides what the host's own settings deny. */
+  readonly denyRules?: DenyRules;
   /** Started for the turn by a backend that runs in this process. Others ignore them. */
   readonly mcpServers?: Readonly<Record<string, McpServerEntry>>;
   /** Ends the turn, which then rejects with the signal's reason. */

@@ -1,4 +1,4 @@
-export { permissionLevels } from "./backend.ts";
+export { type DenyRules, permissionLevels } from "./backend.ts";
 export * from "./index.ts";
 export {
   findSupervisor,
@@ -8,3 +8,4 @@ export {
   type SupervisorStatus,
   supervisorFiles,
 } from "./supervisor.ts";
+export { borrowTools, lendTools, longestCallMs, type ToolServer } from "./tools/lend.ts";

@@ -3,6 +3,7 @@ import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
 import { type Agent, BridgeError } from "@bridge-harness/core";
+import type { Duty } from "@bridge-harness/core/internal";
 import { hasCode } from "@bridge-harness/system";
 import { checkNesting } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
@@ -26,10 +27,9 @@ export interface Grant {
   readonly permissions?: Permissions;
   /** Variables on top of the supervisor's. */
   readonly env?: Readonly<Record<string, string>>;
-  /** The team's check, which the worker may run at `edit`. */
-  readonly check?: string;
-  /** A lead has the `task` tool on every host. */
-  readonly lead?: boolean;
+  readonly team?: string;
+  /** A `lead` has the `task` tool on every host. */
+  readonly duty?: Duty;
   /** In tokens. Default: none. */
   readonly budget?: number;
 }
@@ -129,8 +129,8 @@ export function requestWorker(agent: Agent, env: Environment, request: WorkerReq
 
 /** Like {@link requestWorker}, for a member of a person's team file. No model's request may reach it. */
 export function requestMember(agent: Agent, env: Environment, request: MemberRequest): Promise<string> {
-  const { permissions, env: variables, check, lead, budget, ...worker } = request;
-  const grant = { permissions, env: variables, check, lead, budget };
+  const { permissions, env: variables, team, duty, budget, ...worker } = request;
+  const grant = { permissions, env: variables, team, duty, budget };
   return askSupervisor(agent, env, { ...worker, action: "start", project: agent.self.project, grant });
 }
 

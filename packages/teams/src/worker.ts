@@ -25,7 +25,8 @@ export async function startWorker(spawner: Agent, env: NodeJS.ProcessEnv, reques
         system: membership.briefing,
         permissions: membership.permissions,
         env: { ...passed, ...variables, ...given },
-        ...{ duty: membership.duty, team: membership.team },
+        duty: membership.duty,
+        team: membership.team,
       })
     : await requestWorker(spawner, env, common);
   await sendTask(spawner, id, request);

@@ -1,6 +1,6 @@
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { agentName, BridgeError, derivedId } from "@bridge-harness/core/internal";
+import { agentName, BridgeError, type Duty, derivedId, duties } from "@bridge-harness/core/internal";
 import { type Environment, type Permissions, permissionLevels } from "@bridge-harness/headless/internal";
 import { bridgeHome } from "@bridge-harness/kit";
 import { hasCode, quote } from "@bridge-harness/system";
@@ -27,12 +27,11 @@ export interface WorkerDefinition {
   readonly requestedBy?: string;
   /** It is in a person's team file. */
   readonly member?: boolean;
-  /** It leads its team, and so has the `task` tool on every host. */
-  readonly lead?: boolean;
+  readonly team?: string;
+  /** A `lead` has the `task` tool on every host. Default: `work` if it may edit, and otherwise `read`. */
+  readonly duty?: Duty;
   /** Variables on top of the supervisor's. They may be secret. */
   readonly env?: Readonly<Record<string, string>>;
-  /** The team's check, which it may run at `edit`. */
-  readonly check?: string;
 }
 
 const text = z.optional(z.string());
@@ -52,9 +51,9 @@ const definition = z.object({
   hopLimit: amount,
   requestedBy: text,
   member: z.optional(z.boolean()),
-  lead: z.optional(z.boolean()),
+  team: text,
+  duty: z.optional(z.enum(duties)),
   env: z.optional(z.record(z.string(), z.string())),
-  check: text,
 });
 const fileName = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,47}$/u;
 
@@ -124,6 +123,11 @@ export class Definitions {
     const known = (await this.names()).join(", ") || "none";
     return new BridgeError("UNKNOWN_WORKER", `no worker ${quote(typed)}. The workers are: ${known}.`);
   }
+}
+
+/** A worker that cannot edit gets only the tasks for its name or role, whatever it was started for. */
+export function dutyOf({ duty = "work", permissions }: WorkerDefinition): Duty {
+  return duty === "work" && (permissions === "none" || permissions === "read") ? "read" : duty;
 }
 
 export function workerName(typed: string): string {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Agent, BridgeError, type Message, messageOf } from "@bridge-harness/core";
+import { type Agent, BridgeError, duties, type Message, messageOf } from "@bridge-harness/core/internal";
 import {
   type Environment,
   type Headless,
@@ -44,8 +44,8 @@ const request: z.ZodMiniType<SupervisorRequest> = z.discriminatedUnion("action",
       z.object({
         permissions: z.optional(z.enum(permissionLevels)),
         env: z.optional(z.record(z.string(), z.string())),
-        check: z.optional(z.string()),
-        lead: z.optional(z.boolean()),
+        team: z.optional(z.string()),
+        duty: z.optional(z.enum(duties)),
         budget: z.optional(z.number().check(z.positive())),
       }),
     ),

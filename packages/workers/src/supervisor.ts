@@ -14,7 +14,7 @@ import {
 import { bridgeHome, connect } from "@bridge-harness/kit";
 import pLimit from "p-limit";
 import { Conversations } from "./conversations.ts";
-import { Definitions, type WorkerDefinition } from "./definitions.ts";
+import { Definitions, dutyOf, type WorkerDefinition } from "./definitions.ts";
 import { type Log, openLog } from "./log.ts";
 import { answerRequest } from "./requests.ts";
 import { writeStored } from "./stored.ts";
@@ -40,6 +40,8 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
     BRIDGE_DISPLAY_NAME: undefined,
     BRIDGE_PROJECT: undefined,
     BRIDGE_ROLE: undefined,
+    BRIDGE_DUTY: undefined,
+    BRIDGE_TEAM: undefined,
   };
   const env = { ...options.env, ...own };
   const definitions = new Definitions(env);
@@ -65,14 +67,15 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
   const refresh = () => inTurn(reconcile);
 
   async function start(definition: WorkerDefinition): Promise<Worker> {
-    const { name, key, host, cwd, project, role = "worker", hopLimit } = definition;
+    const { name, key, host, cwd, project, role = "worker", team, hopLimit } = definition;
     const limits = hopLimit ? { hops: hopLimit } : {};
     const fileOf = (outsider?: string) => definitions.conversationFile(definition, outsider);
     const open = async () => Conversations.open(await backend(host), fileOf);
     const log = openLog(definitions.logFile(name));
     // It goes online even so, and returns its mail with this cause.
     const conversations = await open().catch((error: unknown) => void log(messageOf(error)));
-    const agent = await connect({ env, conversation: key, name, host, cwd, project, role, limits });
+    const duty = dutyOf(definition);
+    const agent = await connect({ env, conversation: key, name, host, cwd, project, role, duty, team, limits });
     for (const event of ["online", ...agent.takeNotices()]) log(event);
     return new Worker({ definition, agent, open, env, log, onUsage: () => void inTurn(publish) }, conversations);
   }

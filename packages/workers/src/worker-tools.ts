@@ -2,6 +2,7 @@ import { type Agent, BridgeError, outsiderOf } from "@bridge-harness/core/intern
 import type { Environment, TurnTool } from "@bridge-harness/headless";
 import * as z from "zod/mini";
 import { bridgeTools } from "./bridge-tools.ts";
+import { checkTools } from "./check-tool.ts";
 import type { WorkerDefinition } from "./definitions.ts";
 import type { Errand } from "./errand.ts";
 
@@ -12,14 +13,24 @@ const forLeading = ["task", "send", "list_agents"];
 const opening = z.object({ id: z.string(), attachment: z.string().check(z.minLength(1)) });
 
 /** An outsider's turn, or a review, reaches no other mail, no board and no agent. */
-export function workerTools(agent: Agent, worker: WorkerDefinition, errand: Errand, env: Environment): TurnTool[] {
-  const { seat, permissions } = errand;
+export async function workerTools(
+  agent: Agent,
+  worker: WorkerDefinition,
+  errand: Errand,
+  env: Environment,
+): Promise<TurnTool[]> {
+  const { seat, cwd, permissions } = errand;
   const all = bridgeTools(() => agent, { env, permissions });
   const outsider = seat === "apart" ? undefined : seat.outsider;
   const reading = all.filter(({ name }) => name === "read").map((read) => attachmentReader(agent, read, outsider));
   if (seat === "apart" || outsider) return reading;
   const others = all.filter(({ name }) => !withheld.includes(name));
-  return [...reading, ...others.map((tool) => ({ ...tool, lent: worker.lead && forLeading.includes(tool.name) }))];
+  const check = permissions === "edit" ? await checkTools(cwd, env) : [];
+  return [
+    ...reading,
+    ...check,
+    ...others.map((tool) => ({ ...tool, lent: worker.duty === "lead" && forLeading.includes(tool.name) })),
+  ];
 }
 
 function attachmentReader(agent: Agent, read: TurnTool, outsider: string | undefined): TurnTool {

@@ -131,7 +131,7 @@ export class Worker {
       permissions,
       timeoutSeconds,
       system,
-      tools: workerTools(agent, this.definition, errand, env),
+      tools: await workerTools(agent, this.definition, errand, env),
       signal,
       onUpdate(update) {
         if (update.type === "tool-start") log(`tool ${update.name}`);
