@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { adapters } from "@bridge-harness/codex";
 import { connect } from "@bridge-harness/kit";
-import { callBridge, hold, hosts, until } from "@bridge-harness/testing";
+import { callBridge, hold, hosts, openTerminal, until } from "@bridge-harness/testing";
 import {
   type AdapterUnderTest,
   type Bench,
@@ -302,6 +302,26 @@ describe("Codex", () => {
     ]);
     expect(outcome).toMatchObject({ code: 0, stdout: "Done.\n" });
     expect(bench.turns().at(-1)?.fresh).toContain("BROKER_UNREACHABLE");
+  });
+
+  test("a thread that the person opens while one is being spawned does not become that agent", async () => {
+    const { box, peer } = bench;
+    // A read-only Codex refuses the mark by which its thread is known, and must start even so.
+    for (const [name, flags] of [
+      ["helper", ""],
+      ["reader", " --sandbox read-only"],
+    ]) {
+      const spawned = await box.run([...cli, "spawn", "codex", name, `ping-${name}`]);
+      const own = await bench.launch();
+      expect((await own.entry()).name).not.toBe(name);
+
+      const terminal = await openTerminal(box, ["sh", "-c", spawned.stdout.trim().split("\n").at(-1) + flags]);
+      await expect
+        .poll(async () => (await peer.read()).find(({ content }) => content === `pong-${name}`)?.from.name)
+        .toBe(name);
+      await terminal.tmux("kill-server");
+      await own.kill();
+    }
   });
 
   test("doctor asks the real host, and finds an entry that was switched off", async () => {

@@ -8,20 +8,32 @@ import { createWorld } from "../core/world.ts";
 async function machine(installer = today) {
   const world = await createWorld();
   expect(await installer.run(world.box, ["setup", "codex", "claude"])).toMatchObject({ code: 0 });
-  const nameOf = (thread: string) => takeTicket(world.box.env, world.box.cwd, thread).BRIDGE_DISPLAY_NAME;
+  const nameOf = (thread: string, launch = "") =>
+    takeTicket(world.box.env, world.box.cwd, thread, launch).BRIDGE_DISPLAY_NAME;
   return { ...world, nameOf };
 }
 
-test("two Codexes spawned in one folder each get their own name, and keep it", async () => {
-  const { run, nameOf } = await machine();
-  for (const name of ["zed", "abe"]) expect(await run(["spawn", "codex", name])).toMatchObject({ code: 0 });
-  expect(["a", "b", "c", "b", "a"].map(nameOf)).toEqual(["zed", "abe", undefined, "abe", "zed"]);
+test("two Codexes spawned in one folder each get their own name, in any order, and keep it", async () => {
+  const { box, run, nameOf } = await machine();
+  await box.addCommand("codex", ["echo"]);
+  const launches = [];
+  for (const name of ["zed", "abe"]) {
+    const paste = (await run(["spawn", "codex", name])).stdout.trim().split("\n").at(-1);
+    launches.push((await box.run(["sh", "-c", paste])).stdout);
+  }
+  expect(nameOf("the person's")).toBeUndefined();
+  expect([nameOf("b", launches[1]), nameOf("a", launches[0]), nameOf("b"), nameOf("c", launches[0])]).toEqual([
+    "abe",
+    "zed",
+    "abe",
+    undefined,
+  ]);
 });
 
-test("a second pane opens only when the first has its name, and stopping one leaves another's ticket", async () => {
+test("of two Codexes that refuse a mark, the second opens only when the first has its name", async () => {
   const { box, run, nameOf } = await machine();
-  await box.addCommand("codex", ["sleep", "600"]);
-  await run(["spawn", "codex", "pasted"]);
+  await box.addCommand("codex", ["sh", "-c", '[ "$1" != --add-dir ] && exec sleep 600', "codex"]);
+  await run(["spawn", "codex", "never pasted"]);
   const terminal = await openTerminal(box, ["sleep", "600"]);
   box.env.TMUX = (await terminal.tmux("display-message", "-p", "#{socket_path},#{pid},0")).trim();
   const panes = async () =>
@@ -33,11 +45,11 @@ test("a second pane opens only when the first has its name, and stopping one lea
   await expect.poll(panes).toEqual(["one open", "two waits"]);
   await run(["agents"]);
   expect(await panes()).toEqual(["one open", "two waits"]);
-  expect(nameOf("a")).toBe("one");
+  await expect.poll(() => nameOf("a")).toBe("one");
   await expect.poll(panes).toEqual(["one open", "two open"]);
 
   expect(await run(["stop", "two"])).toMatchObject({ code: 0 });
-  expect(nameOf("b")).toBe("pasted");
+  expect(nameOf("b")).toBeUndefined();
 });
 
 test("a thread that the first release spawned keeps its name when it is resumed", async () => {

@@ -4,7 +4,7 @@ import { brokerVariables, notifyVariables, tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
 import { guardedCommand } from "./guard.ts";
 import { codexHeadless } from "./headless.ts";
-import { codexHome, host, server } from "./names.ts";
+import { codexHome, host, server, ticketsName } from "./names.ts";
 
 /**
  * Codex passes on only the variables that are named, and takes them from the terminal that started its daemon. So none
@@ -17,6 +17,12 @@ const variables = [
   "CMUX_SOCKET_PATH CMUX_BUNDLED_CLI_PATH CMUX_WORKSPACE_ID CMUX_SOCKET_CAPABILITY CMUX_SOCKET_PASSWORD",
 ].flatMap((names) => names.split(" "));
 
+/** Starts Codex with its ticket's mark. One that is read-only exits at that, with the ticket untaken, and goes without. */
+const marked = [
+  `m="$BRIDGE_HOME/${ticketsName}/marks/$BRIDGE_AGENT_ID"`,
+  'codex "$@" --add-dir "$m" || { mv "$m.json" "$m.unmarked" 2>/dev/null && exec codex "$@"; }',
+].join("; ");
+
 export const codex: Adapter = {
   name: host,
   title: "Codex",
@@ -24,7 +30,7 @@ export const codex: Adapter = {
   program: "codex",
   accountVariables: ["CODEX_HOME"],
   testedVersions: ["0.177.3"],
-  launch: ["codex"],
+  launch: ["sh", "-c", marked, "codex"],
   launchFlags: "dist/launch.js",
   spawnHooks: "dist/tickets.js",
   module: import.meta.url,

@@ -9,7 +9,7 @@ import { codexHome, host, hostPid, namespace } from "./names.ts";
 import { Thread } from "./thread.ts";
 import { takeTicket } from "./tickets.ts";
 import { Wakes } from "./wake.ts";
-import { wayOfRunning } from "./way-of-running.ts";
+import { hostCommand, wayOfRunning } from "./way-of-running.ts";
 
 const noDaemon = isWindows
   ? "on Windows the bridge cannot reach Codex's daemon, so it must call read"
@@ -67,17 +67,20 @@ export class Member {
     const daemon = await Daemon.connect(codexHome(this.#env)).catch(() => undefined);
     if (!daemon || !(await isOurParent(daemon))) {
       daemon?.close();
-      const way = await wayOfRunning();
+      const command = await hostCommand();
+      const way = wayOfRunning(command);
       this.#isOneOff = way === "one-off";
       if (this.#isOneOff) return;
       const key = randomUUID();
-      return this.#doWithoutWakes(way === "server" ? privateServer : noDaemon, key, this.#ticket(key));
+      if (way === "server") return this.#doWithoutWakes(privateServer, key);
+      return this.#doWithoutWakes(noDaemon, key, this.#ticket(key, command));
     }
     const thread = new Thread(daemon, await this.finder.find(daemon));
-    const { parentThreadId, ephemeral } = (await thread.read()).thread;
+    const { parentThreadId, ephemeral, environments } = (await thread.read()).thread;
     if (parentThreadId || ephemeral || this.#closed) return daemon.close();
     this.#remember(thread.id);
-    this.#wakes = await Wakes.attach(this.#join(thread.id, this.#ticket(thread.id)), thread);
+    const roots = (environments ?? []).flatMap(({ runtimeWorkspaceRoots = [] }) => runtimeWorkspaceRoots).join("\n");
+    this.#wakes = await Wakes.attach(this.#join(thread.id, this.#ticket(thread.id, roots)), thread);
   }
 
   /** With no daemon to ask, the first tool call names the thread. One that had an agent before was resumed. */
@@ -106,8 +109,8 @@ export class Member {
   }
 
   /** Who a spawned thread is. Its terminal's environment never reaches us. */
-  #ticket(conversation: string): NodeJS.ProcessEnv {
-    return takeTicket(this.#env, process.cwd(), conversation);
+  #ticket(conversation: string, launch?: string): NodeJS.ProcessEnv {
+    return takeTicket(this.#env, process.cwd(), conversation, launch);
   }
 
   #join(conversation: string, ticket?: NodeJS.ProcessEnv): Agent {

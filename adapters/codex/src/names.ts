@@ -6,6 +6,8 @@ export const server = "bridge";
 export const namespace: string = `mcp__${server}`;
 /** The unlisted tool by which a server finds out which thread it serves. */
 export const probeTool = "probe";
+/** The folder of spawns' tickets, in the bridge's home. */
+export const ticketsName = "codex-tickets";
 export const longestWaitSeconds = 280;
 /** In the server: the Codex that started it. The guard that stands between the two passes its pid on. */
 export const hostPid: number = Number(process.argv[2]) || process.ppid;

@@ -12,6 +12,7 @@ export interface ThreadState {
     /** Set for a subagent. */
     readonly parentThreadId?: string | null;
     readonly historyMode?: string;
+    readonly environments?: readonly { readonly runtimeWorkspaceRoots?: readonly string[] }[] | null;
     readonly status: { readonly type: string; readonly activeFlags?: readonly string[] };
   };
   /** An open terminal marks each turn as read when it ends. */
@@ -38,6 +39,7 @@ const ThreadState: z.ZodMiniType<ThreadState> = z.object({
     ephemeral: z.boolean(),
     parentThreadId: z.nullish(z.string()),
     historyMode: z.optional(z.string()),
+    environments: z.nullish(z.array(z.object({ runtimeWorkspaceRoots: z.optional(z.array(z.string())) }))),
     status: z.object({ type: z.string(), activeFlags: z.optional(z.array(z.string())) }),
   }),
   readState: z.nullish(z.object({ firstUnread: z.optional(z.unknown()) })),
