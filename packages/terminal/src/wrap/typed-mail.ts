@@ -10,10 +10,12 @@ const hint = `To send a message, print a line: \`@relay:${placeholder} your text
 
 /**
  * Framed mail as lines to type. Line breaks become ⏎, so that a peer's line is never submitted apart from its frame,
- * and each line starts with `# `, so that none starts with a `/command` or `!command`.
+ * and each line starts with `# `, so that none starts with a `/command` or `!command`. An `@file` is escaped, so that
+ * the program does not attach it.
  */
 export function linesToType(text: string, bracketed: boolean): string[] {
-  const flat = withoutControls(`${escapeRelays(text)}\n${hint}`.replace(/\r?\n/g, " ⏎ "));
+  const oneLine = withoutControls(escapeRelays(text).replace(/\r?\n/g, " ⏎ "));
+  const flat = `${oneLine.replace(/(?<![\w\\])@(?=\S)/g, "\\@")} ⏎ ${hint}`;
   if (bracketed) return [`# ${flat}`];
   const lines: string[] = [];
   let line = "# ";
@@ -21,7 +23,7 @@ export function linesToType(text: string, bracketed: boolean): string[] {
   for (const [piece] of flat.matchAll(/\\?./gsu)) {
     if (Buffer.byteLength(line + piece) > lineBytes) {
       lines.push(line);
-      line = "# [peer mail, continued] ";
+      line = `# [peer mail, continued] ${piece === "@" ? "\\" : ""}`;
     }
     line += piece;
   }
