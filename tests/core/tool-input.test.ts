@@ -45,9 +45,7 @@ describe("arguments", () => {
     const blanks = { to: "", message: "", reply_to: "", room: "", id: "", reason: "", paths: [], data: {} };
     const defaults = { wait: 0, offset: 0, minutes: 30, wake: true, sent: false, release: false, worker: false };
     for (const extras of [
-      { wait_for_previous: true },
-      { i: "Telling ann", __intent: "Telling ann" },
-      { _meta: { progressToken: 1 }, random_string: "dummy" },
+      { __intent: "Telling ann", _meta: { progressToken: 1 } },
       { files: [], cc: null, subject: "", options: {} },
       { ...blanks, ...defaults },
     ]) {

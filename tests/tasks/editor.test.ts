@@ -20,6 +20,14 @@ test("the task tool works outside a git repository, as a server's first call", a
   expect(await call("task", { action: "take", id: "t9" })).toMatch(/^UNKNOWN_TASK/);
 });
 
+test("the server passes the arguments that clients add to every tool, and refuses others", async () => {
+  const { box } = await createWorld();
+  const call = await editor(box, box.cwd);
+  const added = { wait_for_previous: true, i: "Looking", random_string: "dummy" };
+  expect(await call("task", { action: "list", ...added })).toBe("The board is empty.");
+  expect(await call("task", { action: "list", state: "open" })).toMatch(/^INVALID_INPUT/);
+});
+
 test("an agent with no repository of its own gets the board of the project that it moves to", async () => {
   const { box, join } = await createWorld();
   const ann = await join("ann", { cwd: gitIn(box).init("acme/shop") });

@@ -43,7 +43,8 @@ export function registerBridgeTool(api: ExtensionApi, waking: Waking, join: (con
     loadMode: "essential",
     // That covers every action, so the kit asks through `confirm` before one that is more than messaging.
     approval: "read",
-    async execute(_callId, { action, ...input }, signal, _onUpdate, context) {
+    // omp adds `i`, the call's intent, to every tool.
+    async execute(_callId, { action, i: _intent, ...input }, signal, _onUpdate, context) {
       const lender = tools.find((tool) => tool.name !== action && actionsOf(tool).includes(String(action)));
       const confirm = (question: string) => waking.during(context.ui.confirm("bridge-harness", question, { signal }));
       const { text, notices, isError, image, batch } = await callTool(

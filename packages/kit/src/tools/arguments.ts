@@ -1,9 +1,6 @@
 import { BridgeError } from "@bridge-harness/core";
 import { quote } from "@bridge-harness/system";
 
-/** What hosts add to a tool's schema for their own use: Gemini CLI, omp, and Cursor where a tool has no arguments. */
-const addedByHosts = new Set(["wait_for_previous", "i", "random_string"]);
-
 /** The names that other tools and programs use for our arguments. */
 const synonyms: Readonly<Record<string, readonly string[]>> = {
   to: ["recipient", "agent", "target", "room"],
@@ -24,7 +21,7 @@ const synonyms: Readonly<Record<string, readonly string[]>> = {
 /** Refuses an argument that a tool does not take, unless it is empty or the host's own. */
 export function refuseUnknown(tool: string, takes: readonly string[], input: object): void {
   for (const [key, value] of Object.entries(input)) {
-    const isHosts = key.startsWith("_") || addedByHosts.has(key) || (key === "action" && value === tool);
+    const isHosts = key.startsWith("_") || (key === "action" && value === tool);
     if (takes.includes(key) || isHosts || isEmpty(value)) continue;
     const meant = takes.find((name) => couldMean(key, name));
     const guess = meant ? ` Did you mean ${quote(meant)}?` : "";
