@@ -7,7 +7,9 @@ const serverCommand = /^(?:(?! -).)*?\bcodex\S* (?:-\S+ (?:[^-\s]\S* )?)*(?:app|
 
 /** The command line of the Codex that started this server. Empty without `ps`. */
 export function hostCommand(): Promise<string> {
-  return new Promise((resolve) => execFile("ps", ["-ww", "-o", "args=", "-p", `${hostPid}`], (_, args) => resolve(args)));
+  return new Promise((resolve) =>
+    execFile("ps", ["-ww", "-o", "args=", "-p", `${hostPid}`], (_, args) => resolve(args)),
+  );
 }
 
 /** How a Codex that is not the daemon runs: for one prompt, as the private server of an editor or app, or in a terminal. */

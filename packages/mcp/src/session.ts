@@ -8,9 +8,9 @@ import {
   type RequestId,
 } from "@modelcontextprotocol/sdk/types.js";
 import manifest from "../package.json" with { type: "json" };
+import { withoutClientArguments } from "./client-arguments.ts";
 import { FormValidator } from "./form-validator.ts";
 import { clientFolder } from "./roots.ts";
-import { withoutClientArguments } from "./client-arguments.ts";
 
 /** Answers a call from the host itself, such as a hook's. The result is its text. */
 export type HiddenTool = (
@@ -141,7 +141,12 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
       const own = await agent();
       if (!own) return result(["This agent is on the bridge through its own tool. Use that."], true);
       const context = { agent: own, signal, env, longestWaitSeconds, remote, confirm: confirmer(requestId, signal) };
-      const { text, notices, image, batch, isError } = await callTool(name, withoutClientArguments(input), context, offered);
+      const { text, notices, image, batch, isError } = await callTool(
+        name,
+        withoutClientArguments(input),
+        context,
+        offered,
+      );
       if (signal.aborted) batch?.release();
       else call.batch = batch;
       return result([text, ...notices], isError, image);
