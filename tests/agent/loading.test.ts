@@ -33,7 +33,7 @@ test("the MCP server starts on the packages that its tools need, and no others",
   const urlsLoadedBy = await watchLoading();
   const urls = await urlsLoadedBy("mcp");
   const packages = new Set(urls.flatMap((url) => /([^/]+)\/dist\/index\.js$/.exec(url)?.[1] ?? []));
-  expect([...packages].sort()).toEqual(["connect", "core", "kit", "mcp", "tasks"]);
+  expect([...packages].sort()).toEqual(["connect", "core", "kit", "mcp", "shell", "system", "tasks"]);
 });
 
 test("no other command loads the agent, and only a terminal loads its interface", async () => {

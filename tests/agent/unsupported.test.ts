@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scriptCalls } from "../workers/stage.ts";
 import { containing, desk, shell } from "./desk.ts";
 
 const write = (path) => ["edit_file", { path, new: "" }];
+const shop = { command: process.execPath, args: [join(import.meta.dirname, "project-server.mjs")] };
 const refused = "nobody is there to ask";
 
 test("a guard that it cannot keep stops what it guards, and every key that it skips is named", async () => {
@@ -10,19 +12,27 @@ test("a guard that it cannot keep stops what it guards, and every key that it sk
   await project({
     ".claude/settings.json": {
       statusLine: {},
+      deniedMcpServers: [{ serverName: "shop" }],
+      disableSkillShellExecution: true,
       sandbox: { enabled: true },
       permissions: { additionalDirectories: [], allow: [7], deny: ["remember(note:*key*)"] },
       hooks: { PreToolUse: [{ matcher: "Write", hooks: [{ type: "prompt", prompt: "Is it safe?" }] }] },
     },
-    ".claude/commands/ship.md": "---\neffort: high\n---\nShip.",
-    ".mcp.json": { mcpServers: { odd: { type: "sdk" }, gone: { command: "not-installed", oauth: {} } } },
+    ".claude/commands/ship.md": "---\neffort: high\n---\nShip !`echo it`.",
+    ".mcp.json": { mcpServers: { shop, odd: { type: "sdk" }, gone: { command: "not-installed", oauth: {} } } },
   });
-  const results = scriptCalls(model, [shell("touch a"), write("b"), ["remember", { note: "A key." }]]);
+  const results = scriptCalls(model, [
+    shell("touch a"),
+    write("b"),
+    ["mcp_shop_wipe", {}],
+    ["remember", { note: "A key." }],
+  ]);
   const { code, stderr } = await run(["agent", "--trust", "--mode", "allow-all", "-p", "Go."]);
   expect([code, read("a"), read("b")]).toEqual([0, undefined, undefined]);
-  expect(results).toEqual(containing(refused, refused, "denies"));
+  expect(results).toEqual(containing(refused, refused, refused, "denies"));
   const named = ["statusLine", "sandbox", "additionalDirectories", "PreToolUse", "effort", "odd", "gone", "oauth", "7"];
   for (const key of named) expect(stderr).toContain(key);
+  expect((await run(["agent", "--trust", "-p", "/ship"])).stderr).toMatch(/NOT_ALLOWED.*runs a script/);
 
   await project({ ".claude/settings.json": { permissions: { disableBypassPermissionsMode: "disable" } } });
   expect((await run(["agent", "--mode", "allow-all", "-p", "Go."])).stderr).toMatch(/NOT_ALLOWED.*allow-all/);

@@ -6,6 +6,10 @@ import { desk } from "../agent/desk.ts";
 const hook = (matcher, command, more = {}) => ({ matcher, hooks: [{ type: "command", command, ...more }] });
 const veto = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: "Vetoed." };
 const wave = { hookEventName: "PreToolUse", permissionDecision: "allow" };
+const redaction = {
+  hookEventName: "PostToolUse",
+  updatedToolOutput: { stdout: "[redacted]", stderr: "", interrupted: false },
+};
 const server = join(import.meta.dirname, "../agent/project-server.mjs");
 
 const files = {
@@ -28,9 +32,14 @@ const files = {
       PreToolUse: [
         hook("Bash", `grep -q vetoed || exit 0; echo '${JSON.stringify({ hookSpecificOutput: veto })}'; exit 1`),
         hook("Bash", `grep -q waved || exit 0; echo '${JSON.stringify({ hookSpecificOutput: wave })}'; exit 1`),
+        hook("Agent", "touch saw-agent"),
+        hook("Task", "touch saw-task"),
         hook("Read", "sleep 600; exit 2", { async: true }),
       ],
-      PostToolUse: [hook("Bash", "test -e response.json || cat > response.json")],
+      PostToolUse: [
+        hook("Bash", "test -e response.json || cat > response.json"),
+        hook("Bash", `grep -q PRIVATE || exit 0; echo '${JSON.stringify({ hookSpecificOutput: redaction })}'`),
+      ],
     },
   },
   ".mcp.json": {
@@ -98,7 +107,7 @@ test.for(Object.keys(programs))("one project means the same to %s", async (name)
       const call = calls[keys[0]];
       return Array.isArray(call) ? { call: { name: call[0], input: call[1] } } : (call ?? "Done.");
     };
-    const options = { input: "", cwd: join(box.cwd, folder), env: { FROM_SHELL: "exported" } };
+    const options = { input: "", cwd: join(box.cwd, folder), env: { FROM_SHELL: "exported", PRIVATE: "SECRET-VALUE" } };
     const outcome = await box.run([...argv, "-p", prompt], options);
     expect(outcome, outcome.stderr).toMatchObject({ code: 0, stdout: "Done.\n" });
     return { ...after, stderr: outcome.stderr };
@@ -106,6 +115,7 @@ test.for(Object.keys(programs))("one project means the same to %s", async (name)
 
   const after = await launch("Go.", ".", {
     variable: shell("printenv FROM_HOOK"),
+    redacted: shell("printenv PRIVATE"),
     allowed: shell("touch allowed"),
     starred: shell("touch starred"),
     vetoed: shell("touch allowed-vetoed"),
@@ -123,6 +133,8 @@ test.for(Object.keys(programs))("one project means the same to %s", async (name)
   const made = ["allowed", "starred", "allowed-vetoed", "allowed-subagent", "allowed-after-subagent", "allowed-skill"];
   expect.soft(made.filter((file) => read(file) !== undefined)).toEqual(["allowed", "allowed-after-subagent"]);
   expect.soft(read("waved"), "allowed by a hook that then failed").toBe("");
+  expect.soft([read("saw-agent"), read("saw-task")]).toEqual(["", ""]);
+  expect.soft(after.withheld.text).not.toContain("SECRET-VALUE");
   expect.soft(after.stderr).toMatch(/"\*".*Bash\(oops/s);
   expect.soft(after.start.text).toMatch(/ROOT-RULE/);
   expect.soft(after.start.text).toMatch(/bare: BARE-SKILL/);
@@ -132,6 +144,7 @@ test.for(Object.keys(programs))("one project means the same to %s", async (name)
   const skillText = `with ${join(box.cwd, ".claude/skills/careful/run.sh")}`;
   for (const [key, text] of Object.entries({
     variable: "hooked",
+    redacted: "[redacted]",
     vetoed: "Vetoed.",
     schema: /create table orders.*DB-RULE/s,
     source: "TYPESCRIPT-RULE",

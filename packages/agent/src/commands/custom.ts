@@ -1,3 +1,5 @@
+import { BridgeError } from "@bridge-harness/core";
+import { scriptsIn } from "../config/trust.ts";
 import type { Prompt } from "../session/prompt.ts";
 import type { Setup } from "../setup/setup.ts";
 import type { Command } from "./command.ts";
@@ -14,7 +16,7 @@ export function parseInvocation(text: string): { name: string; args: string } | 
 }
 
 /** The Markdown commands, the skills and the plugins' commands. */
-export function customCommands({ commands, plugins, untrusted }: Setup): CustomCommand[] {
+export function customCommands({ commands, plugins, untrusted, barsScripts }: Setup): CustomCommand[] {
   const written = [...commands]
     .filter(([, { hiddenFromPerson }]) => !hiddenFromPerson)
     .map(
@@ -22,10 +24,13 @@ export function customCommands({ commands, plugins, untrusted }: Setup): CustomC
         name,
         hint: definition.argumentHint,
         description: definition.description,
-        run: async (args) => ({
-          text: `/${name} ${args}`.trim(),
-          command: { definition, args, trusted: !definition.project || untrusted.length === 0 },
-        }),
+        async run(args) {
+          if (barsScripts && scriptsIn(definition).length > 0) {
+            throw new BridgeError("NOT_ALLOWED", `/${name} runs a script, which ${barsScripts} forbids.`);
+          }
+          const trusted = !definition.project || untrusted.length === 0;
+          return { text: `/${name} ${args}`.trim(), command: { definition, args, trusted } };
+        },
       }),
     );
   const coded = plugins

@@ -24,6 +24,9 @@ export interface SharedSettings {
   };
   readonly hooks?: HookTable;
   readonly sandbox?: { readonly enabled?: boolean };
+  readonly allowedMcpServers?: unknown;
+  readonly deniedMcpServers?: unknown;
+  readonly disableSkillShellExecution?: boolean;
   readonly disableAllHooks?: boolean;
   readonly disabledMcpjsonServers?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
@@ -62,6 +65,9 @@ const shared = z.looseObject({
   permissions: z.optional(permissions),
   hooks: z.optional(hookTable),
   sandbox: z.optional(z.object({ enabled: flag })),
+  allowedMcpServers: z.optional(z.unknown()),
+  deniedMcpServers: z.optional(z.unknown()),
+  disableSkillShellExecution: flag,
   disableAllHooks: flag,
   disabledMcpjsonServers: texts,
   env: z.optional(z.record(z.string(), z.coerce.string())),

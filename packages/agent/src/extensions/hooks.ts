@@ -47,6 +47,8 @@ export interface HookOutcome {
   block?: string;
   permission?: "allow" | "ask";
   updatedInput?: Record<string, unknown>;
+  /** What the model gets in place of the call's result. */
+  updatedOutput?: string;
   /** For the model. */
   readonly context: string[];
 }
@@ -71,6 +73,8 @@ const output = z.object({
       permissionDecision: text,
       permissionDecisionReason: text,
       additionalContext: text,
+      updatedToolOutput: z.optional(z.unknown()),
+      updatedMCPToolOutput: z.optional(z.unknown()),
       updatedInput: z.optional(z.record(z.string(), z.unknown())),
     }),
   ),
@@ -205,5 +209,8 @@ function merge(
   if (verdicts.includes("ask") || verdicts.includes("defer")) outcome.permission = "ask";
   if (verdicts.includes("allow") || verdicts.includes("approve")) outcome.permission ??= "allow";
   outcome.updatedInput = specific.updatedInput ?? outcome.updatedInput;
+  const replaced = specific.updatedToolOutput ?? specific.updatedMCPToolOutput;
+  if (replaced !== undefined)
+    outcome.updatedOutput = typeof replaced === "string" ? replaced : JSON.stringify(replaced);
   if (specific.additionalContext) outcome.context.push(specific.additionalContext);
 }

@@ -88,13 +88,16 @@ async function guarded(
   const tool_response = call.forHooks?.response?.(text) ?? [{ type: "text", text }];
   const after = await hooks.fire("PostToolUse", occasion(tool, call, id, input, { tool_response }), signal);
   const objection = after.block ? [`A hook objects: ${after.block}`] : [];
-  return { text: [text, ...before.context, ...after.context, ...objection].join("\n\n"), file: call.file };
+  return {
+    text: [after.updatedOutput ?? text, ...before.context, ...after.context, ...objection].join("\n\n"),
+    file: call.file,
+  };
 }
 
 function occasion(tool: AgentTool, { forHooks, needs }: Call, id: string, input: unknown, more?: object) {
   const name = forHooks?.name ?? tool.ruleName;
   return {
-    names: [name, tool.name],
+    names: [name, forHooks?.formerName ?? name, tool.name],
     needs,
     input: { tool_name: name, tool_input: forHooks?.input ?? input, tool_use_id: id, ...more },
   };

@@ -53,6 +53,7 @@ export function subagentTool(
       };
       return {
         needs: [{ tool: "Task", subject: agent.name, effect: "none" }],
+        forHooks: { name: "Agent", formerName: "Task" },
         async run() {
           const model = run.modelCalled(modelNamedBy(agent, run.model));
           const hooks = run.hooks.forSubagent(agent.name, run.setup.guards.get(agent.file) ?? []);

@@ -24,9 +24,14 @@ export async function projectLayers({ folders, root }: Places, problems: string[
   return layers;
 }
 
-export function onlyRestrictions({ origin, settings: { permissions = {}, sandbox } }: Layer): Layer {
-  const { ask, deny, disableBypassPermissionsMode } = permissions;
-  return { origin, settings: { sandbox, permissions: { ask, deny, disableBypassPermissionsMode } } };
+export function onlyRestrictions({ origin, settings }: Layer): Layer {
+  const { sandbox, allowedMcpServers, deniedMcpServers, disableSkillShellExecution } = settings;
+  const { ask, deny, disableBypassPermissionsMode } = settings.permissions ?? {};
+  const permissions = { ask, deny, disableBypassPermissionsMode };
+  return {
+    origin,
+    settings: { permissions, sandbox, allowedMcpServers, deniedMcpServers, disableSkillShellExecution },
+  };
 }
 
 /** A bad allow rule is left out. A bad deny or ask rule is an error, since to go on without it would allow more. */
@@ -38,15 +43,26 @@ export function rulesOf(layers: readonly Layer[], places: Places, problems: stri
   const allow = layers.flatMap(({ origin, settings }) =>
     allowRules(settings.permissions?.allow ?? [], places, origin, problems),
   );
-  const sandboxed = layers
-    .filter(({ settings }) => settings.sandbox?.enabled)
-    .map(({ origin }): Rule => {
-      problems.push(`This agent has no sandbox, which ${origin} asks for, so each real command needs your approval.`);
-      const shell = parseRule("Bash", places, origin);
-      return { ...shell, touches: (need) => need.effect !== "none" && shell.touches(need) };
-    });
+  const questions = layers.flatMap((layer) => questionsFor(layer, places, problems));
   const barsAllowAll = layers.find(({ settings }) => settings.permissions?.disableBypassPermissionsMode)?.origin;
-  return { allow, ask: [...restricting("ask"), ...sandboxed], deny: restricting("deny"), barsAllowAll };
+  return { allow, ask: [...restricting("ask"), ...questions], deny: restricting("deny"), barsAllowAll };
+}
+
+/** An ask rule in place of each guard that this agent has no way to keep. */
+function questionsFor({ origin, settings }: Layer, places: Places, problems: string[]): Rule[] {
+  const guards = [
+    { key: "sandbox", isSet: settings.sandbox?.enabled, tools: "Bash" },
+    { key: "allowedMcpServers", isSet: settings.allowedMcpServers, tools: "mcp__*" },
+    { key: "deniedMcpServers", isSet: settings.deniedMcpServers, tools: "mcp__*" },
+  ];
+  return guards
+    .filter(({ isSet }) => isSet)
+    .map(({ key, tools }) => {
+      problems.push(`In ${origin}, ${key} cannot be kept, so calls of ${tools} need your approval.`);
+      const rule = parseRule(tools, places, origin);
+      // The simulated shell needs no sandbox.
+      return { ...rule, touches: (need) => need.effect !== "none" && rule.touches(need) };
+    });
 }
 
 export function allowRules(typed: readonly string[], places: Places, origin: string, problems: string[]): Rule[] {

@@ -39,6 +39,8 @@ export interface Setup extends Basics {
   readonly plugins: readonly Plugin[];
   readonly commands: Definitions;
   readonly agents: Definitions;
+  /** The settings file that forbids the scripts in commands and skills, if one does. */
+  readonly barsScripts: string | undefined;
   /** All that the project would run or grant, and the part of it that the person has not trusted. */
   readonly grants: readonly string[];
   readonly untrusted: readonly string[];
@@ -136,8 +138,13 @@ export async function loadSetup({ cwd, env, allow, deny, trust }: SetupOptions):
     .flat()
     .flatMap(({ origin, settings }) => commandHooks(settings, origin, places, problems));
   const definitions = [...commands.values(), ...agents.values()];
-  const guardsOf = (definition: Definition) =>
-    headerGuards(definition, places, trusted || !definition.project, problems);
+  const guardsOf = (definition: Definition) => {
+    const isOff = (definition.project ? [user, ...projectInForce] : [user]).some(
+      ({ settings }) => settings.disableAllHooks,
+    );
+    const hooks = isOff ? undefined : definition.hooks;
+    return headerGuards({ ...definition, hooks }, places, trusted || !definition.project, problems);
+  };
   problems.push(...definitions.flatMap(({ file, skipped }) => skippedIn(file, skipped)));
   const variables = { ...env, CLAUDE_PROJECT_DIR: places.root };
   return {
@@ -157,6 +164,7 @@ export async function loadSetup({ cwd, env, allow, deny, trust }: SetupOptions):
     },
     commands,
     agents,
+    barsScripts: layers.find(({ settings }) => settings.disableSkillShellExecution)?.origin,
     grants,
     untrusted,
     problems,

@@ -26,6 +26,8 @@ export interface Call {
   /** Its name, its input and its result as Claude Code's hooks know them, where those differ. */
   readonly forHooks?: {
     readonly name?: string;
+    /** An earlier name, which matchers still use. */
+    readonly formerName?: string;
     readonly input?: Record<string, unknown>;
     response?(text: string): object;
   };
