@@ -1005,6 +1005,9 @@ importers:
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../tasks
     devDependencies:
       zod:
         specifier: 'catalog:'

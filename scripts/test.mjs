@@ -22,6 +22,7 @@ async function provision() {
     "nats-server",
     "mosquitto",
     "openssl",
+    ...(process.platform === "linux" ? ["systemd-analyze"] : []),
     ...(quick ? [] : ["chromium", "firefox-esr", "curl", "zellij", "actionlint", "zsh", "fish"]),
   ];
   const downloads = Promise.allSettled([

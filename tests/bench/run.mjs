@@ -14,6 +14,7 @@ const parts = [
   "tasks",
   "offers",
   "recovery",
+  "keeper",
   "share",
   "hosts",
   "dashboard",

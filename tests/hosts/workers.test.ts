@@ -37,15 +37,18 @@ test("killing the supervisor mid-turn leaves no process and loses no message, an
   model.script = () => hold();
   await ok(["send", "--to", "reviewer", "Review this."]);
   await model.requested("Review this.");
-  process.kill((await json("supervisor", "status")).pid, "SIGKILL");
-  await expect.poll(() => box.processes().map(({ pid }) => pid)).toEqual([await box.brokerPid()]);
-  expect(await json("agents")).toContainEqual(
-    expect.objectContaining({ name: "reviewer", status: "offline", unread: 1 }),
-  );
+  const ofCodex = () =>
+    box
+      .processes()
+      .filter(({ command }) => command.includes("codex-0"))
+      .map(({ pid }) => pid);
+  const [{ pid }, doomed] = [await json("supervisor", "status"), ofCodex()];
+  expect(doomed).not.toEqual([]);
 
   const write = { call: { name: "exec_command", input: { cmd: "touch written" } } };
   model.script = ({ fresh }) => (fresh.includes("Review this.") ? write : "Looks good.");
-  await ok(["supervisor", "start"]);
+  process.kill(pid, "SIGKILL");
+  await expect.poll(() => ofCodex().filter((each) => doomed.includes(each))).toEqual([]);
   await expect.poll(() => json("worker", "list"), { interval: 500 }).toMatchObject([{ status: "idle", unread: 0 }]);
   expect(await json("read")).toMatchObject([{ content: "Looks good." }]);
   expect(existsSync(join(box.cwd, "written"))).toBe(false);

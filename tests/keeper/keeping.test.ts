@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { drop, isKept, keep, keptStatus } from "@bridge-harness/keeper";
+import { reach } from "@bridge-harness/system/background";
 import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
+import { askKeeper } from "../../packages/keeper/src/contact.ts";
 import { homeWith, keepers } from "./home.ts";
 
 test("runs one process for a row, with only its own keys, through its own death and the keeper's", async () => {
@@ -39,4 +41,30 @@ test("one that finishes leaves the table, after one more run if it was asked for
   await box.write(join(box.cwd, "enough"), "");
   await until("it to leave the table", () => !isKept(box.env, "job"));
   expect(starts()).toHaveLength(2);
+});
+
+test("a newer version replaces an older process only once that is idle, and an older one changes nothing", async () => {
+  const { box, job, start, starts } = await homeWith('busyWhile(() => !existsSync("idle"));');
+  await keep(box.env, { ...job, cwd: box.cwd });
+  await start(1);
+  const row = JSON.parse(readFileSync(join(box.bridgeHome, "keeper", "table", "job.json"), "utf8"));
+  const keepAs = async (change) => {
+    const request = { op: "keep", watch: row.variables, env: row.variables, row: { ...row, ...change } };
+    const { status, contact } = await askKeeper(box.env, request);
+    contact.close();
+    return status.processes[0];
+  };
+  expect(await keepAs({ release: "99.0.0" })).toMatchObject({ pid: starts()[0].pid, version: row.release });
+  await box.write(join(box.cwd, "idle"), "");
+  expect(await keepAs({ module: "/gone.js" })).toMatchObject({ state: "running", version: "99.0.0" });
+  await start(2);
+});
+
+test("runs nothing for a caller that can reach its socket but not write to the home", async () => {
+  const { box, job } = await homeWith();
+  await keep(box.env, job);
+  const [contact] = await reach(box.bridgeHome, ({ name }) => name === "keeper");
+  box.defer(() => contact.close());
+  await expect(contact.ask({ op: "drop", name: "job", ticket: "guess" })).rejects.toThrow("can write to its home");
+  expect(isKept(box.env, "job")).toBe(true);
 });

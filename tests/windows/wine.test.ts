@@ -16,6 +16,7 @@ test("the cases for Windows and the embedded broker's suite pass under Wine", { 
   expect(report.testResults.map(({ name }) => name.split("/").at(-1)).sort()).toEqual([
     "broker.test.ts",
     "conformance.test.ts",
+    "keeper.test.ts",
     "programs.test.ts",
     "setup.test.ts",
   ]);

@@ -36,7 +36,7 @@ export async function observing(work: (bridge: Bridge) => Promise<void>): Promis
 }
 
 /** So that what a command then shows includes what the keeper cannot start. A shell may be in a sandbox, and its agent sees to it. */
-async function seeToKeeper(): Promise<void> {
+export async function seeToKeeper(): Promise<void> {
   if (!wantsKeeper(process.env) || (await inAgentShell(process.env))) return;
   const { startKeeper } = await import("@bridge-harness/keeper");
   await startKeeper(process.env).catch((error: unknown) => warn(messageOf(error)));

@@ -97,7 +97,12 @@ async function connectShell(
 
 /** Sees and steers the bridge without being on the roster. It connects on first use. */
 export function observe(options: Pick<ConnectOptions, "env"> = {}): Bridge {
-  return new Bridge({ broker: brokerOf(options), limits: limitsOf(options), attachmentFolder: folderOf(options) });
+  return new Bridge({
+    broker: brokerOf(options),
+    limits: limitsOf(options),
+    attachmentFolder: folderOf(options),
+    features: [tasks],
+  });
 }
 
 function brokerOf({ env = process.env, node, broker }: ConnectOptions): BrokerConnector {

@@ -5,3 +5,4 @@ export { personOf } from "./person.ts";
 export { projectHere } from "./project.ts";
 export { chooseBroker, cleaned, selectBroker } from "./select-broker.ts";
 export { loadSettings, type NotifySettings, type Settings, settingsPath, settingsVersion } from "./settings.ts";
+export { identityVariables } from "./variable-names.ts";

@@ -41,6 +41,8 @@ export interface BridgeOptions extends AttachmentOptions {
   readonly broker: BrokerConnector;
   /** A function is called before each connection. If it throws, that is why there is none, and it is tried again. */
   readonly limits?: Partial<Limits> | (() => Partial<Limits>);
+  /** Their needs are part of `attention`. */
+  readonly features?: readonly Feature[];
 }
 
 /** All that are given must hold. */
@@ -75,9 +77,11 @@ export class Bridge {
   readonly attachments: Attachments;
   protected readonly link: Link;
   readonly #traffic: Traffic;
+  readonly #features: readonly Feature[];
   #survey: Survey | undefined;
 
-  constructor({ broker, limits = {}, ...options }: BridgeOptions) {
+  constructor({ broker, limits = {}, features = [], ...options }: BridgeOptions) {
+    this.#features = features;
     this.link = new Link(broker, limits);
     this.#traffic = new Traffic(this.link);
     this.attachments = new Attachments(this.link, options, () => this.workingFolder);
@@ -122,7 +126,7 @@ export class Bridge {
    * `alias` is an id that they also write under.
    */
   attention(person: string, alias?: string): Promise<Attention> {
-    this.#survey ??= new Survey(this.link, this.#traffic);
+    this.#survey ??= new Survey(this.link, this.#traffic, this.#features);
     return this.#survey.take(person, alias);
   }
 

@@ -1,4 +1,6 @@
 export { isCommitted, isIgnoredUnder, isRepository } from "./attachments/git.ts";
+export type { Inspection } from "./attention/inspection.ts";
+export { wayBack } from "./attention/rule.ts";
 export type { Letter, Section } from "./features/section.ts";
 export { hasRole } from "./identity/in-repository.ts";
 export { type Duty, duties } from "./identity/profiles.ts";

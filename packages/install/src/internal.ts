@@ -1,3 +1,4 @@
+export { inAccount } from "./account.ts";
 export { applyChanges } from "./apply.ts";
 export { saveBrokerChoice } from "./broker-choice.ts";
 export { checkHost, checkInstalled } from "./check.ts";
@@ -6,6 +7,7 @@ export { appendJsonItem } from "./formats/jsonc.ts";
 export * from "./index.ts";
 export { copyPackage, keepPackage } from "./lasting-copy.ts";
 export { lastingNode } from "./node.ts";
+export { packageOf, packageTree } from "./package-tree.ts";
 export { type InstalledHost, installedHosts } from "./receipts.ts";
 export { describeOutcomes, runSetup } from "./report.ts";
 export { setupHost, uninstallHost } from "./setup.ts";

@@ -10,6 +10,7 @@ import { withLog } from "./log.ts";
 import { type KeeperStatus, type Request, statusSchema } from "./protocol.ts";
 import { isOlder, release } from "./release.ts";
 import { readRows } from "./table.ts";
+import { withTicket } from "./tickets.ts";
 
 export const keeperName = "keeper";
 export const keeperScript: string = fileURLToPath(new URL("keeper.js", import.meta.url));
@@ -31,7 +32,7 @@ export async function askIfRunning(env: NodeJS.ProcessEnv, request: Request): Pr
   try {
     const answer = await within(
       patienceMs,
-      contact.ask(request).then((said) => ({ said })),
+      ask(env, contact, request).then((said) => ({ said })),
     );
     if (!answer) throw failed(env, `(pid ${contact.process.pid}) does not answer. Run \`bridge-harness keeper stop\``);
     if (answer.said) return { status: statusSchema.parse(answer.said), contact };
@@ -59,7 +60,7 @@ export async function askKeeper(env: NodeJS.ProcessEnv, request: Request, onWay?
 /** Has the keeper end. What it keeps runs on, and hands the next keeper its keys. */
 export async function dismissKeeper(env: NodeJS.ProcessEnv, only: (keeper: Background) => boolean): Promise<void> {
   for (const contact of await reach(bridgeHome(env), (found) => found.name === keeperName && only(found))) {
-    await within(patienceMs, contact.ask({ op: "leave" } satisfies Request));
+    await within(patienceMs, ask(env, contact, { op: "leave" }));
     contact.close();
   }
 }
@@ -71,6 +72,12 @@ export function attendance(env: NodeJS.ProcessEnv, asked = false): Request {
   );
   const supplies = Object.fromEntries(rows.map((row) => [row.name, environmentOf(row, env)]));
   return { op: "attend", watch: watchVariables(env), supplies, asked };
+}
+
+function ask(env: NodeJS.ProcessEnv, contact: Contact, request: Request): Promise<unknown> {
+  return request.op === "status"
+    ? contact.ask(request)
+    : withTicket(env, (ticket) => contact.ask({ ...request, ticket }));
 }
 
 /** Of a team that starts at once, only one launches it. Two would do no harm: the lock lets one stay. */

@@ -1,6 +1,7 @@
 // Which variables reach a background process. It outlives its starter, so it has neither that one's identity nor,
 // unless it asks for them, its keys.
 import { createHash } from "node:crypto";
+import { identityVariables } from "@bridge-harness/connect/internal";
 import { notifyVariables } from "@bridge-harness/notify/targets";
 import { bridgeHome } from "@bridge-harness/system";
 import type { Row } from "./table.ts";
@@ -10,9 +11,8 @@ export type Variables = Record<string, string>;
 const ofTheAccount =
   /^(HOME|PATH|USER|LOGNAME|SHELL|LANG|TMPDIR|XDG_\w+_(HOME|DIR)|NODE_EXTRA_CA_CERTS|SYSTEMROOT|COMSPEC|PATHEXT|TEMP|TMP|USERPROFILE|(LOCAL)?APPDATA)$/i;
 const ofTheBroker = /^BRIDGE_(BROKER|URL|NATS_URL|SYNC|IDLE_MINUTES|NODE)$/;
-const identity = /^BRIDGE_(AGENT_ID|DISPLAY_NAME|PROJECT|ROLE)$/;
 /** Any other variable of ours may be one that a broker reads. */
-const ofNoBroker = /^BRIDGE_(SPAWN_DEPTH|HOP_LIMIT|TERMINAL|WORKER|OFF|JOINED_CLIENT|GATEWAY_TOKEN|A2A_.*)$/;
+const ofNoBroker = /^BRIDGE_(HOP_LIMIT|TERMINAL|OFF|GATEWAY_TOKEN|A2A_.*)$/;
 
 export function pick(env: NodeJS.ProcessEnv, isWanted: (name: string, value: string) => boolean): Variables {
   return Object.fromEntries(
@@ -32,14 +32,15 @@ export function missingKeys({ keys }: Row, env: NodeJS.ProcessEnv): string[] {
 
 /** The environment of a row's process, from one that has its keys. The bridge is always the row's own. */
 export function environmentOf({ variables, keys, inherits }: Row, env: NodeJS.ProcessEnv): Variables {
-  const isInherited = (name: string): boolean => inherits && !identity.test(name) && !ofTheBroker.test(name);
+  const isInherited = (name: string): boolean =>
+    inherits && !identityVariables.includes(name) && !ofTheBroker.test(name);
   return { ...pick(env, (name) => keys.includes(name) || isInherited(name)), ...variables };
 }
 
 /** The way to a bridge and to the targets of its notifications, which is all that the keeper itself is given. */
 export function watchVariables(env: NodeJS.ProcessEnv): Variables {
   const isOurs = (name: string): boolean =>
-    name.startsWith("BRIDGE_") && !identity.test(name) && !ofNoBroker.test(name);
+    name.startsWith("BRIDGE_") && !identityVariables.includes(name) && !ofNoBroker.test(name);
   const needed = pick(env, (name) => isOurs(name) || name === "XAUTHORITY" || notifyVariables.includes(name));
   // Over SSH, a Mac has no desktop.
   return { ...needed, ...pick(env, (name) => name === "SSH_CONNECTION"), ...openVariables(env) };

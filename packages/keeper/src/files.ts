@@ -2,9 +2,17 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { bridgeHome } from "@bridge-harness/system";
 
-export function keeperFiles(env: NodeJS.ProcessEnv): Record<"folder" | "table" | "lock" | "starting", string> {
+export function keeperFiles(
+  env: NodeJS.ProcessEnv,
+): Record<"folder" | "table" | "tickets" | "lock" | "starting", string> {
   const folder = join(bridgeHome(env), "keeper");
-  return { folder, table: join(folder, "table"), lock: join(folder, "lock"), starting: join(folder, "starting") };
+  return {
+    folder,
+    table: join(folder, "table"),
+    tickets: join(folder, "tickets"),
+    lock: join(folder, "lock"),
+    starting: join(folder, "starting"),
+  };
 }
 
 /** Where the output of a kept process goes. The keeper's own is that of `keeper`. */

@@ -72,3 +72,8 @@ export function removeRow(env: NodeJS.ProcessEnv, name: string): void {
 function fileOf(env: NodeJS.ProcessEnv, name: string): string {
   return join(keeperFiles(env).table, `${encodeURIComponent(name)}.json`);
 }
+
+/** For when no keeper runs: nothing is started again. */
+export function clearTable(env: NodeJS.ProcessEnv): void {
+  rmSync(keeperFiles(env).table, { recursive: true, force: true });
+}

@@ -3,6 +3,7 @@ import * as bare from "@bridge-harness/connect";
 import type { Agent } from "@bridge-harness/core";
 import { attend } from "@bridge-harness/keeper/attend";
 import { ShellAgent } from "@bridge-harness/shell";
+import { holdsTask } from "@bridge-harness/tasks/internal";
 
 /** Joins the bridge that the environment and the settings name. Once this resolves, the agent can be addressed. */
 export async function connect(options: bare.ConnectOptions = {}): Promise<Agent> {
@@ -30,7 +31,7 @@ export async function connectPerson(options: bare.ConnectOptions = {}): Promise<
 }
 
 /** The keeper finds a bridge by the environment, so it cannot follow a program that brings its own broker. */
-async function attended(agent: Agent, { env = process.env, node, broker }: bare.ConnectOptions): Promise<Agent> {
-  if (!broker) await attend(agent, { BRIDGE_NODE: node, ...env });
+async function attended(agent: Agent, { env = process.env, node, broker, tasks }: bare.ConnectOptions): Promise<Agent> {
+  if (!broker) await attend(agent, { BRIDGE_NODE: node, ...env }, () => tasks !== false && holdsTask(agent));
   return agent;
 }

@@ -38,6 +38,10 @@ export class Client {
     context.activity.onChange(reconsider);
   }
 
+  get holdsTask(): boolean {
+    return [...this.#desks.values()].some(({ handover }) => handover);
+  }
+
   /** `note` is that of a nudge. A stand-in can be given a task in any repository. */
   async look(note?: unknown): Promise<void> {
     const offered = offerSchema.safeParse(note).data;

@@ -1,4 +1,5 @@
 import type { Bridge, Feature, FeatureContext } from "@bridge-harness/core";
+import type { Agent, Inspection, Need } from "@bridge-harness/core/internal";
 import type { Client } from "./client.ts";
 import { repositoryOf } from "./repository.ts";
 import type { Task, TaskBoard } from "./task.ts";
@@ -7,11 +8,22 @@ import type { Task, TaskBoard } from "./task.ts";
 const glance = { safeParse: (): { data: object } => ({ data: {} }) };
 
 /** The task board. Until an agent's repository has one, it costs the agent one read for each connection. */
-export const tasks: Feature<TaskBoard> = { name: "tasks", start };
+export const tasks: Feature<TaskBoard> = { name: "tasks", start, inspect };
+
+const clients = new WeakMap<TaskBoard, Client>();
 
 /** In place of `tasks`, for a person who acts on a repository's board from outside it. */
 export function tasksOf(repository: string): Feature<TaskBoard> {
   return { ...tasks, start: (context) => start({ ...context, self: () => ({ ...context.self(), repository }) }) };
+}
+
+async function inspect(inspection: Inspection): Promise<Need[]> {
+  return (await import("./stranded.ts")).strandedTasks(inspection);
+}
+
+/** Whether this agent holds a task, as far as it knows without asking. */
+export function holdsTask(agent: Agent): boolean {
+  return clients.get(agent.feature(tasks))?.holdsTask ?? false;
 }
 
 function start(context: FeatureContext): TaskBoard {
@@ -23,7 +35,11 @@ function start(context: FeatureContext): TaskBoard {
   let repository: string | undefined;
 
   function load(): Promise<Client> {
-    client ??= import("./client.ts").then(({ Client }) => new Client(context, startedAt));
+    client ??= import("./client.ts").then(({ Client }) => {
+      const loaded = new Client(context, startedAt);
+      clients.set(board, loaded);
+      return loaded;
+    });
     return client;
   }
 
@@ -61,7 +77,7 @@ function start(context: FeatureContext): TaskBoard {
     if ((await boards.list()).length > 0) await (await import("./sweep.ts")).sweep(context, now);
   });
 
-  return {
+  const board: TaskBoard = {
     add: async (task) => (await load()).add(task),
     list: async () => (await load()).list(),
     get: async (id) => (await load()).get(id),
@@ -75,6 +91,7 @@ function start(context: FeatureContext): TaskBoard {
     retry: async (id, advice) => (await load()).retry(id, advice),
     wait: async (id, { signal } = {}) => (await load()).wait(id, signal),
   };
+  return board;
 }
 
 /** The tasks of one repository, or of all, oldest first. It needs no agent, and changes nothing. */

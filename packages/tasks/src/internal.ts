@@ -1,3 +1,3 @@
 export { isCalledFor } from "./audience.ts";
-export { tasksOf } from "./feature.ts";
+export { holdsTask, tasksOf } from "./feature.ts";
 export * from "./index.ts";

@@ -1,11 +1,5 @@
-import { type BrokerVariables, bridgeHome } from "@bridge-harness/connect";
+import { type BrokerVariables, bridgeHome, identityVariables } from "@bridge-harness/connect/internal";
 import { join as shellWords } from "shlex";
-
-/** What says who an agent is. A new one gets its own, and none of its spawner's. */
-const identityVariables =
-  "AGENT_ID DISPLAY_NAME PROJECT ROLE DUTY TEAM SPAWN_DEPTH JOINED_CLIENT WORKER WORKTREE_NUMBER"
-    .split(" ")
-    .map((name) => `BRIDGE_${name}`);
 
 /** A member's `env`: the values that the team file gives, and those that it takes from the person, which may be secret. */
 export function declaredVariables(

@@ -28,6 +28,7 @@ export type ProgramName =
   | "wine"
   | "ld"
   | "actionlint"
+  | "systemd-analyze"
   | "zsh"
   | "fish";
 
@@ -41,6 +42,7 @@ const programs: Record<ProgramName, Sources> = {
   "firefox-esr": { aliases: ["firefox"], apt: "firefox-esr", brew: "--cask firefox" },
   zellij: { conda: "zellij", brew: "zellij" },
   actionlint: { conda: "actionlint", brew: "actionlint" },
+  "systemd-analyze": { apt: "systemd", brew: "systemd" },
   zsh: { apt: "zsh", conda: "zsh", brew: "zsh" },
   fish: { apt: "fish", conda: "fish", brew: "fish" },
   wine: { apt: "wine wine64", brew: "--cask wine-stable" },

@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { type Bridge, BridgeError } from "@bridge-harness/core";
 import { type Environment, findSupervisor, type SupervisorStatus } from "@bridge-harness/headless/internal";
 import { drop, isCurrent, isKept, keep, keptStatus, logOf } from "@bridge-harness/keeper";
@@ -24,7 +25,7 @@ export async function ensureSupervisor(bridge: Roster, env: Environment, args: s
   await keep(env, {
     name,
     title: "the supervisor of workers",
-    module,
+    module: realpathSync(module),
     args: rest,
     keys: Object.keys(env).filter((variable) => leadsToAModel.test(variable)),
     inherits: true,

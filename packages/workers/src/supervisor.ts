@@ -75,7 +75,19 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
     // It goes online even so, and returns its mail with this cause.
     const conversations = await open().catch((error: unknown) => void log(messageOf(error)));
     const duty = dutyOf(definition);
-    const agent = await connect({ env, conversation: key, name, host, cwd, project, role, duty, team, limits });
+    const agent = await connect({
+      env,
+      conversation: key,
+      name,
+      host,
+      cwd,
+      project,
+      role,
+      duty,
+      team,
+      limits,
+      supervised: true,
+    });
     for (const event of ["online", ...agent.takeNotices()]) log(event);
     return new Worker({ definition, agent, open, env, log, onUsage: () => void inTurn(publish) }, conversations);
   }

@@ -19,6 +19,11 @@ export function addSetupCommands(program: Command): void {
     "remove what setup added; with no name, for every host, and stop what runs in the background",
   ).action(async (names, options) => (await actions()).uninstall(names, options));
 
+  program
+    .command("upgrade")
+    .description("bring the hosts' copies and the background processes to this version, and name the agents to restart")
+    .action(async () => (await import("../upgrade/upgrade.ts")).upgrade());
+
   command("skills [hosts...]", "install the agent-bridge skill alone; with no name, pick from the hosts found")
     .option("--all", "every host that is found")
     .option("--remove", "remove the skill instead")

@@ -4,6 +4,7 @@ import type { Finding } from "@bridge-harness/install";
 import { bridgeHome } from "@bridge-harness/kit";
 import { duration } from "@bridge-harness/system";
 import { checkRetention } from "../commands/broker-retention.ts";
+import { seeToKeeper } from "../session.ts";
 import { joinAsDoctor, rehearse } from "./rehearsal.ts";
 import type { Line, Section } from "./section.ts";
 import { checkWake } from "./wake-check.ts";
@@ -21,6 +22,7 @@ export async function* checkBridge(wake: string | undefined): AsyncGenerator<Sec
     const roster = (await doctor.agents()).filter(({ host }) => host !== "doctor");
     const online = roster.filter(({ status, host }) => status !== "offline" && host !== "human").map(wakeRoute);
     // Before the test message, which may add failures of its own.
+    await seeToKeeper();
     const { needs } = await doctor.attention(personOf(process.env).id);
     const woken = wake === undefined ? [] : [await checkWake(doctor, wake)];
     yield [section, [...(online.length > 0 ? online : [ok("none is online")]), ...woken]];

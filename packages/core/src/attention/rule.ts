@@ -29,6 +29,8 @@ export interface Facts {
   readonly open: readonly OpenRequest[];
   readonly failed: readonly FailedRequest[];
   readonly flagged: readonly Flag[];
+  /** What features have found in their records. */
+  readonly inspected: readonly Need[];
   readonly dismissed: readonly Dismissal[];
   readonly pausedForAll: boolean;
 }
@@ -53,6 +55,7 @@ export function judge(facts: Facts): Attention {
     ...facts.flagged
       .filter((flag) => flag.expiresAt > now && (flag.person === undefined || own.includes(flag.person)))
       .map(({ key, person, source, expiresAt, ...need }) => need),
+    ...facts.inspected,
     ...agents.flatMap((agent) => troubles(agent, unread.get(agent.id)?.[0], now)),
   ];
   // One event is one need. The later in the list says more.
@@ -163,8 +166,15 @@ function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): 
   return needs;
 }
 
-function stuckRemedy({ name, status }: RosterEntry): string {
-  if (status === "offline") return `Resume its conversation, or run \`bridge-harness forget ${word(name)}\`.`;
+/** How to bring an offline agent back. It begins a sentence. */
+export function wayBack({ supervised, team }: RosterEntry): string {
+  if (supervised) return "Start the supervisor with `bridge-harness supervisor start`";
+  return team ? "Start its team with `bridge-harness team up`" : "Resume its conversation";
+}
+
+function stuckRemedy(entry: RosterEntry): string {
+  const { name, status } = entry;
+  if (status === "offline") return `${wayBack(entry)}, or run \`bridge-harness forget ${word(name)}\`.`;
   if (status === "busy") return `Wait for its turn to end, or run \`bridge-harness interrupt ${word(name)}\`.`;
   return "Prompt it, or have it call `read`.";
 }

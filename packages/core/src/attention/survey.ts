@@ -1,12 +1,16 @@
 import pLimit from "p-limit";
 import { everyone, readSwitches } from "../brakes/pause.ts";
+import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
 import type { Traffic } from "../history/traffic.ts";
+import type { RosterEntry } from "../identity/roster.ts";
 import { readRoster } from "../identity/roster.ts";
 import { failedRequests, openRequests } from "../mail/request-records.ts";
+import { Table } from "../protocol/table.ts";
 import { dismissals } from "./dismissals.ts";
 import { flags } from "./flags.ts";
-import type { Attention } from "./need.ts";
+import type { Inspector } from "./inspection.ts";
+import type { Attention, Need } from "./need.ts";
 import { judge } from "./rule.ts";
 import { UnreadMail } from "./unread.ts";
 
@@ -14,11 +18,13 @@ import { UnreadMail } from "./unread.ts";
 export class Survey {
   readonly #link: Link;
   readonly #traffic: Traffic;
+  readonly #inspectors: readonly Inspector[];
   readonly #mail = new UnreadMail();
   readonly #oneAtATime = pLimit(1);
   #isFollowing = false;
 
-  constructor(link: Link, traffic: Traffic) {
+  constructor(link: Link, traffic: Traffic, inspectors: readonly Inspector[]) {
+    this.#inspectors = inspectors;
     this.#link = link;
     this.#traffic = traffic;
   }
@@ -49,10 +55,25 @@ export class Survey {
           open,
           failed,
           flagged,
+          inspected: await this.#inspect(broker, roster),
           dismissed,
           pausedForAll,
         });
       });
     });
+  }
+
+  async #inspect(broker: Broker, roster: readonly RosterEntry[]): Promise<Need[]> {
+    const found = this.#inspectors.map((inspector) =>
+      inspector.inspect?.({
+        now: this.#link.clock.shared,
+        roster,
+        records(name, schema) {
+          const table = new Table(`${inspector.name}/${name}`, schema);
+          return { get: (key) => table.find(broker, key), list: (prefix) => table.list(broker, prefix) };
+        },
+      }),
+    );
+    return (await Promise.all(found)).flatMap((needs) => needs ?? []);
   }
 }

@@ -1,5 +1,6 @@
 import { quote } from "@bridge-harness/system";
 import type { Attachments } from "../attachments/attachments.ts";
+import type { Inspector } from "../attention/inspection.ts";
 import type { Key } from "../broker.ts";
 import type { Profile } from "../identity/profiles.ts";
 import type { Limits } from "../limits.ts";
@@ -17,7 +18,7 @@ import { type FeatureRecords, recordsOf } from "./records.ts";
 import { type Letter, type Section, Sections } from "./section.ts";
 
 /** A package that keeps records and sends mail of its own. Pass it in `features`, and reach it with `agent.feature`. */
-export interface Feature<Api = unknown> {
+export interface Feature<Api = unknown> extends Inspector {
   /** Goes into the agent's profile, and keeps this feature's records, claims and parts apart from all others. */
   readonly name: string;
   /** Runs once, before the agent has connected. */

@@ -35,6 +35,8 @@ export interface IdentityOptions {
   /** `work`, `lead` or `read`: which tasks wake it. */
   readonly duty?: string;
   readonly team?: string;
+  /** Set by the supervisor for its workers. */
+  readonly supervised?: boolean;
   readonly cwd?: string;
   /** Only speaks under the id: it does not hold it, show as online or read its mail, so any number may do so at once. */
   readonly sendOnly?: boolean;
@@ -57,7 +59,7 @@ export class Identity {
   readonly #presence: Announcer;
   readonly #notices: Notices;
   readonly #oneEditAtATime = pLimit(1);
-  #pinned: Partial<Pick<Profile, "name" | "project" | "role" | "duty" | "team">>;
+  #pinned: Partial<Pick<Profile, "name" | "project" | "role" | "duty" | "team" | "supervised">>;
   #profile: Profile;
   /** False while the stored profile is a newer version's. The agent works, and leaves that record as it is. */
   #ownsRecord = true;
@@ -78,6 +80,7 @@ export class Identity {
       role: options.role,
       duty: options.duty === undefined ? undefined : dutyOf(options.duty),
       team: options.team,
+      supervised: options.supervised,
     };
     this.#workplace = new Workplace(link, options.standIn ? "" : cwd, options.projectScope);
     this.#profile = this.#workplace.locate({
@@ -189,6 +192,7 @@ export class Identity {
       role: pinned.role ?? stored?.role,
       duty: pinned.duty ?? stored?.duty,
       team: pinned.team ?? stored?.team,
+      supervised: pinned.supervised ?? stored?.supervised,
       rooms: stored?.rooms ?? own.rooms,
       failure: stored?.failure,
     };

@@ -31,6 +31,8 @@ export interface Profile {
   readonly duty?: Duty;
   /** The name of the team that it belongs to. */
   readonly team?: string;
+  /** It is a worker, which runs only while the supervisor does. */
+  readonly supervised?: boolean;
   /** Its spawner has made its mailbox, and it has yet to join. */
   readonly starting?: boolean;
   /** The features that it can read. A stored profile may lack it. */
@@ -81,6 +83,7 @@ export const profiles: Table<Profile> = new Table(
     role: z.optional(z.string()),
     duty: z.optional(z.enum(duties)),
     team: z.optional(z.string()),
+    supervised: z.optional(z.boolean()),
     starting: z.optional(z.boolean()),
     understands: z.optional(z.array(z.string())),
     failure: z.optional(z.object({ cause: z.string(), at: z.number() })),

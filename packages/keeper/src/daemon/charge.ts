@@ -25,6 +25,8 @@ export class Charge {
   isFinished = false;
   /** Its process is to be replaced, busy or not. */
   isOutdated = false;
+  /** An earlier keeper started its process, which has yet to hand over its environment. */
+  awaitsSupply = false;
   /** When its trouble began. */
   since: number = Date.now();
   readonly #onEnd: () => void;
@@ -92,7 +94,7 @@ export class Charge {
     const env = this.#environment;
     if (this.#contact && performance.now() - this.#startedAt > steadyMs) this.#backoff.reset();
     const isBehind = this.#contact && isOlder(this.#contact.process.version, release);
-    if (env && (this.isOutdated || (isBehind && (await this.#isIdle())))) await this.stop();
+    if (env && !this.awaitsSupply && (this.isOutdated || (isBehind && (await this.#isIdle())))) await this.stop();
     if (this.#contact || this.isFinished || !env) return Infinity;
     if (performance.now() >= this.#retryAt) await this.#start(env);
     return this.#contact ? Infinity : this.#retryAt - performance.now();
@@ -125,6 +127,7 @@ export class Charge {
   #judge(ending: string): void {
     const mark = finishedMark(process.env, this.row.name);
     this.#contact = undefined;
+    this.awaitsSupply = false;
     if (existsSync(mark)) {
       rmSync(mark);
       this.#backoff.reset();

@@ -42,10 +42,14 @@ export class Charges {
     for (const row of readRows(env)) this.#byName.set(row.name, new Charge(row, this.#onEnd));
     for (const contact of await reach(bridgeHome(env), ({ name }) => name !== undefined && name !== keeperName)) {
       const charge = this.#byName.get(contact.process.name ?? "");
-      // Whatever was asked of it under the earlier keeper is not known.
-      charge?.askAgain();
-      if (charge) charge.watch(contact);
-      else await contact.stop();
+      if (!charge) {
+        await contact.stop();
+        continue;
+      }
+      // What was asked of it under the earlier keeper is not known.
+      charge.askAgain();
+      charge.awaitsSupply = true;
+      charge.watch(contact);
     }
   }
 
@@ -54,7 +58,7 @@ export class Charges {
     const isBehind = known && isOlder(given.release, known.row.release);
     const row = isBehind ? { ...given, module: known.row.module, release: known.row.release } : given;
     if (!isDeepStrictEqual(row, known?.row)) saveRow(env, row);
-    const charge = Object.assign(known ?? new Charge(row, this.#onEnd), { row, supply });
+    const charge = Object.assign(known ?? new Charge(row, this.#onEnd), { row, supply, awaitsSupply: false });
     this.#byName.set(row.name, charge);
     charge.isOutdated ||= isOutdated;
     charge.askAgain();
@@ -67,6 +71,7 @@ export class Charges {
       const check = checkOf(charge.row, supply);
       if (check !== charge.row.check) this.#rewrite(charge, { check });
       charge.supply = supply;
+      charge.awaitsSupply &&= !isAsked;
       charge.askAgain();
     }
   }

@@ -10,6 +10,7 @@ import { keeperFiles, logOf } from "../files.ts";
 import { capLog, log } from "../log.ts";
 import { type KeeperStatus, type Request, requestSchema } from "../protocol.ts";
 import { release } from "../release.ts";
+import { hasTicket } from "../tickets.ts";
 import { Charges } from "./charges.ts";
 import { Watches } from "./watches.ts";
 
@@ -63,8 +64,10 @@ async function carryOut(request: Request, caller: Socket): Promise<void> {
   await tend();
 }
 
-async function answer(request: Request, caller: Socket): Promise<KeeperStatus> {
+async function answer(given: unknown, caller: Socket): Promise<KeeperStatus> {
+  const request = requestSchema.parse(given);
   if (request.op !== "status") {
+    if (!hasTicket(env, given)) throw new Error("only a process that can write to its home may ask that");
     await inTurn(() => carryOut(request, caller));
     await within(raisePatienceMs, watches.raise(charges.needs));
   }
@@ -79,7 +82,7 @@ const isFindable = await runsInBackground(bridgeHome(env), {
   name: keeperName,
   title: "the keeper",
   version: release,
-  answer: (request, caller) => answer(requestSchema.parse(request), caller),
+  answer,
 });
 rmSync(files.starting, { force: true });
 watches.add(watchVariables(env));

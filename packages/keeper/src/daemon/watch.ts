@@ -3,8 +3,10 @@ import { observe, personOf } from "@bridge-harness/connect/internal";
 import type { Bridge, Need } from "@bridge-harness/core";
 import { Notifier } from "@bridge-harness/notify";
 import { countdown, messageOf } from "@bridge-harness/system";
+import { hasHolders } from "@bridge-harness/tasks/holder-watch";
 import type { Variables } from "../environment.ts";
 import { log } from "../log.ts";
+import { watchHolders } from "./holders.ts";
 
 const busyRestMs = 1000;
 const quietRestMs = 8000;
@@ -20,12 +22,14 @@ const raisedForMs = 10 * 60_000;
 export class Watch {
   /** How many agents and commands are connected to the keeper for this watch. */
   callers = 0;
+  readonly #env: Variables;
   readonly #bridge: Bridge;
   readonly #person: string;
   readonly #notifier: Notifier;
   readonly #isNeeded: () => boolean;
   #linger = countdown(lingerMs);
   #isActive = true;
+  #watchesHolders = false;
   #isOver = false;
   #isFollowing = false;
   #hasNews = false;
@@ -37,6 +41,7 @@ export class Watch {
 
   /** It does not end while `isNeeded`. */
   constructor(env: Variables, isNeeded: () => boolean) {
+    this.#env = env;
     this.#bridge = observe({ env });
     this.#person = personOf(env).id;
     this.#notifier = new Notifier(this.#bridge, env, log);
@@ -80,7 +85,14 @@ export class Watch {
   }
 
   get #isWanted(): boolean {
-    return this.callers > 0 || this.#isActive || this.#notifier.owes || this.#shown() > 0 || this.#isNeeded();
+    return (
+      this.callers > 0 ||
+      this.#isActive ||
+      this.#watchesHolders ||
+      this.#notifier.owes ||
+      this.#shown() > 0 ||
+      this.#isNeeded()
+    );
   }
 
   async #run(): Promise<void> {
@@ -103,6 +115,7 @@ export class Watch {
 
   /** Resolves with how soon to look again, which is `Infinity` if there is nobody to tell. */
   async #look(): Promise<number> {
+    await this.#seeToHolders();
     if (!this.#notifier.findTargets()) {
       this.#isActive = false;
       return Infinity;
@@ -115,6 +128,16 @@ export class Watch {
     this.#problem = undefined;
     const isBusy = attention.agents.some(({ status }) => status === "busy" || status === "waiting");
     return isBusy || this.#notifier.owes ? busyRestMs : quietRestMs;
+  }
+
+  async #seeToHolders(): Promise<void> {
+    if (this.#watchesHolders || !(await hasHolders(this.#bridge))) return;
+    this.#watchesHolders = true;
+    watchHolders(this.#env, () => this.#isOver)
+      .catch((error: unknown) => this.#report(error))
+      .finally(() => {
+        this.#watchesHolders = false;
+      });
   }
 
   /** News ends it early. */
