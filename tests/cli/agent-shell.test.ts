@@ -71,6 +71,23 @@ test("an agent's shell cannot do what only the person may", async () => {
   }
 });
 
+test("an agent's shell cannot delete what belongs to others", async () => {
+  const { box, join } = await createWorld();
+  const [ann, peer] = [await startHost(box, ["ann"]), await join("peer")];
+  await (await join("away")).close();
+  await peer.send("away", "kept");
+  for (const args of [
+    "broker retention --days 1",
+    "broker retention --bytes 2000000",
+    "forget away",
+    "worker remove critic",
+  ]) {
+    expect.soft((await ann.shell(args.split(" "))).stderr, args).toContain("NOT_ALLOWED");
+  }
+  expect((await ann.shell(["broker", "retention"])).stdout).toContain("30 days of history, up to 1,073,741,824");
+  expect((await entryOf(peer, "away")).unread).toBe(1);
+});
+
 test("an id chosen for the command is kept, and one that the host was started with is the agent's", async () => {
   const { box } = await createWorld();
   const ann = await startHost(box, ["ann"], { env: { BRIDGE_AGENT_ID: "pinned" } });

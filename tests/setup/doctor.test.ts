@@ -51,7 +51,7 @@ test("ticks what it checked, and not what the broker only declares", async () =>
   const box = await newAccount();
   const { stdout } = await box.bridge("doctor");
   expect(stdout).toMatch(/^ {2}✓ a message was stored/m);
-  expect(stdout).toMatch(/^ {2}- A power cut can lose/m);
+  expect(stdout).toMatch(/^ {2}- stored mail survives a crash/m);
 });
 
 test("names a broker that cannot be used, and still looks at the hosts", async () => {

@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import type { BrokerConnector, HistoryLimits } from "@bridge-harness/core";
+import type { BrokerConnector, SavedRetention } from "@bridge-harness/core";
 import { brokerOver } from "./client/broker.ts";
 import { dialLocal, type LocalOptions } from "./client/local.ts";
 import { dialRemote, type RemoteOptions, remoteAddress } from "./client/remote.ts";
@@ -21,12 +21,18 @@ export function brokerFromEnvironment(options: {
   readonly token?: string;
   readonly home: string;
   readonly env: NodeJS.ProcessEnv;
-  readonly savedRetention?: Partial<HistoryLimits>;
+  readonly savedRetention?: SavedRetention;
 }): BrokerConnector {
   const { url, token, home, env, savedRetention } = options;
   if (url) return createWsBroker({ url, token, caFile: env.BRIDGE_TLS_CA });
   const idleMinutes = Number(env.BRIDGE_IDLE_MINUTES) || undefined;
-  return createWsBroker({ home, node: env.BRIDGE_NODE, sync: env.BRIDGE_SYNC === "true", idleMinutes, savedRetention });
+  return createWsBroker({
+    home,
+    node: env.BRIDGE_NODE,
+    sync: env.BRIDGE_SYNC !== "false",
+    idleMinutes,
+    savedRetention,
+  });
 }
 
 /** The variables that `brokerFromEnvironment` reads, for whatever must pass them on or save them. */

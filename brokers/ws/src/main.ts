@@ -15,10 +15,10 @@ function report(outcome: object): void {
   closeSync(1);
 }
 
-const { values } = parseArgs({ options: { sync: { type: "boolean" }, "idle-minutes": { type: "string" } } });
+const { values } = parseArgs({ options: { "no-sync": { type: "boolean" }, "idle-minutes": { type: "string" } } });
 try {
   const idleMinutes = Number(values["idle-minutes"] ?? 30);
-  const daemon = await startDaemon({ home: process.cwd(), sync: values.sync, idleMinutes });
+  const daemon = await startDaemon({ home: process.cwd(), sync: !values["no-sync"], idleMinutes });
   report({ started: daemon !== undefined });
   for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, () => void daemon?.stop());
   await daemon?.stopped;

@@ -30,7 +30,7 @@ export type Call =
   /** Answered at once. Events with the same `n` follow. */
   | { op: "follow" }
   | { op: "watch"; prefix: Key }
-  | { op: "put"; key: Key; value?: string }
+  | { op: "put"; key: Key; value?: string; bulk?: boolean }
   | { op: "get"; key: Key }
   | { op: "list"; prefix: Key }
   | { op: "claim"; key: Key; note: string }

@@ -3,7 +3,6 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { BridgeError } from "@bridge-harness/core";
 import { quote } from "@bridge-harness/system";
-import { warn } from "./output.ts";
 
 export interface ListenFlags {
   listen: string;
@@ -29,12 +28,6 @@ export function listenerOf({ listen, tlsCert, tlsKey }: ListenFlags): Listener {
   if (!tlsCert !== !tlsKey) throw new BridgeError("INVALID_INPUT", "--tls-cert and --tls-key go together.");
   const tls = tlsCert && tlsKey ? { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) } : undefined;
   return { host, port: Number(port), tls };
-}
-
-export function warnIfInTheClear({ host, tls }: Pick<Listener, "host" | "tls">): void {
-  if (!tls && !/^(?:localhost|127\.|::1$)/.test(host)) {
-    warn("Without --tls-cert and --tls-key, the token and every message cross the network in the clear.");
-  }
 }
 
 /** The token in this file, which is made if there is none. */

@@ -16,9 +16,11 @@ export async function asPerson(options: ConnectOptions, work: (agent: Agent) => 
 
 /** These set agents going afresh or speak as the person, so a model could get round the loop limit with them. Sharing, and granting a team its permissions, are theirs too. */
 const personsCommands = ["resume", "interrupt", "dashboard", "gateway", "a2a", "team up", "team run"];
+/** These delete others' history, mail or conversations. */
+const deletingCommands = ["broker retention", "forget", "worker remove"];
 
 export async function refuseInAgentShell(command: string): Promise<void> {
-  const isPersons = personsCommands.includes(command) || command.startsWith("share ");
+  const isPersons = [...personsCommands, ...deletingCommands].includes(command) || command.startsWith("share ");
   if (!isPersons || !(await inAgentShell(process.env))) return;
   const remedy = `Ask your user to run \`bridge-harness ${command}\` in a terminal of their own`;
   throw new BridgeError("NOT_ALLOWED", `only a person may do this, and this is an agent's shell. ${remedy}.`);

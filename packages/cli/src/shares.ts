@@ -28,7 +28,8 @@ export function describeShare(status: ShareStatus): string {
       `invited until ${new Date(expiresAt).toLocaleString("sv")}`,
     ]),
   ];
-  return `${describeLink(status)}\n${table(rows).replace(/^/gm, "  ")}`;
+  const danger = status.danger ? `\n  Warning: ${status.danger}.` : "";
+  return `${describeLink(status)}\n${table(rows).replace(/^/gm, "  ")}${danger}`;
 }
 
 function describeMember(member: MemberStatus): string {
@@ -67,6 +68,7 @@ function checkShare(status: ShareStatus): Finding[] {
     : remedies[status.state];
   return [
     remedy ? { status: status.state === "down" ? "failure" : "warning", message, remedy } : { status: "ok", message },
+    ...(status.danger ? [{ status: "failure", message: status.danger, remedy: "Then invite again." } as const] : []),
     ...status.members.map((member): Finding => {
       const message = `${member.name}: ${describeMember(member)}`;
       const remedy = `Run \`bridge-harness share allow ${member.name}\` to let it through.`;

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { BridgeError, type BrokerConnector, type HistoryLimits, messageOf } from "@bridge-harness/core";
+import { BridgeError, type BrokerConnector, messageOf, type SavedRetention } from "@bridge-harness/core";
 import { quote } from "@bridge-harness/system";
 
 /** What a broker package's `brokerFromEnvironment` is given. */
@@ -13,7 +13,7 @@ export interface BrokerEnvironment {
   /** The variables, with the saved settings filled in. */
   readonly env: NodeJS.ProcessEnv;
   /** The history limits that the home's settings spell out, for a broker whose data is in that home. */
-  readonly savedRetention?: Partial<HistoryLimits>;
+  readonly savedRetention?: SavedRetention;
 }
 
 /** What a broker package exports. */

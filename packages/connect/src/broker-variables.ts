@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { builtIn, loadBroker, refusal } from "./broker-packages.ts";
+import { isNetworkPrivate } from "./in-the-clear.ts";
 import { choiceVariables, chooseBroker, machineVariables } from "./select-broker.ts";
 import { loadSettings } from "./settings.ts";
 import { keyFor, variableFor } from "./variable-names.ts";
@@ -26,7 +27,7 @@ export async function brokerVariables(env: NodeJS.ProcessEnv): Promise<BrokerVar
     throw refusal(`the brokerVariables that ${quote(name)} exports must ${form}.`);
   });
   const choice = choiceVariables.map((name) => [name, "text"]);
-  return { ...Object.fromEntries([...choice, ...declared]), BRIDGE_TOKEN: "secret" };
+  return { ...Object.fromEntries([...choice, ...declared]), BRIDGE_TOKEN: "secret", BRIDGE_PRIVATE_NETWORK: "text" };
 }
 
 /** The names of the variables on the way to the chosen broker. It loads no other. */
@@ -43,7 +44,8 @@ export async function brokerDetails(env: NodeJS.ProcessEnv): Promise<Record<stri
     if (!value || choiceVariables.includes(name) || machineVariables.includes(name)) return [];
     return [[keyFor(name), kind === "file" ? resolve(value) : value]];
   });
-  return Object.fromEntries(details);
+  // Agents that are started elsewhere could not use the saved address without it.
+  return { ...Object.fromEntries(details), ...(isNetworkPrivate(values) && { privateNetwork: "true" }) };
 }
 
 /** The saved keys of the `broker` section that outlast a change of broker. */

@@ -1,8 +1,12 @@
 import type { BrokerConnector } from "@bridge-harness/core";
 import { bridgeHome, quote } from "@bridge-harness/system";
+import * as z from "zod/mini";
 import { type BrokerEnvironment, builtIn, loadBroker, refusal } from "./broker-packages.ts";
+import { refuseBrokerInTheClear } from "./in-the-clear.ts";
 import { loadSettings, savedRetention } from "./settings.ts";
 import { variableFor } from "./variable-names.ts";
+
+type ChosenBroker = BrokerEnvironment & { readonly name: string };
 
 const schemes = new Map(
   Object.entries({
@@ -21,23 +25,44 @@ const schemes = new Map(
 export const choiceVariables: readonly string[] = ["BRIDGE_URL", "BRIDGE_NATS_URL", "BRIDGE_BROKER"];
 
 /** Saved settings that belong to this machine and not to the saved choice of broker. */
-export const machineVariables: readonly string[] = ["BRIDGE_SYNC", "BRIDGE_IDLE_MINUTES", "BRIDGE_NODE"];
+export const machineVariables: readonly string[] = [
+  "BRIDGE_SYNC",
+  "BRIDGE_IDLE_MINUTES",
+  "BRIDGE_NODE",
+  "BRIDGE_PRIVATE_NETWORK",
+];
+
+/** People write these as `1`, `yes` or `off` too. Whoever reads them finds `true` or `false`. */
+const switches = ["BRIDGE_SYNC", "BRIDGE_PRIVATE_NETWORK"];
 
 /**
  * The broker that the environment, or else the settings, choose. Nothing is read or loaded before it connects, so a
  * mistake in either shows up as the reason why it cannot.
  */
 export function selectBroker(env: NodeJS.ProcessEnv): BrokerConnector {
+  return connectorOf(() => chooseBroker(env));
+}
+
+/** For a server that is not this home's bridge. No saved login is sent to it, even if it has the same address. */
+export function selectOtherBroker(env: NodeJS.ProcessEnv): BrokerConnector {
+  return connectorOf(() => brokerIn(withSettings(env, { isOther: true })));
+}
+
+function connectorOf(choose: () => ChosenBroker): BrokerConnector {
   return async (options) => {
-    const { name, ...environment } = chooseBroker(env);
+    const { name, ...environment } = choose();
+    refuseBrokerInTheClear(environment);
     const found = await loadBroker(name, environment.home);
     return found.brokerFromEnvironment(environment)(options);
   };
 }
 
 /** `name` is `ws`, `nats`, `mqtt` or a package. */
-export function chooseBroker(given: NodeJS.ProcessEnv): BrokerEnvironment & { readonly name: string } {
-  const env = withSettings(given);
+export function chooseBroker(given: NodeJS.ProcessEnv): ChosenBroker {
+  return brokerIn(withSettings(given));
+}
+
+function brokerIn(env: NodeJS.ProcessEnv): ChosenBroker {
   const { BRIDGE_URL, BRIDGE_NATS_URL, BRIDGE_BROKER } = env;
   if (BRIDGE_URL && BRIDGE_NATS_URL && BRIDGE_URL !== BRIDGE_NATS_URL) {
     throw refusal("BRIDGE_URL and BRIDGE_NATS_URL name different servers. Unset one.");
@@ -66,15 +91,21 @@ export function chooseBroker(given: NodeJS.ProcessEnv): BrokerEnvironment & { re
   };
 }
 
-function withSettings(given: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+function withSettings(given: NodeJS.ProcessEnv, { isOther = false } = {}): NodeJS.ProcessEnv {
   const env = cleaned(given);
   const saved = cleaned(
     Object.fromEntries(Object.entries(loadSettings(env).broker).map(([key, value]) => [variableFor(key), `${value}`])),
   );
   // A saved secret must not be sent to another server that the environment names.
-  const isOverruled = choiceVariables.some((key) => env[key] && env[key] !== saved[key]);
+  const isOverruled = isOther || choiceVariables.some((key) => env[key] && env[key] !== saved[key]);
   const kept = Object.entries(saved).filter(([key]) => !isOverruled || machineVariables.includes(key));
-  return { ...Object.fromEntries(kept), ...env };
+  const all: NodeJS.ProcessEnv = { ...Object.fromEntries(kept), ...env };
+  for (const name of switches.filter((each) => all[each])) {
+    const { data } = z.stringbool().safeParse(all[name]);
+    if (data === undefined) throw refusal(`${name} is ${quote(String(all[name]))}, and must be true or false.`);
+    all[name] = String(data);
+  }
+  return all;
 }
 
 /** Our variables without the spaces around them. An empty one counts as unset: hosts pass those on for missing ones. */

@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { BridgeError, defaultLimits, type HistoryLimits, type Limits, messageOf } from "@bridge-harness/core/internal";
+import { BridgeError, defaultLimits, type Limits, messageOf, type SavedRetention } from "@bridge-harness/core/internal";
 import { bridgeHome, hasCode, quote } from "@bridge-harness/system";
 import { describeIssue, parseTypedJson } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
@@ -75,11 +75,14 @@ const file = z.object({
   projects: z.optional(z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(["worktree", "repository"]))),
 });
 
+const sections = { limits, spawn, notify };
+const object = z.record(z.string(), z.unknown());
+
 export function settingsPath(env: NodeJS.ProcessEnv): string {
   return join(bridgeHome(env), "settings.json");
 }
 
-/** Comments, trailing commas and keys in any letter case are fine. Unknown keys are ignored. */
+/** Comments, trailing commas and keys in any letter case are fine. An unknown key is no error, and `doctor` names it. */
 export function loadSettings(env: NodeJS.ProcessEnv): Settings {
   const path = settingsPath(env);
   const saved = parseSettings(readSettings(path), path);
@@ -100,11 +103,25 @@ export function loadSettings(env: NodeJS.ProcessEnv): Settings {
 }
 
 /** The history limits that the settings spell out. A default is nobody's choice, so it is left out. */
-export function savedRetention(env: NodeJS.ProcessEnv): Partial<HistoryLimits> {
+export function savedRetention(env: NodeJS.ProcessEnv): SavedRetention {
   const path = settingsPath(env);
+  // The time is taken first, so that old values never pass for newer than an edit.
+  const changedAt = statSync(path, { throwIfNoEntry: false })?.ctimeMs;
   const { historyDays, historyBytes } = parseSettings(readSettings(path), path).limits ?? {};
-  return { ...(historyDays && { historyDays }), ...(historyBytes && { historyBytes }) };
+  return { changedAt, ...(historyDays && { historyDays }), ...(historyBytes && { historyBytes }) };
 }
+
+/** The keys that the file has, and those that it may have, such as `limits.hops`. The broker declares its own. */
+export function settingsKeys(env: NodeJS.ProcessEnv): Record<"typed" | "known", string[]> {
+  const path = settingsPath(env);
+  const typed = Object.entries(object.parse(parseJson(readSettings(path), path))).flatMap(([key, value]) =>
+    Object.hasOwn(sections, key) ? within(key, object.safeParse(value).data ?? {}) : key,
+  );
+  const inner = Object.entries(sections).flatMap(([key, { shape }]) => within(key, shape));
+  return { typed, known: [...Object.keys(file.shape), ...inner] };
+}
+
+const within = (section: string, values: object): string[] => Object.keys(values).map((key) => `${section}.${key}`);
 
 function readSettings(path: string): string {
   try {
@@ -115,9 +132,13 @@ function readSettings(path: string): string {
   }
 }
 
+function parseJson(text: string, path: string): unknown {
+  const keys = [file, ...Object.values(sections)].flatMap(({ shape }) => Object.keys(shape));
+  return parseTypedJson(text, path, keys, "INVALID_SETTINGS");
+}
+
 function parseSettings(text: string, path: string): z.infer<typeof file> {
-  const keys = [file, limits, spawn, notify].flatMap(({ shape }) => Object.keys(shape));
-  const json = parseTypedJson(text, path, keys, "INVALID_SETTINGS");
+  const json = parseJson(text, path);
   const version = z.object({ version: z.number() }).safeParse(json).data?.version ?? settingsVersion;
   if (version > settingsVersion) {
     const cause = `${path} has version ${version}, from a newer bridge-harness`;

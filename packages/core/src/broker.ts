@@ -48,6 +48,12 @@ export interface ConnectOptions {
 
 export type HistoryLimits = Pick<Limits, "historyDays" | "historyBytes">;
 
+/** The history limits that a home's settings spell out. */
+export interface SavedRetention extends Partial<HistoryLimits> {
+  /** When the file last changed, in milliseconds since 1970. It tells an edit from a reading that is out of date. */
+  readonly changedAt?: number;
+}
+
 /** How much history the bridge keeps. It is everyone's history, so connecting with other limits never changes it. */
 export interface Retention {
   get(): Promise<HistoryLimits>;

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import * as http from "node:http";
 import * as https from "node:https";
 import { join } from "node:path";
-import { bridgeHome } from "@bridge-harness/connect";
+import { bridgeHome, chooseBroker, refuseInTheClear } from "@bridge-harness/connect/internal";
 import { Bridge, BridgeError, messageOf, repositoryOf } from "@bridge-harness/core/internal";
 import { hasCode } from "@bridge-harness/system";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
@@ -53,6 +53,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   if (!/^[!-~]+$/.test(token)) {
     throw new BridgeError("INVALID_INPUT", "the gateway needs a token, of printable ASCII with no spaces.");
   }
+  if (!tls) refuseInTheClear(chooseBroker(env).env, host, "Give --tls-cert and --tls-key");
   const name = plainName("the gateway's name", options.name ?? "gateway");
   const limits = completeLimits(options.limits);
   const site = siteOf(env);

@@ -30,7 +30,7 @@ export class Database {
     closeSync(openSync(path, "a", 0o600));
     this.#db = new Sqlite(path);
     this.#db.exec("PRAGMA busy_timeout = 10000; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL");
-    this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608");
+    this.#db.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8388608");
     if (this.number("PRAGMA user_version") === version) return;
     this.atomically(() => {
       const found = this.number("PRAGMA user_version");

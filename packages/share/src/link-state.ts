@@ -11,9 +11,15 @@ export interface LinkState {
   /** Why it cannot reach this person's own bridge. */
   readonly problem?: string;
   /** By this person's id in each. */
-  readonly shares: Readonly<
-    Record<string, { readonly connected: boolean; readonly problem?: string; readonly online: readonly string[] }>
-  >;
+  readonly shares: Readonly<Record<string, ShareState>>;
+}
+
+interface ShareState {
+  readonly connected: boolean;
+  readonly problem?: string;
+  readonly online: readonly string[];
+  /** The members whose agents get room mail. */
+  readonly inRooms?: readonly string[];
 }
 
 export const tokenRefused =
@@ -23,10 +29,11 @@ export const tokenRefused =
 const silentForMs = 10_000;
 
 const problem = z.optional(z.string());
+const ids = z.array(z.string());
 const linkState = z.object({
   pid: z.number(),
   problem,
-  shares: z.record(z.string(), z.object({ connected: z.boolean(), problem, online: z.array(z.string()) })),
+  shares: z.record(z.string(), z.object({ connected: z.boolean(), problem, online: ids, inRooms: z.optional(ids) })),
 });
 
 /** Undefined unless the link is running. */

@@ -1,12 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { personOf } from "@bridge-harness/connect/internal";
+import { chooseBroker, isNetworkPrivate, personOf } from "@bridge-harness/connect/internal";
 import { BridgeError, projectRoot, repositoryOf } from "@bridge-harness/core/internal";
 import { hasCode, quote } from "@bridge-harness/system";
-import { connectorFor, findRelay, setToken, visit } from "./relay-access.ts";
+import { readLinkState } from "./link-state.ts";
+import { holdsOwnSecret, isOwnLogin, ownSecretShared, withoutLogin } from "./own-secrets.ts";
+import { connectorFor, findRelay, leastAccess, setToken, visit } from "./relay-access.ts";
 import { awaitLink, startLink } from "./start-link.ts";
-import { endings, isCreator, othersIn, passDue, removeMember, type Share, setMembers } from "./state.ts";
+import { endings, isCreator, othersIn, ownId, passDue, removeMember, type Share, setMembers } from "./state.ts";
 import { type ShareStatus, statusOf } from "./status.ts";
 import { Store } from "./store.ts";
 import { decodeCode, encodeCode } from "./wire/code.ts";
@@ -22,7 +24,7 @@ const random = (encoding: "hex" | "base64url"): string => randomBytes(16).toStri
 
 /** What the `share` commands do, for the repository that holds `cwd`. */
 export class Shares {
-  readonly #store: Store;
+  #store: Store;
   readonly #place: Pick<Share, "root" | "repository">;
 
   constructor(env: NodeJS.ProcessEnv, cwd: string) {
@@ -31,6 +33,9 @@ export class Shares {
   }
 
   async create(via: string, as?: string): Promise<ShareStatus> {
+    const given = this.#store.env;
+    // The link that this starts must not take the share's login for that of this person's own bridge.
+    if (!isOwnLogin(given, via.trim())) this.#store = new Store(withoutLogin(given));
     const store = this.#store;
     const id = random("hex");
     this.#checkPlace();
@@ -38,11 +43,12 @@ export class Shares {
     const keys = await generateKeys();
     const own = personOf(store.env).defaultName.replace(/[^\p{L}\p{Nd}._-]+/gu, "-");
     const me = { name: nameOf(as ?? own.slice(0, 24)), keys: keys.public };
-    const { relay, host } = await findRelay(store.env, via);
+    const { relay, host } = await findRelay(given, via);
     const access = host ? { ...relay, token: random("hex") } : relay;
-    const share: Share = { ...blank(), ...this.#place, id, me, creator: me, relay: access, host };
+    const share: Share = { ...this.#blank(), id, me, creator: me, relay: access, host };
     setMembers(share, keys, [me]);
     await this.#add(share, async () => {
+      if (!host) return store.add({ ...share, relay: await leastAccess(store, share) }, keys);
       await setToken(store, share, access.token, {});
       await this.#reach(share, "the relay gives members no tokens of their own. Upgrade `broker serve` there");
       store.add(share, keys);
@@ -54,6 +60,7 @@ export class Shares {
   async invite(typed: string, lastsMs: number = longestInvitationMs): Promise<{ code: string; expiresAt: number }> {
     const share = this.#createdHere("invite");
     const name = nameOf(typed);
+    if (holdsOwnSecret(this.#store.env, share.relay)) throw new BridgeError("NOT_ALLOWED", `${ownSecretShared}.`);
     if (lastsMs > longestInvitationMs) throw new BridgeError("INVALID_INPUT", "an invitation lasts 24 hours at most.");
     const members = share.list?.members ?? [];
     if (members.some((member) => member.name === name)) {
@@ -85,7 +92,7 @@ export class Shares {
       store.checkFree({ id, ...this.#place });
       store.remove(id);
       const keys = await generateKeys();
-      const share: Share = { ...blank(), ...this.#place, id, me: { name, keys: keys.public }, creator, relay, secret };
+      const share: Share = { ...this.#blank(), id, me: { name, keys: keys.public }, creator, relay, secret };
       await this.#add(share, async () => {
         await this.#reach(share, `the invitation was withdrawn, or has been used. Ask ${creator.name} for a new code`);
         store.add(share, keys);
@@ -114,7 +121,12 @@ export class Shares {
     store.update(share.id, ({ choices }) => {
       choices[id] = { standing, words: words ?? choices[id]?.words };
     });
-    await startLink(store);
+    // Room mail that is sent as soon as this returns goes by the decision.
+    await awaitLink(store, 10_000, () => {
+      const link = readLinkState(store.env);
+      const isApplied = link?.shares[ownId(share)]?.inRooms?.includes(id) === (standing === "allowed");
+      return isApplied || link?.problem;
+    });
     return statusOf(store, store.share(share.id) ?? share);
   }
 
@@ -177,8 +189,14 @@ export class Shares {
     });
   }
 
-  async #reach({ id, relay }: Share, ifTokenRefused: string): Promise<void> {
-    await visit(connectorFor(this.#store, id, relay), async () => {}).catch((error: unknown) => {
+  #blank(): Omit<Share, "id" | "me" | "creator" | "relay"> {
+    const privateNetwork = isNetworkPrivate(chooseBroker(this.#store.env).env);
+    return { ...this.#place, privateNetwork, choices: {}, invitations: [], former: [] };
+  }
+
+  async #reach(share: Share, ifTokenRefused: string): Promise<void> {
+    const { relay } = share;
+    await visit(connectorFor(this.#store, share, relay), async () => {}).catch((error: unknown) => {
       const isOurs = /^ws/i.test(relay.url) && hasCode(error, "BROKER_REFUSED") && /refused the token/.test(`${error}`);
       throw isOurs ? new BridgeError("BROKER_REFUSED", `${ifTokenRefused}.`) : error;
     });
@@ -211,10 +229,6 @@ export class Shares {
     const remedy = verb === "revoke" ? ", or use `bridge-harness share refuse`" : "";
     throw new BridgeError("NOT_ALLOWED", `only the share's creator can ${verb}. Ask ${share.creator.name}${remedy}.`);
   }
-}
-
-function blank(): Pick<Share, "choices" | "invitations" | "former"> {
-  return { choices: {}, invitations: [], former: [] };
 }
 
 function isStarting({ state, problem }: ShareStatus): boolean {

@@ -13,6 +13,8 @@ export interface Share {
   readonly me: Member;
   readonly creator: Member;
   readonly relay: RelayAccess;
+  /** This person said so when they created or joined it. The link may be started by someone who has not. */
+  readonly privateNetwork?: boolean;
   /** Absent until the creator has answered. */
   list?: MemberList & { readonly signed: SignedList };
   /** The invitation's, until then. */

@@ -1,4 +1,5 @@
 import { type LinkState, readLinkState } from "./link-state.ts";
+import { holdsOwnSecret, ownSecretShared } from "./own-secrets.ts";
 import { addressOf } from "./relay-access.ts";
 import { choiceOf, endings, isCreator, othersIn, ownId, type Share } from "./state.ts";
 import type { Store } from "./store.ts";
@@ -34,6 +35,8 @@ export interface ShareStatus {
   readonly state: "connected" | "connecting" | "joining" | "down" | "ended";
   /** Why it is down, or has ended. */
   readonly problem?: string;
+  /** Set if its codes open this person's own bridge, with what to do. */
+  readonly danger?: string;
   readonly members: readonly MemberStatus[];
   readonly invitations: readonly { readonly name: string; readonly expiresAt: number }[];
 }
@@ -49,6 +52,7 @@ export function statusOf(store: Store, share: Share): ShareStatus {
     fingerprint: fingerprint(ownId(share)),
     creator: isCreator(share),
     ...stateOf(share, link),
+    danger: isCreator(share) && holdsOwnSecret(store.env, share.relay) ? ownSecretShared : undefined,
     members: [...othersIn(share)].map(([id, { name }]) => {
       const { theirs, knows } = store.peer(id);
       const { held, waiting } = store.backlog(id);

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BridgeError } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import { Database } from "./database.ts";
 import { linkFiles } from "./link-files.ts";
 import type { Peer, Share } from "./state.ts";
@@ -17,7 +18,7 @@ export class Store {
     this.env = env;
     this.#folder = linkFiles(env).folder;
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    this.db = new Database(linkFiles(env).database);
+    this.db = open(linkFiles(env).database);
   }
 
   shares(): Share[] {
@@ -127,5 +128,15 @@ export class Store {
 
   #clashing({ id, repository }: Pick<Share, "id" | "repository">): Share[] {
     return this.shares().filter((other) => other.id === id || other.repository === repository);
+  }
+}
+
+function open(path: string): Database {
+  try {
+    return new Database(path);
+  } catch (error) {
+    if (!hasCode(error, "SQLITE_NOTADB") && !hasCode(error, "SQLITE_CORRUPT")) throw error;
+    const remedy = "Restore it from a backup, or move it away and create or join each share again";
+    throw new BridgeError("STORAGE_FAILED", `${path} is damaged, and was left as it is. ${remedy}.`, { cause: error });
   }
 }

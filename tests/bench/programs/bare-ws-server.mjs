@@ -1,11 +1,11 @@
-// The least that `ws` and SQLite can do with the embedded broker's durability: WAL, NORMAL, and group commit.
+// The least that `ws` and SQLite can do with the embedded broker's durability: WAL, synced commits, and group commit.
 import { createServer } from "node:http";
 import Database from "libsql";
 import { WebSocketServer } from "ws";
 
 const db = new Database("bare.db");
 db.exec(
-  "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; CREATE TABLE mail (seq INTEGER PRIMARY KEY, box, text)",
+  "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; CREATE TABLE mail (seq INTEGER PRIMARY KEY, box, text)",
 );
 const [begin, commit, insert, remove] = [
   "BEGIN",

@@ -1,4 +1,4 @@
-import type { Broker, ConnectOptions, Guarantees, HistoryLimits, Retention } from "@bridge-harness/core";
+import type { Broker, ConnectOptions, Guarantees, Retention, SavedRetention } from "@bridge-harness/core";
 import { beatMs, type Call, entry, missedBeats, results } from "../protocol.ts";
 import { historyLimits } from "../retention.ts";
 import type { Channel } from "./channel.ts";
@@ -9,14 +9,14 @@ const guarantees: Guarantees = {
   indexedHistory: true,
   exactMailboxLimit: true,
   offlineWithinSeconds: ((missedBeats + 1) * beatMs) / 1000,
-  caveats: ["A power cut can lose the last commits, unless the `sync` setting is on."],
+  caveats: [],
 };
 
 export async function brokerOver(
   channel: Channel,
   description: string,
   { session, limits }: ConnectOptions,
-  saved?: Partial<HistoryLimits>,
+  saved?: SavedRetention,
 ): Promise<Broker> {
   const done = async (call: Call): Promise<void> => void (await channel.request(call, results.none));
   await done({ op: "hello", session, limits, retention: { own: limits, saved } }).catch(async (error: unknown) => {
@@ -48,7 +48,7 @@ export async function brokerOver(
         }),
     },
     records: {
-      put: (key, value) => done({ op: "put", key, value }),
+      put: (key, value, { bulk } = {}) => done({ op: "put", key, value, bulk }),
       get: (key) => channel.request({ op: "get", key }, results.value),
       list: (prefix) => channel.request({ op: "list", prefix }, results.strings),
       watch: (prefix, onChange) => channel.subscribe({ op: "watch", prefix }, () => onChange()),

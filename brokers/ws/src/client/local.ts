@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdir, open } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError, type HistoryLimits, messageOf } from "@bridge-harness/core";
+import { BridgeError, messageOf, type SavedRetention } from "@bridge-harness/core";
 import { hasCode } from "@bridge-harness/system";
 import { connectLocal } from "@bridge-harness/system/sockets";
 import { brokerFiles, isAbsent, lastSocket } from "../files.ts";
@@ -16,12 +16,12 @@ export interface LocalOptions {
   readonly home: string;
   /** The Node.js that runs the daemon. Default: this process's, or under Bun the one on `PATH`. */
   readonly node?: string;
-  /** A daemon that this client starts syncs each commit to disk. */
+  /** A daemon that this client starts syncs each commit to disk. Default: true. */
   readonly sync?: boolean;
   /** A daemon that this client starts exits after this long with no client. Default 30. */
   readonly idleMinutes?: number;
   /** What the home's settings spell out about history. It counts in a new home, and when it has been edited. */
-  readonly savedRetention?: Partial<HistoryLimits>;
+  readonly savedRetention?: SavedRetention;
 }
 
 const where = "the embedded broker";
@@ -82,7 +82,7 @@ async function startDaemon({ home, node, sync, idleMinutes }: LocalOptions, scri
   const log = await open(brokerFiles(home).log, "a", 0o600);
   try {
     const program = node ?? (process.versions.bun ? "node" : process.execPath);
-    const flags = [...(sync ? ["--sync"] : []), ...(idleMinutes ? [`--idle-minutes=${idleMinutes}`] : [])];
+    const flags = [...(sync === false ? ["--no-sync"] : []), ...(idleMinutes ? [`--idle-minutes=${idleMinutes}`] : [])];
     // It outlives its starter, so it gets none of that one's secrets.
     const env = { BRIDGE_HOME: home, PATH: process.env.PATH };
     const child = spawn(program, [script, ...flags], {

@@ -122,7 +122,8 @@ export class Connection implements Client {
           hub.watch(this, request.prefix, () => this.#send({ n, event: true })),
         );
       case "put":
-        store.records.put(request.key, request.value);
+        if (request.bulk) store.putBulk(request.key, request.value);
+        else store.records.put(request.key, request.value);
         store.sql.whenCommitted((failure) => failure || hub.changed(request.key));
         return void this.#answer(n);
       case "get":

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError, defaultLimits, type HistoryLimits, type Limits, messageOf } from "@bridge-harness/core/internal";
+import { BridgeError, defaultLimits, type Limits, messageOf, type SavedRetention } from "@bridge-harness/core/internal";
 import manifest from "../../package.json" with { type: "json" };
 import { type DaemonStatus, daemonStatus, stopDaemon } from "../client/control.ts";
 import { brokerFiles } from "../files.ts";
@@ -16,14 +16,14 @@ import { Spaces } from "./spaces.ts";
 
 export interface DaemonOptions {
   readonly home: string;
-  /** Syncs each commit to disk. */
+  /** Syncs each commit to disk. Default: true. */
   readonly sync?: boolean;
   /** Stops after this long with no client. Default: never. */
   readonly idleMinutes?: number;
   /** Its `historyDays` and `historyBytes` become the bridge's retention. */
   readonly limits?: Partial<Limits>;
   /** What the home's settings spell out about history. It counts in a new home, and when it has been edited. */
-  readonly savedRetention?: Partial<HistoryLimits>;
+  readonly savedRetention?: SavedRetention;
   /** Also serves other machines. */
   readonly network?: NetworkOptions;
 }
@@ -57,7 +57,7 @@ export async function serve(options: DaemonOptions): Promise<Daemon> {
 
 /** Undefined if another daemon has this home. */
 export async function startDaemon(options: DaemonOptions): Promise<Daemon | undefined> {
-  const { home, sync = false, idleMinutes = Infinity } = options;
+  const { home, sync = true, idleMinutes = Infinity } = options;
   const files = brokerFiles(home);
   mkdirSync(home, { recursive: true, mode: 0o700 });
   const lock = tryLock(files.lock);

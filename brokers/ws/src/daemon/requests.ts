@@ -45,7 +45,7 @@ export const call: z.ZodMiniType<Call> = z.compile(
     }),
     z.object({ op: z.literal("follow") }),
     z.object({ op: z.literal("watch"), prefix: key }),
-    z.object({ op: z.literal("put"), key, value: z.optional(z.string()) }),
+    z.object({ op: z.literal("put"), key, value: z.optional(z.string()), bulk: z.optional(z.boolean()) }),
     z.object({ op: z.literal("get"), key }),
     z.object({ op: z.literal("list"), prefix: key }),
     z.object({ op: z.literal("claim"), key, note: z.string().check(z.maxLength(65_536)) }),

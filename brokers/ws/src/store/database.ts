@@ -1,4 +1,4 @@
-import { closeSync, openSync } from "node:fs";
+import { closeSync, openSync, statfsSync } from "node:fs";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import { stepsFrom } from "@bridge-harness/system/json";
 import Database from "libsql";
@@ -20,6 +20,9 @@ const steps = {
    INSERT INTO history VALUES (0, 0, 0);`,
   "shut out the daemons that serve the first wire": "",
 };
+
+/** An attachment never takes the last of the disk, which mail needs, and so does deleting that attachment. */
+const spareBytes = 32 * 1024 ** 2;
 
 type Value = string | number | null;
 
@@ -46,6 +49,8 @@ export class Sql {
       this.#migrate();
       this.#db.exec("PRAGMA busy_timeout = 0");
       this.#db.exec(`PRAGMA synchronous = ${sync ? "FULL" : "NORMAL"}; PRAGMA journal_size_limit = 8388608`);
+      // On macOS a plain sync stops at the drive's cache.
+      if (sync) this.#db.exec("PRAGMA fullfsync = ON");
     } catch (error) {
       throw this.explain(error);
     }
@@ -96,6 +101,19 @@ export class Sql {
     }
     this.#group = undefined;
     for (const callback of group) callback();
+  }
+
+  /** Throws unless a large value can be stored and deleted again. SQLite needs room in its log even to delete. */
+  checkRoom(): void {
+    this.commit();
+    try {
+      const { bavail, bsize } = statfsSync(this.path);
+      if (bavail * bsize < spareBytes) throw new Error("its disk is too full for an attachment");
+      // A quota shows only when the database has to grow, so that must happen before the log has filled up.
+      this.rows("PRAGMA wal_checkpoint(PASSIVE)");
+    } catch (error) {
+      throw this.#rollBack(error);
+    }
   }
 
   /** Gives free pages back to the file system. */

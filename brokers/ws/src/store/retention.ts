@@ -1,4 +1,4 @@
-import type { HistoryLimits } from "@bridge-harness/core";
+import type { HistoryLimits, SavedRetention } from "@bridge-harness/core";
 import * as z from "zod/mini";
 import { parse } from "../protocol.ts";
 import { historyLimits, mostGenerous, type RetentionOffer, savedRetention } from "../retention.ts";
@@ -7,7 +7,7 @@ import type { Sql } from "./database.ts";
 /** A row of `records` that no client can name: their keys are JSON arrays. */
 const key = "retention";
 
-/** `saved` is what the home's settings said when a client last read them, by which an edit is noticed. */
+/** `saved` is the last value that the home's settings gave each limit, by which an edit is noticed. */
 const stored = z.object({ limits: historyLimits, saved: savedRetention });
 
 const everything: HistoryLimits = { historyDays: 36_500, historyBytes: Number.MAX_SAFE_INTEGER };
@@ -34,12 +34,14 @@ export class RetentionStore {
   consider({ own, saved }: RetentionOffer): void {
     const before = this.#read();
     if (before) {
-      if (!saved || JSON.stringify(saved) === JSON.stringify(before.saved)) return;
+      if (!saved || !isLater(saved, before.saved)) return;
       const edited = (name: keyof HistoryLimits): number =>
         (saved[name] !== before.saved[name] && saved[name]) || before.limits[name];
-      this.#write({ limits: { historyDays: edited("historyDays"), historyBytes: edited("historyBytes") }, saved });
+      const limits = { historyDays: edited("historyDays"), historyBytes: edited("historyBytes") };
+      // A file that is being saved is empty for a moment, and the value that then returns is no edit.
+      this.#write({ limits, saved: { ...before.saved, ...saved } });
     } else if (this.#sql.number("SELECT max(seq) FROM entries") === 0) {
-      this.#write({ limits: { ...own, ...saved }, saved: saved ?? {} });
+      this.#write({ limits: historyLimits.parse({ ...own, ...saved }), saved: saved ?? {} });
     } else if (saved) {
       // A home with history and no stored retention is of the first format, which went by each client's limits.
       this.#write({ limits: mostGenerous({ own, saved }), saved });
@@ -55,4 +57,9 @@ export class RetentionStore {
     this.#sql.write("REPLACE INTO records VALUES (?, ?)", key, JSON.stringify(value));
     this.#onChange();
   }
+}
+
+/** A time in the future is from before the clock was set back, and must not block every edit until then. */
+function isLater({ changedAt = 0 }: SavedRetention, { changedAt: known = 0 }: SavedRetention): boolean {
+  return changedAt > known || (changedAt > 0 && known > Date.now() + 1000);
 }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Entry, messageOf, type Page, type PageQuery } from "@bridge-harness/core";
+import { type Entry, type Key, messageOf, type Page, type PageQuery } from "@bridge-harness/core";
 import { Sql } from "./database.ts";
 import { HistoryStore } from "./history.ts";
 import { MailStore } from "./mail.ts";
@@ -22,6 +22,7 @@ export class Store {
   #pruneSoon: NodeJS.Timeout | undefined;
   #written = false;
   #pruning = false;
+  #hasFreePages = false;
   #closed = false;
 
   constructor(path: string, sync: boolean, onLogged: (entry: Entry) => void) {
@@ -47,6 +48,18 @@ export class Store {
     this.#pruneSoon ??= setTimeout(() => void this.#prune(), pruneAfterMs).unref();
   }
 
+  /** Such a value is refused before the disk is full, and its room goes back to the disk when it is deleted. */
+  putBulk(key: Key, value: string | undefined): void {
+    if (value !== undefined) {
+      this.#shrink();
+      this.sql.checkRoom();
+    }
+    this.records.put(key, value);
+    if (value !== undefined) return;
+    this.#hasFreePages = true;
+    this.pruneSoon();
+  }
+
   async page(query: PageQuery): Promise<Page> {
     if (query.tags || query.search) await this.#indexAll();
     return this.#history.page(query);
@@ -57,6 +70,11 @@ export class Store {
     clearInterval(this.#pruneTimer);
     this.sql.close();
     clearTimeout(this.#indexTimer);
+  }
+
+  #shrink(): void {
+    if (this.#hasFreePages) this.sql.shrink();
+    this.#hasFreePages = false;
   }
 
   async #indexAll(): Promise<void> {
@@ -82,10 +100,9 @@ export class Store {
     this.#pruning = true;
     try {
       await this.#indexAll();
-      let slices = 0;
       while (!this.#closed && this.#history.forgetSome(this.retention.get())) await nextTurn();
-      for (; !this.#closed && this.#history.deleteSome(); slices++) await nextTurn();
-      if (slices > 0 && !this.#closed) this.sql.shrink();
+      for (; !this.#closed && this.#history.deleteSome(); this.#hasFreePages = true) await nextTurn();
+      if (!this.#closed) this.#shrink();
     } catch (error) {
       if (!this.#closed) console.error(`${new Date().toISOString()} dropping old history failed: ${messageOf(error)}`);
     } finally {

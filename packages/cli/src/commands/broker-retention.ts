@@ -3,7 +3,7 @@ import type { Bridge, HistoryLimits } from "@bridge-harness/core";
 import type { Finding } from "@bridge-harness/install";
 import { hasCode } from "@bridge-harness/system";
 import { print, printJson, warn } from "../output.ts";
-import { observing } from "../session.ts";
+import { observing, refuseInAgentShell } from "../session.ts";
 
 export interface RetentionFlags {
   days?: number;
@@ -11,9 +11,10 @@ export interface RetentionFlags {
   json?: boolean;
 }
 
-export function showOrSetRetention({ days, bytes, json }: RetentionFlags): Promise<void> {
+export async function showOrSetRetention({ days, bytes, json }: RetentionFlags): Promise<void> {
+  const isShow = days === undefined && bytes === undefined;
+  if (!isShow) await refuseInAgentShell("broker retention");
   return observing(async (bridge) => {
-    const isShow = days === undefined && bytes === undefined;
     const retention = await bridge.retention(isShow ? undefined : { historyDays: days, historyBytes: bytes });
     await (json ? printJson(retention) : print(`The bridge keeps ${describe(retention)}.`));
     const difference = differenceFromSettings(retention);

@@ -5,7 +5,7 @@ import { BridgeError } from "@bridge-harness/core";
 import { quote } from "@bridge-harness/system";
 import type { Command } from "commander";
 import { interruption, positiveNumber } from "../input.ts";
-import { type ListenFlags, lastingToken, listenerOf, warnIfInTheClear } from "../listening.ts";
+import { type ListenFlags, lastingToken, listenerOf } from "../listening.ts";
 import { print, warn } from "../output.ts";
 import { refuseInAgentShell } from "../session.ts";
 
@@ -73,7 +73,6 @@ async function serveGateway(flags: GatewayFlags): Promise<void> {
   const { startGateway } = await import("@bridge-harness/gateway");
   const limits = { sessions, idleSeconds, requestsPerMinute };
   const gateway = await startGateway({ ...listener, token, expose, allowHosts, name, limits });
-  warnIfInTheClear(listener);
   if (!expose) warn("No agent is exposed, so callers reach only each other. Name some with --expose.");
   for (const { address, known } of gateway.exposed) {
     if (!known) warn(`No agent is ${quote(address)} yet. The first that is will be exposed.`);

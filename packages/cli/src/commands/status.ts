@@ -1,8 +1,8 @@
-import { personOf } from "@bridge-harness/connect/internal";
+import { personOf, unknownSettings } from "@bridge-harness/connect/internal";
 import type { Attention, Need, RosterEntry } from "@bridge-harness/core";
 import { describeTask } from "@bridge-harness/kit/internal";
 import { inAgentShell } from "@bridge-harness/shell";
-import { duration, quote } from "@bridge-harness/system";
+import { duration, messageOf, quote } from "@bridge-harness/system";
 import type { Task } from "@bridge-harness/tasks";
 import type { Command } from "commander";
 import { print, printJson, table } from "../output.ts";
@@ -39,10 +39,25 @@ export function addStatusCommands(program: Command): void {
         const found = await bridge.attention(personOf(process.env).id);
         const forModel = await inAgentShell(process.env);
         const { active, ...attention } = forModel ? withoutText(found) : found;
-        const tasks = (await tasksHere(bridge)).map((task) => (forModel ? { ...task, ...noText } : task));
-        const shares = await sharesOfHome();
-        const text = [report(attention, tasks), ...section("Shares", shares.map(describeShare))].join("\n\n");
-        await (json ? printJson({ ...attention, tasks, ...(shares.length > 0 && { shares }) }) : print(text));
+        const problems: string[] = [];
+        const part = <T>(name: string, reading: Promise<T[]>): Promise<T[]> =>
+          reading.catch((error: unknown) => {
+            problems.push(`${name} cannot be shown: ${messageOf(error)}`);
+            return [];
+          });
+        const tasks = (await part("Tasks", tasksHere(bridge))).map((task) =>
+          forModel ? { ...task, ...noText } : task,
+        );
+        const shares = await part("Shares", sharesOfHome());
+        problems.push(...(await part("Settings", unknownSettings(process.env))));
+        const isCalm = attention.needs.length + problems.length === 0 && !shares.some(({ danger }) => danger);
+        const text = [
+          ...(isCalm ? ["Nothing needs you."] : section("Problems", problems)),
+          ...report(attention, tasks),
+          ...section("Shares", shares.map(describeShare)),
+        ].join("\n\n");
+        const extras = { ...(shares.length > 0 && { shares }), ...(problems.length > 0 && { problems }) };
+        await (json ? printJson({ ...attention, tasks, ...extras }) : print(text));
       }),
     );
 }
@@ -56,7 +71,10 @@ function withoutText(attention: Attention): Attention {
   };
 }
 
-function report({ needs, requests, agents, pausedForAll }: Omit<Attention, "active">, tasks: readonly Task[]): string {
+function report(
+  { needs, requests, agents, pausedForAll }: Omit<Attention, "active">,
+  tasks: readonly Task[],
+): string[] {
   const workers = agents.filter(({ host }) => host !== "human");
   const paused = pausedForAll ? ["every agent"] : workers.filter((agent) => agent.paused).map(({ name }) => name);
   const pause = `Wakes are paused for ${paused.join(", ")}. Mail is kept until \`bridge-harness resume\`.`;
@@ -67,7 +85,6 @@ function report({ needs, requests, agents, pausedForAll }: Omit<Attention, "acti
     excerpt && quote(excerpt),
   ]);
   return [
-    ...(needs.length === 0 ? ["Nothing needs you."] : []),
     ...[...new Set(Object.values(headings))].flatMap((heading) =>
       section(heading, needs.filter(({ kind }) => headings[kind] === heading).map(describe)),
     ),
@@ -75,7 +92,7 @@ function report({ needs, requests, agents, pausedForAll }: Omit<Attention, "acti
     ...section("Open requests", rows(open)),
     ...board(tasks),
     ...section("Agents", rows(workers.map((agent) => [agent.name, agent.host, timeInStatus(agent), doing(agent)]))),
-  ].join("\n\n");
+  ];
 
   function doing({ id, name, unread }: RosterEntry): string {
     const askers = new Set(requests.filter(({ to }) => to.id === id).map(({ from }) => from.name));

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { positiveNumber, repeatable } from "../input.ts";
+import { refuseInAgentShell } from "../session.ts";
 
 const turns = () => import("./workers-turns.ts");
 const workers = () => import("./workers-manage.ts");
@@ -62,6 +63,7 @@ export function addWorkerCommands(program: Command): void {
   worker
     .command("remove <name>")
     .description("stop a worker, and delete its conversation and log")
+    .hook("preAction", () => refuseInAgentShell("worker remove"))
     .action(async (name) => (await workers()).remove(name));
 
   const supervisor = program.command("supervisor").description("the process that runs the workers");

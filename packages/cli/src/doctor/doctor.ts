@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { unknownSettings } from "@bridge-harness/connect/internal";
 import { messageOf } from "@bridge-harness/core";
 import { checkInstalled, type Finding, installedHosts, isDetected, placeOf } from "@bridge-harness/install/internal";
 import { printable } from "@bridge-harness/system";
@@ -12,7 +13,7 @@ import type { Line, Section } from "./section.ts";
 
 export async function doctor({ json, wake }: { json?: boolean; wake?: string }): Promise<void> {
   const rows: (Finding & { section: string })[] = [];
-  for (const sections of [checkBridge(wake), checkShares(), checkHosts()]) {
+  for (const sections of [checkSettings(), checkBridge(wake), checkShares(), checkHosts()]) {
     for await (const [section, lines] of sections) {
       rows.push(...lines.map((line) => ({ section, ...asFinding(line) })));
       if (!json) console.log(`${printable(section)}\n${lines.map(describe).join("\n")}`);
@@ -24,6 +25,13 @@ export async function doctor({ json, wake }: { json?: boolean; wake?: string }):
   if (json) await printJson(rows);
   else if (failures > 0) console.log(`\n${failures} of ${rows.length} checks failed.`);
   else console.log(`\nNo check failed${warnings > 0 ? `, but ${warnings} of ${rows.length} gave a warning` : ""}.`);
+}
+
+async function* checkSettings(): AsyncGenerator<Section> {
+  // Settings that cannot be read are the broker's failure, which comes next.
+  const unknown = await unknownSettings(process.env).catch(() => []);
+  const remedy = "Correct it, or take it out.";
+  if (unknown.length > 0) yield ["settings", unknown.map((message) => ({ status: "warning", message, remedy }))];
 }
 
 /** One at a time: some hosts take seconds of processor time to answer. */

@@ -44,8 +44,8 @@ export class Transfers {
     try {
       await this.#putChunks(upload, source, chunkBytes, signal);
     } catch (error) {
-      // The caller needs the first cause, and the sweep removes what this cannot.
-      if (link.broker) await Promise.allSettled([deleteUpload(link.broker, upload)]);
+      // A server that is out of room may have hung up. The caller needs the first cause, and the sweep removes the rest.
+      await Promise.allSettled([link.call((broker) => deleteUpload(broker, upload))]);
       throw error;
     }
     const isSecond = await this.isStored(source.attachment);

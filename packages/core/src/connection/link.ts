@@ -71,6 +71,8 @@ export class Link {
   /** `work` must be safe to repeat. It starts at once if there is a connection, so calls keep their order. */
   call<T>(work: (broker: Broker) => Promise<T>): Promise<T> {
     if (this.#closed) return Promise.reject(closedError());
+    // A broker's client counts time on from when it connected, as the clock does.
+    if (this.#ready && this.clock.hasJumped) this.drop(this.#ready, "this machine's clock jumped");
     return new Promise((resolve, reject) => {
       const call: Call = {
         since: performance.now(),

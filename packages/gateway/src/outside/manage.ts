@@ -1,4 +1,4 @@
-import { observe, projectHere } from "@bridge-harness/connect/internal";
+import { chooseBroker, observe, projectHere, refuseInTheClear } from "@bridge-harness/connect/internal";
 import type { Bridge } from "@bridge-harness/core";
 import { drop, keep, keptStatus } from "@bridge-harness/keeper";
 import { BridgeError, hasCode, poll, quote } from "@bridge-harness/system";
@@ -35,6 +35,7 @@ export async function addOutsideAgent(options: OutsideAgentOptions): Promise<str
     );
   }
   if (token && !/^[ -~]+$/.test(token)) throw new BridgeError("INVALID_INPUT", "the token is not printable ASCII.");
+  if (token && url.protocol === "http:") refuseInTheClear(chooseBroker(env).env, url.hostname, "Use https://");
   const namesake = await looking(env, async (bridge) => (await bridge.agents()).find((entry) => entry.name === name));
   const isTaken = namesake && namesake.status !== "offline" && namesake.id !== idOf(name, env);
   if (isTaken || name === "user" || name === "human") {

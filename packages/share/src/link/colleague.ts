@@ -24,6 +24,7 @@ export class Colleague {
   readonly #work: Chore;
   /** What the stand-ins were last made to match. */
   #matched = "";
+  #isInRooms = false;
   #sweptAt = Number.NEGATIVE_INFINITY;
 
   constructor(context: Context) {
@@ -41,6 +42,11 @@ export class Colleague {
     this.#incoming = new Incoming(context, this.#parts);
     this.#work = new Chore(`pass on mail with ${context.member.name}`, () => this.#exchange());
     channel.changed.on(() => this.#work.now());
+  }
+
+  /** Whether the member's agents have their places in the repository's rooms. */
+  get isInRooms(): boolean {
+    return this.#isInRooms;
   }
 
   /** Call it now and again, and when the person has changed something. */
@@ -99,8 +105,10 @@ export class Colleague {
     const { channel, standIns, tracking, reports } = this.#parts;
     const isSweepDue = performance.now() - this.#sweptAt > sweepEveryMs;
     const { online, peer } = channel;
-    const state = JSON.stringify([online, peer.theirs?.version, peer.correspondents]);
+    const inRooms = choiceOf(this.#context.share(), this.#context.id).standing === "allowed";
+    const state = JSON.stringify([online, inRooms, peer.theirs?.version, peer.correspondents]);
     if (state !== this.#matched || isSweepDue) await standIns.match(online);
+    this.#isInRooms = inRooms;
     if (this.#matched === "") await reports.catchUp();
     this.#matched = state;
     if ([await this.#outgoing.forward(), await this.#incoming.deliver()].includes(true)) this.#work.now();

@@ -77,6 +77,8 @@ export class Outgoing {
     if (ending && !choiceOf(share(), this.#context.id).words)
       return late ? undefined : reports.send(replyTo, "withheld");
     if (to.type === "room" && (to.project !== share().repository || !to.room.startsWith("repo:"))) return;
+    // A stand-in stays in its rooms for as long as the link is down.
+    if (to.type === "room" && choiceOf(share(), this.#context.id).standing !== "allowed") return;
     if (message.origin || !(await local.covers(share(), from.id))) {
       return bounce(message, standIn, `only agents of the shared repository, ${quote(share().root)}, can write to it`);
     }

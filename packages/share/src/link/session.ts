@@ -29,7 +29,7 @@ export class Session {
     this.#store = store;
     this.#local = local;
     this.#last = share;
-    this.#relay = new Relay(connectorFor(store, share.id, share.relay), identity, (packet) => this.#receive(packet));
+    this.#relay = new Relay(connectorFor(store, share, share.relay), identity, (packet) => this.#receive(packet));
     this.#membership = new Membership(store, this.#relay, keys, () => this.#share());
     this.#chores = {
       members: new Chore("keep up with the members", () => this.#matchMembers()),
@@ -45,8 +45,9 @@ export class Session {
   get state(): LinkState["shares"][string] {
     const { connected, problem } = this.#relay;
     const online = [...this.#colleagues].filter(([, { channel }]) => channel.online).map(([id]) => id);
-    if (connected || !problem) return { connected, online };
-    return { connected, online, problem: this.#relay.refusesToken ? tokenRefused : messageOf(problem) };
+    const inRooms = [...this.#colleagues].filter(([, colleague]) => colleague.isInRooms).map(([id]) => id);
+    if (connected || !problem) return { connected, online, inRooms };
+    return { connected, online, inRooms, problem: this.#relay.refusesToken ? tokenRefused : messageOf(problem) };
   }
 
   needs(): Need[] {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { projectOf } from "@bridge-harness/core/internal";
 import { type Appearance, StandIn } from "@bridge-harness/core/stand-in";
 import { tasks } from "@bridge-harness/tasks";
-import type { Peer } from "../state.ts";
+import { choiceOf, type Peer } from "../state.ts";
 import { digest } from "../wire/keys.ts";
 import { tagOf } from "../wire/members.ts";
 import { type Listed, mostAgents, type Named, tamed } from "../wire/news.ts";
@@ -55,10 +55,11 @@ export class StandIns {
     });
   }
 
-  /** Opens, closes and updates them to match what the member last said. */
+  /** Opens, closes and updates them to match what the member last said. Only an allowed member's are in rooms. */
   async match(online: boolean): Promise<void> {
     const { store, id, share } = this.#context;
     const peer = store.peer(id);
+    const inRooms = choiceOf(share(), id).standing === "allowed";
     const wanted = this.#wanted(peer);
     // One that is renamed goes first, since another may be about to take its name.
     for (const [agent, { standIn, name, place }] of this.#open) {
@@ -72,7 +73,11 @@ export class StandIns {
       const appearance = this.#appearanceOf(agent, peer, online);
       const open = this.#open.get(agent.id) ?? this.#start(agent, appearance);
       const rooms = agent.rooms.filter((room) => /^[^\p{C}\s]{1,59}$/u.test(room)).map((room) => `repo:${room}`);
-      const place = { repository, branch: agent.branch && tamed(agent.branch, 64), rooms: [...new Set(rooms)] };
+      const place = {
+        repository,
+        branch: agent.branch && tamed(agent.branch, 64),
+        rooms: inRooms ? [...new Set(rooms)] : [],
+      };
       if (!isDeepStrictEqual(place, open.place)) await open.standIn.describe(place);
       open.place = place;
       await open.standIn.show(appearance);
