@@ -143,6 +143,31 @@ test("what is ignored stays hidden in a worktree, a nested repository, an ignore
   }
 });
 
+test("a diff that it attaches leaves out what a rule denies", async () => {
+  const { box, project, model, ok } = await desk();
+  await project({ "vault/plan.txt": "old\n", "a.txt": "old\n" });
+  await box.run(["sh", "-c", "git init; git add .; git -c user.name=a -c user.email=a@example.com commit -m first"]);
+  await project({
+    "vault/plan.txt": "SECRET\n",
+    "a.txt": "PLAIN\n",
+    ".claude/settings.json": { permissions: { deny: ["Read(/vault)"] } },
+  });
+  await ok(["worker", "add", "helper", "--host", "model"]);
+  const env = { BRIDGE_AGENT_ID: "peer" };
+  await ok(["read"], { env });
+  for (const start of [
+    ["agent", "-p"],
+    ["ask", "--to", "helper"],
+  ]) {
+    scriptCalls(model, [["send", { to: "peer", message: "Here.", attach: ["git:diff"], wake: false }]]);
+    await ok([...start, "Send your diff."]);
+    const [{ id }] = JSON.parse(await ok(["read", "--json"], { env }));
+    const [{ path }] = JSON.parse(await ok(["attachments", id, "--json"], { env }));
+    expect(readFileSync(path, "utf8")).toContain("PLAIN");
+    expect(readFileSync(path, "utf8")).not.toContain("SECRET");
+  }
+});
+
 test("a request whose turn is cut at the step limit ends as failed", async () => {
   const { open, model, run } = await desk();
   await open(["--name", "bot"], { env: { LLM_MAX_STEPS: "2" } });

@@ -1,9 +1,11 @@
 import { messageOf } from "@bridge-harness/core";
+import type { DenyRule } from "@bridge-harness/core/guards";
 import type { Turn, TurnResult } from "@bridge-harness/headless";
 import { Hooks } from "./extensions/hooks.ts";
 import { openServers } from "./extensions/mcp.ts";
 import { runTurn } from "./loop/turn.ts";
 import { Gate } from "./permissions/gate.ts";
+import { filesDenied } from "./permissions/rules.ts";
 import { loadBasics } from "./setup/setup.ts";
 import { offeredAt } from "./tools/tool.ts";
 
@@ -27,4 +29,10 @@ export async function runHeadless(turn: Turn): Promise<TurnResult> {
   } finally {
     await servers.close();
   }
+}
+
+/** Nobody is there to ask, so an ask rule denies too. */
+export async function deniedFiles({ cwd, env }: Pick<Turn, "cwd" | "env">): Promise<DenyRule[]> {
+  const { rules, places } = await loadBasics({ cwd, env, permissions: "read" });
+  return filesDenied([...rules.deny, ...rules.ask], places);
 }

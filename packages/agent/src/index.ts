@@ -5,5 +5,6 @@ export const modelHeadless: Headless = {
   name: "model",
   accepts: ["maxOutputTokens"],
   offersTools: true,
+  denyRules: async (place) => (await import("./headless.ts")).deniedFiles(place),
   run: async (turn) => (await import("./headless.ts")).runHeadless(turn),
 };

@@ -13,6 +13,8 @@ export interface Headless {
   readonly accepts?: readonly ("program" | "maxOutputTokens")[];
   /** It offers the model a turn's `tools`. A worker on any other backend cannot read a long attachment. */
   readonly offersTools?: boolean;
+  /** The files that its own settings keep from its model. A worker cannot attach them. */
+  denyRules?(place: Pick<Turn, "cwd" | "env">): Promise<readonly DenyRule[]>;
   /** Rejects with the cause if the model gave no answer. No process of the turn is left once it settles. */
   run(turn: Turn): Promise<TurnResult>;
 }

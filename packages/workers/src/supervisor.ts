@@ -75,8 +75,10 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
     // It goes online even so, and returns its mail with this cause.
     const conversations = await open().catch((error: unknown) => void log(messageOf(error)));
     const duty = dutyOf(definition);
+    const denyRules = async () => (await (await backend(host)).denyRules?.({ cwd, env })) ?? [];
     const agent = await connect({
       env,
+      denyRules,
       conversation: key,
       name,
       host,
