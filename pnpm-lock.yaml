@@ -264,6 +264,9 @@ importers:
 
   adapters/cline:
     dependencies:
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../../packages/core
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../../packages/install
@@ -379,6 +382,9 @@ importers:
 
   adapters/opencode:
     dependencies:
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../../packages/core
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../../packages/install
@@ -426,6 +432,9 @@ importers:
 
   adapters/qwen:
     dependencies:
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../../packages/core
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../../packages/install

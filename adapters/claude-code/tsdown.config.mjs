@@ -1,7 +1,7 @@
 import { bundle } from "../../tsdown.base.mjs";
 
 export default {
-  ...bundle(["src/index.ts", "src/launch.ts", "src/bin.ts", "src/server.ts", "src/command-hook.ts"]),
+  ...bundle(["src/index.ts", "src/shell.ts", "src/launch.ts", "src/bin.ts", "src/server.ts", "src/command-hook.ts"]),
   // Its main file is UMD, whose `require` calls a bundler cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
 };

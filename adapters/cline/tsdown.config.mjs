@@ -1,3 +1,3 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle(["src/index.ts", "src/plugin.ts", "src/editor-server.ts", "src/bin.ts"]);
+export default bundle(["src/index.ts", "src/shell.ts", "src/plugin.ts", "src/editor-server.ts", "src/bin.ts"]);

@@ -1,3 +1,6 @@
 import { bundle, commandHook } from "../../tsdown.base.mjs";
 
-export default [bundle(["src/index.ts", "src/launch.ts", "src/bin.ts", "src/server.ts"]), commandHook("src/hook.ts")];
+export default [
+  bundle(["src/index.ts", "src/shell.ts", "src/launch.ts", "src/bin.ts", "src/server.ts"]),
+  commandHook("src/hook.ts"),
+];

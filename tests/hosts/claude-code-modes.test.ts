@@ -31,6 +31,19 @@ test("in plan mode the tools that only look run unasked, and the sender is told 
   expect(await sender.read()).toMatchObject([{ content: expect.stringContaining("at a dialog") }]);
 });
 
+test("a file that its settings deny cannot be attached", async () => {
+  const bench = await benchFor(withSocket);
+  const { box } = bench;
+  await box.write(join(box.cwd, "private", "plan.md"), "The plan.");
+  await box.write(join(box.cwd, ".claude", "settings.json"), '{"permissions": {"deny": ["Read(./private/**)"]}}');
+  const agent = await bench.launch();
+  await agent.settled();
+  const input = { to: bench.peer.self.name, message: "Here.", attach: ["private/plan.md"] };
+  void bench.on("Send the plan.", (request) => callBridge(request, "send", input));
+  await bench.peer.ask(`id:${agent.id}`, "Send the plan.");
+  expect(bench.turns().at(-1).text).toMatch(/NOT_ALLOWED.*denied by Read\(\.\/private/);
+});
+
 test.for([
   ["inbox socket", withSocket],
   ["doorbell hook", withoutSocket],

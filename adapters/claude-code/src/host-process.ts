@@ -12,5 +12,7 @@ export function recordFile(env: NodeJS.ProcessEnv, pid: number): string {
 export function findHostPid(env: NodeJS.ProcessEnv): number {
   if (!env.CLAUDE_CODE_SHELL_PREFIX) return process.ppid;
   const listener = Number.parseInt(basename(env.CLAUDE_CODE_MESSAGING_SOCKET ?? ""), 10);
-  return ancestry().pids.find((pid) => pid === listener || existsSync(recordFile(env, pid))) ?? process.ppid;
+  return (
+    ancestry().ancestors.find(({ pid }) => pid === listener || existsSync(recordFile(env, pid)))?.pid ?? process.ppid
+  );
 }

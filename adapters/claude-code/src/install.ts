@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Adapter, type Change, type CheckContext, type Finding, folderOf } from "@bridge-harness/install";
 import { tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
+import { denyRules } from "./deny-rules.ts";
 import { claudeHeadless } from "./headless.ts";
 import { configFolder, host, plugin, serverId, toolPrefix } from "./names.ts";
 import { pluginFiles } from "./plugin.ts";
@@ -18,6 +19,7 @@ export const claudeCode: Adapter = {
   launch: ["claude"],
   launchFlags: "dist/launch.js",
   module: import.meta.url,
+  denyRules,
   headless: claudeHeadless,
   gaps: { stopCommand: "Only Esc stops a running command. The turn stops after it, and `interrupt` says so." },
 

@@ -1,4 +1,5 @@
 // The MCP server that Claude Code starts. It is the agent: it serves the tools, answers the hooks and wakes the host.
+
 import { type Agent, Membership, messageOf } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
 import { Activity } from "./activity.ts";
@@ -7,6 +8,7 @@ import { findHostPid, recordFile } from "./host-process.ts";
 import { inboxOf } from "./inbox.ts";
 import { configFolder, hookTool, host, toolPrefix } from "./names.ts";
 import { blockingSetting, onBlockingSetting, settingsFiles } from "./settings.ts";
+import { shell } from "./shell.ts";
 import { Signals } from "./signals.ts";
 import { Wakes } from "./wake.ts";
 
@@ -20,7 +22,8 @@ const settings = settingsFiles(configFolder(env), env.CLAUDE_PROJECT_DIR ?? proc
 // The variable is stale in a server that was restarted after /clear.
 const conversation = activity.record?.sessionId ?? env.CLAUDE_CODE_SESSION_ID;
 const membership = new Membership({
-  shell: { hostPid },
+  shell: { hostPid, variables: shell },
+  denyRules: async (cwd) => (await import("./deny-rules.ts")).denyRules({ cwd, env }),
   env,
   host,
   conversation,

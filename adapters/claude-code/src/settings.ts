@@ -9,13 +9,15 @@ const managedFolders: Partial<Record<NodeJS.Platform, string>> = {
   win32: "C:\\Program Files\\ClaudeCode",
 };
 
+export const managedFolder: string = managedFolders[process.platform] ?? "/etc/claude-code";
+
 /** Claude Code takes up an edit later than we do. */
 const reloadMs = 3000;
 
 /** Claude Code's settings files, the strongest first. */
 export function settingsFiles(config: string, project: string): string[] {
   return [
-    join(managedFolders[process.platform] ?? "/etc/claude-code", "managed-settings.json"),
+    join(managedFolder, "managed-settings.json"),
     join(project, ".claude", "settings.local.json"),
     join(project, ".claude", "settings.json"),
     join(config, "settings.json"),

@@ -34,7 +34,15 @@ export class Session {
     this.#env = env;
     this.#hub = hub;
     this.#isNew = !hasHistory(env, id);
-    this.#membership = new Membership({ env, host, cwd, node, sendTool: `${toolPrefix}send`, shell: { shared: true } });
+    this.#membership = new Membership({
+      env,
+      host,
+      cwd,
+      node,
+      sendTool: `${toolPrefix}send`,
+      shell: { shared: true },
+      denyRules: async (cwd) => (await import("./deny-rules.ts")).denyRules({ cwd, env }),
+    });
     const door: Door = {
       interrupt: hub && (() => hub.abort()),
       async queue(prompt) {

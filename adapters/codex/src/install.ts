@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Adapter, Json } from "@bridge-harness/install";
 import { brokerVariables, notifyVariables, tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
+import { denyRules } from "./deny-rules.ts";
 import { guardedCommand } from "./guard.ts";
 import { codexHeadless } from "./headless.ts";
 import { codexHome, host, server, ticketsName } from "./names.ts";
@@ -34,6 +35,7 @@ export const codex: Adapter = {
   launchFlags: "dist/launch.js",
   spawnHooks: "dist/tickets.js",
   module: import.meta.url,
+  denyRules,
   headless: codexHeadless,
   gaps: { shell: "Its sandbox blocks sockets, so the command fails there." },
   // The daemon reads `thread_unload_delay_secs` from the user's settings alone.

@@ -6,6 +6,7 @@ import { isWindows } from "@bridge-harness/system";
 import { Daemon } from "./daemon.ts";
 import { isOurParent, ThreadFinder } from "./find-thread.ts";
 import { codexHome, host, hostPid, namespace } from "./names.ts";
+import { shell } from "./shell.ts";
 import { Thread } from "./thread.ts";
 import { takeTicket } from "./tickets.ts";
 import { Wakes } from "./wake.ts";
@@ -34,7 +35,8 @@ export class Member {
   constructor(env: NodeJS.ProcessEnv) {
     this.#env = env;
     this.#membership = new Membership({
-      shell: { hostPid, shared: true },
+      shell: { hostPid, shared: true, variables: shell },
+      denyRules: async (cwd) => (await import("./deny-rules.ts")).denyRules({ cwd, env }),
       env,
       host,
       sendTool: `send in ${namespace}`,

@@ -5,6 +5,7 @@ import { skillIn } from "@bridge-harness/skills";
 import { isWindows } from "@bridge-harness/system";
 import { quote } from "shlex";
 import manifest from "../package.json" with { type: "json" };
+import { denyRules } from "./deny-rules.ts";
 import { geminiHeadless } from "./headless.ts";
 import { editTools, subagentTool } from "./hook-events.ts";
 
@@ -24,6 +25,7 @@ export const gemini: Adapter = {
   launch: ["gemini"],
   launchFlags: "dist/launch.js",
   module: import.meta.url,
+  denyRules,
   // Gemini CLI reads neither extensions nor policies from a project.
   userOnly: true,
   advice: isWindows

@@ -1,4 +1,5 @@
 // The MCP server that Gemini CLI starts. It holds the agent, and answers the hooks.
+
 import { type Agent, BridgeError, Membership } from "@bridge-harness/kit";
 import { serveHooks } from "@bridge-harness/kit/hooks";
 import { serveMcp } from "@bridge-harness/mcp";
@@ -8,9 +9,14 @@ import { parseHookEvent } from "./hook-events.ts";
 import { meeting } from "./meeting-place.ts";
 import { missedStart } from "./missed-start.ts";
 import { isOneOff } from "./one-off.ts";
+import { shell } from "./shell.ts";
 import { Turns } from "./turns.ts";
 
-const membership = new Membership({ host: "gemini", shell: { hostPid: process.ppid } });
+const membership = new Membership({
+  host: "gemini",
+  shell: { hostPid: process.ppid, variables: shell },
+  denyRules: async (cwd) => (await import("./deny-rules.ts")).denyRules({ cwd, env: process.env }),
+});
 /** At start-up, the first hook and this server come within this time of each other. */
 const startUpMs = 30_000;
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Adapter, type Change, type Json, loaderFile } from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
 import { check, isSecond } from "./check.ts";
+import { denyRules } from "./deny-rules.ts";
 
 export const opencode: Adapter = {
   name: "opencode",
@@ -13,6 +14,7 @@ export const opencode: Adapter = {
   launch: ["opencode"],
   launchFlags: "dist/launch.js",
   module: import.meta.url,
+  denyRules,
   gaps: {},
   advice: "An OpenCode that is already running joins once it is restarted.",
   files({ scope, root, env }) {

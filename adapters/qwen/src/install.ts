@@ -5,6 +5,7 @@ import { skillIn } from "@bridge-harness/skills";
 import { isWindows } from "@bridge-harness/system";
 import { quote } from "shlex";
 import manifest from "../package.json" with { type: "json" };
+import { denyRules } from "./deny-rules.ts";
 import { homeOf } from "./host.ts";
 import {
   doorbell,
@@ -29,6 +30,7 @@ export const qwen: Adapter = {
   launch: ["qwen"],
   launchFlags: "dist/launch.js",
   module: import.meta.url,
+  denyRules,
   // Qwen Code reads no extensions from a project.
   userOnly: true,
   advice: isWindows

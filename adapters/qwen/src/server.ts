@@ -1,9 +1,11 @@
 // The MCP server that Qwen Code starts. It is the agent: it serves the tools, answers the hooks and wakes the host.
+
 import { type Agent, Membership, reservationWarning, subagentRefusal } from "@bridge-harness/kit";
 import { meetingFile, serveHooks } from "@bridge-harness/kit/hooks";
 import { serveMcp } from "@bridge-harness/mcp";
 import { type HookEvent, hookEvent, sessionOnScreen } from "./host.ts";
 import { host, inputKind, pidVariable, toolPrefix } from "./names.ts";
+import { shell } from "./shell.ts";
 import { Turns } from "./turns.ts";
 
 const { env, ppid } = process;
@@ -14,7 +16,8 @@ const membership = new Membership({
   host,
   conversation: onScreen ?? env.QWEN_CODE_SESSION_ID,
   sendTool: `${toolPrefix}send`,
-  shell: { hostPid: ppid },
+  shell: { hostPid: ppid, variables: shell },
+  denyRules: async (cwd) => (await import("./deny-rules.ts")).denyRules({ cwd, env }),
 });
 let attended: { readonly agent: Agent; readonly turns: Turns } | undefined;
 

@@ -6,8 +6,8 @@ import {
   listAttachments,
   messageOf,
 } from "@bridge-harness/core/internal";
-import { inAgentShell } from "@bridge-harness/shell";
 import { Option } from "commander";
+import { inAgentShell } from "./agent-shell.ts";
 import { repeatable } from "./input.ts";
 
 /** With `error` and no `path` if it could not be fetched, which never keeps its message from being read. */

@@ -1,14 +1,22 @@
-import { join } from "node:path";
+import { join, parse } from "node:path";
+import { homeIn, projectFolders, rulesOfIgnoreFile, rulesOfSettings } from "@bridge-harness/core/guards";
 import type { Adapter, Change, HostFiles, McpServer, Place } from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
 
-type Row = Pick<Adapter, "name" | "title" | "aliases" | "program" | "userOnly" | "files">;
+type Row = Pick<Adapter, "name" | "title" | "aliases" | "program" | "userOnly" | "files" | "denyRules">;
 
 /** Hosts that take an MCP entry and the skill, and cannot be woken. */
 const rows: readonly Row[] = [
   {
     name: "cursor",
     title: "Cursor",
+    denyRules: (place) =>
+      projectFolders(place.cwd).flatMap((project) => [
+        ...rulesOfIgnoreFile(join(project, ".cursorignore")),
+        ...[join(homeIn(place.env), ".cursor", "cli-config.json"), join(project, ".cursor", "cli.json")].flatMap(
+          (file) => rulesOfSettings(file, { ...place, cwd: project }, parse(project).root),
+        ),
+      ]),
     files: ({ root, scope }) => ({
       folder: join(root, ".cursor"),
       skills: join(root, scope === "user" ? ".cursor" : ".agents", "skills"),

@@ -1,7 +1,8 @@
 import type { Socket } from "node:net";
-import { type Agent, createAgent } from "@bridge-harness/kit";
+import { type Agent, Membership } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
 import { connectToWrapper } from "@bridge-harness/shell";
+import { everyHostsRules, plainClients } from "./plain-clients.ts";
 
 /** The tools for any MCP client. It wakes nothing. Under `wrap`, they are those of the wrapped agent. */
 export async function serveTools(): Promise<never> {
@@ -23,9 +24,14 @@ async function serveOwnAgent(): Promise<void> {
   await serveMcp({
     // A host that has joined through its own adapter names itself here, since it may start this server as well.
     agent: (client, folder) => {
-      if (client !== process.env.BRIDGE_JOINED_CLIENT)
-        agent ??= folder().then((cwd) => createAgent({ host: "mcp", cwd }));
+      if (client !== process.env.BRIDGE_JOINED_CLIENT) agent ??= folder().then((cwd) => join(client, cwd));
       return agent;
     },
   });
+}
+
+function join(client: string, cwd: string): Agent {
+  const [, variables] = Object.entries(plainClients).find(([word]) => client.toLowerCase().includes(word)) ?? [];
+  const shell = { client: variables ? "host" : "any", variables } as const;
+  return new Membership({ host: "mcp", cwd, shell, denyRules: everyHostsRules }).join();
 }

@@ -1,13 +1,14 @@
 import { type Agent, type Bridge, BridgeError } from "@bridge-harness/core";
 import { wantsKeeper } from "@bridge-harness/keeper/attend";
 import { type ConnectOptions, connectPerson, observe } from "@bridge-harness/kit";
-import { inAgentShell } from "@bridge-harness/shell";
 import { messageOf } from "@bridge-harness/system";
+import { hostShells, inAgentShell } from "./agent-shell.ts";
 import { warn } from "./output.ts";
+import { everyHostsRules } from "./plain-clients.ts";
 
 /** Runs a command as the person at the terminal, or as the agent whose shell this is. */
 export async function asPerson(options: ConnectOptions, work: (agent: Agent) => Promise<void>): Promise<void> {
-  const agent = await connectPerson(options);
+  const agent = await connectPerson({ hostShells, denyRules: everyHostsRules, ...options });
   const tell = (): void => agent.takeNotices().forEach(warn);
   tell();
   agent.onChange(tell);

@@ -9,7 +9,7 @@ import {
   join,
   type Limits,
 } from "@bridge-harness/core/internal";
-import type { Resident } from "@bridge-harness/shell";
+import type { HostShell, Resident } from "@bridge-harness/shell";
 import { callAgent, findShell, present, ShellAgent } from "@bridge-harness/shell";
 import { bridgeHome, hasCode } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
@@ -28,6 +28,8 @@ export interface ConnectOptions extends Partial<AgentOptions> {
   readonly node?: string;
   /** False leaves out the task board, for an agent that has no way to finish a task. */
   readonly tasks?: boolean;
+  /** For `connectPerson`: the hosts whose shells are never the person's, besides those that have joined. */
+  readonly hostShells?: readonly HostShell[];
 }
 
 /** Joins the bridge that the environment and the settings name. Once this resolves, the agent can be addressed. */
@@ -54,7 +56,7 @@ export function createAgent(options: ConnectOptions = {}): Agent {
  */
 export async function connectPerson(options: ConnectOptions = {}): Promise<Agent> {
   const env = cleaned(options.env ?? process.env);
-  const shell = await findShell(env);
+  const shell = await findShell(env, options.hostShells);
   if (shell) {
     const id = options.id ?? env.BRIDGE_AGENT_ID;
     if (id && agentName(id) === personOf(env).id) {

@@ -1,3 +1,4 @@
+import type { DenyRules } from "@bridge-harness/core/guards";
 import type { Headless } from "@bridge-harness/headless";
 import type { Change, Json } from "./change.ts";
 
@@ -139,6 +140,8 @@ export interface Adapter extends Host {
   install(context: SetupContext): readonly Change[] | Promise<readonly Change[]>;
   /** For `doctor`, which has seen that the changes are in place: does the host really take them up? Without it, `doctor` warns. */
   check?(context: CheckContext): Promise<readonly Finding[]>;
+  /** The files that its settings keep from a model. They hold for `wrap` and plain MCP clients, whose host is not known. */
+  readonly denyRules?: DenyRules;
   /** The way to run this host with no terminal. */
   readonly headless?: Headless;
 }

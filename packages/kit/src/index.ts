@@ -9,6 +9,7 @@ export {
 export type { Agent, Batch, Message, Status, TurnEnd, WakeRoute, Waker } from "@bridge-harness/core";
 export { BridgeError, messageOf } from "@bridge-harness/core";
 export { notifyVariables } from "@bridge-harness/notify/targets";
+export type { HostShell } from "@bridge-harness/shell";
 export { connect, connectPerson, createAgent } from "./connecting.ts";
 export { describeMail, loopLimitNotice } from "./for-the-person.ts";
 export { Membership, type MembershipOptions } from "./membership.ts";

@@ -1,6 +1,6 @@
 import { type ConnectOptions, continueConversation } from "@bridge-harness/connect/internal";
 import type { Agent } from "@bridge-harness/core";
-import { type ShellOptions, ShellServer } from "@bridge-harness/shell";
+import { environmentOf, type ShellOptions, ShellServer } from "@bridge-harness/shell";
 import { createAgent } from "./connecting.ts";
 
 /** As for `createAgent`. `conversation` is the one that the host has open at the start, if that is known by then. */
@@ -41,8 +41,10 @@ export class Membership {
   join(options: ConnectOptions = {}): Agent {
     if (this.#agent) return this.#agent;
     this.#enter(options.conversation);
-    this.#agent = createAgent({ ...this.#options, ...options, conversation: this.#open });
     const { env = process.env, shell } = this.#options;
+    // A host may keep its API key from the servers that it starts.
+    const secrets = (): NodeJS.ProcessEnv => ({ ...(shell?.hostPid && environmentOf(shell.hostPid)), ...env });
+    this.#agent = createAgent({ secrets, ...this.#options, ...options, conversation: this.#open });
     this.#shells = new ShellServer(this.#agent, this.#conversations, { ...shell, env });
     return this.#agent;
   }

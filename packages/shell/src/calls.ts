@@ -4,6 +4,7 @@ import {
   type AskOptions,
   attachmentSchema,
   type Batch,
+  type DenyRule,
   type Message,
   type Self,
   type SendOptions,
@@ -36,6 +37,7 @@ const letter = { to: z.string(), content: z.string() };
  */
 export type Call =
   | { readonly method: "who" }
+  | { readonly method: "rules" }
   /** After the answer, the connection carries MCP. */
   | { readonly method: "mcp" }
   | { readonly method: "take"; readonly options: { readonly waitMs?: number; readonly characters?: number } }
@@ -49,6 +51,7 @@ export interface Result {
   readonly self?: Self;
   /** The `BRIDGE_AGENT_ID` that the host was started with, and that its shells therefore have. */
   readonly inheritedId?: string;
+  readonly rules?: readonly DenyRule[];
   readonly sent?: Sent;
   readonly asked?: Asked;
   readonly batch?: Pick<Batch, "id" | "text" | "messages">;
@@ -59,6 +62,7 @@ export type Outcome = Result & { readonly batch?: Batch };
 
 export const call: z.ZodMiniType<Call> = z.discriminatedUnion("method", [
   z.object({ method: z.literal("who") }),
+  z.object({ method: z.literal("rules") }),
   z.object({ method: z.literal("mcp") }),
   z.object({ method: z.literal("send"), ...letter, options: z.object(sendOptions) }),
   z.object({ method: z.literal("take"), options: z.object({ waitMs: amount, characters: amount }) }),
@@ -76,6 +80,7 @@ export const result: z.ZodMiniType<Result> = z.object({
   error: z.optional(z.object({ code: z.string(), detail: z.string() })),
   self: z.optional(parsed<Self>()),
   inheritedId: z.optional(z.string()),
+  rules: z.optional(z.readonly(z.array(parsed<DenyRule>()))),
   sent: z.optional(parsed<Sent>()),
   asked: z.optional(parsed<Asked>()),
   batch: z.optional(z.object({ id: z.string(), text: z.string(), messages: z.readonly(z.array(parsed<Message>())) })),

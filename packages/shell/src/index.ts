@@ -1,6 +1,6 @@
-export { ancestry } from "./ancestry.ts";
+export { ancestry, environmentOf } from "./ancestry.ts";
 export { findShell, inAgentShell } from "./find.ts";
-export type { Resident } from "./residents.ts";
+export type { HostShell, Resident } from "./residents.ts";
 export { type ShellOptions, ShellServer } from "./server.ts";
 export { callAgent, present, ShellAgent } from "./shell-agent.ts";
 export { connectToWrapper } from "./wrapper.ts";

@@ -4,12 +4,25 @@ import { bridgeHome, hasCode } from "@bridge-harness/system";
 import { connectLocal, removeSocket } from "@bridge-harness/system/sockets";
 import * as z from "zod/mini";
 
+/** The names of the variables that a host sets for its model's commands. */
+export interface HostShell {
+  /** Holds the key of the conversation. */
+  readonly conversation?: string;
+  /** Says only that the host started the shell. */
+  readonly sign?: string;
+  /** Is set only in the terminals that an editor opens for its model, so it counts in a terminal too. */
+  readonly terminalSign?: string;
+}
+
+const variable = z.optional(z.string());
 const record = z.object({
   version: z.literal(1),
   socket: z.string(),
   hostPid: z.int(),
   shared: z.boolean(),
   conversations: z.array(z.string()),
+  variables: z.optional(z.object({ conversation: variable, sign: variable, terminalSign: variable })),
+  client: z.optional(z.enum(["host", "any"])),
 });
 
 /** A running agent of this machine, as a command finds it. */
@@ -19,6 +32,8 @@ export interface Resident {
   readonly hostPid: number;
   readonly shared: boolean;
   readonly conversations: string[];
+  readonly variables?: HostShell;
+  readonly client?: "host" | "any";
 }
 
 export function residentsFolder(env: NodeJS.ProcessEnv): string {

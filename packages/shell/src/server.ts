@@ -5,7 +5,16 @@ import { join } from "node:path";
 import { type Agent, type Batch, BridgeError, messageOf } from "@bridge-harness/core";
 import { type LocalListener, listenLocal } from "@bridge-harness/system/sockets";
 import { call, lineOn, type Outcome } from "./calls.ts";
-import { living, type Resident, removeResident, residents, residentsFolder, saveResident } from "./residents.ts";
+import { clientPid } from "./plain-client.ts";
+import {
+  type HostShell,
+  living,
+  type Resident,
+  removeResident,
+  residents,
+  residentsFolder,
+  saveResident,
+} from "./residents.ts";
 
 /** How a command knows that it runs in an agent's shell. */
 export interface ShellOptions {
@@ -13,6 +22,12 @@ export interface ShellOptions {
   readonly hostPid?: number;
   /** That process serves many conversations, so a shell is this agent's only if a variable names its conversation. */
   readonly shared?: boolean;
+  readonly variables?: HostShell;
+  /**
+   * For a plain MCP server, whose client is found in place of `hostPid`. Every command of a `host` is its model's. With
+   * `any` other client, which may be a program, only one that it runs through a shell is.
+   */
+  readonly client?: "host" | "any";
 }
 
 interface ServerOptions extends ShellOptions {
@@ -64,12 +79,22 @@ export class ShellServer {
   }
 
   async #listen(): Promise<void> {
-    const { env, hostPid = process.pid, shared = false } = this.#options;
+    const { env, shared = false, variables, client } = this.#options;
+    const hostPid = client ? clientPid() : (this.#options.hostPid ?? process.pid);
+    if (hostPid === undefined) return;
     const path = join(residentsFolder(env), randomBytes(6).toString("hex"));
     mkdirSync(residentsFolder(env), { recursive: true, mode: 0o700 });
     this.#listener = await listenLocal(this.#server, { path, unref: true });
     const socket = this.#listener.address;
-    this.#resident = { file: `${path}.json`, socket, hostPid, shared, conversations: this.#conversations };
+    this.#resident = {
+      file: `${path}.json`,
+      socket,
+      hostPid,
+      shared,
+      variables,
+      client,
+      conversations: this.#conversations,
+    };
     if (open.size === 0) process.on("exit", removeAll);
     open.add(this.#resident);
     const others = residents(env);
@@ -111,7 +136,7 @@ export class ShellServer {
 
   async #carryOut(json: unknown, signal: AbortSignal): Promise<Outcome> {
     const agent = this.#agent;
-    const { env, keepsMail } = this.#options;
+    const { env, keepsMail, client } = this.#options;
     const { data: asked } = call.safeParse(json);
     if (!asked)
       throw new BridgeError("INVALID_INPUT", "the agent's process does not understand this call. Restart it.");
@@ -119,10 +144,12 @@ export class ShellServer {
     switch (asked.method) {
       case "who":
         return { self: agent.self, inheritedId: env.BRIDGE_AGENT_ID?.trim() };
+      case "rules":
+        return { rules: await agent.attachments.denyRules() };
       case "mcp":
         throw new BridgeError("NOT_ALLOWED", "this agent has its tools already. Join as another.");
       case "send":
-        return { sent: await agent.send(asked.to, asked.content, asked.options) };
+        return { sent: await agent.send(asked.to, asked.content, { ...asked.options, byModel: client !== undefined }) };
       case "take":
         if (keepsMail) throw new BridgeError("NOT_ALLOWED", keepsMail);
         return { batch: await agent.take({ ...asked.options, signal }) };

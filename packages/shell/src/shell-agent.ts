@@ -21,7 +21,11 @@ export class ShellAgent extends Agent {
   readonly #closed = new AbortController();
 
   constructor(resident: Resident, options: AgentOptions) {
-    super({ ...options, sendOnly: true });
+    const denyRules: AgentOptions["denyRules"] = async (cwd) => [
+      ...present((await this.#call({ method: "rules" })).rules),
+      ...((await options.denyRules?.(cwd)) ?? []),
+    ];
+    super({ ...options, denyRules, sendOnly: true });
     this.#resident = resident;
   }
 

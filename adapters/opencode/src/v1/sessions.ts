@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Agent, createAgent, Membership, type MembershipOptions } from "@bridge-harness/kit";
+import { joining } from "../joining.ts";
 
 /** Which agent each of OpenCode's sessions is. */
 export class Sessions {
@@ -10,7 +11,7 @@ export class Sessions {
   readonly #guests = new Map<string, Agent>();
 
   constructor(options: { cwd: string; node?: string }) {
-    this.#options = { ...options, host: "opencode", sendTool: "bridge_send" };
+    this.#options = joining(options);
     this.#shown = new Membership(this.#options);
   }
 

@@ -1,4 +1,5 @@
 import { type Agent, type Batch, Membership, type TurnEnd, takePromptly, type Waker } from "@bridge-harness/kit";
+import { joining } from "../joining.ts";
 import type { Location, SessionApi } from "./host.ts";
 import type { View, Wish } from "./link.ts";
 import type { Turns } from "./turns.ts";
@@ -36,15 +37,7 @@ export class Seat {
     this.env = env;
     this.#service = service;
     this.#onClosed = onClosed;
-    const shell = { shared: true };
-    this.#membership = new Membership({
-      host: "opencode",
-      sendTool: "bridge_send",
-      cwd: location.directory,
-      node,
-      env,
-      shell,
-    });
+    this.#membership = new Membership(joining({ cwd: location.directory, node, env }, true));
   }
 
   /** The session on its screen. */

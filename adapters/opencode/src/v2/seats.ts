@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Agent, createAgent } from "@bridge-harness/kit";
 import pLimit, { type LimitFunction } from "p-limit";
+import { joining } from "../joining.ts";
 import { identityVariables, type View, type Wish } from "./link.ts";
 import { Seat, type Service } from "./seat.ts";
 import type { News } from "./turns.ts";
@@ -57,7 +58,7 @@ export class Seats {
     const known = this.find(session);
     if (known) return { agent: known, env };
     const { location, node } = this.#service;
-    const options = { host: "opencode", sendTool: "bridge_send", cwd: location.directory, node, env };
+    const options = joining({ cwd: location.directory, node, env });
     const agent = createAgent({ ...options, conversation: session });
     this.#guests.set(session, agent);
     return { agent, env };

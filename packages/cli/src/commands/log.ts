@@ -6,9 +6,9 @@ import {
   type Message,
   repositoryOf,
 } from "@bridge-harness/core/internal";
-import { inAgentShell } from "@bridge-harness/shell";
 import { type Command, Option } from "commander";
 import { pushable } from "it-pushable";
+import { inAgentShell } from "../agent-shell.ts";
 import { interruption, positiveNumber } from "../input.ts";
 import { bodyLines, heading, messageJson, messageText, print, printJson, warn } from "../output.ts";
 import { observing, peersTextWarning } from "../session.ts";

@@ -9,9 +9,9 @@ import {
   messageOf,
 } from "@bridge-harness/core/internal";
 import { describeLeftOut, describeSent, describeUnanswered } from "@bridge-harness/kit/internal";
-import { inAgentShell } from "@bridge-harness/shell";
 import { hasCode } from "@bridge-harness/system";
 import { type Command, Option } from "commander";
+import { inAgentShell } from "../agent-shell.ts";
 import { attachmentLine, attachmentsJson, attachOption, filesOf } from "../attachments.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { interruption, jsonValue, positiveNumber, textOf } from "../input.ts";

@@ -1,10 +1,10 @@
 import { personOf, unknownSettings } from "@bridge-harness/connect/internal";
 import type { Attention, Need, RosterEntry } from "@bridge-harness/core";
 import { describeTask } from "@bridge-harness/kit/internal";
-import { inAgentShell } from "@bridge-harness/shell";
 import { duration, messageOf, quote } from "@bridge-harness/system";
 import type { Task } from "@bridge-harness/tasks";
 import type { Command } from "commander";
+import { inAgentShell } from "../agent-shell.ts";
 import { print, printJson, table } from "../output.ts";
 import { observing } from "../session.ts";
 import { describeShare, sharesOfHome } from "../shares.ts";

@@ -1,10 +1,10 @@
 import { loadSettings } from "@bridge-harness/connect/internal";
 import { type Agent, type Bridge, frameHistory } from "@bridge-harness/core/internal";
 import { callTool, describeAdded, describeTask, typedEdit } from "@bridge-harness/kit/internal";
-import { inAgentShell } from "@bridge-harness/shell";
 import { duration } from "@bridge-harness/system";
 import { listTasks, type Task, type TaskBoard, type TaskEdit, tasks } from "@bridge-harness/tasks";
 import type { Command } from "commander";
+import { inAgentShell } from "../agent-shell.ts";
 import { attachmentLine, attachmentsJson, attachOption, filesOf } from "../attachments.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { interruption, positiveNumber, textOf } from "../input.ts";

@@ -1,5 +1,5 @@
-import { inAgentShell } from "@bridge-harness/shell";
 import type { Command } from "commander";
+import { inAgentShell } from "../agent-shell.ts";
 import { print, printJson } from "../output.ts";
 import { asPerson } from "../session.ts";
 

@@ -6,6 +6,7 @@ import type { Log } from "@bridge-harness/terminal/wrap";
 import type { Command } from "commander";
 import { positiveNumber } from "../input.ts";
 import { print, warn } from "../output.ts";
+import { everyHostsRules } from "../plain-clients.ts";
 
 interface Options {
   readonly name?: string;
@@ -65,14 +66,26 @@ async function wrap(argv: readonly string[], options: Options, log?: Log): Promi
   if (await hasAdapter(command)) return wrapHost(argv, name ? { ...env, BRIDGE_DISPLAY_NAME: name } : env, log);
 
   const sendTool = "a relay line or block, or the bridge's send tool if you have it";
-  const agent = await connect({ host: "wrap", name, conversation: name, sendTool, tasks: false });
+  const agent = await connect({
+    host: "wrap",
+    name,
+    conversation: name,
+    sendTool,
+    tasks: false,
+    denyRules: everyHostsRules,
+  });
   agent.takeNotices().forEach(warn);
-  const shells = new ShellServer(agent, [], {
+  const shells = new ShellServer(agent, [agent.self.id], {
     env,
+    variables: { conversation: "BRIDGE_WRAPPED" },
     serveMcp: async (socket) => (await import("@bridge-harness/mcp/internal")).serveMcpOn(socket, { agent }),
   });
   try {
-    return await wrapProgram(argv, env, agent, { quietMs: options.quiet * 1000, prompt: options.prompt, log });
+    return await wrapProgram(argv, { ...env, BRIDGE_WRAPPED: agent.self.id }, agent, {
+      quietMs: options.quiet * 1000,
+      prompt: options.prompt,
+      log,
+    });
   } finally {
     await shells.close();
     await agent.close();

@@ -108,11 +108,16 @@ export class Attachments {
     checkCount(given);
     const files: Attachable[] = [];
     const { vetted } = await import("./guard.ts");
-    const rules = (await this.#denyRules?.(folder)) ?? [];
+    const rules = await this.denyRules(folder);
     const received = this.#folder && realPath(this.#folder);
     const place = { cwd: this.#cwd(), root: projectRoot(folder), received, rules };
     for (const path of given) files.push(await this.#withDiff(await vetted(path, place), rules));
     return files;
+  }
+
+  /** The rules that `vet` applies. */
+  async denyRules(folder: string = this.#cwd()): Promise<readonly DenyRule[]> {
+    return (await this.#denyRules?.(folder)) ?? [];
   }
 
   async #withDiff(file: Attachable, rules: readonly DenyRule[]): Promise<Attachable> {

@@ -2,6 +2,7 @@ import { dirname, parse, relative, resolve, sep } from "node:path";
 import { readIfThere } from "@bridge-harness/system/files";
 import ignore from "ignore";
 import { realPath } from "../identity/project.ts";
+import { countAlternatives, expand, mostAlternatives } from "../reservations/globs.ts";
 import { isWithin } from "../reservations/paths.ts";
 
 /** Files that a host keeps from its model. It is plain data, so it can be handed to another process. */
@@ -15,6 +16,17 @@ export interface DenyRule {
 }
 
 export type Access = "read" | "edit";
+
+export interface RulePlace {
+  /** Where the host runs. */
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** Default: `read`. */
+  readonly access?: Access;
+}
+
+/** Reads a host's rules from its settings. It throws if those are malformed, so that no rule is overlooked. */
+export type DenyRules = (place: RulePlace) => readonly DenyRule[];
 
 /** What the paths in a rule start from. */
 export interface RuleBases {
@@ -77,5 +89,16 @@ export function pathRule(pattern: string, { cwd, root, home }: RuleBases, source
   const folder = { "//": parse(root).root, "/": root, "~/": home }[start] ?? resolve(cwd, start);
   // Hosts differ on whether `./.env` and `secrets/**` also match further down, and to deny too much is the safe error.
   const anchor = ["", "./"].includes(start) ? "**/" : "/";
-  return { folder, patterns: [`${anchor}${rest || "**"}`], source };
+  return { folder, patterns: [rest || "**", ...alternativesOf(rest)].map((glob) => anchor + glob), source };
+}
+
+/** Some hosts take `{a,b}`, which git does not. */
+function alternativesOf(glob: string): string[] {
+  const count = countAlternatives(glob);
+  return count === 1 ? [] : count > mostAlternatives ? ["**"] : expand(glob);
+}
+
+/** A sandbox that denies a folder around the project, such as `~`, opens the project again by a narrower rule. */
+export function coversProject(rule: DenyRule, project: string): boolean {
+  return denierOf([rule])(project) !== undefined;
 }

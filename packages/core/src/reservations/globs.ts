@@ -57,7 +57,7 @@ export function countAlternatives(pattern: string): number {
   return count;
 }
 
-function expand(pattern: string): string[] {
+export function expand(pattern: string): string[] {
   const [, before, choices, after] = /^(.*)\{([^{},]*,[^{}]*)\}(.*)$/s.exec(pattern) ?? [];
   return choices?.split(",").flatMap((choice) => expand(`${before}${choice}${after}`)) ?? [pattern];
 }
