@@ -1,9 +1,12 @@
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { observe } from "@bridge-harness/kit";
 import { listTasks } from "@bridge-harness/tasks";
 import { createSandbox, until } from "@bridge-harness/testing";
 import { expect, onTestFinished, test } from "vitest";
+import { cli } from "../core/world.ts";
+import { keepers } from "../keeper/home.ts";
 import { startNetwork } from "../network/proxy.ts";
 import { planFault } from "./faults.ts";
 import { readHistory, recorder } from "./history.mjs";
@@ -102,15 +105,50 @@ test.for(brokers)(
       });
     }
 
+    const told = join(sandbox.root, "told");
+    await sandbox.write(join(sandbox.bridgeHome, "settings.json"), { notify: { command: `cat >> ${told}` } });
+    const status = async () => JSON.parse((await sandbox.run([...cli, "status", "--json"], { env: server.env })).stdout);
+    /** The next command starts another. */
+    async function killKeeper() {
+      await status();
+      for (const { pid } of keepers(sandbox)) process.kill(pid, "SIGKILL");
+      await until("the keeper to be gone", () => keepers(sandbox).length === 0);
+    }
+    /** With everyone dead nothing moves, so each unfinished task is a need, or waits behind one that is. */
+    async function killEveryone() {
+      const everyone = [...askers, ...hosts];
+      const before = hosts[0].child.stdout.split("stopping").length;
+      hosts[0].order("freeze");
+      await until("a task to be in hand", () => hosts[0].child.stdout.split("stopping").length > before);
+      await killKeeper();
+      await Promise.all(everyone.map(({ child }) => child.kill("SIGKILL")));
+      const unlisted = async () => {
+        const [{ needs }, board] = [await status(), await look()];
+        const listed = board.filter(({ id }) => needs.some(({ kind, about }) => kind === "stuck-task" && about === id));
+        const isListed = (task) =>
+          listed.some(({ id, state, author }) => id === task.id || (state === "open" && task.state === "open" && author === task.author)) ||
+          (task.state === "blocked" && board.some((each) => task.after.includes(each.id) && !hasEnded(each) && isListed(each)));
+        const isTold = listed.some(({ id }) => existsSync(told) && readFileSync(told, "utf8").includes(`"about":"${id}"`));
+        return [...board.filter((task) => !hasEnded(task) && !isListed(task)), ...(isTold ? [] : ["a notification"])];
+      };
+      await expect.poll(unlisted, { timeout: 60_000, interval: 2000 }).toEqual([]);
+      for (const member of everyone) await member.revive();
+    }
+
     const scene = { server, record, askers, hosts, senders: [], readers: [] };
     for (let round = 0; round < rounds; round++) {
       await progress(3);
       await freezeUntilReplaced();
+      await status();
       // A server that declares that a crash loses what it had confirmed loses tasks with the rest.
       for (const kind of random.shuffled(brief.filter((each) => survivesServerCrash || each !== "broker: kill"))) {
         await progress(1);
         await planFault(kind, random, scene).strike();
       }
+      await progress(1);
+      await killEveryone();
+      await progress(1);
+      await killKeeper();
     }
     for (const asker of askers) asker.order("finish");
     for (const asker of askers) await asker.child.printed("finished");
