@@ -1,3 +1,9 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle(["src/index.ts", "src/internal.ts", "src/server.ts", "src/main.ts"]);
+export default bundle({
+  index: "src/index.ts",
+  internal: "src/internal.ts",
+  server: "src/server.ts",
+  main: "src/main.ts",
+  lock: "src/daemon/lock.ts",
+});

@@ -7,7 +7,7 @@ import { connect } from "@bridge-harness/kit";
 import { until } from "@bridge-harness/testing";
 import { brokers, inSandbox } from "./measuring.mjs";
 
-const [settleMs, idleMs] = [20_000, 60_000];
+const [settleMs, idleMs] = [40_000, 75_000];
 
 /** In nanoseconds, over all of its threads. */
 const cpuOf = (pid) =>

@@ -107,7 +107,8 @@ test.for(brokers)(
 
     const told = join(sandbox.root, "told");
     await sandbox.write(join(sandbox.bridgeHome, "settings.json"), { notify: { command: `cat >> ${told}` } });
-    const status = async () => JSON.parse((await sandbox.run([...cli, "status", "--json"], { env: server.env })).stdout);
+    const status = async () =>
+      JSON.parse((await sandbox.run([...cli, "status", "--json"], { env: server.env })).stdout);
     /** The next command starts another. */
     async function killKeeper() {
       await status();
@@ -126,9 +127,15 @@ test.for(brokers)(
         const [{ needs }, board] = [await status(), await look()];
         const listed = board.filter(({ id }) => needs.some(({ kind, about }) => kind === "stuck-task" && about === id));
         const isListed = (task) =>
-          listed.some(({ id, state, author }) => id === task.id || (state === "open" && task.state === "open" && author === task.author)) ||
-          (task.state === "blocked" && board.some((each) => task.after.includes(each.id) && !hasEnded(each) && isListed(each)));
-        const isTold = listed.some(({ id }) => existsSync(told) && readFileSync(told, "utf8").includes(`"about":"${id}"`));
+          listed.some(
+            ({ id, state, author }) =>
+              id === task.id || (state === "open" && task.state === "open" && author === task.author),
+          ) ||
+          (task.state === "blocked" &&
+            board.some((each) => task.after.includes(each.id) && !hasEnded(each) && isListed(each)));
+        const isTold = listed.some(
+          ({ id }) => existsSync(told) && readFileSync(told, "utf8").includes(`"about":"${id}"`),
+        );
         return [...board.filter((task) => !hasEnded(task) && !isListed(task)), ...(isTold ? [] : ["a notification"])];
       };
       await expect.poll(unlisted, { timeout: 60_000, interval: 2000 }).toEqual([]);

@@ -22,8 +22,12 @@ export const holderWatch: Feature<() => Promise<number>> = {
   },
 };
 
-/** Whether any task is held by an agent whose death would free it. */
-export async function hasHolders(bridge: Bridge): Promise<boolean> {
+/** Whether any task is unfinished, and whether any is held by an agent whose death would free it. */
+export async function glanceAtBoards(bridge: Bridge): Promise<{ hasWork: boolean; hasHolders: boolean }> {
   const boards = await bridge.recordsOf(holderWatch, "board", boardSchema).list();
-  return boards.some(({ holds }) => holds.some(({ graceMs, step }) => graceMs !== undefined && !isSubmitted(step)));
+  const holds = boards.flatMap((board) => board.holds);
+  return {
+    hasWork: boards.some(({ unfinished }) => unfinished > 0),
+    hasHolders: holds.some(({ graceMs, step }) => graceMs !== undefined && !isSubmitted(step)),
+  };
 }

@@ -1,7 +1,8 @@
 // The keeper: one process for each home, which ends when it has nothing to keep and nothing to watch.
 import { mkdirSync, rmSync } from "node:fs";
 import type { Socket } from "node:net";
-import { tryLock } from "@bridge-harness/broker-ws/server";
+import { setFlagsFromString } from "node:v8";
+import { tryLock } from "@bridge-harness/broker-ws/lock";
 import { bridgeHome, KeyedQueue, messageOf, within } from "@bridge-harness/system";
 import { runsInBackground } from "@bridge-harness/system/background";
 import { keeperName } from "../contact.ts";
@@ -17,6 +18,9 @@ import { Watches } from "./watches.ts";
 const roundEveryMs = 5000;
 /** A command waits for the needs to be shown, but not for a broker that is away. */
 const raisePatienceMs = 3000;
+
+// It runs for days and mostly sleeps, so it is better small than fast.
+for (const flag of ["--optimize-for-size", "--no-opt", "--semi-space-growth-factor=1"]) setFlagsFromString(flag);
 
 const { env } = process;
 const files = keeperFiles(env);

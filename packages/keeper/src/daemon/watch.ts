@@ -2,17 +2,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { observe, personOf } from "@bridge-harness/connect/internal";
 import type { Bridge, Need } from "@bridge-harness/core";
 import { Notifier } from "@bridge-harness/notify";
-import { countdown, messageOf } from "@bridge-harness/system";
-import { hasHolders } from "@bridge-harness/tasks/holder-watch";
+import { Backoff, countdown, messageOf } from "@bridge-harness/system";
+import { glanceAtBoards } from "@bridge-harness/tasks/holder-watch";
 import type { Variables } from "../environment.ts";
 import { log } from "../log.ts";
 import { watchHolders } from "./holders.ts";
 
 const busyRestMs = 1000;
-const quietRestMs = 8000;
+const restWithWorkMs = 5000;
 /** A slow survey is followed by a long rest, so that a large bridge is not kept busy. */
 const restPerSurvey = 10;
-const longestRestMs = 20_000;
+const longestRestMs = 25_000;
 /** How long it stays for a target once nothing more can happen. That covers a script's next command. */
 const lingerMs = 90_000;
 /** Needs are raised for this long, and again in half the time. So those of a keeper that died go by themselves. */
@@ -27,7 +27,10 @@ export class Watch {
   readonly #person: string;
   readonly #notifier: Notifier;
   readonly #isNeeded: () => boolean;
+  /** The longer nothing happens, the longer it rests. */
+  readonly #calm = new Backoff(busyRestMs, longestRestMs);
   #linger = countdown(lingerMs);
+  #hasTargets = true;
   #isActive = true;
   #watchesHolders = false;
   #isOver = false;
@@ -73,6 +76,7 @@ export class Watch {
 
   lookSoon(): void {
     this.#linger = countdown(lingerMs);
+    this.#calm.reset();
     this.#hasNews = true;
     this.#onNews?.();
   }
@@ -103,22 +107,25 @@ export class Watch {
         this.#report(error);
         // With its broker away, nothing is known to be going on. It stays for as long as it lingers.
         this.#isActive = false;
-        return quietRestMs;
+        return restWithWorkMs;
       });
       if (this.#isWanted) this.#linger = countdown(lingerMs);
-      else if (this.#linger() <= 0 || restMs === Infinity) break;
+      else if (this.#linger() <= 0 || !this.#hasTargets) break;
       await sleep(Math.min(busyRestMs + restPerSurvey * (performance.now() - started), longestRestMs));
-      if (!this.#hasNews) await this.#restFor(Math.min(restMs, quietRestMs) - busyRestMs);
+      if (!this.#hasNews) await this.#restFor(Math.min(restMs, this.#calm.next()) - busyRestMs);
     }
     this.#end();
   }
 
-  /** Resolves with how soon to look again, which is `Infinity` if there is nobody to tell. */
+  /** Resolves with how soon to look again, at the latest. */
   async #look(): Promise<number> {
-    await this.#seeToHolders();
-    if (!this.#notifier.findTargets()) {
+    this.#hasTargets = this.#notifier.findTargets();
+    const { hasWork, hasHolders } = await glanceAtBoards(this.#bridge);
+    const quietMs = hasWork ? restWithWorkMs : longestRestMs;
+    if (hasHolders) this.#seeToHolders();
+    if (!this.#hasTargets) {
       this.#isActive = false;
-      return Infinity;
+      return quietMs;
     }
     if (!this.#isFollowing) await this.#bridge.follow(() => this.lookSoon());
     this.#isFollowing = true;
@@ -127,11 +134,12 @@ export class Watch {
     this.#isActive = attention.active;
     this.#problem = undefined;
     const isBusy = attention.agents.some(({ status }) => status === "busy" || status === "waiting");
-    return isBusy || this.#notifier.owes ? busyRestMs : quietRestMs;
+    if (isBusy || this.#notifier.owes) this.#calm.reset();
+    return quietMs;
   }
 
-  async #seeToHolders(): Promise<void> {
-    if (this.#watchesHolders || !(await hasHolders(this.#bridge))) return;
+  #seeToHolders(): void {
+    if (this.#watchesHolders) return;
     this.#watchesHolders = true;
     watchHolders(this.#env, () => this.#isOver)
       .catch((error: unknown) => this.#report(error))
