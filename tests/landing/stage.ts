@@ -73,7 +73,7 @@ export async function createStage(work = {}, { files = {}, prepare = (_stage) =>
   return {
     ...{ ...world, env, git, gitIn, start, host, worktree, builder, lead, board },
     reaches: (id: string, wanted: object) =>
-      until(`${id} to be ${JSON.stringify(wanted)}`, async () => {
+      until(async () => `${id} to be ${JSON.stringify(wanted)}: ${JSON.stringify(await board.get(id))}`, async () => {
         const task = await board.get(id);
         return Object.entries(wanted).every(([key, value]) => task[key] === value) && task;
       }),
