@@ -105,7 +105,7 @@ async function measureCounts(box) {
   for (const name of ["ann", "bob", "cat"]) await builder(name);
   await host("critic", (board, { id }) => board.approve({ id }));
 
-  const lead = await connect({ env: { ...box.env, BRIDGE_LEAD: "1" }, cwd: box.cwd, id: "lead" });
+  const lead = await connect({ env: box.env, cwd: box.cwd, id: "lead", duty: "lead" });
   box.defer(() => lead.close());
   const news = new EventEmitter();
   let [wakes, results] = [0, 0];

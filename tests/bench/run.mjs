@@ -12,6 +12,7 @@ const parts = [
   "attachments",
   "reservations",
   "tasks",
+  "landing",
   "offers",
   "recovery",
   "keeper",

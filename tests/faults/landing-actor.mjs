@@ -1,5 +1,6 @@
 // One life of an agent that builds in a worktree, or of one that reviews.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { unlink } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tasks } from "@bridge-harness/tasks";
@@ -29,6 +30,9 @@ async function build(id) {
   const piece = `work/${id}/${script.id}-${script.life}-${pieces++}`;
   write(piece, piece);
   record("wrote", { piece });
+  // The first builder to find this file dies, with work that it has not committed.
+  const [doomed] = await Promise.allSettled([unlink(script.doom)]);
+  if (doomed.status === "fulfilled") process.kill(process.pid, "SIGKILL");
   await sleep(random.between(0, 150));
   if (title === "lie") write(`work/${id}/state`, rounds > 0 ? "mended" : "BROKEN");
   if (title === "conflict") {

@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { logOf } from "@bridge-harness/keeper";
 import { connect } from "@bridge-harness/kit";
 import { enrolWorktree, startWork, worktreeFor } from "@bridge-harness/landing";
 import { tasks } from "@bridge-harness/tasks";
 import { createSandbox, until } from "@bridge-harness/testing";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFailed, onTestFinished, test } from "vitest";
 import { write } from "../landing/stage.ts";
 import { readHistory, recorder } from "./history.mjs";
 import { check, checkLanding } from "./landing-checker.ts";
@@ -17,7 +18,7 @@ import { targets } from "./targets.ts";
 const {
   seed = 1,
   tasks: taskCount = 12,
-  faults: faultCount = 8,
+  faults: faultCount = 9,
   brokers = Object.keys(targets),
   homes,
 } = JSON.parse(process.env.BRIDGE_TEST_FAULTS ?? "{}");
@@ -70,7 +71,7 @@ test.for(runs)(
     chmodSync(hook, 0o755);
 
     async function enlist(box, id: string, role: string, cwd: string) {
-      const script = { seed, history, program: "landing-actor.mjs", id, role, cwd };
+      const script = { seed, history, program: "landing-actor.mjs", id, role, cwd, doom };
       const member = new Member(box, record, script, { network: undefined, env: server.env });
       await member.revive();
       member.order("start");
@@ -94,6 +95,22 @@ test.for(runs)(
     first.defer(() => lead.close());
     lead.listen(() => {});
     const board = lead.feature(tasks);
+
+    onTestFailed(() => console.error(evidence));
+    let evidence = "";
+    first.defer(async () => {
+      const open = (await board.list().catch(() => [])).filter((task) => !hasEnded(task));
+      const struck = (await readHistory(history)).filter(({ type }) => type === "fault").slice(-5);
+      evidence = [JSON.stringify({ open, struck }), ...logs].join("\n");
+    });
+    let logs = [];
+    onTestFinished(() => {
+      const files = homes.flatMap(({ box }) => {
+        const folder = dirname(logOf(box.env, "keeper"));
+        return readdirSync(folder).flatMap((name) => (name.endsWith(".log") ? join(folder, name) : []));
+      });
+      logs = files.map((file) => `${file}:\n${readFileSync(file, "utf8").slice(-3000)}`);
+    });
 
     const running = (pattern: RegExp, among = homes) =>
       among.flatMap(({ box }) => box.processes().flatMap(({ pid, command }) => (pattern.test(command) ? pid : [])));
@@ -126,6 +143,15 @@ test.for(runs)(
       "queue after the branch moved": () => killQueueAt("committed"),
       keeper: () => kill(/keeper[\\/]dist[\\/]keeper\.js/).then(() => kill(queues)),
       holder: () => killMember(random.pick(builders)),
+      async "holder with work in hand"() {
+        writeFileSync(doom, "");
+        const dead = await until("a builder to die", () => builders.find(({ child }) => child.process.signalCode));
+        await until("its task to be taken from it", async () => {
+          const held = await Promise.all([...unfinished].map((id) => insist(() => board.get(id))));
+          return !held.some(({ state, assignee, step }) => state === "working" && assignee === dead.id && !step);
+        });
+        await dead.revive();
+      },
       reviewer: () => killMember(reviewer),
       check: () => kill(/grep -rq BROKEN/),
       async broker() {
@@ -151,7 +177,7 @@ test.for(runs)(
         }
         return unfinished.size <= most || sleep(100, false);
       };
-      await until(() => `${[...unfinished]} to end`, isFew, 180_000);
+      await until(() => `${[...unfinished]} to end`, isFew, 120_000);
     }
     async function addTasks() {
       const titles = [];

@@ -91,7 +91,7 @@ test("a command passes only with exit code 0, is stopped at its limit, and leave
   const { box } = await createWorld();
   const run = (command: string, timeoutMs?: number) => runCommand({ command, cwd: box.cwd, env: box.env, timeoutMs });
   expect(await run("no-such-program")).toMatchObject({ passed: false, ending: "exited with 127" });
-  expect(await run("trap 'exit 0' TERM; sleep 600 & wait", 200)).toMatchObject({ passed: false, ending: /the limit/ });
+  expect(await run("trap 'exit 0' TERM; sleep 600 & wait", 200)).toMatchObject({ passed: false, ending: expect.stringContaining("the limit") });
   const { passed, output, log } = await run("sleep 600 & setsid sleep 600 & yes | head -c 25000000; echo last");
   expect([passed, output.length, output.slice(-4), log.length]).toEqual([true, 8000, "last", 10 * 1024 * 1024]);
   await expect.poll(() => box.processes()).toEqual([]);

@@ -79,6 +79,12 @@ test("silence and an unclear verdict are no approval; a worker's last line is on
   }
   await stage.need(/Task t2 waits for a verdict/);
   expect(stage.landed()).toEqual(["t1"]);
+
+  await critic.agent.close();
+  const restarted = await stage.host("critic", {}, { answersInTurn: true });
+  await restarted.woken();
+  restarted.end({ words: "APPROVED" });
+  await stage.reaches("t2", { state: "done" });
 });
 
 test("while tasks wait for the person's review their holder goes on, and a rejected one comes back when it is free", async () => {

@@ -2,7 +2,9 @@ import { chmodSync, existsSync, readFileSync, rmSync, truncateSync } from "node:
 import { join } from "node:path";
 import { landedWork, readWork } from "@bridge-harness/landing";
 import { tasks } from "@bridge-harness/tasks";
+import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
+import { settle } from "../core/world.ts";
 import { createStage, into, write } from "./stage.ts";
 
 const check = "sh check.sh";
@@ -151,6 +153,53 @@ test("a worktree is switched only between turns, or inside its own agent's take"
   ann.end({});
   await ann.told();
   expect(ann.read("shared.txt")).toContain("<<<<<<<");
+});
+
+test("work in a submodule or a nested repository, which would not land, goes back and holds up no other task", async () => {
+  const stage = await createStage(
+    {},
+    {
+      prepare({ box, git }) {
+        git("clone", ".", join(box.root, "library"));
+        git("-c", "protocol.file.allow=always", "submodule", "add", join(box.root, "library"), "library");
+        git("commit", "-m", "Add a submodule");
+      },
+    },
+  );
+  const ann = await stage.builder("ann");
+  await stage.board.add({ title: "Change the library" });
+  await ann.told();
+  await ann.done({ "library/shared.txt": "changed" });
+  expect(await ann.told()).toContain('You have changed files in "library"');
+  stage.gitIn(join(ann.root, "library"), "checkout", ".");
+  stage.gitIn(ann.root, "init", "app");
+  await ann.done({ "app/index.js": "", "kept.txt": "kept" });
+  expect(await ann.told()).toContain('would not land: "app/"');
+  await ann.board.fail();
+  ann.end({});
+  await stage.board.add({ title: "Next" });
+  const saved = /saved as (\S+)\./.exec(await ann.told())[1];
+  expect([stage.git("show", `${saved}:kept.txt`), ann.read("app/index.js")]).toEqual(["kept", ""]);
+});
+
+test("mail starts no turn while a worktree is being switched", async () => {
+  const stage = await createStage();
+  const { box, git } = stage;
+  const ann = await stage.builder("ann");
+  // Checking this file out takes until the test says so.
+  git("config", "filter.slow.smudge", 'touch "$RUNS.switching"; until [ -e "$RUNS.go" ]; do sleep 0.05; done; cat');
+  write(box.cwd, { ".gitattributes": "slow.txt filter=slow\n", "slow.txt": "slow" });
+  git("add", "--all");
+  git("commit", "-m", "Add a slow file");
+  git("branch", "--force", into);
+  await stage.board.add({ title: "Start" });
+  await until("the switch to begin", () => existsSync(join(box.root, "runs.switching")));
+  await stage.lead.send("ann", "Are you there?");
+  await settle(ann.agent);
+  expect(ann.batches).toEqual([]);
+  write(box.root, { "runs.go": "" });
+  expect(await ann.told()).toContain("Are you there?");
+  expect(ann.read("slow.txt")).toBe("slow");
 });
 
 test("a holder in another folder ends done, not landed, and its successor is told where that work is", async () => {

@@ -12,6 +12,7 @@ import { assign } from "./moves.ts";
 import { type Offer, offer } from "./offer.ts";
 import { type Board, boardSchema, type Hold, type Queue } from "./records.ts";
 import { begin, resumable, resume } from "./steps.ts";
+import { Stillness } from "./stillness.ts";
 import { endsBy } from "./way.ts";
 
 const afterOutageMs = 3000;
@@ -32,6 +33,7 @@ export class Desk {
   readonly #repository: string;
   readonly #holder: Holder;
   readonly #lookout: Lookout;
+  readonly #stillness: Stillness;
   /** Whether the last look found a task that this agent holds or could take. */
   #hasWork = false;
   /** Whether it found mail that is, or may come to be, kept for this agent. */
@@ -47,6 +49,7 @@ export class Desk {
     this.#repository = repository;
     this.#holder = holder;
     this.#lookout = new Lookout(context, repository);
+    this.#stillness = new Stillness(context);
     context.closed.addEventListener("abort", () => clearTimeout(this.#timer));
     // No nudge gets into a full mailbox.
     context.activity.onHeard(() => this.#expectsMail && void this.look());
@@ -132,6 +135,7 @@ export class Desk {
       (each) => each !== hold && (this.waiters > 0 || concerns(context.self(), each.audience, repository)),
     );
     return Math.min(
+      this.#stillness.follow(hold),
       isOwed(board) ? fullMailboxMs : Infinity,
       await this.#lookout.review(watched ?? []),
       hold ? await this.#holder.review(repository, hold) : Infinity,
@@ -161,7 +165,7 @@ export class Desk {
       if (self.failure && (await draft.get(first)).attempts > 0) continue;
       const task = await begin(draft, await assign(draft, first, partyOf(self), activity.forwards), this.#context);
       this.#holder.turn = undefined;
-      if (task.way) return;
+      if (task.way) return void this.#stillness.follow(task.way);
       const mail = await handoverMail(draft, task, partyOf(self), endsBy(activity));
       draft.mail.push(mail);
       this.handover = mail.id;

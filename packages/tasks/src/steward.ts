@@ -1,4 +1,5 @@
 import { type Attachable, derivedId, type Feature, type FeatureContext } from "@bridge-harness/core/internal";
+import { poll } from "@bridge-harness/system";
 import type { Draft } from "./draft.ts";
 import { shortened } from "./input.ts";
 import { change, isUnsettled } from "./journal.ts";
@@ -6,6 +7,7 @@ import { handoverMail, reviewMail } from "./mail.ts";
 import { end, heldTask } from "./moves.ts";
 import { boardSchema, finishedKeptMs, type Hold, type Party } from "./records.ts";
 import { advance, isOnItsWay, release, sendBack, type TaskOnItsWay, workplaces } from "./steps.ts";
+import { stillReason } from "./stillness.ts";
 import { readTask } from "./views.ts";
 import { type Wait, type Way, type Workplace, workplacesSchema } from "./way.ts";
 
@@ -82,10 +84,16 @@ export class Steward {
     return passages;
   }
 
-  /** Whether the holder's files can be changed: it is waiting in `take`, or its model is not running. */
+  /** Whether the holder's files can be changed: it is waiting in `take`, or is idle and lets no mail wake it. */
   async isBetweenTurns({ hold, task: { way } }: Passage): Promise<boolean> {
     if (way.isAwaited || !way.endsBy) return way.isAwaited === true;
-    return ["idle", "offline"].includes(await this.#context.directory.statusOf(hold.agent));
+    const look = async (): Promise<"still" | "away" | undefined> => {
+      const presence = await this.#context.directory.presenceOf(hold.agent);
+      if (presence?.status !== "idle") return "away";
+      return presence.obstacle === stillReason ? "still" : undefined;
+    };
+    // An idle holder is about to see that its task has come back.
+    return (await poll(look, { withinMs: 300, everyMs: 5 })) === "still";
   }
 
   /** The holder's folder is ready. `briefing` tells it what is there. */

@@ -21,6 +21,8 @@ export interface Activity {
   readonly isFree: boolean;
   /** Resolves once the agent has connected. */
   ready(): Promise<void>;
+  /** Keeps mail from starting a turn, and gives this reason on the roster, until it is called with `undefined`. */
+  holdWakes(reason: string | undefined): void;
   /** Lets in all mail that was stored before the call, and gives the unread. */
   unread(): Promise<Message[]>;
   /** Whether it has yet to learn how a request ended that it made since this time of the bridge's. */
@@ -66,6 +68,7 @@ export function activityOf(gate: WakeGate, requests: Requests): Activity {
       return link.broker !== undefined && presence.condition.status === "idle" && !presence.condition.obstacle;
     },
     ready: () => link.call(async () => {}),
+    holdWakes: (reason) => gate.holdWakes(reason),
     async unread() {
       await mailbox.catchUp();
       return [...mailbox.all()];

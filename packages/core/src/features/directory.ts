@@ -1,6 +1,6 @@
 import type { Member } from "../identity/member.ts";
 import { isOccasional } from "../identity/person.ts";
-import { idKey, presenceOf, presences, type Status } from "../identity/presence.ts";
+import { idKey, presenceOf, presences, type Presence } from "../identity/presence.ts";
 import { type Profile, profiles } from "../identity/profiles.ts";
 import { findRoute } from "../mail/routes.ts";
 import { parseAddress } from "../protocol/names.ts";
@@ -10,7 +10,8 @@ export interface Directory {
   /** The one agent that `send` would reach by this address. Undefined for a room. */
   find(address: string): Promise<Profile | undefined>;
   areOnline(ids: readonly string[]): Promise<boolean[]>;
-  statusOf(id: string): Promise<Status | "offline">;
+  /** Undefined if it is offline. */
+  presenceOf(id: string): Promise<Pick<Presence, "status" | "obstacle"> | undefined>;
   /** Whether an agent of this host comes and goes with each command, so that being offline says nothing. */
   isOccasional(host: string): boolean;
 }
@@ -25,7 +26,7 @@ export function directoryOf({ link, identity }: Member): Directory {
         const { to } = await findRoute(broker, identity.profile, address, identity.profile.project);
         return to.type === "agent" ? profiles.find(broker, [to.id]) : undefined;
       }),
-    statusOf: (id) => link.call(async (broker) => (await presenceOf(broker, idKey(id)))?.status ?? "offline"),
+    presenceOf: (id) => link.call((broker) => presenceOf(broker, idKey(id))),
     areOnline: (ids) => link.call(async (broker) => (await presences(broker, ids.map(idKey))).map(Boolean)),
   };
 }

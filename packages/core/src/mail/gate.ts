@@ -37,6 +37,9 @@ export class WakeGate {
   readonly #hasEntered = new WeakSet<Message>();
   #reader: Reader | undefined;
   #looping = false;
+  /** Why a feature keeps mail from setting anything going just now. */
+  #heldFor: string | undefined;
+  readonly #holdChanged: Signal<[]> = new Signal();
   #isIdle = true;
   /** The outside context that the host's present turn serves. */
   #context: string | undefined;
@@ -61,7 +64,14 @@ export class WakeGate {
   }
 
   get paused(): boolean {
-    return this.#reader !== "service" && this.#pause.paused;
+    return this.#reader !== "service" && (this.#pause.paused || this.#heldFor !== undefined);
+  }
+
+  /** Works as a pause of this agent's own does, until it is called with `undefined`. */
+  holdWakes(reason: string | undefined): void {
+    if (reason === this.#heldFor) return;
+    this.#heldFor = reason;
+    this.#holdChanged.emit();
   }
 
   /** Returns the function that detaches. */
@@ -74,6 +84,7 @@ export class WakeGate {
     this.lineage.hasPrompts = reader === "host";
     const stops = [this.mailbox, this.#pause, this.member.link].map(({ changed }) => changed.on(onChange));
     stops.push(
+      this.#holdChanged.on(onChange),
       this.#pause.resumed.on(() => {
         this.loopLimit.forgive(this.mailbox.all());
         onResume?.();
@@ -153,6 +164,7 @@ export class WakeGate {
     this.#isIdle = status === "idle";
     const held = this.loopLimit.mayHold ? [...this.mailbox.all()].filter((message) => this.holds(message)) : [];
     const obstacle = [
+      this.#heldFor,
       this.paused && pausedReason,
       held.length > 0 && loopReason(this.member.link.limits.hops),
       hostObstacle,

@@ -80,6 +80,9 @@ function Card({ task }: { task: Task }) {
   const facts = [
     assignee ?? `for ${to ?? "anyone"}`,
     attempts > 0 && count(attempts, "attempt"),
+    task.step && (task.waiting && !stuck ? `waits ${task.waiting}` : `step: ${task.step}`),
+    Boolean(task.rounds) && `${count(task.rounds ?? 0, "round")} of rework`,
+    task.landed !== undefined && (task.landed ? `landed as ${task.commit?.slice(0, 10)}` : "not landed"),
     minutes(now.value - since),
   ];
   return (

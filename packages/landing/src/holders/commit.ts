@@ -4,7 +4,7 @@ import type { Passage } from "@bridge-harness/tasks/internal/steward";
 import type { Repository } from "../history/repository.ts";
 import { keepOnBranch, trailersOf } from "../history/task-refs.ts";
 import { cautionAbout } from "./caution.ts";
-import { conflictMarkers, unfitFiles } from "./guards.ts";
+import { conflictMarkers, submoduleWork, unfitFiles } from "./guards.ts";
 import { HoldersWorktree } from "./worktree.ts";
 
 export interface Committed {
@@ -36,9 +36,9 @@ export async function commitWork(
   );
   const tracked = fields.filter((_, index) => index % 2 === 1);
   const paths = [...tracked, ...status.untracked];
-  if (paths.length === 0) return undefined;
+  if (paths.length === 0 && status.dirtySubmodules.length === 0) return undefined;
   const added = [...tracked.filter((_, index) => fields[2 * index] === "A"), ...status.untracked];
-  const unfit = await unfitFiles(worktree, status, added);
+  const unfit = (await unfitFiles(worktree, status, added)) ?? (await submoduleWork(repository, worktree, status));
   if (unfit) return { objection: unfit };
 
   // Its agent may have switched to a branch of the person's, which must not get our commit.

@@ -3,6 +3,8 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { looksLikeSecret } from "@bridge-harness/core/guards";
 import { quotePath } from "@bridge-harness/system";
+import type { Repository } from "../history/repository.ts";
+import { hasOwnCommits } from "../worktrees/submodules.ts";
 import type { HoldersWorktree, Status } from "./worktree.ts";
 
 const mostFiles = 5000;
@@ -11,14 +13,13 @@ const largestFile = 25 * 1024 * 1024;
 /** It runs before anything is staged, so that no such file gets into git. `added` are those that the base lacks. */
 export async function unfitFiles(
   worktree: HoldersWorktree,
-  { changed, untracked }: Status,
+  { changed, nested }: Status,
   added: readonly string[],
 ): Promise<string | undefined> {
   const remedy = "Remove them, or add them to .gitignore.";
   if (changed.length > mostFiles) {
     return `${changed.length} files are uncommitted, such as ${listed(changed)}, and the limit is ${mostFiles}. ${remedy}`;
   }
-  const nested = untracked.filter((path) => path.endsWith("/"));
   if (nested.length > 0) {
     return `These are git repositories of their own, so their files would not land: ${listed(nested)}. Remove their .git, or add them to .gitignore.`;
   }
@@ -30,6 +31,17 @@ export async function unfitFiles(
   const large = [...new Set([...changed, ...added])].filter((path) => sizeOf(path) > largestFile);
   const oversized = await outsideLfs(worktree, large);
   return oversized.length > 0 ? `These files are larger than 25 MiB: ${listed(oversized)}. ${remedy}` : undefined;
+}
+
+/** Only a submodule's commit lands, and nobody else could fetch one that was made in this worktree. */
+export async function submoduleWork(
+  { settings, env }: Repository,
+  { root }: HoldersWorktree,
+  { dirtySubmodules }: Status,
+): Promise<string | undefined> {
+  const remedy = "Work inside a submodule cannot land. Undo it, or fail the task and say what the submodule needs.";
+  if (dirtySubmodules.length > 0) return `You have changed files in ${listed(dirtySubmodules)}. ${remedy}`;
+  return (await hasOwnCommits(root, settings.source, env)) ? `A submodule has commits of yours. ${remedy}` : undefined;
 }
 
 /** Only lines that the task added count, so a file that shows a conflict on purpose can still be edited. */

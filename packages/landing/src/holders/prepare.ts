@@ -74,7 +74,7 @@ async function putAway(
 ): Promise<{ readonly saved?: string; readonly hasUntracked: boolean }> {
   const { serving, merging, root } = worktree;
   const ownBranch = `refs/heads/${worktree.branch}`;
-  const [{ head, branch, changed, untracked }, refs] = await Promise.all([
+  const [{ head, branch, changed, untracked, nested }, refs] = await Promise.all([
     worktree.status(),
     repository.refs(ownBranch, ...(serving ? [refOf(serving, "kept")] : [])),
   ]);
@@ -91,7 +91,7 @@ async function putAway(
   const left = branch === worktree.branch ? undefined : refs.get(ownBranch)?.commit;
   let saved = left && !(await isSafe(left)) ? save(left, left.slice(0, 10)) : undefined;
   if (changed.length > 0 || merging.length > 0 || !(await isSafe(head))) {
-    const tree = await snapshot(root, repository.env);
+    const tree = await snapshot(root, repository.env, nested);
     const isCommitted = changed.length === 0 && merging.length === 0;
     const commit = isCommitted ? head : await commitTree(root, tree, [head, ...merging], "Work so far", repository.env);
     saved = save(commit, `${head.slice(0, 7)}-${tree.slice(0, 7)}`);

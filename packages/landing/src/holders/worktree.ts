@@ -25,6 +25,10 @@ export interface Status {
   /** The paths that differ from `HEAD`, and those of them that git does not know. */
   readonly changed: readonly string[];
   readonly untracked: readonly string[];
+  /** Folders that are repositories of their own, and no submodules. */
+  readonly nested: readonly string[];
+  /** Submodules with uncommitted files. */
+  readonly dirtySubmodules: readonly string[];
 }
 
 const format: Format<Serving> = {
@@ -77,6 +81,8 @@ export class HoldersWorktree {
       branch: branch === "(detached)" ? undefined : branch,
       changed: paths("1", "u", "?"),
       untracked: paths("?"),
+      nested: paths("?").filter((path) => path.endsWith("/")),
+      dirtySubmodules: lines.flatMap((line) => /^1 .. S.(?:M.|.U) (?:\S+ ){5}(.*)/s.exec(line)?.[1] ?? []),
     };
   }
 

@@ -15,7 +15,9 @@ import { Needs } from "./needs.ts";
 import { Queue } from "./queue.ts";
 
 /** No change of the board says that a holder's turn has ended, or that the person has new settings. */
-const idleLookMs = 500;
+const lookEveryMs = 500;
+/** A queue ends once all its worktrees have been gone for this long. */
+const unusedMs = 10 * 60_000;
 
 const { env } = process;
 const [id = ""] = process.argv.slice(2);
@@ -43,15 +45,26 @@ async function serve(settings: Settings): Promise<void> {
   await checker.removeOldLogs();
   // The broker may be a new one, which has never heard of them.
   await steward.setFolders(board, id, (known) => [...known, ...foldersOf(settings)]);
-  while (current().startedAt === settings.startedAt) {
+  const isCurrent = (): boolean => current().startedAt === settings.startedAt && repositoryOf(settings.source) === board;
+  for (let isDue = true, usedAt = performance.now(); isCurrent(); ) {
+    const hasNews = news.signal.aborted;
     news = new AbortController();
-    try {
-      await queue.look();
-      await needs.publish();
-    } catch (error) {
-      if (!hasCode(error, "BROKER_UNREACHABLE") && !hasCode(error, "BUSY")) throw error;
-    }
-    await Promise.allSettled([sleep(idleLookMs, undefined, { signal: news.signal })]);
+    if (isDue || hasNews) isDue = await look(queue);
+    if (isDue || foldersOf(settings).some(existsSync)) usedAt = performance.now();
+    if (performance.now() - usedAt > unusedMs) finish();
+    await Promise.allSettled([sleep(lookEveryMs, undefined, { signal: news.signal })]);
   }
   await queue.stop();
+}
+
+/** Whether to look again, though the board stays as it is. */
+async function look(queue: Queue): Promise<boolean> {
+  try {
+    const isDue = await queue.look();
+    await needs.publish();
+    return isDue;
+  } catch (error) {
+    if (hasCode(error, "BROKER_UNREACHABLE") || hasCode(error, "BUSY")) return true;
+    throw error;
+  }
 }

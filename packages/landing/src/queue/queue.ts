@@ -53,8 +53,8 @@ export class Queue {
     return this.#running.size > 0;
   }
 
-  /** Starts whatever is due. */
-  async look(): Promise<void> {
+  /** Starts whatever is due. False if nothing will be until the board changes. */
+  async look(): Promise<boolean> {
     // What a job that ends during this read has done may not be in it.
     const wasRunning = [...this.#running.values()].map(({ job }) => job);
     const passages = await this.#line.steward.passages(this.#board, this.#line.repository.settings.id);
@@ -70,6 +70,7 @@ export class Queue {
       );
       if (!isTaken && !this.#failures.isResting(job.name)) this.#run(job);
     }
+    return jobs.length > 0;
   }
 
   /** Ends a check that is running, and resolves once no job is. */

@@ -9,8 +9,9 @@ import { reviewsFolder, reviewsOf } from "../settings/settings.ts";
 import { slugOf } from "../worktrees/place.ts";
 import type { Line } from "./line.ts";
 
-/** A reviewer is asked, and reminded once. */
-const mostRequests = 2;
+/** A reviewer is asked and reminded. After that it is asked again only when it has been restarted or prompted. */
+const usualRequests = 2;
+const mostRequests = 6;
 const shownCharacters = 12_000;
 const attachedCharacters = 5_000_000;
 
@@ -19,6 +20,8 @@ export class Reviews {
   readonly #line: Line;
   /** By request, or by attempt before there is one: since when nobody has been at it. */
   #neglected = new Map<string, number>();
+  /** By request: since when its reviewer had been idle when it was given up on. */
+  readonly #givenUp = new Map<string, number | undefined>();
 
   constructor(line: Line) {
     this.#line = line;
@@ -28,6 +31,9 @@ export class Reviews {
     const roster = await this.#line.person.agents();
     // A reviewer has one checkout, so it reads one change at a time.
     const reading = new Set(passages.flatMap(({ task: { way } }) => (way.wait ? [] : (way.review?.reviewer.id ?? []))));
+    for (const request of this.#givenUp.keys()) {
+      if (!passages.some(({ task }) => task.way.review?.request === request)) this.#givenUp.delete(request);
+    }
     const before = this.#neglected;
     this.#neglected = new Map();
     for (const passage of passages) {
@@ -59,11 +65,13 @@ export class Reviews {
 
     const fitting = roster.filter((agent) => agent.status !== "offline" && mayReview(agent, wanted, passage));
     const current = fitting.find(({ id }) => id === review?.reviewer.id);
-    const isAtIt = current && (current.status !== "idle" || current.unread > 0);
+    const isAtIt = current && (current.status !== "idle" || (current.unread > 0 && !current.wakeable));
     if (isAtIt || (review && !isOverdue())) return;
 
     const requests = ({ id }: RosterEntry): number => review?.asked.filter((each) => each === id).length ?? 0;
-    const willing = fitting.filter((agent) => requests(agent) < mostRequests);
+    if (wait && review && !this.#givenUp.has(review.request)) this.#givenUp.set(review.request, current?.since);
+    const isBack = wait && review && this.#givenUp.get(review.request) !== current?.since;
+    const willing = fitting.filter((agent) => requests(agent) < (isBack && agent === current ? mostRequests : usualRequests));
     const [next] = willing
       .filter(({ id }) => !reading.has(id) || (id === current?.id && !wait))
       .sort(
@@ -74,8 +82,9 @@ export class Reviews {
       await steward.askForReview(passage, await this.#toAgent(passage, next, requests(next) > 0));
     } else if (willing.length === 0 && !wait && isOverdue()) {
       const [reason, remedy] = current
-        ? [`for a verdict, which ${quote(current.name)} was twice asked for`, "Ask it to approve or reject the task."]
+        ? [`for a verdict, which ${quote(current.name)} was asked for in vain`, "Ask it to approve or reject the task."]
         : [`for a reviewer, as no ${quote(wanted)} that did not build it is online`, "Start one."];
+      if (review) this.#givenUp.set(review.request, current?.since);
       await steward.advance(passage, { wait: { kind: "landing", reason, remedy, isStuck: true } });
     }
   }

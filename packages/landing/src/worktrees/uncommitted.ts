@@ -12,14 +12,14 @@ export async function uncommitted(root: string, env: NodeJS.ProcessEnv): Promise
 }
 
 /** All files that git does not ignore, as a tree. It works on a copy of the index, so what is staged stays as it is. */
-export async function snapshot(root: string, env: NodeJS.ProcessEnv): Promise<string> {
+export async function snapshot(root: string, env: NodeJS.ProcessEnv, except: readonly string[] = []): Promise<string> {
   const scratch = await mkdtemp(join(tmpdir(), "bridge-harness-"));
   try {
     const index = resolve(root, await git(root, ["rev-parse", "--git-path", "index"], { env }));
     const variables = { GIT_INDEX_FILE: join(scratch, "index") };
     // Git rereads a file that is no older than the index, so the copy must not seem newer.
     if (existsSync(index)) await cp(index, variables.GIT_INDEX_FILE, { preserveTimestamps: true });
-    await git(root, ["add", "--all", "--sparse"], { env, variables });
+    await git(root, ["add", "--all", "--sparse", "--", ...except.map((path) => `:(exclude,literal)${path}`)], { env, variables });
     return await git(root, ["write-tree"], { env, variables });
   } finally {
     await rm(scratch, { recursive: true, force: true });
