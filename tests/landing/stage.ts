@@ -53,7 +53,7 @@ export async function createStage(work = {}, { files = {}, prepare = (_stage) =>
   }
   async function builder(name: string, options = {}) {
     const root = await worktree(name);
-    const self = await host(name, { cwd: root, ...options });
+    const self = await host(name, { cwd: root, duty: "work", ...options });
     return {
       ...self,
       root,

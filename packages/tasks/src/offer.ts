@@ -51,7 +51,7 @@ export async function offer(
   const { repository, holds } = board;
   const first = queueOf(board, audience)?.first;
   // A holder looks at the board by itself when it is done.
-  const excused = new Set([...passed, ...holds.map(({ agent }) => agent)]);
+  const excused = new Set([...passed, ...holds.flatMap(({ agent, isAside }) => (isAside ? [] : agent))]);
   const wanted = first ? 2 : 1;
   const found = await findCandidates(context, { repository, audience, excused, wanted });
   const [taker, standby] = [found.free.slice(0, wanted - 1), found.free.slice(wanted - 1, wanted)];
