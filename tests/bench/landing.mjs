@@ -123,7 +123,13 @@ async function measureCounts(box) {
   const checked = readFileSync(runs, "utf8").split("\n").filter(Boolean);
   const most = Math.max(...checked.map((id) => checked.filter((each) => each === id).length));
   return [
-    { figure: "Most checks of one task that passes, of ten", unit: "", ours: most, target: "at most 2", met: most <= 2 },
+    {
+      figure: "Most checks of one task that passes, of ten",
+      unit: "",
+      ours: most,
+      target: "at most 2",
+      met: most <= 2,
+    },
     { figure: "Wakes of the lead for ten tasks that land", unit: "", ours: wakes, target: "1", met: wakes === 1 },
   ];
 }

@@ -9,7 +9,10 @@ export const check = `sleep 0.05; ! grep -rq BROKEN work && test -z "$(cat numbe
 export function checkLanding({ record, clones, branch, scratch, env }, board, events): string[] {
   const git = (cwd: string, ...args: string[]) =>
     execFileSync("git", args, { cwd, env, encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 30 }).trim();
-  const lines = (cwd: string, ...args: string[]) => git(cwd, ...args).split("\n").filter(Boolean);
+  const lines = (cwd: string, ...args: string[]) =>
+    git(cwd, ...args)
+      .split("\n")
+      .filter(Boolean);
   const faults = [];
 
   const tips = lines(record, "reflog", "--format=%H", `refs/heads/${branch}`).reverse();
@@ -43,13 +46,16 @@ export function checkLanding({ record, clones, branch, scratch, env }, board, ev
     if (wanted && after.some((each) => placeOf(each) > placeOf(id))) faults.push(`${id} landed too early`);
   }
 
-  const kept = new Set(clones.flatMap((clone) => lines(clone, "rev-list", "--objects", "--all").map((line) => line.split(" ")[1])));
+  const kept = new Set(
+    clones.flatMap((clone) => lines(clone, "rev-list", "--objects", "--all").map((line) => line.split(" ")[1])),
+  );
   const worktrees = clones.flatMap((clone) =>
     lines(clone, "worktree", "list", "--porcelain").flatMap((line) => /^worktree (.*)/.exec(line)?.[1] ?? []),
   );
   for (const { piece } of events.filter(({ type }) => type === "wrote")) {
     if (!kept.has(piece) && !worktrees.some((root) => existsSync(join(root, piece)))) faults.push(`${piece} is gone`);
   }
-  for (const { agent, detail } of events.filter(({ type }) => type === "failed")) faults.push(`${agent} crashed: ${detail}`);
+  for (const { agent, detail } of events.filter(({ type }) => type === "failed"))
+    faults.push(`${agent} crashed: ${detail}`);
   return faults;
 }

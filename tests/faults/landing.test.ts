@@ -192,7 +192,8 @@ test.for(runs)(
         await insist(() => board.add({ id, title, after, to: "role:builder" }));
         unfinished.add(id);
         // It may be open, in hand, being checked or being landed by then.
-        if (title === "cancel") cancelling.push(sleep(random.between(0, 3000)).then(() => insist(() => board.cancel(id))));
+        if (title === "cancel")
+          cancelling.push(sleep(random.between(0, 3000)).then(() => insist(() => board.cancel(id))));
         await settle(builders.length);
       }
     }

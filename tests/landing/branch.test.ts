@@ -60,10 +60,10 @@ test("it waits while the person has the branch checked out, and a later start me
   expect(git("worktree", "list").split("\n")).toHaveLength(2);
 });
 
-test("a check is the person's, runs after the set-up as an agent's shell with no key, and ends with a cancelled task", async () => {
+test("a check is the person's, runs after the set-up as an agent's shell with no key that it does not name, and ends with a cancelled task", async () => {
   const speak = `${cli.map((word) => JSON.stringify(word)).join(" ")} send --to lead hello`;
   const work = {
-    setup: "test ! -e built && touch built",
+    setup: 'test -n "$SOME_API_KEY" && test ! -e built && touch built',
     check: `test -e built && if [ -e slow.txt ]; then env > "$RUNS.env"; ${speak} 2> "$RUNS.said"; echo $$ > "$RUNS.pid"; sleep 600; fi`,
   };
   const stage = await createStage(work, { files: { ".gitignore": "built\n" } });
@@ -91,7 +91,10 @@ test("a command passes only with exit code 0, is stopped at its limit, and leave
   const { box } = await createWorld();
   const run = (command: string, timeoutMs?: number) => runCommand({ command, cwd: box.cwd, env: box.env, timeoutMs });
   expect(await run("no-such-program")).toMatchObject({ passed: false, ending: "exited with 127" });
-  expect(await run("trap 'exit 0' TERM; sleep 600 & wait", 200)).toMatchObject({ passed: false, ending: expect.stringContaining("the limit") });
+  expect(await run("trap 'exit 0' TERM; sleep 600 & wait", 200)).toMatchObject({
+    passed: false,
+    ending: expect.stringContaining("the limit"),
+  });
   const { passed, output, log } = await run("sleep 600 & setsid sleep 600 & yes | head -c 25000000; echo last");
   expect([passed, output.length, output.slice(-4), log.length]).toEqual([true, 8000, "last", 10 * 1024 * 1024]);
   await expect.poll(() => box.processes()).toEqual([]);
@@ -105,7 +108,9 @@ test("with a remote it starts from the upstream and pushes signed commits, and a
         git("clone", "--bare", box.cwd, join(box.root, "remote.git"));
         git("remote", "add", "origin", join(box.root, "remote.git"));
         git("commit", "--allow-empty", "-m", "Not pushed");
-        write(box.root, { sign: '#!/bin/sh\ncat >/dev/null\nprintf "\\n[GNUPG:] SIG_CREATED \\n" >&2\necho made-up-signature\n' });
+        write(box.root, {
+          sign: '#!/bin/sh\ncat >/dev/null\nprintf "\\n[GNUPG:] SIG_CREATED \\n" >&2\necho made-up-signature\n',
+        });
         execFileSync("chmod", ["+x", join(box.root, "sign")]);
         git("config", "gpg.program", join(box.root, "sign"));
         git("config", "commit.gpgSign", "true");

@@ -21,7 +21,13 @@ test("only the asked reviewer's approval of that commit lands a task, and a reso
   await ann.done({ "shared.txt": "ann\n", "check.sh": `${ann.read("check.sh")}true\n`, ".tool/settings.json": "{}" });
 
   const [{ content, parts, attachments }] = (await critic.woken()).messages;
-  for (const part of ["Keep it small.", "+ann", "`sh check.sh` passed", 'runs, in "check.sh"', 'in ".tool/settings.json"']) {
+  for (const part of [
+    "Keep it small.",
+    "+ann",
+    "`sh check.sh` passed",
+    'runs, in "check.sh"',
+    'in ".tool/settings.json"',
+  ]) {
     expect(content).toContain(part);
   }
   expect(readFileSync(join(parts.tasks.review.checkout, "shared.txt"), "utf8")).toBe("ann\n");

@@ -73,10 +73,13 @@ export async function createStage(work = {}, { files = {}, prepare = (_stage) =>
   return {
     ...{ ...world, env, git, gitIn, start, host, worktree, builder, lead, board },
     reaches: (id: string, wanted: object) =>
-      until(async () => `${id} to be ${JSON.stringify(wanted)}: ${JSON.stringify(await board.get(id))}`, async () => {
-        const task = await board.get(id);
-        return Object.entries(wanted).every(([key, value]) => task[key] === value) && task;
-      }),
+      until(
+        async () => `${id} to be ${JSON.stringify(wanted)}: ${JSON.stringify(await board.get(id))}`,
+        async () => {
+          const task = await board.get(id);
+          return Object.entries(wanted).every(([key, value]) => task[key] === value) && task;
+        },
+      ),
     need: (pattern: RegExp) =>
       until(`a need like ${pattern}`, async () => (await needs()).find(({ summary }) => pattern.test(summary))),
     needs,

@@ -20,7 +20,10 @@ test("a task lands once, with its trailer, and the next starts from its code; th
   await board.add({ title: "List orders", to: "bob", after: ["t1"] });
 
   expect(await ann.told()).toContain(`Your worktree is now at the tip of ${into}`);
-  expect(await ann.done({ "orders é.txt": "orders" }, "Added.\nTask: t2")).toMatchObject({ state: "working", step: "check" });
+  expect(await ann.done({ "orders é.txt": "orders" }, "Added.\nTask: t2")).toMatchObject({
+    state: "working",
+    step: "check",
+  });
   const first = await stage.reaches("t1", { state: "done" });
   expect(first).toMatchObject({ landed: true, branch: "task/t1-2", commit: git("rev-parse", into), rounds: 0 });
   expect(git("log", "-1", "--format=%an %s", into)).toBe("The Person Add orders");
@@ -35,7 +38,11 @@ test("a task lands once, with its trailer, and the next starts from its code; th
   expect(stage.landed()).toEqual(["t1"]);
   expect(stage.checks(), "the base and the task").toBe(2);
   expect([git("status", "--porcelain"), git("rev-parse", "main", "task/t1")]).toEqual(before);
-  expect(await readWork({ cwd: box.cwd, into }, box.env)).toMatchObject({ base: "main", ahead: 1, baseCheck: "passed" });
+  expect(await readWork({ cwd: box.cwd, into }, box.env)).toMatchObject({
+    base: "main",
+    ahead: 1,
+    baseCheck: "passed",
+  });
   expect((await landedWork({ cwd: box.cwd }, box.env)).branches).toEqual(["task/t1-2"]);
   expect(await stage.needs()).toEqual([]);
 });
@@ -69,7 +76,9 @@ test("a false claim, a conflict and two changes that fail together each go back 
 test("secrets, large files and a hook's refusal go back, and after five rounds the task fails and says where its work is", async () => {
   const stage = await createStage({ check });
   const { board, box, git } = stage;
-  write(box.cwd, { ".git/hooks/commit-msg": '#!/bin/sh\ngrep -q "^feat: " "$1" || { echo "start with feat"; exit 1; }\n' });
+  write(box.cwd, {
+    ".git/hooks/commit-msg": '#!/bin/sh\ngrep -q "^feat: " "$1" || { echo "start with feat"; exit 1; }\n',
+  });
   chmodSync(join(box.cwd, ".git/hooks/commit-msg"), 0o755);
   const ann = await stage.builder("ann");
   await board.add({ title: "Hopeless" });
@@ -92,7 +101,13 @@ test("secrets, large files and a hook's refusal go back, and after five rounds t
   expect((await stage.reaches("t1", { state: "failed" })).result).toMatch(/after 5 rounds.*on the branch task\/t1/);
   expect((await stage.need(/Task t1 failed/)).detail).toContain("task/t1");
   expect(await board.get("t2")).toMatchObject({ state: "blocked", stuck: "it comes after t1, which failed" });
-  expect(git("ls-tree", "--name-only", "task/t1").split("\n")).toEqual([".gitignore", "a.txt", "big.bin", "check.sh", "shared.txt"]);
+  expect(git("ls-tree", "--name-only", "task/t1").split("\n")).toEqual([
+    ".gitignore",
+    "a.txt",
+    "big.bin",
+    "check.sh",
+    "shared.txt",
+  ]);
 
   await board.retry("t1");
   expect(await ann.told()).toContain("has all the work on this task so far");
@@ -123,7 +138,11 @@ test("whoever takes over starts with a dead holder's files, and a holder's death
   expect(await stage.board.get("t1")).toMatchObject({ state: "working", step: "check", stuck: undefined, attempts: 2 });
   rmSync(join(stage.box.root, "runs.hold"));
   await stage.reaches("t1", { state: "done", assignee: "bob" });
-  expect(stage.git("diff", "--name-only", "main", into).split("\n")).toEqual(["committed.txt", "last.txt", "uncommitted.txt"]);
+  expect(stage.git("diff", "--name-only", "main", into).split("\n")).toEqual([
+    "committed.txt",
+    "last.txt",
+    "uncommitted.txt",
+  ]);
 });
 
 test("a worktree is switched only between turns, or inside its own agent's take", async () => {
@@ -211,7 +230,9 @@ test("a holder in another folder ends done, not landed, and its successor is tol
   await guest.woken();
   write(stage.box.cwd, { "guest.txt": "guest" });
   expect(await guest.board.done()).toMatchObject({ state: "done", landed: false, branch: "main" });
-  expect(await ann.told()).toContain(`It is done, not landed. That work is on the branch "main", in ${JSON.stringify(stage.box.cwd)}`);
+  expect(await ann.told()).toContain(
+    `It is done, not landed. That work is on the branch "main", in ${JSON.stringify(stage.box.cwd)}`,
+  );
   expect((await stage.run(["task", "list"])).stdout).toContain("done, not landed");
 
   // With no check and no review, and on a branch of the person's that its agent has switched to.

@@ -2,7 +2,7 @@ export { type CommandRequest, type CommandResult, runCommand } from "./checks/co
 export { taskDiff } from "./history/diff.ts";
 export { landedWork } from "./history/task-refs.ts";
 export { defaultLandingBranch, type Work } from "./settings/settings.ts";
-export { withoutKeys } from "./settings/variables.ts";
+export { namedIn, withoutKeys } from "./settings/variables.ts";
 export {
   checkOf,
   enrolWorktree,

@@ -22,7 +22,7 @@ import {
   saveSettings,
   type Work,
 } from "./settings/settings.ts";
-import { withoutKeys } from "./settings/variables.ts";
+import { namedIn, withoutKeys } from "./settings/variables.ts";
 import { ownWorktree, worktreePlace, worktreeVariables } from "./worktrees/index.ts";
 import { commitOf } from "./worktrees/landed.ts";
 import { sourceOf } from "./worktrees/place.ts";
@@ -83,11 +83,7 @@ export async function startWork(
     await new LandingBranch(repository, env).tip();
     await saveSettings(settings, env);
   }
-  if (work || !isKept(env, keptName(settings))) {
-    const module = new URL("queue.js", import.meta.url);
-    const title = `the landing of tasks on ${into}`;
-    await keep(env, { name: keptName(settings), title, module, args: [settings.id], inherits: Boolean(work?.remote) });
-  }
+  if (work || !isKept(env, keptName(settings))) await keepQueue(settings, env);
   return { state: await stateOf(settings, env), previous: before?.work };
 }
 
@@ -138,6 +134,17 @@ export async function checkOf(
   const settings = worktree && (await settingsAt({ cwd: worktree.source, into: worktree.into }, env));
   const command = settings?.work?.check;
   return worktree && command ? { command, env: { ...settings.variables, ...worktreeVariables(worktree) } } : undefined;
+}
+
+/** Keys are never written down, so the queue has them in its own environment. It is started again to get new ones. */
+async function keepQueue(settings: Settings, env: NodeJS.ProcessEnv): Promise<void> {
+  const { id, into, work, variables } = settings;
+  const name = keptName(settings);
+  const keys = Object.keys(namedIn(`${work?.setup} ${work?.check}`, env)).filter((key) => !(key in variables));
+  const inherits = Boolean(work?.remote);
+  if (inherits || keys.length > 0) await drop(env, name);
+  const module = new URL("queue.js", import.meta.url);
+  await keep(env, { name, title: `the landing of tasks on ${into}`, module, args: [id], keys, inherits });
 }
 
 async function settingsAt({ cwd, into }: WorkPlace, env: NodeJS.ProcessEnv): Promise<Settings | undefined> {

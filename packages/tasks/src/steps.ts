@@ -38,7 +38,10 @@ export async function begin(draft: Draft, task: StoredTask, context: FeatureCont
         }
       : undefined,
   });
-  return isOnItsWay(begun) ? advance(draft, begun, { step: "start" }) : begun;
+  if (isOnItsWay(begun)) return advance(draft, begun, { step: "start" });
+  // The id of a handover counts the rounds of a way, and this attempt has none.
+  if (way) editHold(draft, begun, { handover: handoverId(begun) });
+  return begun;
 }
 
 /** The holder ends its task. In a steward's folder, `done` is only a request to land it. */

@@ -43,7 +43,12 @@ export async function prepareWorkplace(
   const command = membership?.setup;
   const setup =
     command &&
-    (await landing.runCommand({ command, cwd: folder, env: { ...landing.withoutKeys(env), ...variables }, signal }));
+    (await landing.runCommand({
+      command,
+      cwd: folder,
+      env: { ...landing.withoutKeys(env), ...landing.namedIn(command, env), ...variables },
+      signal,
+    }));
   const failure = setup && !setup.passed && `\`${command}\` failed there:\n${setup.output.slice(-2000).trim()}`;
   const warning = [worktree.warning, failure].filter(Boolean).join(" ") || undefined;
   return { cwd: folder, original: source + realpathSync(folder).slice(root.length), variables, warning };

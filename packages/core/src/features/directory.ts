@@ -1,6 +1,6 @@
 import type { Member } from "../identity/member.ts";
 import { isOccasional } from "../identity/person.ts";
-import { idKey, presenceOf, presences, type Presence } from "../identity/presence.ts";
+import { idKey, type Presence, presenceOf, presences } from "../identity/presence.ts";
 import { type Profile, profiles } from "../identity/profiles.ts";
 import { findRoute } from "../mail/routes.ts";
 import { parseAddress } from "../protocol/names.ts";

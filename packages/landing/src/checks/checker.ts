@@ -2,10 +2,12 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { withoutSecrets } from "@bridge-harness/core/guards";
 import { quotePath } from "@bridge-harness/system";
 import { saveFile } from "@bridge-harness/system/files";
 import { noHooks, type Ref, type Repository } from "../history/repository.ts";
 import type { Settings } from "../settings/settings.ts";
+import { namedIn } from "../settings/variables.ts";
 import { fillWorktree, type OwnWorktree, worktreeFor, worktreeVariables } from "../worktrees/index.ts";
 import { runCommand } from "./command.ts";
 
@@ -45,14 +47,15 @@ export class Checker {
     const { setup, check } = this.#repository.settings.work ?? {};
     if (!check || !this.isDue(tree)) return { passed: true, report: "" };
     const worktree = await this.#checkOut(commit);
-    const env = { ...this.#repository.env, ...worktreeVariables(worktree) };
     for (const command of setup ? [setup, check] : [check]) {
+      const keys = namedIn(command, process.env);
+      const env = { ...keys, ...this.#repository.env, ...worktreeVariables(worktree) };
       const { passed, ending, output, log } = await runCommand({ command, cwd: worktree.root, env, signal });
       if (passed) continue;
       const file = this.#fileOf(tree, "log");
       await saveFile(file, log, { fsync: false });
       const rest = log.length > Buffer.byteLength(output) + 100 ? ` All of its output is in ${quotePath(file)}.` : "";
-      return { passed, report: `\`${command}\` ${ending}.${rest}\n${output}`.trim() };
+      return { passed, report: `\`${command}\` ${ending}.${rest}\n${withoutSecrets(output, env)}`.trim() };
     }
     await saveFile(this.#fileOf(tree, "passed"), "", { fsync: false });
     return { passed: true, report: "" };

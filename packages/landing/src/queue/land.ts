@@ -33,13 +33,18 @@ export async function land(line: Line, seen: Passage, signal: AbortSignal): Prom
     if ("conflicts" in merge) {
       return void (await steward.sendBack(passage, await describeConflict(line, merge.conflicts, work, tip)));
     }
-    if (tip.checkout && passage.hold.step === "land") return park(line, passage, tip, checkedOut(into, tip.checkout));
+    if (tip.checkout && passage.hold.step === "land")
+      return park(line, passage, tip, { wait: checkedOut(into, tip.checkout) });
 
     const candidate = { tree: merge.tree, commit: await repository.commit(merge.tree, [tip.commit], message) };
     const takesTime = checker.isDue(candidate.tree);
     const { passed, report } = await checker.check(candidate, signal);
     if (!passed) {
-      if (!(await checkBranch(line, tip, signal))) return park(line, passage, tip, failsAnyway(into, task.id, report));
+      if (!(await checkBranch(line, tip, signal))) {
+        // Its holder hears of this only if the task is retried.
+        const feedback = `The check fails with your work, as it does on ${into} without it: ${report}`;
+        return park(line, passage, tip, { wait: failsAnyway(into, task.id, report), feedback });
+      }
       const others = passage.task.way.base === tip.commit ? "" : `, merged with what has landed on ${into} since`;
       return void (await steward.sendBack(passage, `The check failed on your work${others}: ${report}`));
     }
@@ -47,7 +52,7 @@ export async function land(line: Line, seen: Passage, signal: AbortSignal): Prom
 
     const now = takesTime ? await branch.tip() : tip;
     if (now.commit !== tip.commit) continue;
-    if (now.checkout) return park(line, passage, now, checkedOut(into, now.checkout), "land");
+    if (now.checkout) return park(line, passage, now, { wait: checkedOut(into, now.checkout), step: "land" });
     passage = await steward.seal(passage);
     if (!passage || !(await move(line, passage, tip, candidate.commit, hasLanded))) continue;
     await steward.finish(passage, { into, base: tip.commit, commit: candidate.commit });
@@ -87,8 +92,13 @@ async function describeConflict(
   return `It conflicts with ${theirs} on ${repository.settings.into}, in ${listed(files)}.`;
 }
 
-async function park({ steward }: Line, passage: Passage, at: Ref, wait: Wait, step?: "land"): Promise<Parked> {
-  await steward.advance(passage, { wait, sealedAt: undefined, ...(step && { step }) });
+async function park(
+  { steward }: Line,
+  passage: Passage,
+  at: Ref,
+  progress: Partial<Passage["task"]["way"]>,
+): Promise<Parked> {
+  await steward.advance(passage, { ...progress, sealedAt: undefined });
   return { at };
 }
 

@@ -45,7 +45,8 @@ async function serve(settings: Settings): Promise<void> {
   await checker.removeOldLogs();
   // The broker may be a new one, which has never heard of them.
   await steward.setFolders(board, id, (known) => [...known, ...foldersOf(settings)]);
-  const isCurrent = (): boolean => current().startedAt === settings.startedAt && repositoryOf(settings.source) === board;
+  const isCurrent = (): boolean =>
+    current().startedAt === settings.startedAt && repositoryOf(settings.source) === board;
   for (let isDue = true, usedAt = performance.now(); isCurrent(); ) {
     const hasNews = news.signal.aborted;
     news = new AbortController();

@@ -71,7 +71,9 @@ export class Reviews {
     const requests = ({ id }: RosterEntry): number => review?.asked.filter((each) => each === id).length ?? 0;
     if (wait && review && !this.#givenUp.has(review.request)) this.#givenUp.set(review.request, current?.since);
     const isBack = wait && review && this.#givenUp.get(review.request) !== current?.since;
-    const willing = fitting.filter((agent) => requests(agent) < (isBack && agent === current ? mostRequests : usualRequests));
+    const willing = fitting.filter(
+      (agent) => requests(agent) < (isBack && agent === current ? mostRequests : usualRequests),
+    );
     const [next] = willing
       .filter(({ id }) => !reading.has(id) || (id === current?.id && !wait))
       .sort(

@@ -20,3 +20,13 @@ export function withoutKeys(env: NodeJS.ProcessEnv): Record<string, string> {
     ),
   );
 }
+
+/** The variables that a command of the person's names itself, as `NPM_TOKEN=$NPM_TOKEN npm ci` does. It gets those, keys too. */
+export function namedIn(command: string | undefined, env: NodeJS.ProcessEnv): Record<string, string> {
+  const names = [...(command ?? "").matchAll(/(?:\$\{?|%)(\w+)/g)].map(([, name]) => name);
+  return Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) =>
+      value && names.includes(name) && !passing.test(name) ? [[name, value]] : [],
+    ),
+  );
+}

@@ -19,7 +19,10 @@ export async function snapshot(root: string, env: NodeJS.ProcessEnv, except: rea
     const variables = { GIT_INDEX_FILE: join(scratch, "index") };
     // Git rereads a file that is no older than the index, so the copy must not seem newer.
     if (existsSync(index)) await cp(index, variables.GIT_INDEX_FILE, { preserveTimestamps: true });
-    await git(root, ["add", "--all", "--sparse", "--", ...except.map((path) => `:(exclude,literal)${path}`)], { env, variables });
+    await git(root, ["add", "--all", "--sparse", "--", ...except.map((path) => `:(exclude,literal)${path}`)], {
+      env,
+      variables,
+    });
     return await git(root, ["write-tree"], { env, variables });
   } finally {
     await rm(scratch, { recursive: true, force: true });
