@@ -1,18 +1,13 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join as joinPath } from "node:path";
-import { ListTasksRequest, TaskState } from "@a2a-js/sdk";
+import { ListTasksRequest } from "@a2a-js/sdk";
 import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { brokers } from "../brokers/servers.ts";
 import { createWorld } from "../core/world.ts";
-import { a2aClient, listen, post, runGateway, saying, valuesOf } from "./scene.ts";
+import { a2aClient, listen, next, rpc, runGateway, saying, stateOf, valuesOf } from "./scene.ts";
 
 const later = { returnImmediately: true };
-const next = (agent) =>
-  until("mail", async () => (await agent.read({ waitMs: 1000 })).find(({ kind }) => kind !== "notice"));
-const stateOf = ({ status }) => TaskState[status.state].replace("TASK_STATE_", "");
-const rpc = async (url: string, method: string, params: object, version = "1.0") =>
-  JSON.parse((await post(url, { jsonrpc: "2.0", id: 7, method, params }, { "a2a-version": version })).text);
 
 test.each(brokers)(
   "text, data and files cross both ways, and a task outlasts a restart, on $name",

@@ -82,6 +82,27 @@ test("an outside agent answers from the roster, and each of its failures is an e
   expect(await run(["a2a", "remove", "outside"])).toMatchObject({ code: 3 });
 });
 
+test("an artifact that was built from appended pieces is one text", async () => {
+  const { box, join, run } = await createWorld();
+  const server = await outsideAgent(box, async ({ taskId, contextId }, bus) => {
+    bus.publish(AgentEvent.task(Task.fromJSON({ id: taskId, contextId, status: { state: "TASK_STATE_WORKING" } })));
+    for (const [artifactId, text, append] of [
+      ["verdict", "It is sa", false],
+      ["verdict", "fe to merge.", true],
+      ["notes", "No notes.", false],
+    ]) {
+      const update = { taskId, contextId, append, artifact: { artifactId, parts: [{ text }] } };
+      bus.publish(AgentEvent.artifactUpdate(TaskArtifactUpdateEvent.fromJSON(update)));
+    }
+    const status = { state: "TASK_STATE_COMPLETED" };
+    bus.publish(AgentEvent.statusUpdate(TaskStatusUpdateEvent.fromJSON({ taskId, contextId, status })));
+    bus.finished();
+  });
+  await run(["a2a", "add", "outside", server.url], { env });
+  const { answer } = await (await join("lead")).ask("outside", "Review it.", patient);
+  expect(answer.content).toBe("It is safe to merge.\n\nNo notes.");
+});
+
 test("an outside agent's answer finishes a task that names it, and its failure fails one", async () => {
   const { box, join, run } = await createWorld();
   const board = (await join("lead")).feature(tasks);

@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { text } from "node:stream/consumers";
-import { AgentCard, SendMessageRequest } from "@a2a-js/sdk";
+import { AgentCard, SendMessageRequest, TaskState } from "@a2a-js/sdk";
 import { ClientFactory, DefaultAgentCardResolver, JsonRpcTransportFactory } from "@a2a-js/sdk/client";
 import { DefaultRequestHandler, InMemoryTaskStore } from "@a2a-js/sdk/server";
 import { agentCardHandler, jsonRpcHandler, UserBuilder } from "@a2a-js/sdk/server/express";
-import type { Sandbox } from "@bridge-harness/testing";
+import { type Sandbox, until } from "@bridge-harness/testing";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import express from "express";
@@ -57,6 +57,12 @@ export function saying(parts: string | object[], fields = {}, configuration = {}
 }
 
 export const valuesOf = ({ parts }) => parts.map(({ content }) => content.value);
+
+export const next = (agent) =>
+  until("mail", async () => (await agent.read({ waitMs: 1000 })).find(({ kind }) => kind !== "notice"));
+export const stateOf = ({ status }) => TaskState[status.state].replace("TASK_STATE_", "");
+export const rpc = async (url: string, method: string, params: object, version = "1.0") =>
+  JSON.parse((await post(url, { jsonrpc: "2.0", id: 7, method, params }, { "a2a-version": version })).text);
 
 export const initialize = {
   jsonrpc: "2.0",

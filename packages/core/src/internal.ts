@@ -12,7 +12,7 @@ export { fitting, frameHistory } from "./mail/frame.ts";
 export { attachmentSchema, listAttachments } from "./protocol/attachment.ts";
 export { outsiderOf } from "./protocol/contexts.ts";
 export { derivedId, entryId } from "./protocol/ids.ts";
-export { addressOf, isRequest } from "./protocol/message.ts";
+export { addressOf, isRequest, provisionalMs } from "./protocol/message.ts";
 export { type Address, agentName, fold, parseAddress, roomAddress, suggestion } from "./protocol/names.ts";
 export { silence, splitSilence } from "./protocol/silence.ts";
 export { isWithin } from "./reservations/paths.ts";

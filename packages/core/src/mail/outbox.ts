@@ -144,6 +144,9 @@ export class Outbox {
       const route = among ? narrowed(found, among) : found;
       const { to } = route;
       const { id: me, name, host, project, branch, temporary, origin } = identity.profile;
+      const asReply = replyTo
+        ? { replyTo, thread }
+        : to.type === "agent" && this.threads.implied(to.id, options.byModel);
       const draft: Message = {
         kind: "message",
         id,
@@ -158,7 +161,9 @@ export class Outbox {
         origin,
         ...wakeFields(wake, route),
         ...cause,
-        ...(replyTo ? { replyTo, thread } : to.type === "agent" && this.threads.implied(to.id, options.byModel)),
+        ...(to.type === "agent" && fields.kind === "question"
+          ? this.threads.ofQuestion(to.id, replyTo, thread)
+          : asReply),
         ...fields,
       };
       // The next message has only to follow this one to the broker, and does not wait for the confirmation.

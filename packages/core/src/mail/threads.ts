@@ -54,6 +54,13 @@ export class Threads {
     return { answers: ids.length > 0 ? ids : undefined, thread, provisional: byModel || undefined };
   }
 
+  /** A question answers nothing, so the request that it is `about` stays open. */
+  ofQuestion(peer: string, about?: string, thread?: string): Pick<Message, "answers" | "thread" | "parts"> {
+    const implied = this.implied(peer);
+    const answers = implied.answers?.length === 0 ? [] : undefined;
+    return about ? { answers, thread, parts: { about } } : { answers, thread: implied.thread };
+  }
+
   sent(message: Message): void {
     const { to, replyTo, answers = [] } = message;
     this.know(message);

@@ -20,6 +20,8 @@ export interface AskOptions {
   /** Default: two minutes. */
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
+  /** The id of the request that the question is about. That stays open. */
+  readonly replyTo?: string;
   readonly data?: unknown;
   readonly attach?: readonly Attachable[];
 }
@@ -112,7 +114,7 @@ export class Questions {
     content: string,
     options: AskOptions & { readonly characters?: number },
   ): Promise<Asked & { readonly batch?: Batch }> {
-    const { timeoutMs = 120_000, signal, data, attach, characters } = options;
+    const { timeoutMs = 120_000, signal, replyTo, data, attach, characters } = options;
     const deadline = performance.now() + timeoutMs;
     if (parseAddress(to).type === "room") throw new BridgeError("INVALID_INPUT", "ask one agent; use send for a room.");
     // Mail that is already stored is not the answer.
@@ -130,7 +132,12 @@ export class Questions {
       return message;
     };
     try {
-      const sent = await this.#requests.send(to, content, { data, attach }, { kind: "question", prepare, signal });
+      const sent = await this.#requests.send(
+        to,
+        content,
+        { replyTo, data, attach },
+        { kind: "question", prepare, signal },
+      );
       const ending = open && sent.recipients[0]?.online ? await this.#wait(open, deadline, signal) : undefined;
       if (signal?.aborted) open?.batch?.release();
       else if (open?.batch) return { ...sent, ...outcomeOf(open.batch), batch: open.batch };

@@ -1,21 +1,28 @@
 import { createHash, randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Message as A2aMessage } from "@a2a-js/sdk";
-import { TaskNotCancelableError, UnsupportedOperationError } from "@a2a-js/sdk/errors";
-import { type Bridge, BridgeError, type Message, messageOf, type Sent } from "@bridge-harness/core";
-import { type Relayed, StandIn } from "@bridge-harness/core/stand-in";
-import { quote } from "@bridge-harness/system";
+import { TaskNotCancelableError, TaskNotFoundError, UnsupportedOperationError } from "@a2a-js/sdk/errors";
+import {
+  type Bridge,
+  BridgeError,
+  derivedId,
+  type Message,
+  messageOf,
+  provisionalMs,
+  type Sent,
+} from "@bridge-harness/core/internal";
+import { StandIn } from "@bridge-harness/core/stand-in";
+import { hasCode, quote } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { Exposure } from "../exposure.ts";
 import { mostOpenTasks, taskKeptMs } from "../limits.ts";
 import { report, type Site } from "../site.ts";
+import { addresseesOf, occasionalHosts } from "./addressee.ts";
 import { fromParts, hopsIn } from "./parts.ts";
-import { isOpen, type Said, type TaskRecord, TaskStore, type TaskText } from "./store.ts";
+import { isOpen, type Said, type TaskRecord, TaskStore, type TaskText, type TaskVersion } from "./store.ts";
 
 const choresEveryMs = 30_000;
 const longestHistory = 20;
-/** People and commands are offline between one command and the next, and name no message when they answer. */
-const occasionalHosts = ["human", "cli"];
 
 const note = (content: string): Said => ({ id: randomUUID(), by: "agent", content });
 
@@ -25,7 +32,7 @@ const note = (content: string): Said => ({ id: randomUUID(), by: "agent", conten
  */
 export class Desk {
   readonly tasks: TaskStore;
-  /** Fires with a task's id as the event. */
+  /** Fires with a task's id as the event, and its new version. */
   readonly changes: EventEmitter = new EventEmitter().setMaxListeners(0);
   readonly #standIn: StandIn;
   readonly #bridge: Bridge;
@@ -60,15 +67,14 @@ export class Desk {
   /** Begins a task. One for an agent that is offline fails at once, unless the caller is content to come back. */
   async begin(address: string, message: A2aMessage, mayWait: boolean): Promise<TaskRecord> {
     const [said, agents] = await Promise.all([this.#heard(message), this.#exposure.agents()]);
-    // Only the same id with the same content is a retry: scripts use one id for every message.
-    const digest = createHash("sha256")
-      .update(JSON.stringify([message.contextId, said]))
-      .digest("hex");
+    const digest = digestOf(message.contextId, said);
     return this.#inOrder(async () => {
-      const open = this.tasks.where(isOpen);
-      const repeated = open.find((task) => task.address === address && task.digest === digest);
+      const [repeated] = this.tasks.where(
+        (task) => task.address === address && task.digest === digest && (isOpen(task) || task.untold === true),
+      );
+      if (repeated?.latest?.digest === digest) return this.#retry(await this.read(repeated.id), said, message);
       if (repeated) return repeated;
-      if (open.length >= mostOpenTasks) {
+      if (this.tasks.where(isOpen).length >= mostOpenTasks) {
         throw new BridgeError(
           "TOO_MANY_TASKS",
           `the limit is ${mostOpenTasks} unfinished tasks. Cancel some, or wait.`,
@@ -86,35 +92,55 @@ export class Desk {
         return this.#save(task, { history: [said], status: note(cause) });
       }
       const { thread, last } = before?.agent === agent.id ? before : {};
-      const sent = await this.#send({ ...task, agent: agent.id, thread, last }, said, message, { kind: "question" });
-      const request = sent.message.id;
-      const { state, status } = progressOf(sent);
-      const begun = { ...task, state, agent: agent.id, request, thread: thread ?? request, last };
-      return this.#save(begun, { history: [said], status });
+      const request = derivedId(task.id);
+      const begun = { ...task, agent: agent.id, request, sent: [request], thread: thread ?? request, last };
+      const record = { ...begun, latest: { digest, replyTo: last?.id }, untold: true };
+      return this.#pass({ record, text: { history: [said] } }, said, message, () => this.tasks.remove(task.id));
     });
   }
 
   /** Passes on a message for a task that is under way: the answer to its agent's question, or something more. */
   async add(id: string, message: A2aMessage): Promise<TaskRecord> {
     const said = await this.#heard(message);
+    const digest = digestOf(id, said);
     return this.#inOrder(async () => {
-      const { record, text } = await this.tasks.read(id);
-      if (!isOpen(record)) throw new UnsupportedOperationError("This task has ended. Begin another in its context.");
-      const replyTo = record.question ?? record.request;
-      const sent = await this.#send(record, said, message, { replyTo, kind: record.request ? "message" : "question" });
-      const { state, status } = progressOf(sent);
-      const request = record.request ?? sent.message.id;
-      return this.#save(
-        { ...record, state, request, addition: sent.message.id, question: undefined },
-        { history: [...text.history, said], status },
-      );
+      const before = await this.read(id);
+      const { request, question, latest, sent = [] } = before.record;
+      // The same words may well answer the agent's next question too.
+      if (latest?.digest === digest && (latest.unsent || !question)) return this.#retry(before, said, message);
+      if (!isOpen(before.record)) {
+        throw new UnsupportedOperationError("This task has ended. Begin another in its context.");
+      }
+      const added = derivedId(id, `${sent.length}`, digest);
+      const ids = { request: request ?? added, question: undefined, sent: [...sent, added] };
+      const record = { ...before.record, ...ids, latest: { digest, replyTo: question ?? request } };
+      const text = { history: [...before.text.history, said] };
+      return this.#pass({ record, text }, said, message, () => this.tasks.save(before.record, before.text));
     });
+  }
+
+  /** The call that began this task has had its response, so the same message again is a new job. */
+  told(id: string): void {
+    this.#inOrder(async () => {
+      if (!this.tasks.get(id)?.untold) return;
+      const { record, text } = await this.read(id);
+      await this.tasks.save({ ...record, untold: undefined }, text);
+    }).catch(report);
+  }
+
+  /** A task whose file is damaged fails. */
+  async read(id: string): Promise<TaskVersion> {
+    const [found, record] = [await this.tasks.read(id), this.tasks.get(id)];
+    if (found) return found;
+    if (!record) throw new TaskNotFoundError();
+    const text = { history: [], status: note("The gateway's file of this task was damaged. Send the request again.") };
+    return { record: await this.#save({ ...record, state: "failed", untold: undefined }, text), text };
   }
 
   /** The agent is asked to stop. Its turn is not interrupted, since that may be serving its person too. */
   cancel(id: string): Promise<TaskRecord> {
     return this.#inOrder(async () => {
-      const { record, text } = await this.tasks.read(id);
+      const { record, text } = await this.read(id);
       if (record.state === "canceled") return record;
       if (!isOpen(record)) throw new TaskNotCancelableError(`This task has already ${record.state}.`);
       const canceled = await this.#save(
@@ -141,24 +167,44 @@ export class Desk {
     return { id: messageId, by: "caller", content, data, attachments };
   }
 
+  /** Saves the caller's message and then sends it. `undo` runs if it is certain not to have been stored. */
+  async #pass(next: TaskVersion, said: Said, message: A2aMessage, undo: () => Promise<void>): Promise<TaskRecord> {
+    const { latest } = next.record;
+    const record: TaskRecord = { ...next.record, state: "submitted", latest: latest && { ...latest, unsent: true } };
+    await this.tasks.save(record, next.text);
+    const sent = await this.#send(record, said, message).catch(async (error: unknown) => {
+      if (!hasCode(error, "BROKER_UNREACHABLE")) await undo();
+      throw error;
+    });
+    const { state, status } = progressOf(sent);
+    return this.#save({ ...next.record, state }, { ...next.text, status });
+  }
+
+  /** The first try may have ended on either side of the send. */
+  async #retry({ record, text }: TaskVersion, said: Said, message: A2aMessage): Promise<TaskRecord> {
+    const { latest, sent = [], state } = record;
+    if (!latest?.unsent || !isOpen(record)) return record;
+    const stored = await this.#bridge.message(sent.at(-1) ?? "").catch((error: unknown) => {
+      if (!hasCode(error, "UNKNOWN_MESSAGE")) throw error;
+    });
+    const next = { ...record, latest: { ...latest, unsent: undefined } };
+    if (stored) return this.#save({ ...next, state: state === "submitted" ? "working" : state }, text);
+    return this.#pass({ record: next, text }, said, message, async () => {});
+  }
+
   /** A context is one exchange to the loop limit. */
-  #send(
-    { agent, contextId, thread, last }: TaskRecord,
-    said: Said,
-    { metadata }: A2aMessage,
-    fields: Relayed,
-  ): Promise<Sent> {
-    const { content, data, attachments: attach } = said;
-    const cause = { hops: Math.max(hopsIn(metadata), (last?.hops ?? 0) + 1), chain: last?.chain };
-    const parts = { context: contextId };
+  #send(task: TaskRecord, { content, data, attachments }: Said, { metadata }: A2aMessage): Promise<Sent> {
+    const { agent, contextId, request, thread, last, latest, sent = [] } = task;
+    const id = sent.at(-1);
     return this.#standIn.send(`id:${agent}`, content, {
+      id,
+      kind: id === request ? "question" : "message",
       data,
-      attach,
-      cause,
-      thread,
-      parts,
-      replyTo: last?.id,
-      ...fields,
+      attach: attachments,
+      cause: { hops: Math.max(hopsIn(metadata), (last?.hops ?? 0) + 1), chain: last?.chain },
+      thread: thread === id ? undefined : thread,
+      parts: { context: contextId },
+      replyTo: latest?.replyTo,
     });
   }
 
@@ -170,37 +216,60 @@ export class Desk {
   }
 
   async #receive(message: Message): Promise<void> {
-    const { id, kind, from, replyTo, answers = [], ending, content, data, attachments, hops, chain } = message;
+    const { id, kind, ending, content, data, attachments, hops, chain } = message;
     const isNotice = kind === "notice";
-    const ownTasks = this.tasks.where((task) => isNotice || task.agent === from.id);
-    const named = ownTasks.filter(({ request, addition }) =>
-      [replyTo, ...answers].some((each) => each && (each === request || each === addition)),
-    );
-    const open = ownTasks.filter(isOpen);
-    const isPlain = kind === "message" && !replyTo && answers.length === 0 && occasionalHosts.includes(from.host);
-    const answered = isPlain ? open : named;
-    const about = open.find(({ thread }) => thread === message.thread) ?? (isNotice || message.thread ? [] : open);
-    const tasks = answered.length > 0 ? answered.filter(isOpen) : [about].flat().slice(0, 1);
-    if (tasks.length === 0 && !isNotice && !ending) return this.#turnAway(message);
+    const { bearing, tasks } = await addresseesOf(message, this.tasks.where(Boolean), this.#bridge);
+    if (bearing === "unclear") return this.#askToName(message, tasks);
+    if (tasks.length === 0 && !isNotice && !ending) {
+      return this.#turnAway(
+        message,
+        "stands for A2A callers, who get mail only about a task of theirs that is still open",
+      );
+    }
 
     const said: Said = { id, by: "agent", content, data, attachments };
-    for (const task of tasks) {
-      const { text } = await this.tasks.read(task.id);
+    const ends = bearing === "ends";
+    for (const { id: taskId } of tasks) {
+      const { record: task, text } = await this.read(taskId);
+      if (!isOpen(task)) continue;
       const history = [...text.history.filter((earlier) => earlier.id !== id), said];
+      const request = ends ? undefined : task.request;
       const record = isNotice ? task : { ...task, last: { id, hops, chain } };
       if (isNotice && ending) await this.#save({ ...record, state: "failed" }, { ...text, status: said });
       else if (isNotice) await this.#save(record, { ...text, status: said });
-      else if (kind === "question" || (message.expectsReply && answered.length === 0)) {
-        const request = answered.length > 0 ? undefined : task.request;
-        await this.#save({ ...record, state: "input-required", question: id, request }, { history, status: said });
-      } else if (answered.length > 0)
+      else if (kind === "question" || (message.expectsReply && !ends)) {
+        const asking = { state: "input-required", question: id, request, provisional: undefined } as const;
+        await this.#save({ ...record, ...asking }, { history, status: said });
+      } else if (message.provisional && (ends || task.provisional)) {
+        await this.#save({ ...record, state: "working", request, provisional: true }, { history, status: said });
+        setTimeout(() => this.#inOrder(() => this.#settle(taskId, id)).catch(report), provisionalMs).unref();
+      } else if (ends)
         await this.#save({ ...record, state: "completed" }, { ...text, status: undefined, result: said });
       else await this.#save({ ...record, state: task.question ? task.state : "working" }, { history, status: said });
     }
   }
 
-  async #turnAway(message: Message): Promise<void> {
-    const cause = "stands for A2A callers, who get mail only about a task of theirs that is still open";
+  /** Completes a task with its agent's provisional message, if nothing has followed that. */
+  async #settle(id: string, message: string | undefined): Promise<void> {
+    const { record, text } = await this.read(id);
+    if (!isOpen(record) || !record.provisional || record.last?.id !== message) return;
+    const result = text.history.find((said) => said.id === message);
+    const history = text.history.filter((said) => said !== result);
+    await this.#save({ ...record, state: "completed" }, { history, result });
+  }
+
+  async #askToName(message: Message, tasks: readonly TaskRecord[]): Promise<void> {
+    // The bridge has counted these requests as answered, and no longer watches them.
+    for (const { id } of tasks.filter(({ request }) => request && message.answers?.includes(request))) {
+      const { record, text } = await this.read(id);
+      await this.tasks.save({ ...record, request: undefined }, text);
+    }
+    const ids = tasks.flatMap(({ sent = [] }) => sent.slice(0, 1)).reverse();
+    const remedy = `Send it again with reply_to set to the request that it is about: ${ids.slice(0, 10).join(" or ")}`;
+    await this.#turnAway(message, `stands for several callers, and this could be for any of them. ${remedy}`);
+  }
+
+  async #turnAway(message: Message, cause: string): Promise<void> {
     if (await this.#standIn.end(message, { ending: "failed", cause })) return;
     const name = quote(this.#standIn.profile.name);
     await this.#standIn.tell(message, "unpassed", `Your message ${message.id} was not passed on: ${name} ${cause}.`);
@@ -210,23 +279,45 @@ export class Desk {
   async #doChores(): Promise<void> {
     this.#standIn.takeNotices().forEach(report);
     await this.#collect();
-    for (const task of this.tasks.where((each) => isOpen(each) && Date.now() - each.updatedAt > taskKeptMs)) {
-      const { text } = await this.tasks.read(task.id);
-      await this.#save({ ...task, state: "failed" }, { ...text, status: note("Nothing became of it for a week.") });
+    // Their timers went with the gateway before this one.
+    const due = this.tasks.where(
+      (task) => isOpen(task) && !!task.provisional && Date.now() - task.updatedAt > provisionalMs,
+    );
+    for (const { id, last } of due) await this.#settle(id, last?.id);
+    const open = this.tasks.where(isOpen);
+    const unwatched = open.filter(({ request, question, provisional }) => !request && !question && !provisional);
+    const agents = unwatched.length > 0 ? await this.#bridge.agents() : [];
+    const isThere = ({ agent }: TaskRecord): boolean =>
+      agents.some(({ id, status, host }) => id === agent && (status !== "offline" || occasionalHosts.includes(host)));
+    for (const task of open) {
+      const isOld = Date.now() - task.updatedAt > taskKeptMs;
+      if (!isOld && (!unwatched.includes(task) || isThere(task))) continue;
+      const { text } = await this.read(task.id);
+      const status = note(isOld ? "Nothing became of it for a week." : "Its agent went offline without an answer.");
+      await this.#save({ ...task, state: "failed" }, { ...text, status });
     }
     await this.tasks.sweep();
   }
 
-  async #save(task: TaskRecord, text: TaskText): Promise<TaskRecord> {
-    const record = { ...task, updatedAt: Date.now() };
-    await this.tasks.save(record, { ...text, history: text.history.slice(-longestHistory) });
-    this.changes.emit(record.id);
+  /** Each version of a task is later than the one before, which is how a stream knows those that it has seen. */
+  async #save(task: TaskRecord, whole: TaskText): Promise<TaskRecord> {
+    const record = { ...task, updatedAt: Math.max(Date.now(), task.updatedAt + 1) };
+    const text = { ...whole, history: whole.history.slice(-longestHistory) };
+    await this.tasks.save(record, text);
+    this.changes.emit(record.id, { record, text });
     if (record.question && record.agent && !isOpen(record)) {
       const question = { id: record.question, from: { ...this.#standIn.profile, id: record.agent } };
       await this.#standIn.end(question, { ending: "silence" });
     }
     return record;
   }
+}
+
+/** Only the same id with the same content is a retry: scripts use one id for every message. */
+function digestOf(place: string, said: Said): string {
+  return createHash("sha256")
+    .update(JSON.stringify([place, said]))
+    .digest("hex");
 }
 
 function progressOf({ recipients: [recipient] }: Sent): Pick<TaskRecord, "state"> & Pick<TaskText, "status"> {

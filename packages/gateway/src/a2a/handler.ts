@@ -24,7 +24,7 @@ import { type Attachments, messageOf } from "@bridge-harness/core";
 import { hasCode, quote } from "@bridge-harness/system";
 import type { Desk } from "./desk.ts";
 import { isUnderWay, toParts } from "./parts.ts";
-import { isOpen, newestFirst, type Said, type TaskRecord } from "./store.ts";
+import { isOpen, newestFirst, type Said, type TaskRecord, type TaskVersion } from "./store.ts";
 
 const states: Record<TaskRecord["state"], TaskState> = {
   submitted: TaskState.TASK_STATE_SUBMITTED,
@@ -42,6 +42,12 @@ function noPush(): never {
   throw new PushNotificationNotSupportedError("The gateway calls no URL. Use SubscribeToTask or GetTask.");
 }
 
+function checkLength(historyLength = 0): void {
+  if (!(Number.isInteger(historyLength) && historyLength >= 0)) {
+    throw new RequestMalformedError("historyLength must be a whole number, and not below 0.");
+  }
+}
+
 export interface Exchange {
   readonly desk: Desk;
   readonly files: Attachments;
@@ -49,6 +55,8 @@ export interface Exchange {
   readonly card: AgentCard;
   /** Aborts when the caller has gone. */
   readonly signal: AbortSignal;
+  /** Calls `listener` once the whole response has been written. */
+  onResponded(listener: () => void): void;
 }
 
 /**
@@ -92,11 +100,12 @@ export class Handler implements A2ARequestHandler {
   }
 
   async getTask({ id, historyLength }: GetTaskRequest): Promise<Task> {
-    return this.#view(this.#find(id).id, historyLength, this.#exchange.files);
+    checkLength(historyLength);
+    return this.#view(await this.#read(this.#find(id)), historyLength, this.#exchange.files);
   }
 
   async cancelTask({ id }: CancelTaskRequest): Promise<Task> {
-    return this.#view((await this.#exchange.desk.cancel(this.#find(id).id)).id);
+    return this.#view(await this.#read(await this.#exchange.desk.cancel(this.#find(id).id)));
   }
 
   /** A page's token is the time and the id of the last task before it. */
@@ -104,7 +113,9 @@ export class Handler implements A2ARequestHandler {
     const { contextId, status, pageSize = 50, pageToken, historyLength, statusTimestampAfter } = request;
     const since = statusTimestampAfter ? Date.parse(statusTimestampAfter) : 0;
     const [, time, id = ""] = /^(\d+)_(.+)$/.exec(pageToken) ?? [];
-    if (!(pageSize >= 1 && pageSize <= 100)) throw new RequestMalformedError("pageSize must be from 1 to 100.");
+    checkLength(historyLength);
+    if (!(Number.isInteger(pageSize) && pageSize >= 1 && pageSize <= 100))
+      throw new RequestMalformedError("pageSize must be from 1 to 100.");
     if (Number.isNaN(since)) throw new RequestMalformedError("statusTimestampAfter must be an ISO 8601 time.");
     if (pageToken && !time) throw new RequestMalformedError("pageToken must be a nextPageToken from this list.");
     if (status === TaskState.UNRECOGNIZED) throw new RequestMalformedError("status must be a TaskState.");
@@ -116,7 +127,9 @@ export class Handler implements A2ARequestHandler {
         task.updatedAt >= since,
     );
     const rest = all.filter((task) => !time || newestFirst({ updatedAt: Number(time), id }, task) < 0);
-    const tasks = await Promise.all(rest.slice(0, pageSize).map((task) => this.#view(task.id, historyLength)));
+    const tasks = await Promise.all(
+      rest.slice(0, pageSize).map(async (task) => this.#view(await this.#read(task), historyLength)),
+    );
     const last = rest.length > pageSize ? rest[pageSize - 1] : undefined;
     return {
       tasks: request.includeArtifacts ? tasks : tasks.map((task) => ({ ...task, artifacts: [] })),
@@ -126,38 +139,50 @@ export class Handler implements A2ARequestHandler {
     };
   }
 
+  #read({ id }: TaskRecord): Promise<TaskVersion> {
+    return this.#exchange.desk.read(id);
+  }
+
   #find(id: string): TaskRecord {
+    if (!id) throw new RequestMalformedError("The id of a task is required.");
     const task = this.#exchange.desk.tasks.get(id);
     if (task?.address === this.#exchange.address) return task;
     throw new TaskNotFoundError(`There is no task ${quote(id)} at this agent.`);
   }
 
   async #accept({ message, configuration }: SendMessageRequest, mayWait: boolean): Promise<TaskRecord> {
-    const { desk, address } = this.#exchange;
+    const { desk, address, onResponded } = this.#exchange;
     if (configuration?.taskPushNotificationConfig) noPush();
     if (!message?.messageId) throw new RequestMalformedError("A message with a messageId is required.");
-    const { messageId, taskId, contextId, parts } = message;
-    if (parts.length === 0 || parts.some(({ content }) => !content)) {
-      throw new RequestMalformedError("A message needs parts, each with one of text, data, raw and url.");
-    }
+    checkLength(configuration?.historyLength);
+    const { messageId, taskId, contextId, role } = message;
+    if (role !== Role.ROLE_USER) throw new RequestMalformedError("A caller's message has the role ROLE_USER.");
     if (Math.max(messageId.length, contextId.length) > longestId) {
       throw new RequestMalformedError(`A messageId or contextId has at most ${longestId} characters.`);
     }
     if (taskId && (contextId || this.#find(taskId).contextId) !== this.#find(taskId).contextId) {
       throw new RequestMalformedError("The contextId is not that of the task.");
     }
-    return (taskId ? desk.add(taskId, message) : desk.begin(address, message, mayWait)).catch((error: unknown) => {
-      throw callersFaults.some((code) => hasCode(error, code)) ? new RequestMalformedError(messageOf(error)) : error;
-    });
+    const task = await (taskId ? desk.add(taskId, message) : desk.begin(address, message, mayWait)).catch(
+      (error: unknown) => {
+        throw callersFaults.some((code) => hasCode(error, code)) ? new RequestMalformedError(messageOf(error)) : error;
+      },
+    );
+    onResponded(() => desk.told(task.id));
+    return task;
   }
 
   /** The task as it is, and again after each change, until the caller goes. */
   async *#versions(id: string, historyLength: number | undefined): AsyncGenerator<Task> {
     const { desk, files, signal } = this.#exchange;
-    const changes = on(desk.changes, id, { signal });
+    const changes: AsyncIterableIterator<TaskVersion[]> = on(desk.changes, id, { signal });
     try {
-      do yield await this.#view(id, historyLength, files);
-      while (!(await changes.next()).done);
+      const first = await desk.read(id);
+      yield await this.#view(first, historyLength, files);
+      for await (const [version] of changes) {
+        if (version && version.record.updatedAt > first.record.updatedAt)
+          yield await this.#view(version, historyLength, files);
+      }
     } finally {
       await changes.return?.();
     }
@@ -183,10 +208,8 @@ export class Handler implements A2ARequestHandler {
     }
   }
 
-  async #view(id: string, historyLength = Infinity, files?: Attachments): Promise<Task> {
-    if (historyLength < 0) throw new RequestMalformedError("historyLength must not be below 0.");
-    const { record, text } = await this.#exchange.desk.tasks.read(id);
-    const { contextId } = record;
+  async #view({ record, text }: TaskVersion, historyLength = Infinity, files?: Attachments): Promise<Task> {
+    const { id, contextId } = record;
     const { history, status, result } = text;
     const common = { metadata: undefined, extensions: [] };
     const asMessage = async (said: Said, withFiles?: Attachments): Promise<Message> => ({

@@ -44,6 +44,17 @@ export function fromParts(parts: readonly Part[]): Received {
   return { content, data: data.length > 1 ? data : data[0], attach };
 }
 
+/** An agent may append an artifact's text a few letters at a time, and each piece becomes a part. */
+export function withTextJoined(parts: readonly Part[]): Part[] {
+  const joined: Part[] = [];
+  for (const each of parts) {
+    const before = joined.at(-1)?.content;
+    if (before?.$case !== "text" || each.content?.$case !== "text") joined.push(each);
+    else joined.splice(-1, 1, textPart(before.value + each.content.value));
+  }
+  return joined;
+}
+
 /** Without `files`, attachments are only named. */
 export async function toParts({ content, data, attachments = [] }: Words, files?: Attachments): Promise<Part[]> {
   const parts = content ? [textPart(content)] : [];

@@ -5,6 +5,7 @@ import type { Bridge } from "@bridge-harness/core";
 import { quote } from "@bridge-harness/system";
 import type { HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
+import { etag } from "hono/etag";
 import { streamSSE } from "hono/streaming";
 import * as z from "zod/mini";
 import manifest from "../../package.json" with { type: "json" };
@@ -23,16 +24,20 @@ const envelope = z.looseObject({
   id: z.optional(z.nullable(z.union([z.string(), z.int()]))),
 });
 
-/** The SDK decodes `raw` whatever it holds, and would pass on a `data:` URL or plain text as a damaged file. */
-const damagedFile = z.object({
-  params: z.object({
-    message: z.object({
-      parts: z
-        .array(z.object({ raw: z.optional(z.string()) }))
-        .check(z.refine((parts) => parts.some(({ raw = "" }) => /[^\w+/=\r\n-]/.test(raw)))),
-    }),
-  }),
-});
+/** A card changes only with an upgrade. It needs the token, so no shared cache may keep it. */
+const cardCaching = { "Cache-Control": "private, max-age=300" };
+
+const text = z.nullish(z.string());
+/** The SDK takes whatever these hold. It would pass on an object as `[object Object]`, and a `data:` URL as a damaged file. */
+const part = z
+  .object({
+    text,
+    url: text,
+    raw: z.nullish(z.string().check(z.regex(/^[\w+/=\r\n-]*$/))),
+    data: z.optional(z.unknown()),
+  })
+  .check(z.refine((fields) => Object.values(fields).filter((value) => value != null).length === 1));
+const sending = z.object({ message: z.object({ parts: z.array(part).check(z.minLength(1)) }) });
 
 export function agentPath(address: string): string {
   return `/agents/${encodeURIComponent(address).replaceAll("%3A", ":")}/`;
@@ -50,12 +55,15 @@ export function a2aRoutes(desk: Desk, exposure: Exposure, bridge: Bridge): Hono<
       call.env.outgoing.once("close", () => gone.abort());
       if (call.env.outgoing.destroyed) gone.abort();
       const card = cardOf(address, new URL(agentPath(address), originOf(call)).href);
-      return respond(call, { desk, files: bridge.attachments, address, card, signal: gone.signal });
+      const onResponded = (listener: () => void): void =>
+        void call.env.outgoing.once("finish", () => gone.signal.aborted || listener());
+      return respond(call, { desk, files: bridge.attachments, address, card, signal: gone.signal, onResponded });
     };
   return new Hono<{ Bindings: HttpBindings }>()
     .get(
       `/agents/:name/${AGENT_CARD_PATH}`,
-      exposed((_, { card }) => Response.json(AgentCard.toJSON(card))),
+      etag(),
+      exposed((_, { card }) => Response.json(AgentCard.toJSON(card), { headers: cardCaching })),
     )
     .on("POST", ["/agents/:name", "/agents/:name/"], exposed(answer));
 }
@@ -91,10 +99,13 @@ async function answer(call: Call, exchange: Exchange): Promise<Response> {
   const failure = (error: unknown): object => reply(JsonRpcTransportHandler.mapToJSONRPCError(error));
   if (!request) return Response.json(reply({ code: -32600, message: "The body is not one JSON-RPC 2.0 request." }));
   try {
-    const requestedVersion = call.req.header(A2A_VERSION_HEADER) || call.req.query(A2A_VERSION_HEADER);
-    const context = new ServerCallContext({ requestedVersion });
+    const version = call.req.header(A2A_VERSION_HEADER) || call.req.query(A2A_VERSION_HEADER);
+    // The specification has a patch number ignored.
+    const context = new ServerCallContext({ requestedVersion: version?.replace(/^(\d+\.\d+)\.\d+$/, "$1") });
     validateVersion(context.requestedVersion, exchange.card, "JSONRPC");
-    if (damagedFile.safeParse(request).success) throw new RequestMalformedError("A raw part must be base64 alone.");
+    if (/^Send(Streaming)?Message$/.test(request.method) && !sending.safeParse(request.params).success) {
+      throw new RequestMalformedError("A message needs parts, each with one of text, data, url, and raw in base64.");
+    }
     const events = await new JsonRpcTransportHandler(new Handler(exchange)).handle({ params: {}, ...request }, context);
     if (!(Symbol.asyncIterator in events)) return Response.json(events);
     // A request that is refused gets a plain error, and no stream.

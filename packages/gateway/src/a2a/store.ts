@@ -1,6 +1,7 @@
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { attachmentSchema, messageOf } from "@bridge-harness/core/internal";
+import { attachmentSchema } from "@bridge-harness/core/internal";
+import { hasCode } from "@bridge-harness/system";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod/mini";
 import { mostTasks, taskKeptMs } from "../limits.ts";
@@ -22,8 +23,14 @@ export interface TaskRecord {
   readonly thread?: string;
   /** The request on the bridge whose ending ends it. */
   readonly request?: string;
-  /** The caller's later message. A model may give its result as the reply to that. */
-  readonly addition?: string;
+  /** The ids on the bridge of the caller's messages. A model may give its result as the reply to any of them. */
+  readonly sent?: readonly string[];
+  /** About the last of those, which is saved before it is sent, so that a retry never makes a second. */
+  readonly latest?: { readonly digest: string; readonly replyTo?: string; readonly unsent?: boolean };
+  /** The call that began it has had no response. A retry of that call gets this task even once it has ended. */
+  readonly untold?: boolean;
+  /** The agent's latest message named no request. It becomes the result unless a reply follows soon. */
+  readonly provisional?: boolean;
   /** The agent's question, while that waits for the caller. */
   readonly question?: string;
   /** The agent's latest message, from which the caller's next one carries on. */
@@ -40,6 +47,12 @@ export interface TaskText {
   /** Why it is in its state. */
   readonly status?: Said;
   readonly result?: Said;
+}
+
+/** A task as it was at one moment. */
+export interface TaskVersion {
+  readonly record: TaskRecord;
+  readonly text: TaskText;
 }
 
 export const isOpen = ({ state }: TaskRecord): boolean => !["completed", "failed", "canceled"].includes(state);
@@ -64,6 +77,10 @@ const file = z.object({
     thread: id,
     request: id,
     addition: id,
+    sent: z.optional(z.array(z.string())),
+    latest: z.optional(z.object({ digest: z.string(), replyTo: id, unsent: z.optional(z.boolean()) })),
+    provisional: z.optional(z.boolean()),
+    untold: z.optional(z.boolean()),
     question: id,
     last: z.optional(z.object({ id: z.string(), hops: z.int(), chain: id })),
   }),
@@ -87,10 +104,9 @@ export class TaskStore {
       // Half written, when a gateway was killed.
       if (/\.json\.\d+$/.test(name)) await rm(path);
       else {
-        await this.#read(path).then(
-          ({ record }) => this.#records.set(record.id, record),
-          (error) => report(`the task in ${path} is left out: ${messageOf(error).slice(0, 200)}`),
-        );
+        const found = await this.#read(path).catch(report);
+        if (found) this.#records.set(found.record.id, found.record);
+        else report(`the task in ${path} is damaged, and is left out.`);
       }
     }
     await this.sweep();
@@ -105,8 +121,8 @@ export class TaskStore {
     return [...this.#records.values()].filter(test).sort(newestFirst);
   }
 
-  /** The record and the text as they were saved together. */
-  read(id: string): Promise<{ readonly record: TaskRecord; readonly text: TaskText }> {
+  /** Undefined if its file is damaged or gone. */
+  read(id: string): Promise<TaskVersion | undefined> {
     return this.#read(this.#pathOf(id));
   }
 
@@ -120,17 +136,31 @@ export class TaskStore {
   async sweep(): Promise<void> {
     for (const { id, updatedAt } of this.where((record) => !isOpen(record)).reverse()) {
       if (this.#records.size <= mostTasks && Date.now() - updatedAt < taskKeptMs) return;
-      this.#records.delete(id);
-      await rm(this.#pathOf(id), { force: true });
+      await this.remove(id);
     }
+  }
+
+  async remove(id: string): Promise<void> {
+    this.#records.delete(id);
+    await rm(this.#pathOf(id), { force: true });
   }
 
   #pathOf(id: string): string {
     return join(this.#folder, `${id}.json`);
   }
 
-  async #read(path: string): ReturnType<TaskStore["read"]> {
-    return file.parse(JSON.parse(await readFile(path, "utf8")));
+  async #read(path: string): Promise<TaskVersion | undefined> {
+    try {
+      const { data } = file.safeParse(JSON.parse(await readFile(path, "utf8")));
+      if (!data) return undefined;
+      // A file without `sent` names only the request and one later message.
+      const { addition, ...record } = data.record;
+      const sent = record.sent ?? [record.request ?? [], addition ?? []].flat();
+      return { record: { ...record, sent }, text: data.text };
+    } catch (error) {
+      if (error instanceof SyntaxError || hasCode(error, "ENOENT")) return undefined;
+      throw error;
+    }
   }
 }
 

@@ -8,7 +8,7 @@ import type { StandIn } from "@bridge-harness/core/stand-in";
 import { hasCode, plural } from "@bridge-harness/system";
 import QuickLRU from "quick-lru";
 import * as z from "zod/mini";
-import { fromParts, hopsKey, isUnderWay, toParts } from "../a2a/parts.ts";
+import { fromParts, hopsKey, isUnderWay, toParts, withTextJoined } from "../a2a/parts.ts";
 import { report } from "../site.ts";
 import { causeOf, type Endpoint } from "./client.ts";
 
@@ -173,6 +173,6 @@ export class Relay {
 }
 
 function resultOf({ artifacts, status, history }: Task): A2aMessage["parts"] {
-  const parts = [...artifacts.flatMap((artifact) => artifact.parts), ...(status?.message?.parts ?? [])];
+  const parts = [...artifacts.flatMap((artifact) => withTextJoined(artifact.parts)), ...(status?.message?.parts ?? [])];
   return parts.length > 0 ? parts : (history.findLast(({ role }) => role === Role.ROLE_AGENT)?.parts ?? []);
 }

@@ -50,11 +50,13 @@ export const ask: Tool = defineTool({
   input: {
     to: z.string(),
     message: z.string(),
+    reply_to: optionalText("The request it is about"),
     wait: described(z.optional(z.number()), "Seconds"),
     attach: attachArgument,
   },
-  async run({ to, message, wait = 600, attach }, context) {
+  async run({ to, message, reply_to, wait = 600, attach }, context) {
     const asked = await context.agent.takeAnswer(to, message, {
+      replyTo: reply_to || undefined,
       attach: await filesToAttach(attach, context),
       timeoutMs: waitMs(wait, context),
       signal: context.signal,
