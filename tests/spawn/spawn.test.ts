@@ -156,6 +156,22 @@ describe("spawn", () => {
     expect(await there("reserve", "src")).toMatchObject({ code: 0, stdout: expect.stringMatching(/conflict.*"amy"/) });
   });
 
+  test("makes a worktree from the top of a bare clone, and from a git hook in a subfolder", async () => {
+    const { box, run } = await machine({ tmux: false });
+    const { init, clone } = gitIn(box);
+    const cwd = init("api");
+    clone(cwd, "bare/.bare", "--bare");
+    await box.write("bare/.git", "gitdir: ./.bare\n");
+    await box.write("api/apps/web/index.ts", "");
+    const spawnIn = async (options, ...flags) => {
+      const { stdout, stderr } = await run(["spawn", "echo", "kid", "--worktree", "--json", ...flags], options);
+      return stdout ? JSON.parse(stdout).cwd : stderr;
+    };
+    expect(await spawnIn({ cwd: join(box.home, "bare") })).toBe(join(box.home, "bare.worktrees/kid"));
+    const env = { GIT_INDEX_FILE: ".git/index" };
+    expect(await spawnIn({ cwd, env }, "--cwd", "apps/web")).toBe(`${cwd}.worktrees/kid/apps/web`);
+  });
+
   test("warns of uncommitted work that a worktree leaves out, or carries it and leaves the original alone", async () => {
     const { box, run } = await machine({ tmux: false });
     const { git, init } = gitIn(box);

@@ -105,6 +105,14 @@ describe("team run", () => {
     expect((await run(["team", "down", "--clean"])).stdout).toMatch(/Kept .*(api|task\/t2): /);
   });
 
+  test("says that the check fails on the base, and ends when nothing can move", async () => {
+    const { box } = await project({ work: { check: "false" }, agents: [lead, builder] });
+    await box.write(join(box.bridgeHome, "settings.json"), { limits: { taskGraceSeconds: 1 } });
+    const { code, stdout } = await box.run([...cli, "team", "run", "kill -9 $PPID"]);
+    expect(stdout).toMatch(/Needs you: .*check.*Nothing can move any more\.\napi is offline.*Nothing landed.*t1 /s);
+    expect(code).toBe(1);
+  });
+
   test("refuses at once where there is no goal, or no lead to give it to", async () => {
     const { run } = await project({ agents: [builder] });
     expect(await run(["team", "run"])).toMatchObject({ code: 2, stderr: expect.stringContaining("Give a goal") });

@@ -4,7 +4,7 @@ import type { FlagsFor } from "@bridge-harness/install";
 export const flagsFor: FlagsFor = ({ model, permissions, commands, readable }) => {
   const rules = {
     read: ["--deny-tool=write", "--deny-tool=shell"],
-    edit: ["--allow-tool=write", ...commands.map((command) => `--allow-tool=shell(${command}:*)`)],
+    edit: ["--allow-tool=write", ...commands.flatMap(namesOf).map((name) => `--allow-tool=shell(${name})`)],
     full: ["--allow-tool=write", "--allow-tool=shell", "--allow-all-paths", "--allow-all-urls"],
   };
   return {
@@ -15,3 +15,9 @@ export const flagsFor: FlagsFor = ({ model, permissions, commands, readable }) =
     ],
   };
 };
+
+/** It knows a command only by its program, or for git and a few more by that and the subcommand. */
+function namesOf(command: string): string[] {
+  const words = command.split(/\s+/);
+  return [1, 2].map((count) => words.slice(0, count).join(" "));
+}

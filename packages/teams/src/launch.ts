@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { mkdirSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { projectRoot } from "@bridge-harness/core/internal";
 import type { InstalledHost } from "@bridge-harness/install/internal";
@@ -43,6 +43,8 @@ export async function commandOf(
     const cause = `the adapter of ${host.name}, as it was set up, has no flags for ${model ? "a model" : "permissions"}`;
     throw new BridgeError("INVALID_INPUT", `${cause}. Run \`bridge-harness setup ${host.name}\`, or leave that out.`);
   }
+  // A host refuses a folder that is not there yet.
+  for (const folder of readable) mkdirSync(folder, { recursive: true });
   const flags = await flagsFor?.({
     ...{ host: host.name, env, cwd, model, permissions, readable, original },
     commands: simpleCommands(check),

@@ -54,7 +54,7 @@ export async function teamUp(
   if (detached && started.size > 0) tell?.("The team runs in a detached tmux. `bridge-harness team attach` shows it.");
   for (const member of team.agents) {
     const id = started.get(member.name);
-    if (id && member.tasks.length > 0) await giveTasks(person, member, id);
+    if (id && member.tasks.length > 0) await giveTasks(person, team, member, id);
   }
   return outcomes;
 }
@@ -94,7 +94,7 @@ async function recordTeam(
 }
 
 /** One that an earlier run left unfinished is replaced. */
-async function giveTasks(person: Agent, member: TeamMember, id: string): Promise<void> {
+async function giveTasks(person: Agent, team: Team, member: TeamMember, id: string): Promise<void> {
   const agent = (await person.agents()).find((each) => each.id === id);
   if (!agent?.understands?.includes(tasks.name) || agent.repository !== person.self.repository) {
     const text = ["Your tasks:", ...member.tasks.map((task) => `- ${task}`)].join("\n");
@@ -110,7 +110,7 @@ async function giveTasks(person: Agent, member: TeamMember, id: string): Promise
     if (same.some(({ step }) => step)) continue;
     // Its agent may have had another id then, which no process will take up again.
     for (const { id } of same) await board.cancel(id, "The team was started again.");
-    await board.add({ title, to: `id:${id}` });
+    await board.add({ title, to: `id:${id}`, team: team.name });
   }
 }
 
