@@ -39,45 +39,56 @@ test.for([
   { name: "codex" },
   { name: "omp", scope: ["--project"], hasRead: false },
   { name: "opencode", scope: ["--project"], hasRead: false },
-])("$name joins from a new worktree, edits and checks there with no dialog, and with read changes nothing", async (row) => {
-  const { name, scope = [], other, hasRead = true } = row;
-  const { box, run, observe } = await createWorld();
-  const worktree = `${box.cwd}.worktrees/api`;
-  const shell = (command) => (request) => hosts[name].controls.shell(command, request);
-  const work = (folder) => [writes[name] ? () => writes[name](join(folder, "made.txt")) : shell("touch made.txt"), shell("node check.mjs")];
-  const steps = { api: [...work(worktree), ...(other ? [shell(other)] : [])], critic: [...work(box.cwd), () => "Looked."] };
-  const model = await startModel((request) => {
-    if (request.tools.length === 0) return "A title";
-    return steps[/Make it, (\w+)/.exec(request.text)?.[1]]?.shift()?.(request) ?? "Ready.";
-  });
-  box.defer(() => model.close());
-  await prepareHost(box, hosts[name], model);
-  await trustCheckoutOnly[name]?.(box);
-  for (const script of ["check", "other"]) {
-    const source = `(await import("node:fs")).writeFileSync("${script}.ran", process.env.BRIDGE_WORKTREE_NUMBER + process.env.SHOP);`;
-    await box.write(join(box.cwd, `${script}.mjs`), source);
-  }
-  const agents = [
-    ...(hasRead ? [{ name: "critic", cli: name, permissions: "read" }] : []),
-    { name: "api", cli: name, worktree: true, permissions: "edit", env: ["SHOP=open"] },
-  ];
-  const team = { name: "shop", work: { check: "node check.mjs", review: "critic" }, agents };
-  await box.write(join(box.cwd, "bridge-team.json"), team);
-  const { git } = gitIn(box);
-  for (const args of ["init", "add .", "commit -m Start"]) git(box.cwd, ...args.split(" "));
-  expect(await run(["setup", name, ...scope])).toMatchObject({ code: 0 });
+])(
+  "$name joins from a new worktree, edits and checks there with no dialog, and with read changes nothing",
+  async (row) => {
+    const { name, scope = [], other, hasRead = true } = row;
+    const { box, run, observe } = await createWorld();
+    const worktree = `${box.cwd}.worktrees/api`;
+    const shell = (command) => (request) => hosts[name].controls.shell(command, request);
+    const work = (folder) => [
+      writes[name] ? () => writes[name](join(folder, "made.txt")) : shell("touch made.txt"),
+      shell("node check.mjs"),
+    ];
+    const steps = {
+      api: [...work(worktree), ...(other ? [shell(other)] : [])],
+      critic: [...work(box.cwd), () => "Looked."],
+    };
+    const model = await startModel((request) => {
+      if (request.tools.length === 0) return "A title";
+      return steps[/Make it, (\w+)/.exec(request.text)?.[1]]?.shift()?.(request) ?? "Ready.";
+    });
+    box.defer(() => model.close());
+    await prepareHost(box, hosts[name], model);
+    await trustCheckoutOnly[name]?.(box);
+    for (const script of ["check", "other"]) {
+      const source = `(await import("node:fs")).writeFileSync("${script}.ran", process.env.BRIDGE_WORKTREE_NUMBER + process.env.SHOP);`;
+      await box.write(join(box.cwd, `${script}.mjs`), source);
+    }
+    const agents = [
+      ...(hasRead ? [{ name: "critic", cli: name, permissions: "read" }] : []),
+      { name: "api", cli: name, worktree: true, permissions: "edit", env: ["SHOP=open"] },
+    ];
+    const team = { name: "shop", work: { check: "node check.mjs", review: "critic" }, agents };
+    await box.write(join(box.cwd, "bridge-team.json"), team);
+    const { git } = gitIn(box);
+    for (const args of ["init", "add .", "commit -m Start"]) git(box.cwd, ...args.split(" "));
+    expect(await run(["setup", name, ...scope])).toMatchObject({ code: 0 });
 
-  expect((await run(["team", "up"])).stdout.match(/is online/g)).toHaveLength(agents.length);
-  await run(["send", "--to", "api", "Make it, api."]);
-  const made = (folder) => ["made.txt", "check.ran", "other.ran"].filter((file) => existsSync(join(folder, file)));
-  if (hasRead) {
-    expect((await run(["ask", "--to", "critic", "--timeout", "60", "Make it, critic."])).stdout).toContain("Looked.");
-    expect(made(box.cwd)).toEqual([]);
-  }
-  await expect.poll(() => made(worktree)).toEqual(["made.txt", "check.ran"]);
-  await expect.poll(() => readFileSync(join(worktree, "check.ran"), "utf8"), { timeout: 5000 }).toBe(`${ownWorktree(worktree).number}open`);
-  if (!other) return;
-  const bridge = observe();
-  await expect.poll(async () => (await entryOf(bridge, "api")).status).toBe("waiting");
-  expect(made(worktree)).not.toContain("other.ran");
-});
+    expect((await run(["team", "up"])).stdout.match(/is online/g)).toHaveLength(agents.length);
+    await run(["send", "--to", "api", "Make it, api."]);
+    const made = (folder) => ["made.txt", "check.ran", "other.ran"].filter((file) => existsSync(join(folder, file)));
+    if (hasRead) {
+      expect((await run(["ask", "--to", "critic", "--timeout", "60", "Make it, critic."])).stdout).toContain("Looked.");
+      expect(made(box.cwd)).toEqual([]);
+    }
+    await expect.poll(() => made(worktree)).toEqual(["made.txt", "check.ran"]);
+    await expect
+      .poll(() => readFileSync(join(worktree, "check.ran"), "utf8"), { timeout: 5000 })
+      .toBe(`${ownWorktree(worktree).number}open`);
+    if (!other) return;
+    const bridge = observe();
+    await expect.poll(async () => (await entryOf(bridge, "api")).status).toBe("waiting");
+    expect(made(worktree)).not.toContain("other.ran");
+  },
+);

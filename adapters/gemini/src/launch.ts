@@ -7,18 +7,31 @@ import { parseTypedJson } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 
 export const flagsFor: FlagsFor = async (request) => {
-  const { env, model, original, readable } = request;
+  const { env, model, readable } = request;
   const settings = join(env.GEMINI_CLI_HOME || env.HOME || homedir(), ".gemini");
-  const trustFile = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(settings, "trustedFolders.json");
   return {
     args: [
       ...(model ? ["--model", model] : []),
-      ...(original && isTrusted(original, trustFile) ? ["--skip-trust"] : []),
       ...readable.flatMap((folder) => ["--include-directories", folder]),
       ...(await permissionFlags(request, settings)),
     ],
+    variables: await trustVariables(request, settings),
   };
 };
+
+/** Gemini CLI asks about each folder that it has no rule for, and `--skip-trust` does not cover included ones. */
+async function trustVariables(request: LaunchRequest, settings: string): Promise<Record<string, string> | undefined> {
+  const { env, cwd, original, readable, scratch } = request;
+  if (!original && readable.length === 0) return undefined;
+  const file = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(settings, "trustedFolders.json");
+  const stored = parseTypedJson(readIfThere(file) ?? "", file, [], "UNUSABLE_FILE");
+  const rules = z.record(z.string(), z.string()).safeParse(stored).data ?? {};
+  if (!isTrusted(original ?? cwd, rules)) return undefined;
+  const added = Object.fromEntries([cwd, ...readable].map((folder) => [folder, "TRUST_FOLDER"]));
+  const copy = join(scratch, "trustedFolders.json");
+  await saveFile(copy, JSON.stringify({ ...added, ...rules }));
+  return { GEMINI_CLI_TRUSTED_FOLDERS_PATH: copy };
+}
 
 async function permissionFlags({ permissions, commands, scratch }: LaunchRequest, settings: string): Promise<string[]> {
   if (!permissions) return [];
@@ -38,11 +51,9 @@ async function permissionFlags({ permissions, commands, scratch }: LaunchRequest
 }
 
 /** Of the person's rules that cover a folder, the one with the longest path decides. */
-function isTrusted(folder: string, file: string): boolean {
-  const stored = parseTypedJson(readIfThere(file) ?? "", file, [], "UNUSABLE_FILE");
-  const rules = Object.entries(z.record(z.string(), z.string()).safeParse(stored).data ?? {});
+function isTrusted(folder: string, rules: Record<string, string>): boolean {
   const [, level] =
-    rules
+    Object.entries(rules)
       .filter(([path, level]) => covers(level === "TRUST_PARENT" ? dirname(path) : path, folder))
       .sort(([a], [b]) => b.length - a.length)[0] ?? [];
   return level === "TRUST_FOLDER" || level === "TRUST_PARENT";
