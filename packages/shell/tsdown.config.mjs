@@ -1,3 +1,3 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle();
+export default bundle(["src/index.ts", "src/wrapper.ts"]);

@@ -31,17 +31,20 @@ test("in plan mode the tools that only look run unasked, and the sender is told 
   expect(await sender.read()).toMatchObject([{ content: expect.stringContaining("at a dialog") }]);
 });
 
-test("a file that its settings deny cannot be attached", async () => {
-  const bench = await benchFor(withSocket);
+test("a file that its settings or its flags deny cannot be attached", async () => {
+  const flags = ["--disallowedTools", "Bash(rm *)", "Read(a b.md)", "--settings", '{"permissions": {"deny": ["Read(c.md)"]}}'];
+  const bench = await benchFor({ ...withSocket, host: { ...withSocket.host, args: [...(withSocket.host.args ?? []), ...flags] } });
   const { box } = bench;
-  await box.write(join(box.cwd, "private", "plan.md"), "The plan.");
   await box.write(join(box.cwd, ".claude", "settings.json"), '{"permissions": {"deny": ["Read(./private/**)"]}}');
   const agent = await bench.launch();
-  await agent.settled();
-  const input = { to: bench.peer.self.name, message: "Here.", attach: ["private/plan.md"] };
-  void bench.on("Send the plan.", (request) => callBridge(request, "send", input));
-  await bench.peer.ask(`id:${agent.id}`, "Send the plan.");
-  expect(bench.turns().at(-1).text).toMatch(/NOT_ALLOWED.*denied by Read\(\.\/private/);
+  for (const [path, rule] of Object.entries({ "private/plan.md": "./private/**", "a b.md": "a b.md", "c.md": "c.md" })) {
+    await box.write(join(box.cwd, path), "The plan.");
+    await agent.settled();
+    const input = { to: bench.peer.self.name, message: "Here.", attach: [path] };
+    void bench.on(`Send ${path}.`, (request) => callBridge(request, "send", input));
+    await bench.peer.ask(`id:${agent.id}`, `Send ${path}.`);
+    expect(bench.turns().at(-1).text).toContain(`is denied by Read(${rule})`);
+  }
 });
 
 test.for([

@@ -23,7 +23,10 @@ const settings = settingsFiles(configFolder(env), env.CLAUDE_PROJECT_DIR ?? proc
 const conversation = activity.record?.sessionId ?? env.CLAUDE_CODE_SESSION_ID;
 const membership = new Membership({
   shell: { hostPid, variables: shell },
-  denyRules: async (cwd) => (await import("./deny-rules.ts")).denyRules({ cwd, env }),
+  async denyRules(cwd) {
+    const { denyRules, rulesOfFlags } = await import("./deny-rules.ts");
+    return [...denyRules({ cwd, env }), ...rulesOfFlags(hostPid, { cwd, env })];
+  },
   env,
   host,
   conversation,

@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
-import { type Agent, Membership } from "@bridge-harness/kit";
+import type { Agent } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
-import { connectToWrapper } from "@bridge-harness/shell";
+import { connectToWrapper } from "@bridge-harness/shell/wrapper";
 import { everyHostsRules, plainClients } from "./plain-clients.ts";
 
 /** The tools for any MCP client. It wakes nothing. Under `wrap`, they are those of the wrapped agent. */
@@ -30,7 +30,9 @@ async function serveOwnAgent(): Promise<void> {
   });
 }
 
-function join(client: string, cwd: string): Agent {
+/** Loads what joining takes only now, so that the client has its list of tools meanwhile. */
+async function join(client: string, cwd: string): Promise<Agent> {
+  const { Membership } = await import("@bridge-harness/kit");
   const [, variables] = Object.entries(plainClients).find(([word]) => client.toLowerCase().includes(word)) ?? [];
   const shell = { client: variables ? "host" : "any", variables } as const;
   return new Membership({ host: "mcp", cwd, shell, denyRules: everyHostsRules }).join();

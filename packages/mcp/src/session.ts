@@ -1,5 +1,5 @@
 import { type Agent, type Batch, messageOf } from "@bridge-harness/core";
-import { callTool, type Tool, type ToolContext, type ToolResult, tools } from "@bridge-harness/kit";
+import { callTool, type Tool, type ToolContext, type ToolResult, tools } from "@bridge-harness/kit/internal/tools";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
   CallToolRequestSchema,

@@ -3,4 +3,3 @@ export { findShell, inAgentShell } from "./find.ts";
 export type { HostShell, Resident } from "./residents.ts";
 export { type ShellOptions, ShellServer } from "./server.ts";
 export { callAgent, present, ShellAgent } from "./shell-agent.ts";
-export { connectToWrapper } from "./wrapper.ts";

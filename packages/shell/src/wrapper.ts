@@ -1,7 +1,6 @@
 import type { Socket } from "node:net";
 import { BridgeError } from "@bridge-harness/core";
 import { connectLocal } from "@bridge-harness/system/sockets";
-import { lineOn, result } from "./calls.ts";
 import { findShell } from "./find.ts";
 
 /**
@@ -11,6 +10,7 @@ import { findShell } from "./find.ts";
 export async function connectToWrapper(env: NodeJS.ProcessEnv): Promise<Socket | undefined> {
   const resident = await findShell(env);
   if (!resident || resident instanceof BridgeError) return undefined;
+  const { lineOn, result } = await import("./calls.ts");
   const socket = await connectLocal(resident.socket).catch(() => undefined);
   if (!socket) return undefined;
   const line = lineOn(socket);
