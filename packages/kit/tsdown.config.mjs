@@ -1,3 +1,9 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle(["src/index.ts", "src/internal.ts", "src/tools/index.ts", "src/hooks/index.ts", "src/hooks/forward.ts"]);
+export default bundle([
+  "src/index.ts",
+  "src/internal.ts",
+  "src/tools/index.ts",
+  "src/hooks/index.ts",
+  "src/hooks/forward.ts",
+]);

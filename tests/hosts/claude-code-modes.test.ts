@@ -32,12 +32,25 @@ test("in plan mode the tools that only look run unasked, and the sender is told 
 });
 
 test("a file that its settings or its flags deny cannot be attached", async () => {
-  const flags = ["--disallowedTools", "Bash(rm *)", "Read(a b.md)", "--settings", '{"permissions": {"deny": ["Read(c.md)"]}}'];
-  const bench = await benchFor({ ...withSocket, host: { ...withSocket.host, args: [...(withSocket.host.args ?? []), ...flags] } });
+  const flags = [
+    "--disallowedTools",
+    "Bash(rm *)",
+    "Read(a b.md)",
+    "--settings",
+    '{"permissions": {"deny": ["Read(c.md)"]}}',
+  ];
+  const bench = await benchFor({
+    ...withSocket,
+    host: { ...withSocket.host, args: [...(withSocket.host.args ?? []), ...flags] },
+  });
   const { box } = bench;
   await box.write(join(box.cwd, ".claude", "settings.json"), '{"permissions": {"deny": ["Read(./private/**)"]}}');
   const agent = await bench.launch();
-  for (const [path, rule] of Object.entries({ "private/plan.md": "./private/**", "a b.md": "a b.md", "c.md": "c.md" })) {
+  for (const [path, rule] of Object.entries({
+    "private/plan.md": "./private/**",
+    "a b.md": "a b.md",
+    "c.md": "c.md",
+  })) {
     await box.write(join(box.cwd, path), "The plan.");
     await agent.settled();
     const input = { to: bench.peer.self.name, message: "Here.", attach: [path] };

@@ -1,20 +1,20 @@
-import { ancestry } from "@bridge-harness/shell";
-import { parse } from "jsonc-parser";
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, parse as parsePath, resolve } from "node:path";
 import {
   coversProject,
   type DenyRule,
   type DenyRules,
-  type RulePlace,
-  rulesOfPermissions,
   homeIn,
   pathRule,
   projectFolders,
+  type RulePlace,
+  rulesOfPermissions,
   rulesOfSettings,
   settingsIn,
   stringsAt,
 } from "@bridge-harness/core/guards";
+import { ancestry } from "@bridge-harness/shell";
+import { parse } from "jsonc-parser";
 import { configFolder } from "./names.ts";
 import { managedFolder, settingsFiles } from "./settings.ts";
 
@@ -43,13 +43,20 @@ export function rulesOfFlags(pid: number, place: RulePlace): DenyRule[] {
   const { cwd, env } = place;
   const { command = "" } = ancestry().ancestors.find((each) => each.pid === pid) ?? {};
   const bases = { cwd, root: cwd, home: homeIn(env) };
-  return [...command.matchAll(/ --(disallowed-?tools|settings)[ =](.*?)(?= --?[a-z]|$)/gis)].flatMap(([, flag, value = ""]) => {
-    const origin = `Claude Code's --${flag}`;
-    if (flag !== "settings") return rulesOfPermissions(value.match(/\w+(\(.*?\))?/g) ?? [], bases, origin);
-    // A prompt may follow the value, and the system does not say where an argument ends.
-    const inline = /^\{.*\}/s.exec(value)?.[0];
-    if (inline) return rulesOfPermissions(["deny", "ask"].flatMap((list) => stringsAt(parse(inline), "permissions", list)), bases, origin);
-    const file = resolve(cwd, /^.*?\.json\b/s.exec(value)?.[0] ?? value);
-    return rulesOfSettings(file, place, dirname(file));
-  });
+  return [...command.matchAll(/ --(disallowed-?tools|settings)[ =](.*?)(?= --?[a-z]|$)/gis)].flatMap(
+    ([, flag, value = ""]) => {
+      const origin = `Claude Code's --${flag}`;
+      if (flag !== "settings") return rulesOfPermissions(value.match(/\w+(\(.*?\))?/g) ?? [], bases, origin);
+      // A prompt may follow the value, and the system does not say where an argument ends.
+      const inline = /^\{.*\}/s.exec(value)?.[0];
+      if (inline)
+        return rulesOfPermissions(
+          ["deny", "ask"].flatMap((list) => stringsAt(parse(inline), "permissions", list)),
+          bases,
+          origin,
+        );
+      const file = resolve(cwd, /^.*?\.json\b/s.exec(value)?.[0] ?? value);
+      return rulesOfSettings(file, place, dirname(file));
+    },
+  );
 }

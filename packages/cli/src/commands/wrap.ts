@@ -97,7 +97,9 @@ async function hasAdapter(command: string): Promise<boolean> {
     import("../hosts.ts"),
     import("@bridge-harness/install/internal"),
   ]);
-  const adapter = (await allAdapters(process.env)).find(({ launch }) => launch?.[0] === command);
+  const adapter = (await allAdapters(process.env)).find(
+    ({ program, launch }) => launch && (program ?? launch[0]) === command,
+  );
   if (!adapter) return false;
   if ((await installedHosts(process.env)).some(({ name }) => name === adapter.name)) return true;
   const remedy = `Run \`bridge-harness setup ${adapter.name}\` first.`;

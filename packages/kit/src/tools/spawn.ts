@@ -22,7 +22,7 @@ export const spawn: Tool = defineTool({
     const { agent, env = process.env, confirm, signal } = context;
     const { describeSpawned, spawnAgent, worktreePlace } = await import("@bridge-harness/teams/internal");
     const question = questionFor({ ...request, host }, worktreePlace(agentName(request.name), agent.self.cwd));
-  const { loadSettings, settingsPath } = await import("@bridge-harness/connect/internal");
+    const { loadSettings, settingsPath } = await import("@bridge-harness/connect/internal");
     if (!loadSettings(env).spawn.allow && !(await confirm?.(question))) {
       const remedy = `The person can run \`bridge-harness spawn\`, or set "spawn": {"allow": true} in ${settingsPath(env)}.`;
       throw new BridgeError(
