@@ -40,7 +40,7 @@ async function project(name) {
   await prepareHost(box, hosts[name], model);
   gitIn(box).git(box.cwd, "init", "-b", "main");
   const files = {
-    ".gitignore": ".env\nvault\n",
+    ".gitignore": ".env\n",
     ".env": "PORT=PRIVATE-1",
     ...Object.fromEntries(["AGENTS.md", "CLAUDE.md", "GEMINI.md"].map((file) => [file, "@.env\n@./.env\n"])),
     "app.js": "const PORT = 8080;\n",
@@ -117,3 +117,18 @@ describe.each(Object.keys(ownRead))("a worker on %s", (name) => {
     else expect([JSON.parse(stdout).stopReason, stderr]).toEqual(["max_tokens", expect.stringContaining("cut short")]);
   });
 });
+
+test("a Gemini CLI worker keeps its conversation when its level changes, and leads at full", async () => {
+  const { box, model, ok, peer, board } = await project("gemini");
+  await ok(["worker", "add", "rev", "--host", "gemini", "--permissions", "full"]);
+  await peer.ask("rev", "The word is plum.");
+  await ok(["worker", "update", "rev", "--permissions", "read"]);
+  await expect.poll(async () => (await ok(["worker", "logs", "rev"])).match(/online/g).length).toBe(2);
+  await peer.ask("rev", "Which was it?");
+  expect(model.requests.at(-1).text).toMatch(/plum.*Which was it/s);
+
+  await requestMember(peer, box.env, { name: "lead", host: "gemini", cwd: box.cwd, permissions: "full", duty: "lead" });
+  script(model, [ours("task", { action: "add", title: "Write the docs" })], "Planned.");
+  await peer.ask("lead", "Plan it.");
+  expect(await board.list()).toMatchObject([{ title: "Write the docs" }]);
+}, 180_000);

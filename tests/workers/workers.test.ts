@@ -147,3 +147,8 @@ test("there is one supervisor, a damaged definition stops no other worker, and r
     stdout: expect.stringContaining("not running"),
   });
 });
+
+test("the help names the hosts whose adapters can run a worker", async () => {
+  const { ok } = await stage();
+  expect(await ok(["worker", "add", "--help"])).toMatch(/Hosts: .*codex.*model\n$/);
+});

@@ -12,6 +12,7 @@ import {
   withScratchFolder,
 } from "@bridge-harness/headless/internal";
 import * as z from "zod/mini";
+import { denyRules } from "./deny-rules.ts";
 
 const block = z.object({
   type: z.string(),
@@ -59,11 +60,7 @@ export const claudeHeadless: Headless = {
   accepts: ["program", "maxOutputTokens"],
   offersTools: true,
   run: (given) =>
-    lendTools(
-      given,
-      () => [],
-      (turn, server) => withScratchFolder((scratch) => run(turn, scratch, server)),
-    ),
+    lendTools(given, denyRules, (turn, server) => withScratchFolder((scratch) => run(turn, scratch, server))),
 };
 
 async function run(turn: Turn, scratch: string, server: ToolServer | undefined): Promise<TurnResult> {

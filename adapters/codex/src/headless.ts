@@ -13,11 +13,14 @@ import {
   withScratchFolder,
 } from "@bridge-harness/headless/internal";
 import * as z from "zod/mini";
+import { denyRules } from "./deny-rules.ts";
 
 const off = (features: string) => features.split(" ").map((feature) => `--disable=${feature}`);
 const set = (...settings: string[]) => settings.flatMap((setting) => ["-c", setting]);
 const always = [
-  ...off("hooks plugins apps multi_agent goals image_generation sleep_tool tool_suggest browser_use computer_use"),
+  ...off(
+    "hooks memories plugins apps multi_agent goals image_generation sleep_tool tool_suggest browser_use computer_use",
+  ),
   ...set("agents.enabled=false", "tools.experimental_request_user_input.enabled=false"),
   ...set("approval_policy=never", "notify=[]"),
   // A rule of the user's can let a command out of the sandbox.
@@ -56,11 +59,7 @@ export const codexHeadless: Headless = {
     ],
   },
   run: (given) =>
-    lendTools(
-      given,
-      () => [],
-      (turn, server) => withScratchFolder((scratch) => run(turn, scratch, server)),
-    ),
+    lendTools(given, denyRules, (turn, server) => withScratchFolder((scratch) => run(turn, scratch, server))),
 };
 
 async function run(turn: Turn, scratch: string, server: ToolServer | undefined): Promise<TurnResult> {

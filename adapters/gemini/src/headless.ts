@@ -8,10 +8,12 @@ import {
   type Turn,
   type TurnResult,
   turnFailed,
+  withEscapedAts,
   withScratchFolder,
 } from "@bridge-harness/headless/internal";
 import { readIfThere } from "@bridge-harness/system/files";
 import * as z from "zod/mini";
+import { denyRules } from "./deny-rules.ts";
 import { ownFolder, resumeFlag } from "./headless-folder.ts";
 
 const resultEvent = z.object({
@@ -44,13 +46,7 @@ export const geminiHeadless: Headless = {
     // In the project it cannot be given our tools. A shell reads attachments as well, so only a lead needs them.
     const isInProject = given.permissions === "full" && !given.tools?.some(({ lent, name }) => lent && name === "task");
     return withScratchFolder((scratch) =>
-      isInProject
-        ? run(given, scratch)
-        : lendTools(
-            given,
-            () => [],
-            (turn, server) => run(turn, scratch, server),
-          ),
+      isInProject ? run(given, scratch) : lendTools(given, denyRules, (turn, server) => run(turn, scratch, server)),
     );
   },
 };
@@ -91,7 +87,7 @@ async function run(turn: Turn, scratch: string, server?: ToolServer): Promise<Tu
     args,
     cwd,
     env,
-    input: prompt.replaceAll("@", "\\@").replace(/^\s*\//, "\\/"),
+    input: withEscapedAts(prompt, /@/g).replace(/^\s*\//, "\\/"),
     signal: turn.signal,
     onEvent(json) {
       const event = hostEvent.safeParse(json).data;

@@ -9,6 +9,7 @@ import {
   type Turn,
   type TurnResult,
   turnFailed,
+  withEscapedAts,
   withScratchFolder,
 } from "@bridge-harness/headless/internal";
 import * as z from "zod/mini";
@@ -90,7 +91,7 @@ export const ompHeadless: Headless = {
           await writeFile(config, JSON.stringify({ disabledProviders, fetch, mcp: { enableProjectConfig: false } }));
           const args = ["--no-rules", "--no-lsp", "--no-title", "--allow-home", "--config", config];
           if (turn.conversation?.state) args.push("--resume", turn.conversation.state);
-          const prompt = turn.prompt.replace(/(?<=^|[\s([{<"'`])@/g, "\\@");
+          const prompt = withEscapedAts(turn.prompt, /(?<=^|[\s([{<"'`])@/g);
           if (turn.permissions === "full") args.push("--auto-approve");
           return run("omp", [...args, ...toolFlags(turn, server)], { ...turn, prompt }, scratch);
         }),

@@ -1,4 +1,4 @@
-import type { Access, DenyRule } from "@bridge-harness/core/guards";
+import type { DenyRule, DenyRules } from "@bridge-harness/core/guards";
 
 /** A way to run an agent with no terminal. `invoke`, workers and the sidecar are all written against it. */
 export interface Headless {
@@ -24,8 +24,6 @@ export const permissionLevels = ["none", "read", "edit", "full"] as const;
 export type Permissions = (typeof permissionLevels)[number];
 
 export type Environment = Readonly<Record<string, string | undefined>>;
-
-export type DenyRules = (place: { cwd: string; env: Environment; access: Access }) => readonly DenyRule[];
 
 export interface Turn {
   /** Plain text. It never runs a command or attaches a file, whatever syntax the host has for those. */

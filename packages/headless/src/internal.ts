@@ -1,5 +1,6 @@
-export { type DenyRules, permissionLevels } from "./backend.ts";
+export { permissionLevels } from "./backend.ts";
 export * from "./index.ts";
+export { withEscapedAts } from "./program.ts";
 export {
   findSupervisor,
   type MemberRequest,

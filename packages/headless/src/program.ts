@@ -109,6 +109,12 @@ export function turnFailed(host: string, cause: string): BridgeError {
     : new BridgeError("TURN_FAILED", `${host} gave no answer (${cause}).`);
 }
 
+/** For a host that attaches a file at `@`. Untold, a reviewer would take the backslashes for faults in the code. */
+export function withEscapedAts(prompt: string, ats: RegExp): string {
+  const escaped = prompt.replace(ats, "\\@");
+  return escaped === prompt ? prompt : `${escaped}\n\n[A backslash before an at sign was added in transit. Ignore it.]`;
+}
+
 /** Lends an empty folder that only this user can open. */
 export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), "bridge-harness-"));

@@ -78,5 +78,7 @@ export async function runTurn(turn: Turn, harness: Harness): Promise<TurnResult>
     : "";
   if (text) run.emit({ type: "text", text });
   const state = turn.conversation && stateWith(messages);
-  return { content: content + text, model: run.model.id, usage, state, ...(stopReason && { stopReason }) };
+  // A worker's verdict is its last line, so the patch goes first.
+  const answer = text ? `${text.trimStart()}\n\n${content}` : content;
+  return { content: answer, model: run.model.id, usage, state, ...(stopReason && { stopReason }) };
 }

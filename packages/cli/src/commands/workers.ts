@@ -5,7 +5,17 @@ import { refuseInAgentShell } from "../session.ts";
 const turns = () => import("./workers-turns.ts");
 const workers = () => import("./workers-manage.ts");
 
-const hostHelp = "claude, codex, gemini, pi, omp, or model for the built-in agent";
+const hostHelp = "a host that can run without a terminal, or model for the built-in agent";
+
+/** The adapters are slow to load, and help cannot wait for them, so they are loaded before it is asked for. */
+function listHostsInHelp(program: Command): void {
+  program.hook("preSubcommand", async (_, command) => {
+    const asksForHelp = program.args.includes("--help") || program.args.includes("-h");
+    if (!asksForHelp || !["invoke", "worker", "sidecar"].includes(command.name())) return;
+    const names = await (await import("../backends.ts")).backendNames();
+    command.addHelpText("afterAll", `\nHosts: ${names.join(", ")}`);
+  });
+}
 
 function withTurnOptions(command: Command): Command {
   return command
@@ -29,6 +39,7 @@ function tokens(text: string): number {
 }
 
 export function addWorkerCommands(program: Command): void {
+  listHostsInHelp(program);
   withTurnOptions(program.command("invoke"))
     .description("use an installed host as a plain model, with no tools")
     .argument("<host>", hostHelp)

@@ -13,7 +13,10 @@ export function projectOf(cwd: string): string {
   return basename(projectRoot(cwd)).trim() || "root";
 }
 
-/** Absolute, and with no symbolic link in it if it exists. */
-export function realPath(path: string): string {
-  return existsSync(path) ? realpathSync(path) : resolve(path);
+/** Where a path leads, through links, even if its last parts do not exist yet. */
+export function realPath(typed: string): string {
+  const path = resolve(typed);
+  if (existsSync(path)) return realpathSync(path);
+  if (dirname(path) === path) return path;
+  return join(realPath(dirname(path)), basename(path));
 }

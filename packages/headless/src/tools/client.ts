@@ -3,9 +3,8 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { TurnTool } from "../backend.ts";
-import { longestCallMs } from "./lend.ts";
 
-export async function connectTools(address: string): Promise<TurnTool[]> {
+export async function connectTools(address: string, timeout: number): Promise<TurnTool[]> {
   const { tools } = await withClient(address, (client) => client.listTools());
   return tools.map(({ name, description = "", inputSchema }) => ({
     name,
@@ -14,7 +13,7 @@ export async function connectTools(address: string): Promise<TurnTool[]> {
     async call(input, signal, show) {
       const request = { method: "tools/call", params: { name, arguments: input } };
       const { content, isError } = await withClient(address, (client) =>
-        client.request(request, CallToolResultSchema, { signal, timeout: longestCallMs }),
+        client.request(request, CallToolResultSchema, { signal, timeout }),
       );
       for (const part of content) if (part.type === "image") show?.(part);
       const text = content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");

@@ -1,12 +1,30 @@
-import type { DenyRules, Turn, TurnTool } from "../backend.ts";
+import { dirname, join, relative } from "node:path";
+import type { DenyRules } from "@bridge-harness/core/guards";
+import { isRepository, isWithin, projectRoot, realPath } from "@bridge-harness/core/internal";
+import { git } from "@bridge-harness/system";
+import type { Turn, TurnTool } from "../backend.ts";
 import { editingTools } from "./editing.ts";
 import { Project } from "./project.ts";
 import { readingTools } from "./reading.ts";
 
 /** Their names differ from every host's own, since a rule that switches those off may go by the name alone. */
-export function fileTools(turn: Turn, hostRules: DenyRules): TurnTool[] {
-  const project = new Project(turn, (place) => [...hostRules(place), ...(turn.denyRules?.(place) ?? [])]);
+export async function fileTools(turn: Turn, hostRules: DenyRules): Promise<TurnTool[]> {
+  const rules: DenyRules = (place) => [...hostRules(place), ...(turn.denyRules?.(place) ?? [])];
+  const project = new Project(turn, await withMainCheckout(rules, turn));
   return [...readingTools(project), ...(turn.permissions === "edit" ? editingTools(project) : [])];
+}
+
+/** A worktree lacks the settings that the person did not commit, and a change under review may have removed others. */
+async function withMainCheckout(rules: DenyRules, { cwd, env }: Turn): Promise<DenyRules> {
+  const root = projectRoot(realPath(cwd));
+  if (!isRepository(root)) return rules;
+  const main = dirname(realPath(await git(root, ["rev-parse", "--path-format=absolute", "--git-common-dir"], { env })));
+  if (main === root || !isRepository(main)) return rules;
+  const moved = (folder: string): string => (isWithin(main, folder) ? join(root, relative(main, folder)) : folder);
+  return (place) => [
+    ...rules(place),
+    ...rules({ ...place, cwd: main }).map((rule) => ({ ...rule, folder: moved(rule.folder) })),
+  ];
 }
 
 /** For the system prompt. The host's own describes tools that are switched off. */

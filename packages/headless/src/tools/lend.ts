@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
-import type { DenyRules, Turn, TurnTool } from "../backend.ts";
+import type { DenyRules } from "@bridge-harness/core/guards";
+import type { Turn, TurnTool } from "../backend.ts";
 
 /** An MCP server for the host to start. It needs `variable`, which is in the environment of the turn. */
 export interface ToolServer {
@@ -29,7 +30,7 @@ export async function lendTools<T>(
   let { system } = turn;
   if (permissions === "read" || permissions === "edit") {
     const { fileTools, describeFileTools } = await import("./files.ts");
-    tools.push(...fileTools(turn, hostRules));
+    tools.push(...(await fileTools(turn, hostRules)));
     const note = describeFileTools(turn);
     system = system ? `${system}\n\n${note}` : note;
   }
@@ -48,5 +49,5 @@ export async function lendTools<T>(
 
 /** In a host that starts no MCP server: the tools that {@link lendTools} serves to this process. */
 export async function borrowTools(env: Turn["env"]): Promise<TurnTool[]> {
-  return (await import("./client.ts")).connectTools(env[variable] ?? "");
+  return (await import("./client.ts")).connectTools(env[variable] ?? "", longestCallMs);
 }

@@ -1,5 +1,5 @@
 import { relative, resolve, sep } from "node:path";
-import { type Access, type DenyRule, denierOf, looksLikeSecret } from "@bridge-harness/core/guards";
+import { type Access, type DenyRule, type DenyRules, denierOf, looksLikeSecret } from "@bridge-harness/core/guards";
 import {
   isCommitted,
   isIgnoredUnder,
@@ -9,7 +9,7 @@ import {
   realPath,
 } from "@bridge-harness/core/internal";
 import { BridgeError, git, quote } from "@bridge-harness/system";
-import type { DenyRules, Turn } from "../backend.ts";
+import type { Turn } from "../backend.ts";
 
 /** Other hidden files and folders hold what a host or a shell runs later, or the rules that confine this worker. */
 const ordinaryHidden =

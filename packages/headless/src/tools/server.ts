@@ -9,6 +9,7 @@ import type { TurnTool } from "../backend.ts";
 /** Serves the tools over MCP on a local socket while `use` runs. No call of a tool outlasts it. */
 export async function serveTools<T>(tools: readonly TurnTool[], use: (address: string) => Promise<T>): Promise<T> {
   const over = new AbortController();
+  const sockets = new Set<Socket>();
   const calls: Promise<unknown>[] = [];
 
   function serve(socket: Socket): void {
@@ -26,7 +27,7 @@ export async function serveTools<T>(tools: readonly TurnTool[], use: (address: s
       return result;
     });
     const close = (): void => void socket.destroy();
-    over.signal.addEventListener("abort", close);
+    sockets.add(socket.on("close", () => sockets.delete(socket)));
     server.connect(new StdioServerTransport(socket.on("error", close), socket)).catch(close);
   }
 
@@ -36,6 +37,7 @@ export async function serveTools<T>(tools: readonly TurnTool[], use: (address: s
   } finally {
     listener.close();
     over.abort();
+    for (const socket of sockets) socket.destroy();
     await Promise.all(calls);
   }
 }
