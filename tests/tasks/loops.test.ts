@@ -1,13 +1,14 @@
 import { tasks } from "@bridge-harness/tasks";
+import { steward } from "@bridge-harness/tasks/internal/steward";
 import { until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { scriptedHost } from "../core/turns.ts";
 import { createWorld, entryOf } from "../core/world.ts";
 
 /** A lead that its person has prompted, and a builder that finishes every task. */
-async function pair() {
+async function pair(builder = {}) {
   const world = await createWorld();
-  const [lead, ann] = [await world.join("lead"), await world.join("ann")];
+  const [lead, ann] = [await world.join("lead"), await world.join("ann", builder)];
   scriptedHost(ann, async ({ messages }) => {
     if (messages.some(({ parts }) => parts?.tasks.handover)) await ann.feature(tasks).done();
   });
@@ -51,3 +52,26 @@ test("a lead that never stops adding tasks is stopped after 500, until its perso
   await add();
   expect(await nextTurn()).toHaveLength(1);
 }, 240_000);
+
+test("one reviewer is woken for more of a prompt's tasks than the limit on turns", async () => {
+  const { box, join, lead, add, nextTurn } = await pair({ overseer: "home" });
+  const keeper = (await join("home", { tasks: false, features: [steward] })).feature(steward);
+  const { repository } = lead.self;
+  await keeper.setFolders(repository, "queue", () => [box.cwd]);
+  const critic = await join("critic", { limits: { hops: 3 } });
+  scriptedHost(critic, async ({ messages }) => void (await critic.feature(tasks).approve({ id: messages[0].parts.tasks.id })));
+  const passage = (step) =>
+    until(step, async () => {
+      expect(critic.self.held).toBe(0);
+      return (await keeper.passages(repository, "queue")).find(({ hold }) => hold.step === step);
+    });
+  const letter = { content: "Review it.", checkout: box.cwd, attach: [] };
+  for (let n = 0; n < 6; n++) {
+    await add();
+    await keeper.handOver(await passage("start"), "Ready.");
+    const checked = await keeper.advance(await passage("check"), { commit: "abc" });
+    await keeper.askForReview(checked, { reviewer: critic.self, letter });
+    await keeper.finish(await passage("land"), { into: "team/work" });
+    expect(await nextTurn()).toHaveLength(1);
+  }
+});
