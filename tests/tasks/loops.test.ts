@@ -59,7 +59,10 @@ test("one reviewer is woken for more of a prompt's tasks than the limit on turns
   const { repository } = lead.self;
   await keeper.setFolders(repository, "queue", () => [box.cwd]);
   const critic = await join("critic", { limits: { hops: 3 } });
-  scriptedHost(critic, async ({ messages }) => void (await critic.feature(tasks).approve({ id: messages[0].parts.tasks.id })));
+  scriptedHost(
+    critic,
+    async ({ messages }) => void (await critic.feature(tasks).approve({ id: messages[0].parts.tasks.id })),
+  );
   const passage = (step) =>
     until(step, async () => {
       expect(critic.self.held).toBe(0);

@@ -17,7 +17,7 @@ async function withRev(kind = "worker", args = []) {
   };
   const [peer, helper] = await Promise.all([join("peer"), join("helper")]);
   if (kind === "worker") await ok(["worker", "add", "rev", "--host", "model", ...args]);
-  else box.spawn(["bridge-harness", "agent", "--name", "rev", ...args]);
+  else box.spawn(["bridge-harness", "agent", "--name", "rev", ...args], { env: { BRIDGE_DUTY: "work" } });
   await until("rev to be wakeable", async () => (await entryOf(peer, "rev"))?.wakeable);
   return { ...staged, peer, helper };
 }

@@ -122,7 +122,13 @@ function doneHow({ landed, where }: StoredTask): string {
 export function reviewMail(draft: Draft, task: StoredTask, to: Party, content: string, review: Part["review"]): Mail {
   const mail = about(draft, task, to, "review", content);
   // A task has only a few reviews, so those of a prompt's jobs are jobs too.
-  return { ...mail, id: review?.request ?? mail.id, job: task.cause.job, from: task.holder, part: { ...mail.part, review } };
+  return {
+    ...mail,
+    id: review?.request ?? mail.id,
+    job: task.cause.job,
+    from: task.holder,
+    part: { ...mail.part, review },
+  };
 }
 
 /** For a holder whose folder can be made ready only while it is in `take`. */
