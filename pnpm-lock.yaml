@@ -279,6 +279,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../../packages/skills
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../../packages/system
     devDependencies:
       zod:
         specifier: 'catalog:'
@@ -916,9 +919,6 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(@cfworker/json-schema@4.1.8)(supports-color@7.2.0)(zod@4.6.7)
-      '@types/write-file-atomic':
-        specifier: ^4.0.3
-        version: 4.0.3
       hono:
         specifier: ^4.13.28
         version: 4.13.28
@@ -928,9 +928,6 @@ importers:
       quick-lru:
         specifier: 'catalog:'
         version: 7.3.0
-      write-file-atomic:
-        specifier: ^6.0.0
-        version: 6.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -975,9 +972,6 @@ importers:
         specifier: workspace:^
         version: link:../system
     devDependencies:
-      '@types/write-file-atomic':
-        specifier: ^4.0.3
-        version: 4.0.3
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -990,9 +984,6 @@ importers:
       toml-eslint-parser:
         specifier: ^0.10.1
         version: 0.10.1
-      write-file-atomic:
-        specifier: ^6.0.0
-        version: 6.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1344,15 +1335,9 @@ importers:
       '@agentclientprotocol/sdk':
         specifier: ^2.12.1
         version: 2.12.1(zod@4.6.7)
-      '@types/write-file-atomic':
-        specifier: ^4.0.3
-        version: 4.0.3
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
-      write-file-atomic:
-        specifier: ^6.0.0
-        version: 6.0.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -4,6 +4,4 @@ export default {
   ...bundle(["src/index.ts", "src/internal.ts"]),
   // Its main file is UMD, whose `require` calls a bundler cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  // write-file-atomic reads `__filename`, which an ES module does not have.
-  shims: true,
 };

@@ -1,4 +1,3 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-// write-file-atomic reads `__filename`.
-export default { ...bundle(["src/index.ts", "src/sidecar.ts"]), shims: true };
+export default bundle(["src/index.ts", "src/sidecar.ts"]);

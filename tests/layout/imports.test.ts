@@ -2,7 +2,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { importCycles } from "./cycles.ts";
+import { folderCycles, importCycles } from "./cycles.ts";
+import { hostsNamedOutsideAdapters } from "./host-names.ts";
 import { layoutViolations } from "./imports.ts";
 
 test("every import in the repository follows the layout", () => {
@@ -11,6 +12,14 @@ test("every import in the repository follows the layout", () => {
 
 test("no files of a package import each other in a circle", () => {
   expect(importCycles(join(import.meta.dirname, "..", ".."))).toEqual([]);
+});
+
+test("no folders of a package import each other in a circle", () => {
+  expect(folderCycles(join(import.meta.dirname, "..", ".."))).toEqual([]);
+});
+
+test("only the adapters know a host by name", () => {
+  expect(hostsNamedOutsideAdapters(join(import.meta.dirname, "..", ".."))).toEqual([]);
 });
 
 const violationsWith = (file, content) => layoutViolations(treeWith({ [file]: content }));
@@ -40,7 +49,7 @@ function treeWith(files) {
 
 test.each([
   ["packages/core/src/a.ts", 'import { a } from "@x/ws";', "imports run one way"],
-  ["packages/core/src/a.ts", 'import type {\n  A,\n  B,\n} from "@x/kit/install";', "imports run one way"],
+  ["packages/core/src/a.ts", 'import type {\n  A,\n  B,\n} from "@x/kit/hooks";', "imports run one way"],
   ["packages/kit/src/a.ts", 'const a = await import("@x/a");', "imports run one way"],
   ["adapters/a/src/deep/a.ts", 'export * from "@x/b";', "imports run one way"],
   ["adapters/a/package.json", '{"name":"@x/a","dependencies":{"@x/b":"1"}}', "imports run one way"],
@@ -68,3 +77,26 @@ test.each(['import { a } from "../a.ts";', 'import type { A } from "../a.ts";', 
     ]);
   },
 );
+
+test("the check finds a circle of folders whose files form none", () => {
+  const tree = treeWith({
+    "packages/kit/src/mail/a.ts": 'import "../wake/deep/b.ts";',
+    "packages/kit/src/wake/deep/b.ts": "",
+    "packages/kit/src/wake/c.ts": 'import "../mail/d.ts";',
+    "packages/kit/src/mail/d.ts": "",
+  });
+  expect([importCycles(tree), folderCycles(tree)]).toEqual([[], [expect.stringMatching(/mail -> .*wake -> .*mail/)]]);
+});
+
+test("the check finds a host's name or variable, and not a word that holds one", () => {
+  const lines = [
+    "env.CODEX_THREAD_ID;",
+    "// As in Pi.",
+    "isClaude();",
+    "api(Math.PI, pipe, compare, decline, cursor);",
+  ];
+  const tree = treeWith({ "packages/kit/src/a.ts": lines.join("\n"), "adapters/a/src/a.ts": lines.join("\n") });
+  expect(hostsNamedOutsideAdapters(tree)).toEqual(
+    lines.slice(0, 3).map((line, at) => `packages/kit/src/a.ts:${at + 1}: ${line}`),
+  );
+});

@@ -80,7 +80,7 @@ test("an account that the first release set up stays beside a new one, is update
   await (await released()).run(box, ["setup", "claude"], { env });
   await box.bridge("setup", "claude");
   expect(connected()).toEqual([true, true]);
-  expect((await box.bridge("doctor")).stdout).toContain("an earlier version set it up in another folder");
+  expect((await box.bridge("doctor")).stdout).toContain("it was set up in another folder");
 
   expect(await atWork("setup", "claude")).toMatchObject({ code: 0, stdout: expect.stringContaining("updated") });
   expect(readdirSync(join(box.bridgeHome, "installs"))).toHaveLength(2);

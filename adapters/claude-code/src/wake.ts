@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { TurnEnd } from "@bridge-harness/core";
 import type { Agent, Batch, Waker } from "@bridge-harness/kit";
+import { poll } from "@bridge-harness/system";
 import type { Activity } from "./activity.ts";
 import type { Inbox } from "./inbox.ts";
 import { doorbell } from "./names.ts";
@@ -125,10 +125,8 @@ export class Wakes {
     if (this.#setting) throw new Error("a setting keeps Claude Code from taking messages");
     // Claude Code drops a line that repeats an earlier one.
     await inbox?.post(`${stopLine} (${new Date().toISOString()})`, "now");
-    for (const deadline = performance.now() + stopMs; activity.inTurn; await sleep(50)) {
-      if (performance.now() < deadline) continue;
-      throw new Error("Claude Code stops the turn only after its running command or open dialog. Press Esc there");
-    }
+    if (await poll(() => !activity.inTurn, { withinMs: stopMs })) return;
+    throw new Error("Claude Code stops the turn only after its running command or open dialog. Press Esc there");
   }
 
   async #post({ id, messages, text }: Batch): Promise<void> {

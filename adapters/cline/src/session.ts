@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isatty } from "node:tty";
 import { BroadcastChannel } from "node:worker_threads";
 import { type Agent, Membership, promptly, Succession } from "@bridge-harness/kit";
+import { withoutIdentity } from "@bridge-harness/system";
 import { hasHistory, host, idleLimitMs, type SetupContext, toolPrefix } from "./host.ts";
 import { Hub } from "./hub.ts";
 import { type Door, Waking } from "./wake.ts";
@@ -10,8 +11,6 @@ const lookMs = 2000;
 /** Time for an earlier copy of the plugin to free the agent's id. */
 const handOverMs = 1000;
 const weekMs = 7 * 24 * 3600 * 1000;
-/** In the hub, these are the variables of whichever terminal started it. */
-const ofOneTerminal = /^BRIDGE_(AGENT_ID|DISPLAY_NAME|PROJECT|ROLE|SPAWN_DEPTH|WORKER)$/;
 
 /** One session's agent. It is online, and can be woken, while the session is on a person's screen. */
 export class Session {
@@ -29,7 +28,8 @@ export class Session {
 
   constructor(id: string, { cwd, emitEvent }: SetupContext, node: string) {
     const hub = Hub.around(process.env, id);
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !hub || !ofOneTerminal.test(name)));
+    // The hub has the variables of whichever terminal started it.
+    const env = hub ? withoutIdentity(process.env) : process.env;
     this.#id = id;
     this.#env = env;
     this.#hub = hub;

@@ -7,4 +7,3 @@ export { projectHere } from "./project.ts";
 export { chooseBroker, cleaned, selectBroker, selectOtherBroker } from "./select-broker.ts";
 export { loadSettings, type NotifySettings, type Settings, settingsPath, settingsVersion } from "./settings.ts";
 export { unknownSettings } from "./unknown-settings.ts";
-export { identityVariables } from "./variable-names.ts";

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BridgeError, defaultLimits, type Limits, messageOf, type SavedRetention } from "@bridge-harness/core/internal";
 import { bridgeHome, hasCode, quote } from "@bridge-harness/system";
-import { describeIssue, parseTypedJson } from "@bridge-harness/system/json";
+import { describeIssue, parseTypedJson, stepsFrom, versionOf } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 
 /** What `settings.json` in the bridge's home can hold. The environment outranks it. */
@@ -37,7 +37,9 @@ export interface SpawnSettings {
   readonly depth: number;
 }
 
-export const settingsVersion = 1;
+/** The upgrade steps of the file, by name. */
+const steps: Readonly<Record<string, (json: unknown) => unknown>> = {};
+export const settingsVersion: number = versionOf({ steps });
 
 const count = (least: number, most = Number.MAX_SAFE_INTEGER): z.ZodMiniOptional<z.ZodMiniNumber> =>
   z.optional(z.int().check(z.gte(least), z.lte(most)));
@@ -140,11 +142,7 @@ function parseJson(text: string, path: string): unknown {
 function parseSettings(text: string, path: string): z.infer<typeof file> {
   const json = parseJson(text, path);
   const version = z.object({ version: z.number() }).safeParse(json).data?.version ?? settingsVersion;
-  if (version > settingsVersion) {
-    const cause = `${path} has version ${version}, from a newer bridge-harness`;
-    throw new BridgeError("UNSUPPORTED_VERSION", `${cause}, and was left as it is. Upgrade this one.`);
-  }
-  const result = file.safeParse(json);
+  const result = file.safeParse(stepsFrom(version, steps, path).reduce((before, step) => step(before), json));
   if (result.success) return result.data;
   throw new BridgeError("INVALID_SETTINGS", `in ${path}, ${describeIssue(result.error)}.`);
 }

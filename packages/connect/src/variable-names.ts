@@ -1,11 +1,5 @@
 import { wordsOf } from "@bridge-harness/system/json";
 
-/** What says who an agent is. Whatever it starts gets its own, and none of these. */
-export const identityVariables: readonly string[] =
-  "AGENT_ID DISPLAY_NAME PROJECT ROLE DUTY TEAM SPAWN_DEPTH JOINED_CLIENT WORKER WORKTREE_NUMBER"
-    .split(" ")
-    .map((name) => `BRIDGE_${name}`);
-
 /** The variable that a key of the settings' `broker` section stands for: `BRIDGE_TLS_CA` for `tlsCa`. */
 export function variableFor(key: string): string {
   const words = wordsOf(key);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError, quote } from "@bridge-harness/system";
+import { BridgeError, countdown, quote } from "@bridge-harness/system";
 import { Bridge, type BridgeOptions, type HistoryQuery } from "./bridge.ts";
 import { closedError } from "./connection/link.ts";
 import { type Feature, startFeature } from "./features/feature.ts";
@@ -216,12 +216,12 @@ export class Agent extends Bridge {
   /** Checks out as much unread mail as a model is handed at once, for the caller to confirm once it has been. */
   async take(options: ReadOptions & { readonly characters?: number } = {}): Promise<Batch | undefined> {
     const { waitMs = 0, signal, characters = this.limits.handOverCharacters } = options;
-    const deadline = performance.now() + waitMs;
+    const timeLeft = countdown(waitMs);
     await this.#requests.lookout.caughtUp(signal);
     await this.#mailbox.catchUp();
     while (!signal?.aborted) {
       const batch = this.#batches.checkOut(this.#gate.available(), { fit: characters });
-      const left = deadline - performance.now();
+      const left = timeLeft();
       if (batch || left <= 0) return batch;
       await this.#mailbox.changed.next(left, signal);
       if (this.link.closed) throw closedError();

@@ -131,8 +131,12 @@ export class Bridge {
   }
 
   /** A feature's records, for an observer. */
-  recordsOf<T extends object>({ name }: Feature, table: string, schema: Schema<T>): Omit<FeatureRecords<T>, "put"> {
-    return recordsOf(this.link, `${name}/${table}`, schema);
+  recordsOf<T extends object>(
+    { name, recordVersion }: Feature,
+    table: string,
+    schema: Schema<T>,
+  ): Omit<FeatureRecords<T>, "put"> {
+    return recordsOf(this.link, `${name}/${table}`, schema, recordVersion);
   }
 
   /** For the notifier and the dashboard. */

@@ -52,9 +52,7 @@ export async function checkInstalled(adapter: Adapter, place: Place, { account }
   const found = [inAccount(adapter, place, account), place].find(isThere);
   if (found) return checkHost(adapter, found);
   const remedy = `Run \`bridge-harness setup ${adapter.name}\` with the ${adapter.accountVariables?.[0]} that it had then.`;
-  return [
-    { status: "warning", message: "an earlier version set it up in another folder, which was not checked", remedy },
-  ];
+  return [{ status: "warning", message: "it was set up in another folder, which was not checked", remedy }];
 }
 
 function setupCommand(adapter: Adapter, place: Place): string {

@@ -1,13 +1,13 @@
 import { realpathSync } from "node:fs";
-import { mkdir, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
 import { isWindows } from "@bridge-harness/system";
+import { saveFile } from "@bridge-harness/system/files";
 import { findOnPath } from "@bridge-harness/system/processes";
 import { quote } from "shlex";
-import writeFileAtomic from "write-file-atomic";
 
 /** Where version managers and package managers put Node, as shell words. A host's `PATH` often lacks them. */
 const usualFolders = [
@@ -49,8 +49,7 @@ done
 echo "NODE_NOT_FOUND: $node is gone, and no other was found. Install Node 20.19 or later, and run bridge-harness setup." >&2
 exit 1
 `;
-  await mkdir(dirname(launcherPath(env)), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(launcherPath(env), script, { mode: 0o700 });
+  await saveFile(launcherPath(env), script, { mode: 0o700 });
 }
 
 export async function removeNodeLauncher(env: NodeJS.ProcessEnv): Promise<void> {

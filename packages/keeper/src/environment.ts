@@ -1,9 +1,8 @@
 // Which variables reach a background process. It outlives its starter, so it has neither that one's identity nor,
 // unless it asks for them, its keys.
 import { createHash } from "node:crypto";
-import { identityVariables } from "@bridge-harness/connect/internal";
 import { notifyVariables } from "@bridge-harness/notify/targets";
-import { bridgeHome } from "@bridge-harness/system";
+import { bridgeHome, identityVariables } from "@bridge-harness/system";
 import type { Row } from "./table.ts";
 
 export type Variables = Record<string, string>;

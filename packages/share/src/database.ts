@@ -1,12 +1,12 @@
 import { closeSync, openSync } from "node:fs";
-import { BridgeError } from "@bridge-harness/core";
+import { stepsFrom } from "@bridge-harness/system/json";
 import Sqlite from "libsql";
 
 type Value = string | number | Buffer | null;
 
-const version = 1;
-
-const schema = `
+/** The first makes version 1 of an empty file, and each other the next version. Released steps never change. */
+const steps = {
+  "create the tables": `
   CREATE TABLE shares (id TEXT PRIMARY KEY, json TEXT NOT NULL);
   CREATE TABLE peers (member TEXT PRIMARY KEY, share TEXT NOT NULL, json TEXT NOT NULL);
   CREATE TABLE outbox (member TEXT, seq INTEGER, last INTEGER, expires INTEGER, bytes BLOB, UNIQUE (member, seq));
@@ -17,7 +17,8 @@ const schema = `
   CREATE INDEX sent_in_order ON sent (member, seq);
   CREATE TABLE landed (
     member TEXT, id TEXT, agent TEXT, expires INTEGER, PRIMARY KEY (member, id, agent)
-  ) WITHOUT ROWID;`;
+  ) WITHOUT ROWID;`,
+};
 
 /** The one SQLite file that the commands and the link share. Its rows are trusted, since only they write it. */
 export class Database {
@@ -31,13 +32,10 @@ export class Database {
     this.#db = new Sqlite(path);
     this.#db.exec("PRAGMA busy_timeout = 10000; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL");
     this.#db.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 8388608");
-    if (this.number("PRAGMA user_version") === version) return;
-    this.atomically(() => {
-      const found = this.number("PRAGMA user_version");
-      if (found === 0) this.#db.exec(`${schema} PRAGMA user_version = ${version}`);
-      if (found <= version) return;
-      throw new BridgeError("UNSUPPORTED_VERSION", `${path} is from a newer bridge-harness. Upgrade this one.`);
-    });
+    const due = (): string[] => stepsFrom(this.number("PRAGMA user_version"), steps, path, 0);
+    if (due().length === 0) return;
+    // Another process may get there first, so it looks again under the lock.
+    this.atomically(() => this.#db.exec(`${due().join("")} PRAGMA user_version = ${Object.keys(steps).length}`));
   }
 
   rows<Row extends unknown[]>(sql: string, ...values: Value[]): Row[] {

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { bridgeHome, hasCode } from "@bridge-harness/system";
+import { saveFileSync } from "@bridge-harness/system/files";
 import { connectLocal, removeSocket } from "@bridge-harness/system/sockets";
 import * as z from "zod/mini";
 
@@ -57,8 +58,7 @@ export function residents(env: NodeJS.ProcessEnv): Resident[] {
 }
 
 export function saveResident({ file, ...resident }: Resident): void {
-  writeFileSync(`${file}.draft`, JSON.stringify({ version: 1, ...resident }), { mode: 0o600 });
-  renameSync(`${file}.draft`, file);
+  saveFileSync(file, JSON.stringify({ version: 1, ...resident }), { fsync: false });
 }
 
 export function removeResident({ file, socket }: Pick<Resident, "file" | "socket">): void {

@@ -1,6 +1,7 @@
 import type { Bridge, Feature, FeatureContext } from "@bridge-harness/core";
 import type { Agent, Inspection, Need } from "@bridge-harness/core/internal";
 import type { Client } from "./client.ts";
+import { namespace } from "./namespace.ts";
 import { repositoryOf } from "./repository.ts";
 import type { Task, TaskBoard } from "./task.ts";
 
@@ -8,7 +9,7 @@ import type { Task, TaskBoard } from "./task.ts";
 const glance = { safeParse: (): { data: object } => ({ data: {} }) };
 
 /** The task board. Until an agent's repository has one, it costs the agent one read for each connection. */
-export const tasks: Feature<TaskBoard> = { name: "tasks", start, inspect };
+export const tasks: Feature<TaskBoard> = { ...namespace, start, inspect };
 
 const clients = new WeakMap<TaskBoard, Client>();
 

@@ -1,5 +1,6 @@
 import type { Bridge, Feature } from "@bridge-harness/core";
 import { Lookout } from "./lookout.ts";
+import { namespace } from "./namespace.ts";
 import { boardSchema } from "./records.ts";
 import { isSubmitted } from "./way.ts";
 
@@ -8,7 +9,7 @@ import { isSubmitted } from "./way.ts";
  * again. It resolves with how soon, which is `Infinity` once no holder is left to watch.
  */
 export const holderWatch: Feature<() => Promise<number>> = {
-  name: "tasks",
+  ...namespace,
   start(context) {
     const lookouts = new Map<string, Lookout>();
     return async () => {

@@ -5,6 +5,7 @@ import { shortened } from "./input.ts";
 import { change, isUnsettled } from "./journal.ts";
 import { handoverMail, reviewMail } from "./mail.ts";
 import { end, heldTask } from "./moves.ts";
+import { namespace } from "./namespace.ts";
 import { boardSchema, finishedKeptMs, type Hold, type Party } from "./records.ts";
 import { advance, isOnItsWay, release, sendBack, type TaskOnItsWay, workplaces } from "./steps.ts";
 import { stillReason } from "./stillness.ts";
@@ -31,7 +32,7 @@ export interface ReviewRequest {
 }
 
 /** In place of `tasks`, for the program that lands tasks. */
-export const steward: Feature<Steward> = { name: "tasks", start: (context) => new Steward(context) };
+export const steward: Feature<Steward> = { ...namespace, start: (context) => new Steward(context) };
 
 /**
  * The boards, as the program that lands tasks works them. A move is made only if the task is still at the attempt and

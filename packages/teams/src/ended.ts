@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { bridgeHome } from "@bridge-harness/connect";
 import type { Bridge } from "@bridge-harness/core";
-import { hasCode } from "@bridge-harness/system";
+import { countdown, hasCode } from "@bridge-harness/system";
 import { digestOf } from "./records.ts";
 
 /** Notes that this agent cannot be resumed: its id is only in the environment that it is started with. */
@@ -23,14 +23,14 @@ export async function forgetPredecessor(bridge: Bridge, env: NodeJS.ProcessEnv, 
 
 /** Tells the senders of its unread mail. An agent that is still online after `patienceMs` is left as it is. */
 export async function forgetEnded(bridge: Bridge, id: string, patienceMs: number): Promise<void> {
-  for (const deadline = performance.now() + patienceMs; ; await sleep(100)) {
+  for (const left = countdown(patienceMs); ; await sleep(100)) {
     try {
       await bridge.forget(`id:${id}`);
       return;
     } catch (error) {
       if (hasCode(error, "UNKNOWN_RECIPIENT")) return;
       if (!hasCode(error, "AGENT_ONLINE")) throw error;
-      if (performance.now() >= deadline) return;
+      if (left() <= 0) return;
     }
   }
 }

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { link, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { link, readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
 import { BridgeError } from "@bridge-harness/core";
 import { hasCode, quote } from "@bridge-harness/system";
-import { checkNesting } from "@bridge-harness/system/json";
+import { readIfThere, saveFile } from "@bridge-harness/system/files";
+import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
 import { isRunning } from "@bridge-harness/system/processes";
 import type { Pane } from "@bridge-harness/terminal";
 import * as z from "zod/mini";
@@ -28,7 +29,6 @@ export interface Spawned {
 }
 
 const record = z.object({
-  version: z.literal(1),
   name: z.string(),
   id: z.string(),
   host: z.string(),
@@ -47,6 +47,7 @@ const record = z.object({
     }),
   ),
 });
+const format: Format<Spawned> = { schema: record };
 
 /** A record with no pane counts while its opener lives, and at most this long: a pid is used again. */
 const openingMs = 60 * 60_000;
@@ -74,7 +75,7 @@ export async function addRecord(env: NodeJS.ProcessEnv, spawned: Spawned): Promi
 }
 
 export async function updateRecord(env: NodeJS.ProcessEnv, spawned: Spawned): Promise<void> {
-  await rename(await writeDraft(env, spawned), pathOf(env, spawned.name));
+  await saveFile(pathOf(env, spawned.name), toStored(format, spawned));
 }
 
 export function removeRecord(env: NodeJS.ProcessEnv, name: string): Promise<void> {
@@ -83,24 +84,14 @@ export function removeRecord(env: NodeJS.ProcessEnv, name: string): Promise<void
 
 async function writeDraft(env: NodeJS.ProcessEnv, spawned: Spawned): Promise<string> {
   const draft = `${pathOf(env, spawned.id)}.draft`;
-  await mkdir(dirname(draft), { recursive: true, mode: 0o700 });
-  await writeFile(draft, JSON.stringify({ version: 1, ...spawned }));
+  await saveFile(draft, toStored(format, spawned));
   return draft;
 }
 
 async function readIfRunning(path: string): Promise<Spawned | undefined> {
-  let spawned: Spawned;
-  try {
-    const text = await readFile(path, "utf8");
-    checkNesting(text, path);
-    spawned = record.parse(JSON.parse(text));
-  } catch (cause) {
-    if (cause instanceof BridgeError) throw cause;
-    if (hasCode(cause, "ENOENT")) return undefined;
-    throw new BridgeError("UNUSABLE_FILE", `${path} is damaged, or from a newer version. Upgrade, or remove it.`, {
-      cause,
-    });
-  }
+  const text = readIfThere(path);
+  if (text === undefined) return undefined;
+  const spawned = fromStored(format, text, path);
   const { isPaneOpen } = await import("@bridge-harness/terminal");
   if (spawned.pane ? await isPaneOpen(spawned.pane) : isOpening(spawned)) return spawned;
   await rm(path, { force: true });

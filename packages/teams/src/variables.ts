@@ -1,4 +1,5 @@
-import { type BrokerVariables, bridgeHome, identityVariables } from "@bridge-harness/connect/internal";
+import { type BrokerVariables, bridgeHome } from "@bridge-harness/connect/internal";
+import { identityVariables } from "@bridge-harness/system";
 import { join as shellWords } from "shlex";
 
 /** A member's `env`: the values that the team file gives, and those that it takes from the person, which may be secret. */

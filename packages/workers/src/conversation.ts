@@ -28,7 +28,7 @@ const saved = z.object({
 const recentCharacters = 1_000_000;
 
 export function readConversation(file: string): Promise<Saved | undefined> {
-  return readStored(file, (json) => saved.parse(json));
+  return readStored(file, saved);
 }
 
 /** A conversation with one backend that outlasts the process. It is saved after each turn that succeeds. */

@@ -75,7 +75,7 @@ export class Definitions {
 
   find(typed: string): Promise<WorkerDefinition | undefined> {
     const name = workerName(typed);
-    return readStored(this.#file(name), (json) => ({ name, ...definition.parse(json) }));
+    return readStored(this.#file(name), definition).then((stored) => stored && { name, ...stored });
   }
 
   async get(typed: string): Promise<WorkerDefinition> {

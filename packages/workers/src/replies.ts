@@ -43,7 +43,7 @@ export class Replies {
     const waits = this.#waits(served, served.message);
     for (const message of this.#recipients(served)) {
       if (words) await this.#send(message, words);
-      // An asker from before requests is waiting, and takes this for its answer.
+      // Nothing else would end a question that has no record.
       else if (message.kind === "question" && !waits) await this.#send(message, "The worker had nothing to say.");
     }
     if (waits && isOrdinary(served)) this.#owed.push(served);

@@ -73,7 +73,7 @@ async function carryOut(
   { agent, env, definitions, backend, refresh, idOf }: Supervisor,
 ): Promise<string> {
   const ticket = ticketed.safeParse(message.data).data?.ticket;
-  const asked = ticket && (await readStored(join(supervisorFiles(env).tickets, ticket), (json) => request.parse(json)));
+  const asked = ticket && (await readStored(join(supervisorFiles(env).tickets, ticket), request));
   if (!asked) throw new BridgeError("NOT_ALLOWED", "this supervisor only serves spawn_agent and teams on its machine.");
 
   if (asked.action === "stop") {

@@ -12,6 +12,7 @@ import {
   supervisorFiles,
 } from "@bridge-harness/headless/internal";
 import { bridgeHome, connect } from "@bridge-harness/kit";
+import { withoutIdentity } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import { Conversations } from "./conversations.ts";
 import { Definitions, dutyOf, type WorkerDefinition } from "./definitions.ts";
@@ -34,16 +35,7 @@ const retryMs = 10_000;
 /** Runs the workers of one `BRIDGE_HOME` until `signal` aborts, and follows changes to their definitions. */
 export async function runSupervisor(options: SupervisorOptions): Promise<void> {
   const { backend, log, signal } = options;
-  // These describe the agent or the person that started the supervisor, and none of its workers.
-  const own = {
-    BRIDGE_AGENT_ID: undefined,
-    BRIDGE_DISPLAY_NAME: undefined,
-    BRIDGE_PROJECT: undefined,
-    BRIDGE_ROLE: undefined,
-    BRIDGE_DUTY: undefined,
-    BRIDGE_TEAM: undefined,
-  };
-  const env = { ...options.env, ...own };
+  const env = withoutIdentity(options.env);
   const definitions = new Definitions(env);
   const statusFile = supervisorFiles(env).status;
   const workers = new Map<string, Worker>();

@@ -1,3 +1,4 @@
+import { identityVariables } from "@bridge-harness/system";
 import * as z from "zod/mini";
 
 /** What one terminal shows. */
@@ -39,4 +40,4 @@ export const link: object = {
 /** The service has the environment of whichever terminal started it. Each agent gets these from its own. */
 export const terminalVariables: RegExp = /^(BRIDGE_|TMUX|ZELLIJ|CMUX_)/;
 /** These say who an agent is, and hold no secret. */
-export const identityVariables: RegExp = /^BRIDGE_(AGENT_ID|DISPLAY_NAME|PROJECT|ROLE|SPAWN_DEPTH|HOP_LIMIT)$/;
+export const ofOneAgent: RegExp = new RegExp(`^(${[...identityVariables, "BRIDGE_HOP_LIMIT"].join("|")})$`);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Agent, createAgent } from "@bridge-harness/kit";
 import pLimit, { type LimitFunction } from "p-limit";
 import { joining } from "../joining.ts";
-import { identityVariables, type View, type Wish } from "./link.ts";
+import { ofOneAgent, type View, type Wish } from "./link.ts";
 import { Seat, type Service } from "./seat.ts";
 import type { News } from "./turns.ts";
 
@@ -18,7 +18,7 @@ export class Seats {
   /** Subagents and sessions that no terminal shows. They join only to use a tool, and cannot be woken. */
   readonly #guests = new Map<string, Agent>();
   readonly #env: NodeJS.ProcessEnv = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !identityVariables.test(name)),
+    Object.entries(process.env).filter(([name]) => !ofOneAgent.test(name)),
   );
   readonly #inOrder: LimitFunction = pLimit(1);
 

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Location, Setup, TerminalContext } from "./host.ts";
-import { identityVariables, link, terminalVariables, type View } from "./link.ts";
+import { link, ofOneAgent, terminalVariables, type View } from "./link.ts";
 
 /** A plugin gets no event for a change of screen. */
 const lookMs = 100;
@@ -65,7 +65,7 @@ function screenOf({
 
 /** A server that was named may be on another machine. It has a broker of its own, and gets no secret of this one. */
 function variablesToSend(): View["variables"] {
-  const wanted = process.argv.some((word) => /^--server(=|$)/.test(word)) ? identityVariables : terminalVariables;
+  const wanted = process.argv.some((word) => /^--server(=|$)/.test(word)) ? ofOneAgent : terminalVariables;
   return Object.fromEntries(
     Object.entries(process.env).flatMap(([name, value]) => (value && wanted.test(name) ? [[name, value]] : [])),
   );

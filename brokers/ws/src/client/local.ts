@@ -4,7 +4,7 @@ import { mkdir, open } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, messageOf, type SavedRetention } from "@bridge-harness/core";
-import { hasCode } from "@bridge-harness/system";
+import { countdown, hasCode } from "@bridge-harness/system";
 import { connectLocal } from "@bridge-harness/system/sockets";
 import { brokerFiles, isAbsent, lastSocket } from "../files.ts";
 import { failure, parse, wireVersion } from "../protocol.ts";
@@ -30,8 +30,8 @@ const startPatienceMs = 15_000;
 /** Connects to the home's daemon, and starts one if there is none. */
 export async function dialLocal(options: LocalOptions, daemonScript: string): Promise<Channel> {
   const remedy = `See ${brokerFiles(options.home).log}.`;
-  const deadline = performance.now() + startPatienceMs;
-  for (let nextStart = 0; performance.now() < deadline; ) {
+  const left = countdown(startPatienceMs);
+  for (let nextStart = 0; left() > 0; ) {
     try {
       const channel = await dialSocket(options.home);
       if (channel) return channel;

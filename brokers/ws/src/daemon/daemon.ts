@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, defaultLimits, type Limits, messageOf, type SavedRetention } from "@bridge-harness/core/internal";
+import { countdown } from "@bridge-harness/system";
 import manifest from "../../package.json" with { type: "json" };
 import { type DaemonStatus, daemonStatus, stopDaemon } from "../client/control.ts";
 import { brokerFiles } from "../files.ts";
@@ -37,7 +38,7 @@ export interface Daemon {
 
 /** Runs the broker in this process, in place of the home's detached daemon. That one's clients move over. */
 export async function serve(options: DaemonOptions): Promise<Daemon> {
-  for (const deadline = performance.now() + 15_000; performance.now() < deadline; await sleep(5)) {
+  for (const left = countdown(15_000); left() > 0; await sleep(5)) {
     const daemon = await startDaemon(options);
     if (daemon) return daemon;
     const other = await daemonStatus(options.home);

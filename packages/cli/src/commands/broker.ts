@@ -5,8 +5,8 @@ import type { Command } from "commander";
 import { exitCodes } from "../exit-codes.ts";
 import { positiveNumber } from "../input.ts";
 import { print, printJson } from "../output.ts";
+import { showOrSetRetention } from "../retention.ts";
 import { observing } from "../session.ts";
-import { showOrSetRetention } from "./broker-retention.ts";
 import type { ServeFlags } from "./broker-serve.ts";
 
 const embedded = (): Promise<typeof import("@bridge-harness/broker-ws/internal")> =>

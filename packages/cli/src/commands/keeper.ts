@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 
-const actions = () => import("./keeper-manage.ts");
+const actions = () => import("../keeping.ts");
 
 export function addKeeperCommands(program: Command): void {
   const keeper = program

@@ -19,7 +19,7 @@ interface Options {
 export function addWrapCommands(program: Command): void {
   program
     .command("wrap")
-    .description("run any terminal program as an agent, or Gemini CLI so that mail wakes it")
+    .description("run any terminal program as an agent, or a host that needs it so that mail wakes it")
     .argument("<command...>", "the program and its arguments")
     .option("-n, --name <name>", "the agent's name; the same name gets the same mailbox next time")
     .option("--quiet <seconds>", "how long the screen must stay the same before mail is typed", positiveNumber, 1)

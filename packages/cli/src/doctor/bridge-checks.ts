@@ -3,7 +3,7 @@ import { type Agent, type Guarantees, messageOf, type Need, type RosterEntry } f
 import type { Finding } from "@bridge-harness/install";
 import { bridgeHome } from "@bridge-harness/kit";
 import { duration } from "@bridge-harness/system";
-import { checkRetention } from "../commands/broker-retention.ts";
+import { checkRetention } from "../retention.ts";
 import { seeToKeeper } from "../session.ts";
 import { joinAsDoctor, rehearse } from "./rehearsal.ts";
 import type { Line, Section } from "./section.ts";

@@ -16,9 +16,9 @@ import {
 import { renewKeeper, serviceFile } from "@bridge-harness/keeper";
 import { observe } from "@bridge-harness/kit";
 import { bridgeHome, countdown, hasCode, messageOf } from "@bridge-harness/system";
-import { describe, installLastingService } from "../commands/keeper-manage.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { findAdapter } from "../hosts.ts";
+import { describe, installLastingService } from "../keeping.ts";
 import { print, table, warn } from "../output.ts";
 import { observing } from "../session.ts";
 import { sharesOfHome } from "../shares.ts";

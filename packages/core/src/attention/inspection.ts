@@ -16,5 +16,7 @@ export interface Inspection {
 /** Such needs follow from what is stored, so they are true with no process running. */
 export interface Inspector {
   readonly name: string;
+  /** Of its records. Raise it when they gain a field that an older writer must not drop. Default 1. */
+  readonly recordVersion?: number;
   inspect?(inspection: Inspection): Promise<readonly Need[]>;
 }

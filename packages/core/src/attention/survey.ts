@@ -69,7 +69,7 @@ export class Survey {
         now: this.#link.clock.shared,
         roster,
         records(name, schema) {
-          const table = new Table(`${inspector.name}/${name}`, schema);
+          const table = new Table(`${inspector.name}/${name}`, schema, inspector.recordVersion ?? 1);
           return { get: (key) => table.find(broker, key), list: (prefix) => table.list(broker, prefix) };
         },
       }),

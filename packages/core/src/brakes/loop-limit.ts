@@ -6,7 +6,7 @@ import type { Message } from "../protocol/message.ts";
 const turnsPerJob = 4;
 /** Of the tasks that one agent hands out in one chain. */
 const mostResults = 500;
-/** Agents from before chains carry only the hop count, so all their deep mail has to count as one chain. */
+/** Stored mail may carry only its hop count, so all such deep mail counts as one chain. */
 const unknownChain = "unknown";
 
 export function loopReason(limit: number): string {

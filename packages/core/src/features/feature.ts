@@ -52,7 +52,7 @@ export interface FeatureContext {
   onSweep(chore: (now: number) => Promise<void>): void;
   /** For work that nobody waits for: the agent is told that it "could not `what`". */
   inBackground(what: string, work: Promise<unknown>): void;
-  /** Lasting records that every agent with this feature shares. Raise `version` if older readers would misread them. */
+  /** Lasting records that every agent with this feature shares. `version` is by default its `recordVersion`. */
   records<T extends object>(name: string, schema: Schema<T>, version?: number): FeatureRecords<T>;
   /** Takes a key that has no other live holder, until it is released or this connection ends. */
   claim(key: Key): Promise<boolean>;
@@ -80,9 +80,9 @@ interface Parts {
 export function startFeature<Api>(feature: Feature<Api>, { gate, requests, attachments, closed }: Parts): Api {
   const { member, mailbox } = gate;
   const { link, identity, notices } = member;
-  const { name } = feature;
+  const { name, recordVersion = 1 } = feature;
   const claimKey = (key: Key): Key => ["feature", name, ...key];
-  const sections = new Sections(link, name);
+  const sections = new Sections(link, name, recordVersion);
   return feature.start({
     closed,
     attachments,
@@ -105,7 +105,7 @@ export function startFeature<Api>(feature: Feature<Api>, { gate, requests, attac
     },
     onSweep: (chore) => void link.chores.add(chore),
     inBackground: (what, work) => notices.inBackground(what, work),
-    records: (table, schema, version) => recordsOf(link, `${name}/${table}`, schema, version),
+    records: (table, schema, version = recordVersion) => recordsOf(link, `${name}/${table}`, schema, version),
     claim: (key) => link.call((broker) => broker.claims.claim(claimKey(key), identity.run)),
     release: (key) => link.call((broker) => broker.claims.release(claimKey(key))),
     send: (to, content, { part = null, required, ...options } = {}) =>

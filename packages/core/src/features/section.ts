@@ -39,10 +39,12 @@ const patienceMs = 60_000;
 export class Sections {
   readonly #link: Link;
   readonly #feature: string;
+  readonly #recordVersion: number;
   /** A connection wins its own claim again, so its sections take turns. */
   readonly #oneAtATime = pLimit(1);
 
-  constructor(link: Link, feature: string) {
+  constructor(link: Link, feature: string, recordVersion: number) {
+    this.#recordVersion = recordVersion;
     this.#link = link;
     this.#feature = feature;
   }
@@ -71,7 +73,7 @@ export class Sections {
     const feature = this.#feature;
     const store = fenced(broker);
     return {
-      records(name, schema, version = 1) {
+      records: (name, schema, version = this.#recordVersion) => {
         const table = new Table(`${feature}/${name}`, schema, version);
         return { get: (key) => table.get(store, key), put: (key, value) => table.put(store, key, value) };
       },

@@ -11,7 +11,7 @@ export interface DenyRule {
   readonly folder: string;
   /** As the lines of a `.gitignore` there, but in any letter case. */
   readonly patterns: readonly string[];
-  /** For a refusal, such as `Read(.env) in /shop/.claude/settings.json`. */
+  /** For a refusal, such as `Read(.env) in /shop/settings.json`. */
   readonly source: string;
 }
 

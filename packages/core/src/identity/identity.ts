@@ -29,7 +29,7 @@ export interface IdentityOptions {
   readonly project?: string;
   /** What the settings say makes a project. It is called for each connection. */
   readonly projectScope?: () => ProjectScope;
-  /** The kind of program, such as `pi`. */
+  /** The kind of program: its adapter's name. */
   readonly host?: string;
   readonly role?: string;
   /** `work`, `lead` or `read`: which tasks wake it. */

@@ -1,4 +1,4 @@
-import { BridgeError } from "@bridge-harness/system";
+import { BridgeError, countdown } from "@bridge-harness/system";
 import type { Attachable } from "../attachments/sources.ts";
 import type { Broker } from "../broker.ts";
 import type { Member } from "../identity/member.ts";
@@ -115,7 +115,7 @@ export class Questions {
     options: AskOptions & { readonly characters?: number },
   ): Promise<Asked & { readonly batch?: Batch }> {
     const { timeoutMs = 120_000, signal, replyTo, data, attach, characters } = options;
-    const deadline = performance.now() + timeoutMs;
+    const timeLeft = countdown(timeoutMs);
     if (parseAddress(to).type === "room") throw new BridgeError("INVALID_INPUT", "ask one agent; use send for a room.");
     // Mail that is already stored is not the answer.
     await this.#mailbox.catchUp();
@@ -138,7 +138,7 @@ export class Questions {
         { replyTo, data, attach },
         { kind: "question", prepare, signal },
       );
-      const ending = open && sent.recipients[0]?.online ? await this.#wait(open, deadline, signal) : undefined;
+      const ending = open && sent.recipients[0]?.online ? await this.#wait(open, timeLeft, signal) : undefined;
       if (signal?.aborted) open?.batch?.release();
       else if (open?.batch) return { ...sent, ...outcomeOf(open.batch), batch: open.batch };
       return { ...sent, outcome: "offline", ...ending, ...(signal?.aborted && { outcome: "cancelled" }) };
@@ -166,7 +166,11 @@ export class Questions {
     void this.#member.presence.update({ asking: [...this.#open].map(({ agent, question }) => ({ agent, question })) });
   }
 
-  async #wait(open: Question, deadline: number, signal?: AbortSignal): Promise<Pick<Asked, "outcome" | "obstacle">> {
+  async #wait(
+    open: Question,
+    timeLeft: () => number,
+    signal?: AbortSignal,
+  ): Promise<Pick<Asked, "outcome" | "obstacle">> {
     // With our wait published first, the last agent to join a ring is sure to see it.
     await this.#member.presence.announce();
     const me = this.#member.identity.profile.id;
@@ -181,7 +185,7 @@ export class Questions {
         break;
       }
       lastRing = JSON.stringify(ring);
-      const left = deadline - performance.now();
+      const left = timeLeft();
       if (left <= 0) return { outcome: "timeout", obstacle: presence?.obstacle };
       const until = performance.now() + Math.min(left, ring ? recheckRingMs : checkEveryMs);
       while (!open.batch && !open.outcome && (await this.#changed.next(until - performance.now(), signal))) {

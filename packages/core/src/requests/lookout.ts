@@ -1,4 +1,4 @@
-import { quote } from "@bridge-harness/system";
+import { countdown, quote } from "@bridge-harness/system";
 import type { Broker } from "../broker.ts";
 import { readDeliveries } from "../history/history.ts";
 import type { Member } from "../identity/member.ts";
@@ -58,8 +58,8 @@ export class Lookout {
   async caughtUp(signal?: AbortSignal): Promise<void> {
     if (this.#member.identity.sendOnly) return;
     await this.#member.link.call(async () => {});
-    const deadline = performance.now() + 2 * graceMs;
-    while (!this.#hasCaughtUp && (await this.#looked.next(deadline - performance.now(), signal)));
+    const left = countdown(2 * graceMs);
+    while (!this.#hasCaughtUp && (await this.#looked.next(left(), signal)));
   }
 
   async #run(closed: AbortSignal): Promise<void> {
@@ -183,7 +183,7 @@ export class Lookout {
     }
   }
 
-  /** An agent from before requests does not note that it took one, but it logs a receipt. */
+  /** An agent that was killed before it noted that it took a request may still have logged the receipt. */
   async #hasIt(broker: Broker, { request }: Pending): Promise<boolean> {
     if (request.takenBy) return true;
     const [delivery] = await readDeliveries(

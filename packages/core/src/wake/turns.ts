@@ -1,4 +1,4 @@
-import { messageOf, printable } from "@bridge-harness/system";
+import { countdown, messageOf, printable } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { InterruptOutcome, Status } from "../identity/presence.ts";
 import type { WakeGate } from "../mail/gate.ts";
@@ -105,12 +105,12 @@ export class Turns {
   async #interrupt(id: string): Promise<InterruptOutcome> {
     const isIdle = (): boolean => this.#status === "idle";
     if (isIdle()) return { id, wasRunning: false };
-    const deadline = performance.now() + stopPatienceMs;
+    const left = countdown(stopPatienceMs);
     let problem: string | undefined;
     this.interrupting = true;
     try {
       await this.#route.interrupt?.();
-      while (!isIdle() && (await this.#statusChanged.next(deadline - performance.now())));
+      while (!isIdle() && (await this.#statusChanged.next(left())));
       if (!isIdle()) problem = "its turn is still running";
     } catch (error) {
       problem = presentable(this.#scrubbed(messageOf(error)));

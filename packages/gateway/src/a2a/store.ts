@@ -2,7 +2,7 @@ import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { attachmentSchema } from "@bridge-harness/core/internal";
 import { hasCode } from "@bridge-harness/system";
-import writeFileAtomic from "write-file-atomic";
+import { saveFile } from "@bridge-harness/system/files";
 import * as z from "zod/mini";
 import { mostTasks, taskKeptMs } from "../limits.ts";
 import { report } from "../site.ts";
@@ -127,7 +127,7 @@ export class TaskStore {
   }
 
   async save(record: TaskRecord, text: TaskText): Promise<void> {
-    await writeFileAtomic(this.#pathOf(record.id), JSON.stringify({ record, text }), { mode: 0o600 });
+    await saveFile(this.#pathOf(record.id), JSON.stringify({ record, text }));
     this.#records.set(record.id, record);
     if (this.#records.size > mostTasks) await this.sweep();
   }

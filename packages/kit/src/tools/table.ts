@@ -1,5 +1,5 @@
 import { BridgeError, messageOf } from "@bridge-harness/core";
-import { quote } from "@bridge-harness/system";
+import { countdown, quote } from "@bridge-harness/system";
 import { joinRoom, leaveRoom, listAgents, setName, useBridge, whoami, whoIsIn } from "./directory.ts";
 import { ask, read, send } from "./mail.ts";
 import { defaultMinutes, reserve } from "./reserve.ts";
@@ -50,9 +50,9 @@ export async function callTool(
         `no tool ${quote(name)}. Use ${offered.map((each) => each.name).join(", ")}.`,
       );
     }
-    const deadline = performance.now() + waitMs(Infinity, context) + lateMs;
+    const left = countdown(waitMs(Infinity, context) + lateMs);
     const output = await tool.run(withoutFillers(tool, input), context);
-    if (typeof output !== "string" && output.batch && performance.now() > deadline) {
+    if (typeof output !== "string" && output.batch && left() < 0) {
       output.batch.release();
       return { text: "Mail has come, too late for this call. Call read.", isError: false, notices: [] };
     }

@@ -1,14 +1,14 @@
 import { connect, personOf } from "@bridge-harness/connect/internal";
 import type { Agent } from "@bridge-harness/core";
+import { withoutIdentity } from "@bridge-harness/system";
 import { steward } from "@bridge-harness/tasks/internal/steward";
 import { ownWorktrees } from "../worktrees/mark.ts";
 import { defaultLandingBranch, type Settings } from "./settings.ts";
 
 /** A queue acts for the person, and so is on no roster and takes no mail. */
 export function connectSteward({ source }: Settings, env: NodeJS.ProcessEnv): Promise<Agent> {
-  const anonymous = { ...env, BRIDGE_DISPLAY_NAME: undefined, BRIDGE_ROLE: undefined };
   const own = { host: "human", ...personOf(env), sendOnly: true };
-  return connect({ ...own, env: anonymous, cwd: source, tasks: false, features: [steward] });
+  return connect({ ...own, env: withoutIdentity(env), cwd: source, tasks: false, features: [steward] });
 }
 
 /** The worktrees whose tasks land through this queue. */

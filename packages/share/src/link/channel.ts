@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { Signal } from "@bridge-harness/core/stand-in";
+import { Backoff } from "@bridge-harness/system";
 import { othersIn, type Peer } from "../state.ts";
 import type { News } from "../wire/news.ts";
 import { mostPieces, type Packet, type Piece, packetBytes } from "../wire/packet.ts";
@@ -13,8 +14,6 @@ const mostKept = { pieces: 10_000, bytes: 2 * mostFileBytes };
 const inFlight = { pieces: 1000, bytes: 8 * 1024 ** 2 };
 /** A receipt waits this long for a packet that is going anyway. */
 const gatherMs = 100;
-/** The first and the longest wait before what is unconfirmed is sent again. */
-const patienceMs = { online: [1500, 15_000], offline: [30_000, 3_600_000] } as const;
 
 /** A parcel of the member's whose turn has come. */
 export interface Arrival {
@@ -36,7 +35,8 @@ export class Channel {
   #sent = { seq: 0, news: 0, list: 0 };
   #owesReceipt = false;
   #mark: string | undefined;
-  #tries = 0;
+  /** How long it waits for a confirmation before it sends again. */
+  readonly #patience = { online: new Backoff(1500, 15_000), offline: new Backoff(30_000, 3_600_000) };
   #retry: NodeJS.Timeout | undefined;
 
   constructor(context: Context) {
@@ -87,7 +87,7 @@ export class Channel {
   sighted(mark: string | undefined): void {
     if (mark === this.#mark) return;
     this.#mark = mark;
-    this.#tries = 0;
+    for (const backoff of Object.values(this.#patience)) backoff.reset();
     if (mark !== undefined) this.#sendAgain();
     this.changed.emit();
   }
@@ -109,7 +109,7 @@ export class Channel {
       return stored > confirmed || !isDeepStrictEqual(known, peer.knows);
     });
     if (hasProgressed) {
-      this.#tries = 0;
+      for (const backoff of Object.values(this.#patience)) backoff.reset();
       clearTimeout(this.#retry);
       this.#retry = undefined;
     }
@@ -193,8 +193,7 @@ export class Channel {
 
   #awaitReceipt(): void {
     if (this.#retry) return;
-    const [first, longest] = patienceMs[this.online ? "online" : "offline"];
-    this.#retry = setTimeout(() => this.#sendAgain(), Math.min(first * 2 ** this.#tries++, longest));
+    this.#retry = setTimeout(() => this.#sendAgain(), this.#patience[this.online ? "online" : "offline"].next());
   }
 
   /** As many as go into one packet. */

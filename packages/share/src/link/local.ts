@@ -65,7 +65,7 @@ export class Local {
   }
 }
 
-/** A stand-in never is, so nobody's mail is passed on in this person's name. Version 0.1 saves only its folder. */
+/** A stand-in never is, so nobody's mail is passed on in this person's name. A stored profile may have only its folder. */
 function isIn({ repository }: Share, agent: RosterEntry | undefined): boolean {
   if (!agent || agent.origin) return false;
   return (agent.repository ?? (agent.cwd && repositoryOf(agent.cwd, agent.project))) === repository;

@@ -1,8 +1,10 @@
 // The link: one process for each home, which carries all of its shares and ends with the last of them.
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+
+import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@bridge-harness/core";
 import { finish } from "@bridge-harness/keeper";
+import { saveFileSync } from "@bridge-harness/system/files";
 import { linkFiles } from "../link-files.ts";
 import type { LinkState } from "../link-state.ts";
 import { ownId } from "../state.ts";
@@ -81,8 +83,7 @@ function writeState(): void {
   const state: LinkState = { pid: process.pid, problem: connection.connected ? undefined : connection.problem, shares };
   const text = JSON.stringify(state);
   if (text === written.text && Math.abs(Date.now() - written.at) < 2000) return;
-  writeFileSync(`${files.state}.new`, text, { mode: 0o600 });
-  renameSync(`${files.state}.new`, files.state);
+  saveFileSync(files.state, text, { fsync: false });
   written = { text, at: Date.now() };
 }
 

@@ -1,5 +1,6 @@
 import { timingSafeEqual } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Backoff } from "@bridge-harness/system";
 import { setToken } from "../relay-access.ts";
 import { isCreator, othersIn, ownId, passDue, removeMember, type Share, setMembers } from "../state.ts";
 import type { Store } from "../store.ts";
@@ -22,7 +23,7 @@ export class Membership {
   readonly #keys: Keys;
   readonly #share: () => Share;
   readonly #toldAt = new Map<string, number>();
-  #request = { tries: 0, dueAt: 0 };
+  #request = { backoff: new Backoff(2000, 3_600_000), dueAt: 0 };
 
   constructor(store: Store, relay: Relay, keys: Keys, share: () => Share) {
     this.#store = store;
@@ -63,7 +64,7 @@ export class Membership {
     const share = this.#share();
     if (share.secret && !share.ended && this.#relay.connected && performance.now() >= this.#request.dueAt) {
       await this.#relay.send(share.creator, { join: { secret: share.secret, member: share.me } });
-      this.#request.dueAt = performance.now() + Math.min(2000 * 2 ** this.#request.tries++, 3_600_000);
+      this.#request.dueAt = performance.now() + this.#request.backoff.next();
     }
     const untold = this.#relay.connected ? share.former.filter(({ told }) => !told) : [];
     // A mailbox that is full must not keep a token alive.

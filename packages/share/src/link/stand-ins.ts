@@ -125,7 +125,7 @@ export class StandIns {
       ...local.options,
       id: `${digest(memberId, id).slice(0, 16)}@${tagOf(memberId)}`,
       name,
-      // A bare host would make it this bridge's person, or what version 0.1 means by `claude` as an address.
+      // A bare host would make it this bridge's person, or what that host's name means as an address.
       host: `remote-${tamed(host, 24)}`,
       project: projectOf(share().root),
       origin: { kind: "member", name: member.name },

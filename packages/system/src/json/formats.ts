@@ -1,5 +1,5 @@
 import type * as z from "zod/mini";
-import { BridgeError, messageOf } from "../errors.ts";
+import { BridgeError, type ErrorCode, messageOf } from "../errors.ts";
 import { describeIssue } from "./issue.ts";
 import { checkNesting } from "./nesting.ts";
 
@@ -15,12 +15,12 @@ export interface Format<T> {
   readonly steps?: Readonly<Record<string, (stored: Fields) => Fields>>;
 }
 
-export function toStored<T extends object>(format: Format<T>, value: T): string {
+export function toStored(format: Pick<Format<unknown>, "steps">, value: object): string {
   return `${JSON.stringify({ ...value, version: versionOf(format) }, null, 2)}\n`;
 }
 
 /** Reads the text of the file at `path`, of this version or an earlier one. */
-export function fromStored<T>(format: Format<T>, text: string, path: string): T {
+export function fromStored<T>(format: Format<T>, text: string, path: string, code: ErrorCode = "UNUSABLE_FILE"): T {
   let problem: string;
   try {
     const { data, error } = format.schema.safeParse(upgraded(format, { ...JSON.parse(text.trim()) }, path));
@@ -32,8 +32,8 @@ export function fromStored<T>(format: Format<T>, text: string, path: string): T 
     problem = error instanceof SyntaxError ? "it is not JSON" : messageOf(error);
   }
   // Checked only now, since a sound file may wrap a value that is itself at the limit.
-  checkNesting(text, path);
-  throw new BridgeError("UNUSABLE_FILE", `${path} is damaged: ${problem}. Restore it, or remove it.`);
+  checkNesting(text, path, code);
+  throw new BridgeError(code, `${path} is damaged: ${problem}. Restore it, or remove it.`);
 }
 
 function upgraded({ steps = {} }: Format<unknown>, stored: Fields, path: string): Fields {

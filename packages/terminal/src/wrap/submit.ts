@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { quote } from "@bridge-harness/system";
+import { poll, quote } from "@bridge-harness/system";
 import { findProbe, isEchoed, isInputLine, openQuestion, probe } from "./input-line.ts";
 import type { Session } from "./session.ts";
 
@@ -23,8 +23,7 @@ export function submit(session: Session, line: string, options: SubmitOptions): 
   const { emulator, terminal } = session;
 
   async function seen<T>(withinMs: number, look: () => T): Promise<T> {
-    const deadline = performance.now() + withinMs;
-    while (!look() && session.isRunning() && performance.now() < deadline) await sleep(20);
+    await poll(() => look() || !session.isRunning(), { withinMs, everyMs: 20 });
     return look();
   }
 

@@ -2,8 +2,8 @@ import { chooseBroker } from "@bridge-harness/connect/internal";
 import type { Bridge, HistoryLimits } from "@bridge-harness/core";
 import type { Finding } from "@bridge-harness/install";
 import { hasCode } from "@bridge-harness/system";
-import { print, printJson, warn } from "../output.ts";
-import { observing, refuseInAgentShell } from "../session.ts";
+import { print, printJson, warn } from "./output.ts";
+import { observing, refuseInAgentShell } from "./session.ts";
 
 export interface RetentionFlags {
   days?: number;

@@ -15,8 +15,8 @@ import {
 import { wantsKeeper } from "@bridge-harness/keeper/attend";
 import { BridgeError, quote } from "@bridge-harness/system";
 import { readIfThere } from "@bridge-harness/system/files";
-import { exitCodes } from "../exit-codes.ts";
-import { print, printJson, table } from "../output.ts";
+import { exitCodes } from "./exit-codes.ts";
+import { print, printJson, table } from "./output.ts";
 
 const { env } = process;
 
