@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readWork, runCommand, startWork, stopWork } from "@bridge-harness/landing";
 import { until } from "@bridge-harness/testing";
@@ -85,6 +85,27 @@ test("a check is the person's, runs after the set-up as an agent's shell with no
   expect(stage.landed()).toEqual([]);
   expect(stage.git("show", "task/t1:slow.txt")).toBe("slow");
   expect((await stage.start({ check })).previous).toEqual(work);
+});
+
+test("a task cannot be cancelled once the branch is moving, and a lock that a killed git left is removed", async () => {
+  const stage = await createStage();
+  const { box } = stage;
+  const ann = await stage.builder("ann");
+  const lock = join(box.cwd, ".git/worktrees/ann/index.lock");
+  const hook = `#!/bin/sh
+grep -q refs/heads/${into} || exit 0
+touch "$RUNS.moving"; until [ -e "$RUNS.go" ]; do sleep 0.05; done`;
+  writeFileSync(join(box.cwd, ".git/hooks/reference-transaction"), hook, { mode: 0o755 });
+  writeFileSync(lock, "");
+  utimesSync(lock, 0, 0);
+  await stage.board.add({ title: "Too late" });
+  await ann.told();
+  await ann.done({ "a.txt": "a" });
+  await until("the branch to be moving", () => existsSync(join(box.root, "runs.moving")));
+  await expect(stage.board.cancel("t1")).rejects.toThrow("TASK_LANDING");
+  await expect(stage.board.retry("t1")).rejects.toThrow("TASK_LANDING");
+  write(box.root, { "runs.go": "" });
+  await stage.reaches("t1", { state: "done", landed: true });
 });
 
 test("a command passes only with exit code 0, is stopped at its limit, and leaves no process", async () => {

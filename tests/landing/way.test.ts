@@ -174,7 +174,7 @@ test("a worktree is switched only between turns, or inside its own agent's take"
   expect(ann.read("shared.txt")).toContain("<<<<<<<");
 });
 
-test("work in a submodule or a nested repository, which would not land, goes back and holds up no other task", async () => {
+test("work in a submodule, too many files and a nested repository go back, and hold up no other task", async () => {
   const stage = await createStage(
     {},
     {
@@ -191,6 +191,9 @@ test("work in a submodule or a nested repository, which would not land, goes bac
   await ann.done({ "library/shared.txt": "changed" });
   expect(await ann.told()).toContain('You have changed files in "library"');
   stage.gitIn(join(ann.root, "library"), "checkout", ".");
+  await ann.done(Object.fromEntries(Array.from({ length: 5001 }, (_, n) => [`built/${n}`, ""])));
+  expect(await ann.told()).toMatch(/5001 files are uncommitted.*the limit is 5000/);
+  rmSync(join(ann.root, "built"), { recursive: true });
   stage.gitIn(ann.root, "init", "app");
   await ann.done({ "app/index.js": "", "kept.txt": "kept" });
   expect(await ann.told()).toContain('would not land: "app/"');
