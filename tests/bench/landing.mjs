@@ -1,6 +1,6 @@
 // A task's way against the git commands that a person would type for it, in one repository and measured in turns.
-// The check is `true`, so what is measured is all that surrounds it. BENCH_FILES=1000 chooses one size.
-import { execFile } from "node:child_process";
+// The check is `true` on both sides, so what is measured is all that surrounds it. BENCH_FILES=1000 chooses one size.
+import { exec, execFile } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -82,6 +82,7 @@ async function measureTime(box, files) {
     await git(checker, "clean", "--quiet", "-dx", "--force");
     await git(checker, "merge", "--quiet", "--squash", "holder");
     await git(checker, "commit", "--quiet", "-m", `Task ${n}`);
+    await promisify(exec)("true", { cwd: checker, env: box.env });
     await git(checker, "branch", "--force", "plain", "HEAD");
   }
   async function asTask() {

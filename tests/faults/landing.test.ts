@@ -93,7 +93,6 @@ test.for(runs)(
     const limits = { taskGraceSeconds: 1, taskAttempts: 1000 };
     const lead = await connect({ env: { ...first.env, ...server.env }, cwd: first.cwd, id: "lead", limits });
     first.defer(() => lead.close());
-    lead.listen(() => {});
     const board = lead.feature(tasks);
 
     onTestFailed(() => console.error(evidence));

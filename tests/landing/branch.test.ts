@@ -63,10 +63,12 @@ test("it waits while the person has the branch checked out, and a later start me
 test("a check is the person's, runs after the set-up as an agent's shell with no key that it does not name, and ends with a cancelled task", async () => {
   const speak = `${cli.map((word) => JSON.stringify(word)).join(" ")} send --to lead hello`;
   const work = {
-    setup: 'test -n "$SOME_API_KEY" && test ! -e built && touch built',
+    setup: 'test -n "$SOME_API_KEY" && test -e local.conf && test ! -e built && touch built',
     check: `test -e built && if [ -e slow.txt ]; then env > "$RUNS.env"; ${speak} 2> "$RUNS.said"; echo $$ > "$RUNS.pid"; sleep 600; fi`,
   };
-  const stage = await createStage(work, { files: { ".gitignore": "built\n" } });
+  const stage = await createStage(work, {
+    files: { ".gitignore": "built\nlocal.conf\n", ".worktreeinclude": "local.conf\n", "local.conf": "" },
+  });
   const { box } = stage;
   const ann = await stage.builder("ann");
   const { state } = await startWork({ cwd: ann.root, into }, { ...box.env, PATH: `/an/agents:${box.env.PATH}` });

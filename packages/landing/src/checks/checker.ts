@@ -8,6 +8,7 @@ import { saveFile } from "@bridge-harness/system/files";
 import { noHooks, type Ref, type Repository } from "../history/repository.ts";
 import type { Settings } from "../settings/settings.ts";
 import { namedIn } from "../settings/variables.ts";
+import { hasIncludes } from "../worktrees/fill.ts";
 import { fillWorktree, type OwnWorktree, worktreeFor, worktreeVariables } from "../worktrees/index.ts";
 import { runCommand } from "./command.ts";
 
@@ -31,6 +32,7 @@ export class Checker {
   /** By tree, for the landing branch alone. */
   readonly #failures = new Map<string, Checked[]>();
   #worktree: OwnWorktree | undefined;
+  #hasIncludes = false;
 
   constructor(repository: Repository, home: string) {
     this.#repository = repository;
@@ -87,11 +89,13 @@ export class Checker {
     if (!this.#worktree || !existsSync(join(this.#worktree.root, ".git"))) {
       const request = { name: checkerName(settings), cwd: settings.source, into: settings.into, detachedAt: commit };
       this.#worktree = await worktreeFor(request, env);
+      // This fails at the top of a bare repository, which `fillWorktree` knows how to treat.
+      this.#hasIncludes = await hasIncludes(settings.source, env).catch(() => true);
     }
     const { root } = this.#worktree;
     await repository.gitIn(root, [...noHooks, "checkout", "--quiet", "--force", "--detach", commit]);
     await repository.gitIn(root, ["clean", "--quiet", "-dx", "--force", "--force"]);
-    await fillWorktree(root, env);
+    if (this.#hasIncludes || existsSync(join(root, ".gitmodules"))) await fillWorktree(root, env);
     return this.#worktree;
   }
 

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { readdir, readFile } from "node:fs/promises";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import { duration, hasCode, printable, within } from "@bridge-harness/system";
 import { startTree } from "@bridge-harness/system/processes";
@@ -64,7 +63,7 @@ export async function runCommand(request: CommandRequest): Promise<CommandResult
   clearTimeout(timer);
   signal?.removeEventListener("abort", end);
   await ended;
-  await killStrays(mark);
+  killStrays(mark);
   // A process that has got away may hold the pipes open.
   await within(1000, closed);
   for (const stream of [child.stdout, child.stderr]) stream.destroy();
@@ -82,11 +81,11 @@ export async function runCommand(request: CommandRequest): Promise<CommandResult
 }
 
 /** A daemon leaves its process group, but keeps its variables. Only Linux shows those of other processes. */
-async function killStrays(mark: string): Promise<void> {
-  const pids = existsSync("/proc/self/environ") ? (await readdir("/proc")).filter((name) => /^\d+$/.test(name)) : [];
+function killStrays(mark: string): void {
+  const pids = existsSync("/proc/self/environ") ? readdirSync("/proc").filter((name) => /^\d+$/.test(name)) : [];
   for (const pid of pids) {
     try {
-      if ((await readFile(`/proc/${pid}/environ`)).includes(`${checkVariable}=${mark}`)) process.kill(+pid, "SIGKILL");
+      if (readFileSync(`/proc/${pid}/environ`).includes(`${checkVariable}=${mark}`)) process.kill(+pid, "SIGKILL");
     } catch (error) {
       if (!["ENOENT", "ESRCH", "EACCES", "EPERM"].some((code) => hasCode(error, code))) throw error;
     }

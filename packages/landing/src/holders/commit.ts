@@ -5,7 +5,7 @@ import type { Repository } from "../history/repository.ts";
 import { keepOnBranch, trailersOf } from "../history/task-refs.ts";
 import { cautionAbout } from "./caution.ts";
 import { conflictMarkers, submoduleWork, unfitFiles } from "./guards.ts";
-import { HoldersWorktree } from "./worktree.ts";
+import { HoldersWorktree, type Status } from "./worktree.ts";
 
 export interface Committed {
   readonly branch: string;
@@ -24,20 +24,13 @@ export async function commitWork(
 ): Promise<Committed | { readonly objection: string } | undefined> {
   const worktree = new HoldersWorktree(repository, task.way.folder);
   if (worktree.isRebasing) return { objection: "A rebase is unfinished in your worktree. Finish it, or abort it." };
-  const [status, base] = await Promise.all([
-    worktree.status(),
-    worktree.git(["merge-base", tip, "HEAD", ...worktree.merging], { answers: [0, 1] }),
-  ]);
+  const [status, { merging }] = [await worktree.status(), worktree];
+  const isAtTip = status.head === tip && merging.length === 0;
+  const base = isAtTip ? tip : await worktree.git(["merge-base", tip, "HEAD", ...merging], { answers: [0, 1] });
   if (!base) return { objection: `Your worktree shares no history with ${repository.settings.into}. Build on that.` };
 
-  // Each file's letter and its path are fields of their own.
-  const fields = (await worktree.git(["diff", "--name-status", "--no-renames", "--no-relative", "-z", base])).split(
-    "\0",
-  );
-  const tracked = fields.filter((_, index) => index % 2 === 1);
-  const paths = [...tracked, ...status.untracked];
+  const { changed: paths, added } = base === status.head ? status : await changesSince(worktree, base, status);
   if (paths.length === 0 && status.dirtySubmodules.length === 0) return undefined;
-  const added = [...tracked.filter((_, index) => fields[2 * index] === "A"), ...status.untracked];
   const unfit = (await unfitFiles(worktree, status, added)) ?? (await submoduleWork(repository, worktree, status));
   if (unfit) return { objection: unfit };
 
@@ -52,6 +45,20 @@ export async function commitWork(
   const commit = await worktree.git(["rev-parse", "HEAD"]);
   const branch = await keepOnBranch(repository, task, commit);
   return { branch, base, commit, caution: await cautionAbout(repository, paths, base, commit) };
+}
+
+/** What its agent has committed, together with what it has not. */
+async function changesSince(
+  worktree: HoldersWorktree,
+  base: string,
+  { untracked }: Status,
+): Promise<Pick<Status, "changed" | "added">> {
+  const listing = await worktree.git(["diff", "--name-status", "--no-renames", "--no-relative", "-z", base]);
+  // Each file's letter and its path are fields of their own.
+  const fields = listing.split("\0");
+  const tracked = fields.filter((_, index) => index % 2 === 1);
+  const added = tracked.filter((_, index) => fields[2 * index] === "A");
+  return { changed: [...tracked, ...untracked], added: [...added, ...untracked] };
 }
 
 /** There is a commit even if the holder has made its own, so that the hooks see the message that will land. */

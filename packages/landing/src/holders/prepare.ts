@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Passage } from "@bridge-harness/tasks/internal/steward";
 import { noHooks, type Repository } from "../history/repository.ts";
-import { refOf, type TaskKey } from "../history/task-refs.ts";
+import { refOf } from "../history/task-refs.ts";
 import { fillWorktree, ownWorktree, snapshot } from "../worktrees/index.ts";
 import { ownWorktrees } from "../worktrees/mark.ts";
 import { commitTree } from "../worktrees/uncommitted.ts";
@@ -27,17 +27,18 @@ export async function prepare(repository: Repository, { task, hold }: Passage, t
 async function switchTo(
   repository: Repository,
   worktree: HoldersWorktree,
-  task: TaskKey,
+  task: Passage["task"],
   tip: string,
 ): Promise<string> {
   const { into, commonFolder } = repository.settings;
-  for (const { root, branch } of ownWorktrees(commonFolder)) {
+  const wasBegun = task.earlier !== undefined || task.way.rounds > 0;
+  for (const { root, branch } of wasBegun ? ownWorktrees(commonFolder) : []) {
     const other = branch && root !== worktree.root && ownWorktree(root) && new HoldersWorktree(repository, root);
     if (other && other.serving?.token === task.token) await putAway(repository, other, tip);
   }
   const wasItsOwn = worktree.serving?.token === task.token;
   const { saved, hasUntracked } = await putAway(repository, worktree, tip);
-  const work = (await repository.refs(refOf(task, "work"))).get(refOf(task, "work"))?.commit;
+  const work = wasBegun && (await repository.refs(refOf(task, "work"))).get(refOf(task, "work"))?.commit;
   const { start, conflicts } = work ? await withTip(repository, work, tip) : { start: tip, conflicts: undefined };
 
   if (worktree.isRebasing) await worktree.git(["rebase", "--quit"]);

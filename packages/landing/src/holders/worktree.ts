@@ -25,6 +25,8 @@ export interface Status {
   /** The paths that differ from `HEAD`, and those of them that git does not know. */
   readonly changed: readonly string[];
   readonly untracked: readonly string[];
+  /** The files that `HEAD` lacks, staged or not. */
+  readonly added: readonly string[];
   /** Folders that are repositories of their own, and no submodules. */
   readonly nested: readonly string[];
   /** Submodules with uncommitted files. */
@@ -68,19 +70,17 @@ export class HoldersWorktree {
     const options = ["--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "--untracked-files=all"];
     const lines = (await this.git(["status", ...options, "--ignore-submodules=none"])).split("\0");
     const header = (name: string): string => lines.find((line) => line.startsWith(`# ${name} `))?.split(" ")[2] ?? "";
-    const paths = (...kinds: string[]): string[] =>
+    const paths = (...starts: string[]): string[] =>
       lines
-        .map((line) => line.split(" "))
-        .flatMap((fields) => {
-          const [kind = ""] = fields;
-          return kinds.includes(kind) ? fields.slice(fieldsBeforePath[kind]).join(" ") : [];
-        });
+        .filter((line) => starts.some((start) => line.startsWith(start)))
+        .map((line) => line.split(" ").slice(fieldsBeforePath[line.charAt(0)]).join(" "));
     const branch = header("branch.head");
     return {
       head: header("branch.oid"),
       branch: branch === "(detached)" ? undefined : branch,
       changed: paths("1", "u", "?"),
       untracked: paths("?"),
+      added: paths("1 A.", "1 AM", "1 .A", "?"),
       nested: paths("?").filter((path) => path.endsWith("/")),
       dirtySubmodules: lines.flatMap((line) => /^1 .. S.(?:M.|.U) (?:\S+ ){5}(.*)/s.exec(line)?.[1] ?? []),
     };

@@ -11,7 +11,7 @@ export async function start({ repository, branch, steward }: Line, passage: Pass
   if (!(await steward.isBetweenTurns(passage))) return false;
   const tip = await branch.tip();
   // It may have been opened again after its queue died between landing it and saying so.
-  const landing = task.note ? await findLanding(repository, task, tip.commit) : undefined;
+  const landing = task.earlier ? await findLanding(repository, task, tip.commit) : undefined;
   if (landing) await steward.finish(passage, { into: repository.settings.into, ...landing });
   else if (await steward.isBetweenTurns(passage))
     await steward.handOver(passage, await prepare(repository, passage, tip.commit));

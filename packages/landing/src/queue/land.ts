@@ -18,14 +18,15 @@ export async function land(line: Line, seen: Passage, signal: AbortSignal): Prom
   const { commit: work = "", approvals = [] } = task.way;
   const isApproved = approvals.length >= reviewsOf(repository.settings).length;
   const hasLanded = [`update ${refOf(task, "landed")} ${work}`];
+  const { tree, message } = await readCommit(line, seen, work);
 
   for (let passage: Passage | undefined = seen; passage; ) {
     const tip = await branch.tip();
-    const [earlier, merge, message] = await Promise.all([
-      findLanding(repository, task, tip.commit),
-      repository.merge(tip.commit, work),
-      messageOf(line, passage, work),
-    ]);
+    // A first attempt that is built on the tip itself needs no merge, and cannot have landed.
+    const isOnTip = task.way.base === tip.commit && !task.earlier;
+    const [earlier, merge] = isOnTip
+      ? [undefined, { tree }]
+      : await Promise.all([findLanding(repository, task, tip.commit), repository.merge(tip.commit, work)]);
     if (earlier || ("tree" in merge && merge.tree === tip.tree)) {
       await repository.updateRefs("land", hasLanded);
       return void (await steward.finish(passage, earlier && { into, ...earlier }));
@@ -73,12 +74,18 @@ async function move(line: Line, passage: Passage, tip: Ref, to: string, also: re
   }
 }
 
-/** That of the task's own commit, which the person's hooks have seen and may have added to. */
-async function messageOf({ repository }: Line, { task }: Passage, work: string): Promise<string> {
+/** The message of the task's own commit is the one that lands: the person's hooks have seen it, and may have added to it. */
+async function readCommit(
+  { repository }: Line,
+  { task }: Passage,
+  work: string,
+): Promise<{ readonly tree: string; readonly message: string }> {
   const object = await repository.git(["cat-file", "commit", work]);
-  const message = object.slice(object.indexOf("\n\n") + 2);
+  const words = object.slice(object.indexOf("\n\n") + 2);
   const trailers = trailersOf(task);
-  return `${trailers.split("\n").every((each) => message.split("\n").includes(each)) ? message : `${message}\n\n${trailers}`}\n`;
+  const hasTrailers = trailers.split("\n").every((trailer) => words.split("\n").includes(trailer));
+  const tree = object.slice("tree ".length, object.indexOf("\n"));
+  return { tree, message: hasTrailers ? `${words}\n` : `${words}\n\n${trailers}\n` };
 }
 
 async function describeConflict(

@@ -29,10 +29,15 @@ async function fill(root: string, source: string, env: NodeJS.ProcessEnv): Promi
   return warnings.filter((warning) => warning !== undefined);
 }
 
+/** Whether a checkout has a `.worktreeinclude` in any folder. */
+export async function hasIncludes(source: string, env: NodeJS.ProcessEnv): Promise<boolean> {
+  const nested = ["--cached", "--others", "--exclude-standard", "--", `:(glob)**/${includeFile}`];
+  return existsSync(join(source, includeFile)) || (await listFiles(source, nested, env)).length > 0;
+}
+
 async function copyIncluded(root: string, source: string, env: NodeJS.ProcessEnv): Promise<void> {
   // Matching walks every ignored folder, which a repository with no such file is spared.
-  const nested = ["--cached", "--others", "--exclude-standard", "--", `:(glob)**/${includeFile}`];
-  if (!existsSync(join(source, includeFile)) && (await listFiles(source, nested, env)).length === 0) return;
+  if (!(await hasIncludes(source, env))) return;
   const named = await listFiles(source, ["--others", "--ignored", `--exclude-per-directory=${includeFile}`], env);
   if (named.length === 0) return;
   // The worktree is asked, since what it does not ignore would be committed.
