@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { brokerFromEnvironment, daemonStatus } from "@bridge-harness/broker-ws/internal";
 import { chooseBroker } from "@bridge-harness/connect/internal";
-import { Bridge } from "@bridge-harness/core";
+import { Bridge, BridgeError } from "@bridge-harness/core";
 import { expect, test } from "vitest";
 import { createWorld } from "../core/world.ts";
 
@@ -52,4 +52,21 @@ test("a client that read the settings before an edit does not put the old retent
   await client()();
   await saveDays(365);
   expect([await client()(), await stale(), await client()()]).toEqual([365, 365, 365]);
+});
+
+test("a send that is repeated onto a full disk is not called unsent, since its first try may be stored", async () => {
+  const world = await createWorld();
+  const failures = ["BROKER_UNREACHABLE", "STORAGE_FAILED"];
+  async function broker(options) {
+    const real = await brokerFromEnvironment(chooseBroker(world.box.env))(options);
+    async function append(entry, mailboxes) {
+      const result = await real.mail.append(entry, mailboxes);
+      if (mailboxes.length > 0 && failures.length > 0) throw new BridgeError(failures.shift(), "Nothing was stored.");
+      return result;
+    }
+    return { ...real, mail: { ...real.mail, append } };
+  }
+  const ann = await world.join("ann", { broker });
+  await expect(ann.send("ann", "stored")).rejects.toThrow(/^BROKER_UNREACHABLE.*has room.*did not confirm/);
+  expect(await ann.read()).toMatchObject([{ content: "stored" }]);
 });

@@ -1,6 +1,7 @@
 // One life of a sender or a reader. It records all that it does, and takes orders on standard input.
 import { setTimeout as sleep } from "node:timers/promises";
 import { selectBroker } from "@bridge-harness/connect/internal";
+import { clockOrders } from "./clocks.mjs";
 import { now } from "./history.mjs";
 import { attempt, forever, obey, random, record, recordAccepted, script, takeId } from "./life.mjs";
 
@@ -125,6 +126,7 @@ async function watchId() {
 }
 
 const orders = {
+  ...clockOrders(random),
   start() {
     if (role === "sender") void forever(keepSending);
     else if (role === "taker" || flaw) void forever(takeBatch);

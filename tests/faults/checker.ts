@@ -10,15 +10,26 @@ export interface Verdict {
 /** After any other refusal of a send, the message must never arrive. */
 const inDoubt = "BROKER_UNREACHABLE";
 const expectedRefusals = [inDoubt, "MAILBOX_FULL", "UNKNOWN_ROOM", "NAME_TAKEN", "RESERVED"];
+const noRoom = ["STORAGE_FAILED", "BROKER_REFUSED"];
 
 export function check(history, { readers, guarantees }): Verdict {
   const byType = new Map();
   for (const event of history) (byType.get(event.type) ?? byType.set(event.type, []).get(event.type)).push(event);
   const of = (type: string) => byType.get(type) ?? [];
   const crashes = of("crashed");
-  /** The one excuse: a broker that says it may forget was killed, and this happened after its last save. */
+  /** A broker that says it may forget was killed, and this happened after its last save. */
   const forgettable = (from: number, to: number) =>
     !guarantees.survivesServerCrash && crashes.some(({ at, savedAt }) => to >= savedAt && from <= at);
+
+  /** A slow process may hear of a refusal a while after there is room again. */
+  const isForLackOfRoom = ({ code, at }) =>
+    noRoom.includes(code) && of("diskFull").some((full) => at >= full.from && at <= full.at + 30_000);
+  const unexplained = of("refused").filter((each) => !expectedRefusals.includes(each.code) && !isForLackOfRoom(each));
+
+  /** By a broker that declares it, if the message was under way while the disk was full. */
+  const mayBeOvertaken = ({ at, accepted }) =>
+    guarantees.caveats?.some((caveat) => /disk fills.*out of order/.test(caveat)) &&
+    of("diskFull").some((full) => at <= full.at && accepted.at >= full.from);
 
   const messages = messagesOf(history);
   const accepted = [...messages.values()].filter((message) => message.accepted);
@@ -41,11 +52,11 @@ export function check(history, { readers, guarantees }): Verdict {
       ...lost.map(({ key, reader }) => `lost: ${key} was accepted, and never reached ${reader}`),
       ...accepted.flatMap((message) => misaddressed(message, readers)),
       ...unsent(of("got"), messages),
-      ...disorder(of("got"), messages),
+      ...disorder(of("got"), messages, mayBeOvertaken),
       ...repeats(messages, of("acknowledged"), crashes),
       ...twoHolders(holds.filter(({ kind, from, to }) => kind === "name" || !forgettable(from, to))),
       ...of("replaced").flatMap((replaced) => twoReaders(replaced, of("got"))),
-      ...[...of("failed"), ...of("refused").filter(({ code }) => !expectedRefusals.includes(code))].map(
+      ...[...of("failed"), ...unexplained].map(
         ({ agent, code = "its process ended", detail }) => `failed: ${agent}: ${code}: ${detail}`,
       ),
     ],
@@ -53,6 +64,7 @@ export function check(history, { readers, guarantees }): Verdict {
       accepted: accepted.length,
       deliveries: arrivals.length,
       faults: of("fault").length,
+      fullDisks: of("diskFull").length,
       brokerKills: crashes.length,
       retriedSends: of("retried").length,
       ...refusedSends(of("refused")),
@@ -110,7 +122,7 @@ function refusedSends(refusals): Record<string, number> {
 }
 
 /** Of first arrivals. A send that was never confirmed has no place in the order: it may still have been on its way. */
-function* disorder(gots, messages): Generator<string> {
+function* disorder(gots, messages, mayBeOvertaken): Generator<string> {
   const latest = new Map();
   for (const got of gots) {
     for (const key of got.keys) {
@@ -119,7 +131,7 @@ function* disorder(gots, messages): Generator<string> {
       const pair = `${message.agent} ${got.agent}`;
       const before = latest.get(pair);
       if (!before || before.position <= message.position) latest.set(pair, message);
-      else if (message.accepted) yield `order: ${got.agent} got ${key} after ${before.key}`;
+      else if (message.accepted && !mayBeOvertaken(message)) yield `order: ${got.agent} got ${key} after ${before.key}`;
     }
   }
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { until } from "@bridge-harness/testing";
+import { now } from "./history.mjs";
 import type { Member } from "./member.ts";
 import type { Target } from "./targets.ts";
 
@@ -74,6 +75,15 @@ const ofClients: Record<string, (member: Member, ms: number, scene: Scene) => Pr
     await Promise.race([old.exited, sleep(5000)]);
     await old.kill("SIGKILL");
   },
+  /** The wall clock and the bridge's go on, and the monotonic one does not. */
+  async sleep(member) {
+    await member.obeys("sleep");
+  },
+  async "clock jump"(member, ms) {
+    await member.obeys("jump");
+    await sleep(ms);
+    await member.obeys("jump");
+  },
   cut: (member, ms) => cut([member], ms),
   async stall({ network }, ms) {
     network.stall();
@@ -96,6 +106,13 @@ const ofBroker: Record<string, (scene: Scene, ms: number) => Promise<void>> = {
     await sleep(ms / 4);
     await server.restart();
   },
+  async "full disk"({ server, record }, ms) {
+    const from = now();
+    const makeRoom = await server.fillDisk();
+    await sleep(3000 + ms);
+    await makeRoom();
+    record("diskFull", { from });
+  },
   freeze: async ({ server }, ms) => freeze(await server.pid(), () => sleep(ms)),
   "freeze until given up": async ({ server, tooLongMs }) => freeze(await server.pid(), () => sleep(tooLongMs)),
   cut: ({ senders, readers, askers, hosts }, ms) => cut([...senders, ...readers, ...askers, ...hosts], ms / 4),
@@ -117,10 +134,13 @@ const brief = [
   "host: kill",
   "asker: kill at the worst moment",
   "asker: kill",
-  ...["kill", "kill", "freeze", "cut"].map((kind) => `broker: ${kind}`),
+  "anyone: sleep",
+  "sender: clock jump",
+  "reader: clock jump",
+  ...["kill", "kill", "freeze", "cut", "full disk"].map((kind) => `broker: ${kind}`),
 ];
 
-/** Dealt 25 at a time, so that a short run has every kind but the broker's long freeze, and ends soon. */
+/** Dealt 29 at a time, so that a short run has every kind but the broker's long freeze, and ends soon. */
 export function dealKinds(random, count: number): string[] {
   const kinds = [];
   for (let round = 0; kinds.length < count; round++) {

@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import type { Child, Sandbox } from "@bridge-harness/testing";
+import { type Child, type Sandbox, until } from "@bridge-harness/testing";
 import type { Network } from "../network/proxy.ts";
 
 /** An actor, through all the processes that it lives in. */
@@ -46,7 +46,16 @@ export class Member {
     if (this.child.process.exitCode !== null) await this.revive();
   }
 
-  order(order: "start" | "burst" | "crash" | "freeze" | "finish"): void {
+  /** Resolves once it has. */
+  async obeys(order: "sleep" | "jump"): Promise<void> {
+    const { child } = this;
+    const times = () => child.stdout.split(`did ${order}`).length;
+    const before = times();
+    this.order(order);
+    await until(`${this.id} to ${order}`, () => times() > before || child.process.exitCode !== null);
+  }
+
+  order(order: "start" | "burst" | "crash" | "freeze" | "finish" | "sleep" | "jump"): void {
     this.#started ||= order === "start";
     if (this.child.process.stdin.writable) this.child.process.stdin.write(`${order}\n`);
   }

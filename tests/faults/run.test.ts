@@ -3,7 +3,7 @@ import { runWithFaults } from "./run.ts";
 import { targets } from "./targets.ts";
 
 const asked = JSON.parse(process.env.BRIDGE_TEST_FAULTS ?? "{}");
-const { seed = 1, messages = 3000, faults = 25, brokers = Object.keys(targets) } = asked;
+const { seed = 1, messages = 3000, faults = 29, brokers = Object.keys(targets) } = asked;
 
 test.for(brokers)(
   `%s keeps its promises through ${faults} faults and ${messages} messages, with seed ${seed}`,
@@ -17,6 +17,7 @@ test.for(brokers)(
     expect(figures.accepted).toBeGreaterThanOrEqual(messages);
     expect(figures.faults).toBe(faults);
     const exercised = [
+      "fullDisks",
       "namesHeld",
       "reservationsHeld",
       "visitorsSweeps",

@@ -1,6 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
+import { mkdir, rmdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { Child, Sandbox } from "@bridge-harness/testing";
+import { type Child, type Sandbox, until } from "@bridge-harness/testing";
 import { freePort, type NetworkServer, startMosquitto, startNats } from "../brokers/servers.ts";
 import { cli } from "../core/world.ts";
 import { now } from "./history.mjs";
@@ -11,11 +13,16 @@ export interface Target extends Pick<NetworkServer, "port" | "env" | "pid" | "ki
   readonly hasLocalSocket?: boolean;
   /** For one that saves now and then: all that it confirmed before this moment is on disk. */
   savedAt?(): number;
+  /** Makes its writes fail, as on a full disk. Resolves with the function that makes room again. */
+  fillDisk(): Promise<() => unknown>;
 }
 
 export const targets: Record<string, (sandbox: Sandbox) => Promise<Target>> = {
   embedded: serve,
-  nats: (sandbox) => startNats(sandbox),
+  async nats(sandbox) {
+    const server = await startNats(sandbox);
+    return { ...server, fillDisk: async () => forbidWrites(await server.pid()) };
+  },
   mqtt: mosquitto,
 };
 
@@ -36,7 +43,15 @@ async function serve(sandbox: Sandbox): Promise<Target> {
     pid: async () => child.process.pid,
     kill: async () => void (await child.kill("SIGKILL")),
     restart,
+    fillDisk: async () => forbidWrites(child.process.pid),
   };
+}
+
+/** With a limit of 0 on the size of its files, each of a process's writes to one fails. */
+function forbidWrites(pid: number): () => void {
+  const limit = (bytes: string) => void execFileSync("prlimit", [`--pid=${pid}`, `--fsize=${bytes}:`]);
+  limit("0");
+  return () => limit("unlimited");
 }
 
 /** Mosquitto confirms nothing while it saves, and the file appears only once it is whole. */
@@ -44,5 +59,19 @@ async function mosquitto(sandbox: Sandbox): Promise<Target> {
   const server = await startMosquitto(sandbox, { recommended: true });
   const folder = readdirSync(sandbox.root).find((name) => name.startsWith("mosquitto-"));
   const file = join(sandbox.root, folder, "mosquitto.db");
-  return { ...server, savedAt: () => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) - Date.now() + now() };
+  const draft = `${file}.new`;
+  return {
+    ...server,
+    savedAt: () => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) - Date.now() + now(),
+    /** A limit on file size would kill it, so a folder takes the place of the file that it saves to. */
+    async fillDisk() {
+      await until("Mosquitto to finish saving", () =>
+        mkdir(draft).then(
+          () => true,
+          () => false,
+        ),
+      );
+      return () => rmdir(draft);
+    },
+  };
 }

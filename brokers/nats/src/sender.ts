@@ -16,6 +16,7 @@ const headerBytes = 512;
 interface Copy {
   readonly subject: string;
   readonly body: Uint8Array;
+  readonly isLog?: boolean;
 }
 
 /** Appends to mailboxes and the log, in one round trip while no mailbox is near its limit. */
@@ -39,7 +40,7 @@ export class Sender {
     const body = this.#encode(text);
     const briefBody = brief ? this.#encode(brief.body) : body;
     const getsBrief = new Set(brief?.mailboxes);
-    const logged = { subject: log.subject(["entry"]), body };
+    const logged = { subject: log.subject(["entry"]), body, isLog: true };
     const copyFor = (mailbox: string): Copy => ({
       subject: mail.subject([mailbox]),
       body: getsBrief.has(mailbox) ? briefBody : body,
@@ -91,9 +92,14 @@ export class Sender {
   #store(id: string, copies: readonly Copy[]): Promise<unknown> {
     const { jetstream } = this.#connection;
     const stored = this.#connection.call(async () => {
-      await Promise.all(
+      const results = await Promise.allSettled(
         copies.map(({ subject, body }) => jetstream.publish(subject, body, { msgID: messageId(id, subject) })),
       );
+      const failure = results.find((result) => result.status === "rejected");
+      if (!failure) return;
+      const refusal = this.#connection.refusal(failure.reason);
+      const inAMailbox = copies.some((copy, index) => !copy.isLog && results[index]?.status === "fulfilled");
+      throw refusal && inAMailbox ? Object.assign(refusal, { partlyStored: true }) : failure.reason;
     });
     const forget = (): void => void this.#storing.delete(stored);
     this.#storing.add(stored);

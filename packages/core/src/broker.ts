@@ -103,6 +103,7 @@ export interface Mail {
    * Full mailboxes are skipped and returned; if all are full, it is not logged either.
    * Appending an id again adds nothing, even after it was acknowledged, for at least two minutes; nor is
    * such a repeat reported as full.
+   * A refusal that leaves the entry in some mailbox has `partlyStored: true`.
    * One session's entries reach a mailbox in the order of the calls, awaited or not.
    */
   append(entry: NewEntry, mailboxes: readonly string[]): Promise<{ readonly full: readonly string[] }>;

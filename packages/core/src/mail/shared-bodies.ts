@@ -1,3 +1,4 @@
+import { BridgeError, hasCode } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import * as z from "zod/mini";
 import type { Broker, Entry, Key, Mail, NewEntry } from "../broker.ts";
@@ -43,9 +44,26 @@ export class Postbox {
     const mailboxes = peers.map(({ id }) => id);
     const { storing } = await this.#inOrder(async () => {
       const brief = await this.#share(message, entry, peers);
-      return { storing: this.#link.call(appender({ ...entry, brief }, mailboxes)) };
+      return { storing: this.#append({ ...entry, brief }, mailboxes) };
     });
     return storing;
+  }
+
+  /** The refusal of a repeat, as by a full disk, says nothing of the first try. That may have been stored. */
+  async #append(entry: NewEntry, mailboxes: readonly string[]): ReturnType<Mail["append"]> {
+    const append = appender(entry, mailboxes);
+    let tries = 0;
+    try {
+      return await this.#link.call((broker) => {
+        tries++;
+        return append(broker);
+      });
+    } catch (error) {
+      const isRefusal = hasCode(error, "STORAGE_FAILED") || hasCode(error, "BROKER_REFUSED");
+      if (!isRefusal || (tries < 2 && !(error instanceof Error && "partlyStored" in error))) throw error;
+      const cause = "the broker began to refuse writes while the message was under way. Check that it has room.";
+      throw new BridgeError("BROKER_UNREACHABLE", cause, { cause: error });
+    }
   }
 
   async #share(message: Message, { body }: Entry, peers: readonly Peer[]): Promise<NewEntry["brief"]> {
