@@ -1,9 +1,13 @@
 import { defineConfig } from "vitest/config";
+import { sourceAliases } from "./scripts/source-aliases.mjs";
 
 const slow = ["tests/{hosts,packaging,dashboard,faults,windows}/**/*.test.ts"];
 const exclude = ["**/node_modules/**", "**/dist/**", ".cache/**", "tests/windows/cases/**"];
 // `npm run test:windows` runs those cases on Windows itself. Only Linux runs them under Wine.
 if (process.platform !== "linux") exclude.push("tests/windows/**");
+// `npm test` names those whose programs it could not get.
+exclude.push(...(process.env.BRIDGE_TESTS_LEFT_OUT?.split(",").filter(Boolean) ?? []));
+const globalSetup = "./scripts/build-for-tests.mjs";
 
 // Deadlines only end a test that has already failed, so they allow for a loaded machine.
 export default defineConfig({
@@ -11,9 +15,19 @@ export default defineConfig({
     maxWorkers: 3,
     projects: [
       {
+        resolve: { alias: sourceAliases() },
+        test: {
+          name: "unit",
+          include: ["{packages,brokers,adapters}/*/test/**/*.test.ts"],
+          exclude,
+          testTimeout: 90_000,
+        },
+      },
+      {
         test: {
           name: "quick",
-          include: ["{packages,brokers,adapters}/*/test/**/*.test.ts", "tests/**/*.test.ts"],
+          globalSetup,
+          include: ["tests/**/*.test.ts"],
           exclude: [...exclude, ...slow],
           testTimeout: 90_000,
           hookTimeout: 90_000,
@@ -23,6 +37,7 @@ export default defineConfig({
       {
         test: {
           name: "slow",
+          globalSetup,
           include: slow,
           exclude,
           testTimeout: 300_000,

@@ -16,15 +16,21 @@ const [npx, ...npxArguments] =
  * Runs the pinned pnpm in the checkout, and exits with its code if it fails. npx puts it on `PATH`, where turbo looks.
  * @param {string[]} args
  * @param {import("node:child_process").StdioOptions} stdio
+ * @param {Record<string, string>} variables
  */
-export function pnpm(args, stdio = "inherit") {
+export function pnpm(args, stdio = "inherit", variables = {}) {
   // An outer `npm install --global` or `npx --package` leaves settings that would redirect this npx.
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^npm_config_(global|location|package|call|dry_run)$/i.test(name),
   );
   const { status, error } = spawnSync(npx, [...npxArguments, "--yes", "--prefer-offline", packageManager, ...args], {
     cwd: root,
-    env: { ...Object.fromEntries(inherited), TURBO_TELEMETRY_DISABLED: "1", TURBO_NO_UPDATE_NOTIFIER: "1" },
+    env: {
+      ...Object.fromEntries(inherited),
+      ...variables,
+      TURBO_TELEMETRY_DISABLED: "1",
+      TURBO_NO_UPDATE_NOTIFIER: "1",
+    },
     stdio,
   });
   if (error) throw error;

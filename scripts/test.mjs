@@ -1,4 +1,5 @@
 // `npm test [-- --quick] [-- VITEST ARGUMENTS]`
+import { spawnSync } from "node:child_process";
 import { bootstrap, pnpm } from "./bootstrap.mjs";
 
 const quick = process.argv.includes("--quick");
@@ -9,7 +10,32 @@ pnpm(["run", "lint"]);
 pnpm(["run", "typecheck"]);
 // What could not be installed fails the tests that need it. The rest still run, and the remedy is shown last.
 for (const { message } of await provision()) process.on("exit", () => console.error(`\n${message}`));
-pnpm(["exec", "vitest", "run", ...(quick ? ["--project", "quick"] : []), ...vitestArguments]);
+const leftOut = filesThatCannotRun();
+if (leftOut.length > 0) {
+  process.on("exit", () => {
+    console.error(`\nThese did not run, since they need micromamba on PATH:\n  ${leftOut.join("\n  ")}`);
+    if (process.env.CI) process.exitCode = 1;
+  });
+}
+const projects = quick ? ["--project", "unit", "--project", "quick"] : [];
+pnpm(["exec", "vitest", "run", ...projects, ...vitestArguments], "inherit", {
+  BRIDGE_TESTS_BUILT: "1",
+  BRIDGE_TESTS_LEFT_OUT: leftOut.join(","),
+});
+
+/** Those that need a program which only conda-forge has for every system. */
+function filesThatCannotRun() {
+  const isMissing = (program) => spawnSync(program, ["--version"]).error !== undefined;
+  if (!isMissing("micromamba")) return [];
+  const lacksNode22 = process.versions.node.localeCompare("22.19", "en", { numeric: true }) < 0;
+  const files = [
+    isMissing("zellij") && ["hosts/spawn-zellij", "hosts/zellij-panes"],
+    isMissing("actionlint") && ["packaging/workflows"],
+    lacksNode22 && ["hosts/qwen", "hosts/ring", "hosts/broken-bridge", "gateway/conformance"],
+    process.platform === "linux" && ["windows/wine"],
+  ].flatMap((names) => names || []);
+  return files.filter((name) => !quick || name.startsWith("gateway/")).map((name) => `tests/${name}.test.ts`);
+}
 
 /** Tests install what they lack by themselves. Doing it first keeps downloads out of their deadlines. */
 async function provision() {
