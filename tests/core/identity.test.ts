@@ -58,6 +58,7 @@ test("keeps the id and the old name working after set_name", async () => {
 
 test("takes a host's name for its one online agent, this project first", async () => {
   const world = await createWorld();
+  await mkdir(join(world.box.cwd, ".git"));
   const ann = await world.join("ann", { host: "pi" });
   await world.join("far", { host: "pi", project: "elsewhere" });
   await world.join("cc", { host: "claude-code" });
