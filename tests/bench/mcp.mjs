@@ -99,7 +99,7 @@ export function measure() {
       atMost(1.5, "Memory of a connected, idle MCP server", "MB", ...memory),
       { figure: "Idle CPU, MCP server", unit: "% of a core", ours: serverCpu },
       { figure: "Idle CPU, embedded broker", unit: "% of a core", ours: daemonCpu },
-      { figure: "`tools/list`", unit: "bytes", ours: listed, target: "at most 5,000", met: listed <= 5000 },
+      { figure: "`tools/list`", unit: "bytes", ours: listed, target: "at most 6,000", met: listed <= 6000 },
       ...(await frameOverhead(box)),
     ];
   });

@@ -26,11 +26,6 @@ export function check(history, { readers, guarantees }): Verdict {
     noRoom.includes(code) && of("diskFull").some((full) => at >= full.from && at <= full.at + 30_000);
   const unexplained = of("refused").filter((each) => !expectedRefusals.includes(each.code) && !isForLackOfRoom(each));
 
-  /** By a broker that declares it, if the message was under way while the disk was full. */
-  const mayBeOvertaken = ({ at, accepted }) =>
-    guarantees.caveats?.some((caveat) => /disk fills.*out of order/.test(caveat)) &&
-    of("diskFull").some((full) => at <= full.at && accepted.at >= full.from);
-
   const messages = messagesOf(history);
   const accepted = [...messages.values()].filter((message) => message.accepted);
   // Mail that its own sender gave a second to live may expire.
@@ -52,7 +47,7 @@ export function check(history, { readers, guarantees }): Verdict {
       ...lost.map(({ key, reader }) => `lost: ${key} was accepted, and never reached ${reader}`),
       ...accepted.flatMap((message) => misaddressed(message, readers)),
       ...unsent(of("got"), messages),
-      ...disorder(of("got"), messages, mayBeOvertaken),
+      ...disorder(of("got"), messages),
       ...repeats(messages, of("acknowledged"), crashes),
       ...twoHolders(holds.filter(({ kind, from, to }) => kind === "name" || !forgettable(from, to))),
       ...of("replaced").flatMap((replaced) => twoReaders(replaced, of("got"))),
@@ -122,7 +117,7 @@ function refusedSends(refusals): Record<string, number> {
 }
 
 /** Of first arrivals. A send that was never confirmed has no place in the order: it may still have been on its way. */
-function* disorder(gots, messages, mayBeOvertaken): Generator<string> {
+function* disorder(gots, messages): Generator<string> {
   const latest = new Map();
   for (const got of gots) {
     for (const key of got.keys) {
@@ -131,7 +126,7 @@ function* disorder(gots, messages, mayBeOvertaken): Generator<string> {
       const pair = `${message.agent} ${got.agent}`;
       const before = latest.get(pair);
       if (!before || before.position <= message.position) latest.set(pair, message);
-      else if (message.accepted && !mayBeOvertaken(message)) yield `order: ${got.agent} got ${key} after ${before.key}`;
+      else if (message.accepted) yield `order: ${got.agent} got ${key} after ${before.key}`;
     }
   }
 }

@@ -85,10 +85,7 @@ function replaceEarlier(connection: Connection, subject: string): void {
 }
 
 function guaranteesOf(clustered: boolean, copies: number): Guarantees {
-  const caveats = [
-    "JetStream confirms before it syncs to disk, so a power cut can lose the last messages.",
-    "If its disk fills and is freed while a connection is cut, messages that were under way can arrive out of order.",
-  ];
+  const caveats = ["JetStream confirms before it syncs to disk, so a power cut can lose the last messages."];
   if (clustered && copies < 3) {
     caveats.push("With fewer than 3 replicas, one server's failure stops the bridge; set BRIDGE_NATS_REPLICAS=3.");
   }

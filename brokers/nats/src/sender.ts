@@ -27,7 +27,6 @@ export class Sender {
   readonly #queue = new KeyedQueue();
   /** By mailbox: how many more entries it may be sent before it is counted again. */
   readonly #places = new QuickLRU<string, { left: number }>({ maxSize: 10_000, maxAge: trustCountMs });
-  readonly #storing = new Set<Promise<unknown>>();
 
   constructor(connection: Connection, streams: Streams, limit: number) {
     this.#connection = connection;
@@ -45,21 +44,18 @@ export class Sender {
       subject: mail.subject([mailbox]),
       body: getsBrief.has(mailbox) ? briefBody : body,
     });
-    const { full, stored } = await this.#queue.run(mailboxes, () =>
+    // A mailbox has one write under way. A full disk or a change of leader can lose one write and keep the next.
+    return this.#queue.run(mailboxes, () =>
       this.#connection.call(async () => {
         const full = this.#takePlaces(mailboxes) ? [] : await this.#findFull(id, mailboxes);
         const copies = mailboxes.filter((mailbox) => !full.includes(mailbox)).map(copyFor);
         if (full.length > 0 && copies.length === 0) return { full };
         // The reader of a brief body looks in the log for the whole one, so that must be there first.
         if (brief) await this.#store(id, [logged]);
-        const stored = this.#store(id, brief ? copies : [...copies, logged]);
-        // When a cluster changes leader, one write can be lost and the next kept. One server takes them in order.
-        if (this.#connection.severalServers) await stored;
-        return { full, stored };
+        await this.#store(id, brief ? copies : [...copies, logged]);
+        return { full };
       }),
     );
-    await stored;
-    return { full };
   }
 
   async count(mailboxes: readonly string[]): Promise<number[]> {
@@ -91,7 +87,7 @@ export class Sender {
 
   #store(id: string, copies: readonly Copy[]): Promise<unknown> {
     const { jetstream } = this.#connection;
-    const stored = this.#connection.call(async () => {
+    return this.#connection.call(async () => {
       const results = await Promise.allSettled(
         copies.map(({ subject, body }) => jetstream.publish(subject, body, { msgID: messageId(id, subject) })),
       );
@@ -101,10 +97,6 @@ export class Sender {
       const inAMailbox = copies.some((copy, index) => !copy.isLog && results[index]?.status === "fulfilled");
       throw refusal && inAMailbox ? Object.assign(refusal, { partlyStored: true }) : failure.reason;
     });
-    const forget = (): void => void this.#storing.delete(stored);
-    this.#storing.add(stored);
-    stored.then(forget, forget);
-    return stored;
   }
 
   #takePlaces(mailboxes: readonly string[]): boolean {
@@ -115,7 +107,6 @@ export class Sender {
   }
 
   async #findFull(id: string, mailboxes: readonly string[]): Promise<string[]> {
-    await Promise.allSettled(this.#storing);
     const counts = await this.#countAtMost(mailboxes);
     const full: string[] = [];
     for (const [index, mailbox] of mailboxes.entries()) {

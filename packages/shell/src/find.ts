@@ -1,4 +1,6 @@
+import { isatty } from "node:tty";
 import { BridgeError } from "@bridge-harness/core";
+import { isWindows } from "@bridge-harness/system";
 import { ancestry, type Process } from "./ancestry.ts";
 import { cameThroughShell, mayBeTyped } from "./plain-client.ts";
 import { type HostShell, living, type Resident, residents } from "./residents.ts";
@@ -41,6 +43,9 @@ export async function findShell(
     const only = hosted.length === 1 ? hosted.find(({ shared }) => !shared) : undefined;
     return named(hosted)[0] ?? only ?? unknown("its host serves several conversations, and names none that has joined");
   }
+  if (!sign && isWindows && !hasConsole() && (await living(all.filter(isUnseenClient))).length > 0) {
+    return unknown("an MCP client is running, and Windows does not say whether it started this command");
+  }
   // A terminal keeps the variables of whatever started its multiplexer or editor, which may have been an agent.
   if (!sign || (inTerminal && !terminalSign)) return undefined;
   return (await living(named(all)))[0] ?? unknown(`${sign} is set, but no agent that has joined this bridge matches`);
@@ -49,6 +54,16 @@ export async function findShell(
 /** Whether a model may be running this process, and reading what it prints. */
 export async function inAgentShell(env: NodeJS.ProcessEnv, hosts?: readonly HostShell[]): Promise<boolean> {
   return (await findShell(env, hosts)) !== undefined;
+}
+
+/** A person's command has a console even if its output is piped. A model's has none. */
+function hasConsole(): boolean {
+  return [0, 1, 2].some(isatty);
+}
+
+/** A plain client that sets no variable in its shells. One that started this process itself is a person's program. */
+function isUnseenClient({ client, variables, hostPid }: Resident): boolean {
+  return client !== undefined && !variables && hostPid !== process.ppid;
 }
 
 /** Of one process's agents. A host that has an adapter may start the plain server too. */

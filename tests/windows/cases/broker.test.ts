@@ -65,6 +65,11 @@ test("two MCP servers exchange mail, reserve files by Windows paths, and end wit
   await alice.call("reserve", { paths: [join(box.cwd, "src", "Parser.ts")] });
   expect(await bob.call("reserve", { paths: ["src\\parser.ts"] }).catch(String)).toContain("alice");
 
+  // As a model's shell would: with a process between the client and the command, and no console.
+  const viaShell =
+    'require("node:child_process").spawn(process.execPath, process.argv.slice(1)).stderr.pipe(process.stdout)';
+  expect((await box.run(["node", "--eval", viaShell, main, "read"])).stdout).toContain("UNKNOWN_SPEAKER");
+
   for (const { server } of [alice, bob]) server.process.stdin.end();
   expect(await Promise.all([alice.server.exited, bob.server.exited])).toMatchObject([{ code: 0 }, { code: 0 }]);
 });
