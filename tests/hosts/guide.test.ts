@@ -68,9 +68,9 @@ test("the guide: Run a team in worktrees, and walk away", async () => {
   ];
   model.script = (request) => {
     const { text, fresh, api, tools } = request;
-    if (text.includes("You are reviewer")) return "APPROVED";
+    if (text.includes("You are project-reviewer")) return "APPROVED";
     if (tools.length === 0) return "A title";
-    if (text.includes("You are lead")) {
+    if (text.includes("You are project-lead")) {
       const task = text.includes("goal:") && toAdd.shift();
       return task ? callBridge(request, "task", { action: "add", ...task }) : "Ready.";
     }

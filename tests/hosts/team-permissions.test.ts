@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ownWorktree } from "@bridge-harness/landing";
+import { ownWorktree, readWork } from "@bridge-harness/landing";
 import { hosts, prepareHost, startModel } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { createWorld, entryOf } from "../core/world.ts";
@@ -13,6 +13,12 @@ const writes = {
   qwen: (file_path) => call("write_file", { file_path, content: "x" }),
   copilot: (path) => call("create", { path, file_text: "x" }),
   pi: (path) => call("write", { path, content: "x" }),
+};
+const reads = {
+  claude: (file_path) => call("Read", { file_path }),
+  gemini: (file_path) => call("read_file", { file_path }),
+  qwen: (file_path) => call("read_file", { file_path }),
+  copilot: (path) => call("view", { path }),
 };
 
 /** Makes a host ask about any folder but the person's checkout. */
@@ -36,13 +42,13 @@ test.for([
   { name: "qwen", other: "node other.mjs" },
   { name: "copilot", other: "touch other.ran" },
   { name: "pi", scope: ["--project"] },
-  { name: "codex" },
+  { name: "codex", hasVariables: false },
   { name: "omp", scope: ["--project"], hasRead: false },
   { name: "opencode", scope: ["--project"], hasRead: false },
 ])(
   "$name joins from a new worktree, edits and checks there with no dialog, and with read changes nothing",
   async (row) => {
-    const { name, scope = [], other, hasRead = true } = row;
+    const { name, scope = [], other, hasRead = true, hasVariables = true } = row;
     const { box, run, observe } = await createWorld();
     const worktree = `${box.cwd}.worktrees/api`;
     const shell = (command) => (request) => hosts[name].controls.shell(command, request);
@@ -62,12 +68,12 @@ test.for([
     await prepareHost(box, hosts[name], model);
     await trustCheckoutOnly[name]?.(box);
     for (const script of ["check", "other"]) {
-      const source = `(await import("node:fs")).writeFileSync("${script}.ran", process.env.BRIDGE_WORKTREE_NUMBER + process.env.SHOP);`;
+      const source = `(await import("node:fs")).writeFileSync("${script}.ran", [process.env.BRIDGE_WORKTREE_NUMBER, process.env.SHOP].join(""));`;
       await box.write(join(box.cwd, `${script}.mjs`), source);
     }
     const agents = [
       ...(hasRead ? [{ name: "critic", cli: name, permissions: "read" }] : []),
-      { name: "api", cli: name, worktree: true, permissions: "edit", env: ["SHOP=open"] },
+      { name: "api", cli: name, worktree: true, permissions: "edit", env: hasVariables ? ["SHOP=open"] : [] },
     ];
     const team = { name: "shop", work: { check: "node check.mjs", review: "critic" }, agents };
     await box.write(join(box.cwd, "bridge-team.json"), team);
@@ -76,16 +82,22 @@ test.for([
     expect(await run(["setup", name, ...scope])).toMatchObject({ code: 0 });
 
     expect((await run(["team", "up"])).stdout.match(/is online/g)).toHaveLength(agents.length);
+    const { number } = ownWorktree(worktree);
+    const { reviewsFolder } = await readWork({ cwd: box.cwd, into: "team/shop" }, box.env);
+    const toReview = await box.write(join(reviewsFolder, "critic/change.txt"), "under review");
+    if (reads[name]) steps.critic.unshift(() => reads[name](toReview));
     await run(["send", "--to", "api", "Make it, api."]);
     const made = (folder) => ["made.txt", "check.ran", "other.ran"].filter((file) => existsSync(join(folder, file)));
     if (hasRead) {
       expect((await run(["ask", "--to", "critic", "--timeout", "60", "Make it, critic."])).stdout).toContain("Looked.");
       expect(made(box.cwd)).toEqual([]);
+      if (reads[name]) await model.requested("under review");
     }
     await expect.poll(() => made(worktree)).toEqual(["made.txt", "check.ran"]);
     await expect
       .poll(() => readFileSync(join(worktree, "check.ran"), "utf8"), { timeout: 5000 })
-      .toBe(`${ownWorktree(worktree).number}open`);
+      .toBe(hasVariables ? `${number}open` : "");
+    await model.requested(`number is ${number}`);
     if (!other) return;
     const bridge = observe();
     await expect.poll(async () => (await entryOf(bridge, "api")).status).toBe("waiting");

@@ -128,3 +128,33 @@ test("team run takes a project from a goal to ten landed tasks on real hosts, wi
   expect(seen.leadWakes).toBe(1);
   await model.requested("Keep tasks small.");
 }, 600_000);
+
+test("a team of workers goes from a goal to a landed task with no terminal and no setup", async () => {
+  const { box, run } = await createWorld();
+  const steps = {
+    boss: [["task", { action: "add", title: "Add orders" }], "It is on the board.", "Built."],
+    api: [["write_file", { path: "orders.txt", content: "orders" }], "Written."],
+    critic: ["APPROVED"],
+  };
+  const model = await startModel((request) => {
+    const step = steps[/You are (\w+).* in the team/.exec(request.text)[1]].shift() ?? "Unexpected.";
+    return typeof step === "string" ? step : callBridge(request, ...step);
+  });
+  box.defer(() => model.close());
+  await prepareHost(box, hosts.pi, model);
+  const { git } = gitIn(box);
+  await box.write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n");
+  for (const args of ["init", "commit --allow-empty -m Start"]) git(box.cwd, ...args.split(" "));
+  const agents = [{ name: "boss", lead: true }, { name: "api", ...builder }, { name: "critic" }];
+  await box.write(join(box.cwd, "bridge-team.json"), {
+    name: "ci",
+    work: { check: "test -e orders.txt", review: "critic" },
+    agents: agents.map((agent) => ({ ...agent, cli: "pi", worker: true })),
+  });
+
+  const { code, stdout, stderr } = await run(["team", "run", "Take orders."]);
+  expect(code, stdout + stderr).toBe(0);
+  expect(git(box.cwd, "show", "team/ci:orders.txt")).toBe("orders");
+  expect(Object.values(steps).flat()).toEqual([]);
+  expect(JSON.parse((await run(["worker", "list", "--json"])).stdout)).toEqual([]);
+});

@@ -156,6 +156,14 @@ describe("team up", () => {
     await terminal.ended();
   });
 
+  test("leaves alone another project's member of the same name", async () => {
+    const { box, run } = await project({ agents: [lead] });
+    await run(["team", "up"]);
+    const file = await box.write("other/bridge-team.json", { name: "other", agents: [lead] });
+    expect(await run(["team", "run", "--file", file, "Go"])).toMatchObject({ code: 1, stdout: expect.stringContaining("NAME_TAKEN") });
+    expect((await run(["team", "down", "--file", file])).stdout).toContain("boss is another project's");
+  });
+
   test("names the field of a mistake in the new keys", async () => {
     const { describeTeam } = await project(undefined);
     for (const [team, error] of [

@@ -8,7 +8,8 @@ export const flagsFor: FlagsFor = (request) => ({
   args: [
     ...(request.model ? ["--model", request.model] : []),
     ...permissionFlags(request),
-    ...request.readable.flatMap((folder) => ["--add-dir", folder]),
+    // `--add-dir` would open a dialog. A rule's absolute path starts with two slashes.
+    ...request.readable.flatMap((folder) => ["--allowedTools", `Read(/${folder}/**)`]),
     ...projectFlags(request),
   ],
 });

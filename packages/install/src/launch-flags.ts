@@ -12,6 +12,8 @@ export interface LaunchRequest {
   readonly permissions?: "read" | "edit" | "full";
   /** Simple commands that `edit` may run too, also with further arguments. */
   readonly commands: readonly string[];
+  /** The names of the variables that the team file gives it. They are set in its terminal. */
+  readonly declared: readonly string[];
   /** Folders outside `cwd` that it has to read. */
   readonly readable: readonly string[];
   /** If `cwd` is in a worktree of ours: the same folder in the person's checkout. Where that is trusted, so is `cwd`. */

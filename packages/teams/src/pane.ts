@@ -8,7 +8,7 @@ import { commandOf, hostFor } from "./launch.ts";
 import { addRecord, nameTaken, removeRecord, type Spawned, spawnedAgents, updateRecord } from "./records.ts";
 import type { SpawnResult, StartRequest } from "./request.ts";
 import { declaredVariables, paneVariables, pasteCommand } from "./variables.ts";
-import { folderOf, prepareWorkplace } from "./workplace.ts";
+import { briefingIn, folderOf, prepareWorkplace } from "./workplace.ts";
 
 export async function startInPane(
   spawner: Agent,
@@ -47,7 +47,7 @@ export async function startInPane(
     // A host with hooks may keep the id with its conversation, and be the same agent when that is resumed.
     if (!hooks) await noteSingleUse(env, name, id);
     // The board may hand it a task the moment that it joins.
-    if (membership) await spawner.send(`id:${id}`, membership.briefing, { wake: false });
+    if (membership) await spawner.send(`id:${id}`, briefingIn(workplace, membership), { wake: false });
     // A spawner that is cancelled or killed while it waits must not leave an agent with nothing to do.
     await sendTask(spawner, id, request);
     const { detectMultiplexer, openPane } = await import("@bridge-harness/terminal");

@@ -5,7 +5,8 @@ import type { Task } from "@bridge-harness/tasks";
 export class Progress {
   readonly #tell: (line: string) => void;
   readonly #standings = new Map<string, string>();
-  #needs = new Set<string>();
+  readonly #toldNeeds = new Set<string>();
+  #lastNeeds = new Set<string>();
 
   constructor(tell: (line: string) => void) {
     this.#tell = tell;
@@ -26,11 +27,11 @@ export class Progress {
     const { needs } = await person.attention(person.self.id);
     const ours = needs.filter(({ agent, kind }) => names.has(agent.name) || kind === "landing");
     for (const { id, summary, detail, remedy } of ours) {
-      if (!this.#needs.has(id) || this.#standings.has(id)) continue;
-      this.#standings.set(id, summary);
+      if (!this.#lastNeeds.has(id) || this.#toldNeeds.has(id)) continue;
+      this.#toldNeeds.add(id);
       this.#tell(`Needs you: ${summary}${detail ? ` (${detail})` : ""}. ${remedy}`);
     }
-    this.#needs = new Set(ours.map(({ id }) => id));
+    this.#lastNeeds = new Set(ours.map(({ id }) => id));
   }
 }
 

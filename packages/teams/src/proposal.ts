@@ -29,11 +29,13 @@ export function proposeTeam(name: string, folder: string, hosts: readonly Availa
   };
   const builder = { role: "builder", worktree: true, permissions: "edit" };
   const reviewer = workers.length > 0 ? { cli: workers[3 % workers.length]?.name, worker: true } : on(3);
+  // A name has one holder on the bridge, where another project may have a team too.
+  const prefix = name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 24) ?? "team";
   const agents = [
-    { name: "lead", ...on(0), lead: true },
-    { name: "builder-1", ...on(1), ...builder },
-    { name: "builder-2", ...on(2), ...builder },
-    { name: "reviewer", ...reviewer, role: "reviewer" },
+    { name: `${prefix}-lead`, ...on(0), lead: true },
+    { name: `${prefix}-builder-1`, ...on(1), ...builder },
+    { name: `${prefix}-builder-2`, ...on(2), ...builder },
+    { name: `${prefix}-reviewer`, ...reviewer, role: "reviewer" },
   ];
   const { setup, check } = projectCommands(folder);
   return lines(

@@ -17,7 +17,7 @@ export interface TeamRecord {
   readonly members: readonly MemberLaunch[];
   /** Those who have left the file since, and may still be running. */
   readonly former?: readonly string[];
-  /** A `team run` that has not ended. Tasks that ended up to the time `after` are not its own. */
+  /** The last `team run`, until the team is taken down. Tasks that ended up to the time `after` are not its own. */
   readonly run?: { readonly after: number };
 }
 

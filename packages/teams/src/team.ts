@@ -26,7 +26,7 @@ export interface MemberStatus extends Pick<TeamMember, "name" | "cli" | "role"> 
 export async function teamStatus(person: Agent, env: NodeJS.ProcessEnv, team: Team): Promise<MemberStatus[]> {
   const [roster, panes] = await Promise.all([person.agents({ all: true }), spawnedAgents(env)]);
   return team.agents.map(({ name, cli, role }) => {
-    const pane = panes.find((spawned) => spawned.name === name);
+    const pane = panes.find((spawned) => spawned.name === name && !isForeign(spawned.id, roster, person));
     const named = roster.filter((agent) =>
       pane ? agent.id === pane.id : agent.name === name && inProject(agent, person),
     );
@@ -42,13 +42,14 @@ export async function teamDown(person: Agent, env: NodeJS.ProcessEnv, team: Team
   const roster = await person.agents({ all: true });
   const record = readTeamRecord(env, { name: team.name, folder: person.self.cwd });
   // The file may have lost a member since `team up`.
-  const members = [...new Set([...team.agents.map(({ name }) => name), ...everyMemberOf(record)])].map((name) => ({
-    name,
-  }));
+  const names = new Set([...team.agents.map(({ name }) => name), ...everyMemberOf(record)]);
+  const members = [...names].map((name) => ({ name }));
+  const running = [...roster.filter(({ status }) => status !== "offline"), ...(await spawnedAgents(env))];
   const outcomes = await eachInTurn(members, async ({ name }) => {
     try {
-      const named = roster.filter((agent) => agent.name === name && agent.status !== "offline");
-      if (named.some((agent) => !inProject(agent, person))) return `${name} is another project's.`;
+      if (running.some((agent) => agent.name === name && isForeign(agent.id, roster, person))) {
+        return `${name} is another project's.`;
+      }
       await stopSpawned(person, env, name);
       return `Stopped ${name}.`;
     } catch (error) {
@@ -90,6 +91,10 @@ export async function teamAttach(env: NodeJS.ProcessEnv, team: Team, name?: stri
   if (pane) return (await import("@bridge-harness/terminal")).showPane(pane, env);
   const who = name ? `${quote(name)} has no pane` : "no member has a pane";
   throw new BridgeError("NOT_SPAWNED", `${who}. Workers have none, and \`bridge-harness team up\` starts the others.`);
+}
+
+function isForeign(id: string, roster: readonly RosterEntry[], person: Agent): boolean {
+  return roster.some((agent) => agent.id === id && !inProject(agent, person));
 }
 
 function inProject(agent: RosterEntry, person: Agent): boolean {

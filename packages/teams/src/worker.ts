@@ -3,7 +3,7 @@ import { BridgeError } from "@bridge-harness/system";
 import { sendTask } from "./pane.ts";
 import type { SpawnResult, StartRequest } from "./request.ts";
 import { declaredVariables } from "./variables.ts";
-import { prepareWorkplace } from "./workplace.ts";
+import { briefingIn, prepareWorkplace } from "./workplace.ts";
 
 export async function startWorker(spawner: Agent, env: NodeJS.ProcessEnv, request: StartRequest): Promise<SpawnResult> {
   const { name, host, role, model, hopLimit, membership } = request;
@@ -15,14 +15,15 @@ export async function startWorker(spawner: Agent, env: NodeJS.ProcessEnv, reques
     );
   }
   const { requestMember, requestWorker } = await import("@bridge-harness/headless/internal");
-  const { cwd, variables, warning } = await prepareWorkplace(spawner, env, request);
+  const workplace = await prepareWorkplace(spawner, env, request);
+  const { cwd, variables, warning } = workplace;
   const common = { name, host, role, model, hopLimit };
   const { given, passed } = declaredVariables(membership?.env, env);
   const id = membership
     ? await requestMember(spawner, env, {
         ...common,
         cwd,
-        system: membership.briefing,
+        system: briefingIn(workplace, membership),
         permissions: membership.permissions,
         env: { ...passed, ...variables, ...given },
         duty: membership.duty,

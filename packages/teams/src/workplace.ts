@@ -2,12 +2,14 @@ import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Agent } from "@bridge-harness/core";
 import { BridgeError, quote } from "@bridge-harness/system";
+import type { Membership } from "./members.ts";
 import type { StartRequest } from "./request.ts";
 
 export interface Workplace {
   readonly cwd: string;
   /** With a worktree: the same folder in the person's checkout. */
   readonly original?: string;
+  readonly number?: number;
   readonly variables: Readonly<Record<string, string>>;
   readonly warning?: string;
 }
@@ -51,5 +53,11 @@ export async function prepareWorkplace(
     }));
   const failure = setup && !setup.passed && `\`${command}\` failed there:\n${setup.output.slice(-2000).trim()}`;
   const warning = [worktree.warning, failure].filter(Boolean).join(" ") || undefined;
-  return { cwd: folder, original: source + realpathSync(folder).slice(root.length), variables, warning };
+  return { cwd: folder, original: source + realpathSync(folder).slice(root.length), number: worktree.number, variables, warning };
+}
+
+/** A member's briefing, with what is known only once it has its worktree. */
+export function briefingIn({ number }: Workplace, { briefing }: Membership): string {
+  if (number === undefined) return briefing;
+  return `${briefing}\nYour worktree's number is ${number} (BRIDGE_WORKTREE_NUMBER). Add it to any port that you listen on.`;
 }
