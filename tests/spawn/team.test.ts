@@ -160,7 +160,10 @@ describe("team up", () => {
     const { box, run } = await project({ agents: [lead] });
     await run(["team", "up"]);
     const file = await box.write("other/bridge-team.json", { name: "other", agents: [lead] });
-    expect(await run(["team", "run", "--file", file, "Go"])).toMatchObject({ code: 1, stdout: expect.stringContaining("NAME_TAKEN") });
+    expect(await run(["team", "run", "--file", file, "Go"])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("NAME_TAKEN"),
+    });
     expect((await run(["team", "down", "--file", file])).stdout).toContain("boss is another project's");
   });
 

@@ -80,4 +80,3 @@ function isMoving({ tasks, members }: Sight): boolean {
 export function isUnfinished({ state }: Task): boolean {
   return state === "open" || state === "blocked" || state === "working";
 }
-

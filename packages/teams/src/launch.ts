@@ -46,7 +46,13 @@ export async function commandOf(
   // A host refuses a folder that is not there yet.
   for (const folder of readable) mkdirSync(folder, { recursive: true });
   const flags = await flagsFor?.({
-    host: host.name, env, cwd, model, permissions, readable, original,
+    host: host.name,
+    env,
+    cwd,
+    model,
+    permissions,
+    readable,
+    original,
     commands: simpleCommands(check),
     declared: membership?.env?.map((entry) => entry.replace(/=.*/s, "")) ?? [],
     setUpIn: host.scope === "project" && host.root !== cwd ? host.root : undefined,

@@ -43,7 +43,12 @@ export function launchOfMember(
     team: team.name,
     duty: dutyOf(team, member),
     briefing: briefing(team, member, { into: landing?.into, reviews: isReviewer(team, member) }),
-    permissions, args, env, into: landing?.into, setup: team.work?.setup, check: team.work?.check,
+    permissions,
+    args,
+    env,
+    into: landing?.into,
+    setup: team.work?.setup,
+    check: team.work?.check,
     readable: landing && isReviewer(team, member) ? [landing.reviewsFolder] : undefined,
   };
   return { name, host: cli, role, model, worktree, worker, hopLimit: team.hopLimit, membership };

@@ -30,7 +30,12 @@ export function proposeTeam(name: string, folder: string, hosts: readonly Availa
   const builder = { role: "builder", worktree: true, permissions: "edit" };
   const reviewer = workers.length > 0 ? { cli: workers[3 % workers.length]?.name, worker: true } : on(3);
   // A name has one holder on the bridge, where another project may have a team too.
-  const prefix = name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 24) ?? "team";
+  const prefix =
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join("-")
+      .slice(0, 24) ?? "team";
   const agents = [
     { name: `${prefix}-lead`, ...on(0), lead: true },
     { name: `${prefix}-builder-1`, ...on(1), ...builder },

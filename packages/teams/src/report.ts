@@ -1,7 +1,7 @@
 import { plural } from "@bridge-harness/system";
 import type { Task } from "@bridge-harness/tasks";
-import { taskLine } from "./progress.ts";
 import type { RunResult } from "./follow.ts";
+import { taskLine } from "./progress.ts";
 
 /** What the person reads when they come back. */
 export function describeRun({ ending, tasks, members, work }: RunResult): string {

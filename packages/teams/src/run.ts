@@ -17,7 +17,12 @@ export interface RunOptions extends TeamUpOptions {
 const dayMs = 24 * 60 * 60 * 1000;
 
 /** Starts the team, gives its lead the goal, and follows the work until it ends or nothing can move. */
-export async function teamRun(person: Agent, env: NodeJS.ProcessEnv, team: Team, options: RunOptions): Promise<RunResult> {
+export async function teamRun(
+  person: Agent,
+  env: NodeJS.ProcessEnv,
+  team: Team,
+  options: RunOptions,
+): Promise<RunResult> {
   const { tell, signal } = options;
   const which = { name: team.name, folder: person.self.cwd };
   const lead = team.agents.find((member) => member.lead)?.name;

@@ -53,7 +53,13 @@ export async function prepareWorkplace(
     }));
   const failure = setup && !setup.passed && `\`${command}\` failed there:\n${setup.output.slice(-2000).trim()}`;
   const warning = [worktree.warning, failure].filter(Boolean).join(" ") || undefined;
-  return { cwd: folder, original: source + realpathSync(folder).slice(root.length), number: worktree.number, variables, warning };
+  return {
+    cwd: folder,
+    original: source + realpathSync(folder).slice(root.length),
+    number: worktree.number,
+    variables,
+    warning,
+  };
 }
 
 /** A member's briefing, with what is known only once it has its worktree. */

@@ -149,7 +149,9 @@ async function run(words: string[], { file }: Flags): Promise<void> {
           "The team is down. `bridge-harness team down --clean` removes its worktrees.",
       );
     } else {
-      await print("The team is still up. `bridge-harness team run` follows it after a `task retry` or takes a new goal, and `team down` stops it.");
+      await print(
+        "The team is still up. `bridge-harness team run` follows it after a `task retry` or takes a new goal, and `team down` stops it.",
+      );
       process.exitCode = exitCodes.failed;
     }
   });
