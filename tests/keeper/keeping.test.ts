@@ -68,3 +68,17 @@ test("runs nothing for a caller that can reach its socket but not write to the h
   await expect(contact.ask({ op: "drop", name: "job", ticket: "guess" })).rejects.toThrow("can write to its home");
   expect(isKept(box.env, "job")).toBe(true);
 });
+
+test("a command replaces an older keeper, and what that kept runs on", async () => {
+  const { box, job, run } = await homeWith();
+  const { pid } = await keep(box.env, job);
+  const [older] = keepers(box);
+  const folder = join(box.bridgeHome, "background");
+  for (const name of readdirSync(folder).filter((each) => each.endsWith(".json"))) {
+    const record = JSON.parse(readFileSync(join(folder, name), "utf8"));
+    if (record.name === "keeper") await box.write(join(folder, name), { ...record, version: "0.0.9" });
+  }
+  expect(await run(["agents"])).toMatchObject({ code: 0 });
+  await expect.poll(() => keepers(box).map((each) => each.pid === older.pid)).toEqual([false]);
+  expect(await keptStatus(box.env, "job")).toMatchObject({ state: "running", pid });
+});
