@@ -32,7 +32,7 @@ describe.each(Object.keys(providers))("on %s", (provider) => {
     ]);
     const result = await json("agent", "-p", "Fix it.");
     expect(result).toEqual({
-      content: expect.stringMatching(/^Done\..*-needle\n\+thread/s),
+      content: expect.stringMatching(/-needle\n\+thread.*\nDone\.$/s),
       model: "scripted",
       usage: { inputTokens: 800, outputTokens: 80 },
     });

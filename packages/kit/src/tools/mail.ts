@@ -13,14 +13,14 @@ const optionalText = (description: string): z.ZodMiniOptional<z.ZodMiniString> =
 export const send: Tool = defineTool({
   name: "send",
   description:
-    "Message another agent or a room. An idle recipient wakes by itself, and its answer, or why there is none, wakes you: do not poll.",
+    "Message another agent or a room. An idle recipient wakes by itself, and its answer, or why there is none, wakes you: do not poll, unless whoami says that you cannot be woken.",
   input: {
     to: described(
       z.string(),
       "A name, user, role:NAME, branch:NAME, room:NAME, * (your project) or repo:* (all worktrees)",
     ),
     message: z.string(),
-    reply_to: optionalText("The id of the message this answers"),
+    reply_to: optionalText('The id of the message this answers. That ends its request, so leave it out of "on it"'),
     wake: described(
       z.optional(z.union([z.boolean(), z.array(z.string())])),
       "false: leave it for their next turn. In a room: whom to wake",

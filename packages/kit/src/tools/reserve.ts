@@ -10,7 +10,8 @@ export const defaultMinutes = 30;
 
 export const reserve: Tool = defineTool({
   name: "reserve",
-  description: "Reserve paths or globs before you edit, so others keep off. With no paths, list them.",
+  description:
+    "Tell others that you are editing these paths or globs. It warns them, and locks nothing. With no paths, list them.",
   input: {
     paths: z.optional(z.array(z.string())),
     reason: z.optional(z.string()),

@@ -8,15 +8,15 @@ const text = z.optional(z.string());
 export const task: Tool = defineTool({
   name: "task",
   description:
-    "Job board. add wakes one idle agent, and you get its result. after: task ids. End yours with done or fail. retry reopens a task with added details, or follows up a landed one.",
+    "The task board. add wakes one idle agent, and its result wakes you. End a task that you hold with done or fail, never with a message. retry reopens a task with added details, or follows up a landed one. A reviewer ends with approve or reject.",
   input: {
     action: z.enum(["add", "list", "take", "done", "fail", "cancel", "edit", "retry", "approve", "reject"]),
     title: text,
-    details: text,
-    to: described(z.optional(z.string()), "Agent or role:NAME"),
-    after: z.optional(z.array(z.string())),
+    details: described(z.optional(z.string()), "All that its holder must know: it sees none of your conversation"),
+    to: described(z.optional(z.string()), "Agent or role:NAME. Default: any builder"),
+    after: described(z.optional(z.array(z.string())), "Ids of tasks that must be done first"),
     id: text,
-    result: text,
+    result: described(z.optional(z.string()), "What you did, why it failed, or your objections"),
     attach: attachArgument,
     offset,
   },
