@@ -41,7 +41,7 @@ export interface ShareStatus {
   readonly invitations: readonly { readonly name: string; readonly expiresAt: number }[];
 }
 
-const fingerprint = (id: string): string => id.replace(/.{4}(?=.)/g, "$& ");
+export const fingerprint = (id: string): string => id.replace(/.{4}(?=.)/g, "$& ");
 
 export function statusOf(store: Store, share: Share): ShareStatus {
   const link = readLinkState(store.env);

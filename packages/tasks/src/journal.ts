@@ -63,7 +63,7 @@ async function carryOut(context: FeatureContext, section: Section, { journal, ..
         await section.dismiss(before.author.id, troubleId("failed-task", before));
       }
       if (after !== before) await tasks.put([repository, id], after);
-      if (journal.flags.includes(id)) await flag(section, derivedId("task", repository, id), after);
+      if (journal.flags.includes(id)) await flag(section, repository, id, after);
     }),
   );
   const settled = { ...board, owed: await post(section, board, journal.mail) };
@@ -72,16 +72,21 @@ async function carryOut(context: FeatureContext, section: Section, { journal, ..
   return settled;
 }
 
-function flag(section: Section, key: string, task: StoredTask | undefined): Promise<void> {
+function flag(section: Section, repository: string, id: string, task: StoredTask | undefined): Promise<void> {
+  const key = derivedId("task", repository, id);
   const kind = troubleOf(task);
-  if (!task || !kind) return section.flag(key, task && waitNeed(task));
-  const { id, holder, author, title, result, stalled, since } = task;
+  if (!task || !kind) {
+    const need = task && waitNeed(task);
+    return section.flag(key, need && { ...need, repository });
+  }
+  const { holder, author, title, result, stalled, since } = task;
   const hasFailed = kind === "failed-task";
   return section.flag(key, {
     kind,
     id: troubleId(kind, task),
     agent: { id: (holder ?? author).id, name: (holder ?? author).name },
     about: id,
+    repository,
     since,
     summary: hasFailed ? `Task ${id} failed` : `Task ${id} is stuck with ${holder?.name}`,
     detail: `${title}: ${hasFailed ? (result ?? "no cause was given") : stalled}`.slice(0, 500),

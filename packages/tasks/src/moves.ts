@@ -116,7 +116,9 @@ export async function assign(draft: Draft, id: string, holder: Party, mayBeAway:
 export async function end(draft: Draft, id: string, { by, cause, isKnown, ...ending }: Ending): Promise<StoredTask> {
   const { state, holder } = await draft.get(id);
   await draft.withdraw(id);
-  const task = await draft.update(id, { ...ending, since: draft.now, expiresAt: draft.now + finishedKeptMs });
+  const cancelledBy = ending.state === "cancelled" ? by?.name : undefined;
+  const expiresAt = draft.now + finishedKeptMs;
+  const task = await draft.update(id, { ...ending, cancelledBy, since: draft.now, expiresAt });
   announce(draft, task);
   if (state === "working" && holder && holder.id !== by?.id) {
     const why = by ? `${by.name} cancelled it` : (task.result ?? "it has ended");

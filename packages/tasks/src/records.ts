@@ -57,6 +57,7 @@ export interface StoredTask {
   readonly holder?: Party;
   readonly result?: string;
   readonly resultAttachments?: readonly Attachment[];
+  readonly cancelledBy?: string;
   readonly attempts: number;
   readonly mostAttempts: number;
   readonly graceMs: number;
@@ -210,6 +211,7 @@ export const taskSchema: z.ZodMiniType<StoredTask> = z.object({
   holder: z.optional(party),
   result: maybeText,
   resultAttachments: files,
+  cancelledBy: maybeText,
   attempts: z.int(),
   mostAttempts: z.number(),
   graceMs: z.number(),

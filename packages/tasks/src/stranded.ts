@@ -87,6 +87,7 @@ function needOf(repository: string, task: StoredTask, agent: Need["agent"], what
     id: derivedId("stranded", repository, id, thread, `${attempts}`),
     agent: { id: agent.id, name: agent.name },
     about: id,
+    repository,
     since,
     summary: `Task ${id} ${what}`,
     detail: note ? `${title}: ${note}` : title,

@@ -16,6 +16,8 @@ export interface Task {
   readonly details?: string;
   /** The name of who added it. */
   readonly author: string;
+  /** The name of who cancelled it, unless the bridge did. */
+  readonly cancelledBy?: string;
   /** An agent's name, or `role:NAME`. */
   readonly to?: string;
   readonly after: readonly string[];

@@ -18,6 +18,7 @@ export function viewOf(task: StoredTask, repository: string): Task {
     attempts,
     details,
     author: author.name,
+    cancelledBy: state === "cancelled" ? task.cancelledBy : undefined,
     to,
     after,
     stuck: stuckBecause(task),

@@ -23,6 +23,7 @@ export const flags: Table<Flag> = new Table(
     id: z.string(),
     agent: z.object({ id: z.string(), name: z.string() }),
     about: z.optional(z.string()),
+    repository: z.optional(z.string()),
     since: z.number(),
     summary: z.string(),
     detail: z.optional(z.string()),

@@ -1,6 +1,8 @@
 import type { Link } from "../connection/link.ts";
-import { told } from "../mail/notice.ts";
-import { derivedId } from "../protocol/ids.ts";
+import { type Notice, sendNotice, told } from "../mail/notice.ts";
+import { repeatRequest } from "../mail/repeat.ts";
+import { derivedId, entryId } from "../protocol/ids.ts";
+import type { Message } from "../protocol/message.ts";
 import { dismiss, rememberedMs } from "./dismissals.ts";
 import { type Flag, flags } from "./flags.ts";
 import type { Need } from "./need.ts";
@@ -30,6 +32,17 @@ export class Ledger {
   /** Takes a need off a person's list, wherever that is shown. Its mail stays unread. */
   dismiss(person: string, need: string): Promise<void> {
     return this.#link.call((broker) => dismiss(broker, this.#link, person, need));
+  }
+
+  /** Has a failed request run again. Its sender gets the answer. */
+  repeat(request: Message): Promise<void> {
+    return this.#link.call((broker) => repeatRequest(broker, this.#link, request));
+  }
+
+  /** Tells an agent what a person did. It comes from the bridge, so it answers nothing. False if the mailbox is full. */
+  inform(notice: Pick<Notice, "to" | "content" | "wake">): Promise<boolean> {
+    const id = entryId();
+    return this.#link.call((broker) => sendNotice(broker, this.#link, { ...notice, id }));
   }
 
   /**

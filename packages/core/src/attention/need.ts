@@ -24,6 +24,8 @@ export interface Need {
   readonly agent: { readonly id: string; readonly name: string };
   /** The id of the message or the task that it is about, if there is one. */
   readonly about?: string;
+  /** The key of the repository whose task it is about. */
+  readonly repository?: string;
   readonly since: number;
   /** One line. It holds names, and no other text of a peer's or a provider's. */
   readonly summary: string;

@@ -82,7 +82,8 @@ function concerns({ from, to }: Message, { id, project, repository }: Reader): b
 
 function hints({ id, thread, room, project, from, agents, words }: HistoryFilter): Pick<PageQuery, "tags" | "search"> {
   const agent = from ?? agents[0];
-  const search = words.length > 0 ? words.flatMap((term) => term.split(" ")) : undefined;
+  // An index may hold an apostrophe in either of its forms.
+  const search = words.length > 0 ? words.flatMap((term) => term.split(/[ ']/)) : undefined;
   if (id) return { tags: [tag.about(id)] };
   if (thread) return { tags: [tag.about(thread), tag.thread(thread)], search };
   if (room && project) return { tags: [tag.room(project, room)], search };

@@ -3,6 +3,7 @@ import type { Lineage } from "../brakes/lineage.ts";
 import type { Broker } from "../broker.ts";
 import { isHopeless, Retries } from "../connection/retries.ts";
 import type { Member } from "../identity/member.ts";
+import { personHost } from "../identity/person.ts";
 import { sendNotice } from "../mail/notice.ts";
 import type { Outbox } from "../mail/outbox.ts";
 import {
@@ -86,8 +87,8 @@ export class Endings {
     const answer = shown || (isQuestion ? lastSent : undefined);
     const record = await this.#recordFor(request);
     if (!record) return answer && isLast ? this.#answerLate(request, answer, cause) : undefined;
-    // Someone is waiting for the answer to a question, so that never ends in silence.
-    if (!isQuestion && (isSilent || !isLast)) {
+    // Someone is waiting for the answer to a question, so that never ends in silence. Nor does a person's request.
+    if (!isQuestion && ((isSilent && request.from.host !== personHost) || !isLast)) {
       const stop = toEntry({ kind: "release", id: endingId(request.id), question: request.id });
       await link.call((broker) => broker.mail.append(stop, [request.from.id]));
     } else if (answer) await this.#sendWords(request, answer, cause, { id: endingId(request.id) });

@@ -1,4 +1,5 @@
 import { messageOf } from "@bridge-harness/system";
+import { personHost } from "../identity/person.ts";
 import type { Status } from "../identity/presence.ts";
 import type { Batch, Batches } from "../mail/batch.ts";
 import type { WakeGate } from "../mail/gate.ts";
@@ -63,7 +64,7 @@ export class WakePolicy implements Waker {
       }),
     ];
     gate.answersInTurn = route.answersInTurn === true;
-    this.#turns = new Turns(gate, requests, route, (stopped) => (stopped ? this.interrupted() : this.#review()));
+    this.#turns = new Turns(gate, requests, route, (stopped) => (stopped ? this.#stoppedByOrder() : this.#review()));
     // An adapter states its status and obstacle right after attaching.
     queueMicrotask(() => this.#review());
   }
@@ -133,6 +134,16 @@ export class WakePolicy implements Waker {
     this.#turns.stop();
     clearTimeout(this.#wakeTimer);
     this.#putBack();
+  }
+
+  /** A person who writes "STOP" and then interrupts wants it read. Only what the stopped turn was shown stays back. */
+  #stoppedByOrder(): void {
+    this.interrupted();
+    const shown = new Set(this.#shown?.messages.map(({ id }) => id));
+    for (const { id, from, origin } of this.#gate.mailbox.all()) {
+      if (from.host === personHost && !origin && !shown.has(id)) this.#muted.delete(id);
+    }
+    this.#review();
   }
 
   #startAfresh(): void {

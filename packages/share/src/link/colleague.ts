@@ -1,6 +1,7 @@
 import type { Need } from "@bridge-harness/core";
 import { tokenRefused } from "../link-state.ts";
 import { choiceOf, othersIn } from "../state.ts";
+import { fingerprint } from "../status.ts";
 import { digest } from "../wire/keys.ts";
 import { Channel } from "./channel.ts";
 import { Chore } from "./chore.ts";
@@ -10,6 +11,8 @@ import { Outgoing, type Parts } from "./outgoing.ts";
 import { Reports } from "./reports.ts";
 import { StandIns } from "./stand-ins.ts";
 import { delayedAfterMs, Tracking } from "./tracking.ts";
+
+type Words = Pick<Need, "summary" | "detail" | "remedy"> & Partial<Pick<Need, "id">>;
 
 const sweepEveryMs = 5000;
 
@@ -61,12 +64,15 @@ export class Colleague {
     const { name } = member;
     const { held, waiting } = store.backlog(id);
     const needs: Need[] = [];
-    const add = (kind: Need["kind"], since: number, words: Pick<Need, "summary" | "detail" | "remedy">): void => {
+    const add = (kind: Need["kind"], since: number, words: Words): void => {
       needs.push({ kind, id: digest(kind, id, `${since}`), agent: { id, name }, since, ...words });
     };
     if (held.count > 0 && choiceOf(share(), id).standing === "held") {
       add("held-mail", held.since, {
+        // Dismissing it must not hide the mail that comes later.
+        id: digest("held-mail", id, `${held.since}`, `${held.count}`),
         summary: `Mail from ${name}'s agents is held`,
+        detail: `Their fingerprint is ${fingerprint(id)}.`,
         remedy: `Run \`bridge-harness share allow ${name}\` in ${share().root}, or \`share refuse ${name}\`.`,
       });
     }

@@ -74,8 +74,10 @@ export class Outgoing {
     const [agent, standIn] = holders[0] ?? [];
     if (!agent || !standIn || tracking.find(id)) return;
     if (kind === "notice") return ending && reports.ended(message);
-    if (ending && !choiceOf(share(), this.#context.id).words)
+    if (ending && !choiceOf(share(), this.#context.id).words) {
+      await standIn.report([id], "expired");
       return late ? undefined : reports.send(replyTo, "withheld");
+    }
     if (to.type === "room" && (to.project !== share().repository || !to.room.startsWith("repo:"))) return;
     // A stand-in stays in its rooms for as long as the link is down.
     if (to.type === "room" && choiceOf(share(), this.#context.id).standing !== "allowed") return;
