@@ -839,6 +839,9 @@ importers:
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
+      '@bridge-harness/landing':
+        specifier: workspace:^
+        version: link:../landing
       '@bridge-harness/share':
         specifier: workspace:^
         version: link:../share
@@ -858,6 +861,9 @@ importers:
       '@preact/signals':
         specifier: ^2.12.0
         version: 2.12.0(preact@11.3.0)
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
       highlight.js:
         specifier: ~11.11.0
         version: 11.11.2

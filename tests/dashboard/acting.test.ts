@@ -145,7 +145,7 @@ test("stopping a busy worker leaves no alarm, tells its senders, and adds no per
   const people = async () => (await lead.agents({ all: true })).filter(({ host }) => host === "human");
   await expect.poll(people).toMatchObject([{ name: "sam", status: "idle" }]);
 
-  const { page, button, member, need, outcomes } = await visit((await serveDashboard(box)).url);
+  const { page, button, member, need, outcomes, message, panel } = await visit((await serveDashboard(box)).url);
   page.on("dialog", (dialog) => dialog.accept());
   await button("Stop temp").click();
   await expect.poll(() => member("temp").count()).toBe(0);
@@ -156,6 +156,14 @@ test("stopping a busy worker leaves no alarm, tells its senders, and adds no per
   await shows(outcomes, /^$/);
   expect(await need("stuck").count()).toBe(0);
   expect(await people()).toMatchObject([{ name: "sam" }]);
+  await shows(message(/^And then this$/).locator(".state"), "stopped");
+  await shows(message(/^A long job$/).locator(".state"), /stopped|unanswered/);
+
+  await run("bridge-harness", "worker", "add", "keeper", "--host", "pi");
+  await shows(member("keeper"), "idle");
+  expect(await page.getByRole("navigation").getByText("supervisor").count()).toBe(0);
+  await run("bridge-harness", "supervisor", "stop");
+  await shows(panel("Workers and spawned agents"), /keeperworker · pi · offline/);
 });
 
 test("under BRIDGE_DISPLAY_NAME the person is listed once, and mail to either of their names is theirs", async () => {

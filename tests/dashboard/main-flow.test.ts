@@ -42,7 +42,7 @@ describe.each([
     await message("Which branch?").getByRole("button", { name: "Reply" }).click();
     await write("Use main.");
     expect((await model.requested("Use main.")).fresh).toContain("sam");
-    await shows(message("Use main."), /sam→ pia.*delivered · [\d.]+ m?s/);
+    await shows(message("Use main."), /sam→ pia.*answered · [\d.]+ m?s/);
     // Only alice can answer it.
     await shows(message("Which branch?"), "stored");
 
@@ -58,7 +58,7 @@ describe.each([
 
     await button("Resume wakes for pia").click();
     await model.requested("Now rebase.");
-    await shows(message("Now rebase."), "delivered");
+    await shows(message("Now rebase."), "answered");
 
     expect(
       requests.filter((url) => url.endsWith("/")),

@@ -62,6 +62,7 @@ test("the person writes to another project's room, releases a reservation and pa
   await shows(panel("Reserved files"), /src\/\*\*bob · far away · 30 min leftrefactoring/);
   await button("Release src/**").click();
   await expect.poll(() => bob.reservations()).toMatchObject([{ path: "docs/a.md" }]);
+  await expect.poll(() => heard.splice(0)).toMatchObject([{ content: expect.stringContaining("released your") }]);
 
   await button("Pause all").click();
   await shows(page.getByRole("status"), "Wakes are paused");

@@ -49,7 +49,7 @@ test("script tags, javascript: links and remote images in a message or a name st
   const active = page.locator("body :is(script, style, iframe, img, [onerror], [onload])");
   expect(await active.evaluateAll((all) => all.map((each) => each.getAttribute("src")))).toEqual(["icon.svg"]);
   const links = await page.locator("a").evaluateAll((all) => all.map((each) => each.getAttribute("href")));
-  expect(links.filter((href) => !href.startsWith("#"))).toEqual([`${remote}/d.png`]);
+  expect(links.filter((href) => !href.startsWith("#"))).toEqual([`${remote}/b`, `${remote}/d.png`]);
   expect(await log.getByRole("link", { name: "[image: chart]" }).getAttribute("rel")).toBe("noopener noreferrer");
   expect(requests.filter((each) => !each.startsWith(url))).toEqual([]);
   expect(fetched).toEqual([]);

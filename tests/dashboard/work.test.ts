@@ -23,7 +23,7 @@ test.each([
 ])("on $name in $browser, the person adds, retries and cancels tasks on another repository's board", async (row) => {
   const box = await stage();
   await row.start(box);
-  const ann = await joinAs(box, "ann", { project: "webshop" });
+  const ann = await joinAs(box, "ann", { project: "webshop", duty: "work" });
   const [host, board] = [manualHost(ann), ann.feature(tasks)];
   const { page, roster, panel, button, member, need } = await row.open((await serveDashboard(box)).url);
   const card = (column, id) => panel(column).getByRole("article", { name: `Task ${id}` });
@@ -124,7 +124,7 @@ test("what needs the person comes first by keyboard, and mail is answered or dis
   const { page, need, button, composer, panel } = await open();
   await need("Ship it today?").waitFor();
   await page.keyboard.press("Tab");
-  expect(await page.evaluate(() => document.activeElement.textContent)).toBe("ann wrote to you");
+  expect(await page.evaluate(() => document.activeElement.textContent)).toBe("ben is waiting for your answer");
 
   await button("Dismiss: ann wrote to you").click();
   await need("ann").waitFor({ state: "detached" });
@@ -150,11 +150,13 @@ test("a request is listed until it ends, its ending is shown, and a failed turn 
   await shows(message("Review the login"), /request.*unanswered/);
   await shows(need("The last turn of cat failed"), "429 usage limit reached");
   await need("The last turn").getByRole("button", { name: "Wake cat again" }).click();
-  expect((await host.woken()).text).toContain("Please try again");
+  expect((await host.woken()).text).toContain("Review the login");
+  await need("A request from lead to cat failed").waitFor({ state: "detached" });
   host.end({ words: "Done" });
   await need("The last turn").waitFor({ state: "detached" });
+  await expect.poll(async () => contents(await lead.read())).toContain("Done");
 
-  await need("A request from lead to cat failed").getByRole("link").click();
+  await message("Review the login").first().getByRole("link", { name: "Thread" }).click();
   await shows(message("429 usage limit"), "request failed");
 });
 
@@ -191,9 +193,16 @@ test("a colleague's agent is marked with its owner, and its held mail is allowed
   await shows(need("held"), "Mail from kim's agents is held");
   expect(await texts()).toEqual([]);
 
+  await button("Dismiss: Mail from kim's agents is held").click();
+  await need("held").waitFor({ state: "detached" });
+  await kim.run(["send", "--to", "lead@sam", "It is me"]);
+  const [{ fingerprint }] = await kim.share(["status"]);
+  await shows(need("held"), new RegExp(`${fingerprint}.*AllowRefuse`));
+
   page.on("dialog", (dialog) => dialog.accept());
   await button("Allow kim").click();
-  expect(await receive(lead)).toMatchObject([{ content: "May I merge?" }]);
+  expect(contents(await receive(lead, 2))).toEqual(["May I merge?", "It is me"]);
+  await shows(message("It is me").locator(".badge"), /^person$/);
   await shows(message("May I merge?"), /reviewer@kim→ lead.*kim’s agent/);
   await need("held").waitFor({ state: "detached" });
   expect(await sam.share(["status"])).toMatchObject([{ members: [{ standing: "allowed", closingWords: false }] }]);
@@ -201,6 +210,19 @@ test("a colleague's agent is marked with its owner, and its held mail is allowed
   await message("May I merge?").getByRole("button", { name: "Reply" }).click();
   await write("Go ahead");
   await expect.poll(async () => contents(await reviewer.read())).toContain("Go ahead");
+
+  const host = manualHost(lead);
+  await reviewer.send("lead@sam", "Is it safe?", { expectReply: true });
+  await host.woken();
+  host.end({ words: "Between us, no" });
+  await shows(message("Between us").locator(".state"), /^withheld/);
+  await shows(message("Is it safe?").locator(".state"), "answer withheld");
+
+  await kim.share(["hold", "sam"]);
+  await shows(member("reviewer@kim"), "your mail is held");
+  await lead.feature(tasks).add({ title: "Check the index", to: "reviewer@kim" });
+  await page.getByRole("link", { name: "Tasks" }).click();
+  await shows(page.getByRole("article", { name: "Task t1" }), /^t1held.*until kim runs/);
 });
 
 test("images and diffs are previewed, and any other attachment is only downloaded", async () => {

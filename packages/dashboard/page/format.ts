@@ -40,3 +40,11 @@ export function tint(id: string): Record<string, number> {
   const hash = [...id].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 3);
   return { "--hue": (hash * 137) % 360 };
 }
+
+/** A repository's key is its name and a hash. The hash is shown only where another has the same name. */
+export function repositoryName(key: string, all: readonly string[] = []): string {
+  const nameOf = (each: string) => each.replace(/-[a-z0-9]{12}$/, "");
+  return all.some((other) => other !== key && nameOf(other) === nameOf(key)) ? key : nameOf(key);
+}
+
+export const shortCommit = (commit: string): string => commit.slice(0, 10);

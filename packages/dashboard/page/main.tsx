@@ -7,6 +7,7 @@ import "./styles/messages.css";
 import "./styles/text.css";
 import "./styles/panels.css";
 import "./styles/board.css";
+import "./styles/review.css";
 
 listen();
 render(<App />, document.body);

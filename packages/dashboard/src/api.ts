@@ -3,12 +3,14 @@ import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { streamSSE } from "hono/streaming";
 import * as z from "zod/mini";
-import { serveAttachment } from "./attachments.ts";
+import { previewOf, serveAttachment } from "./attachments.ts";
 import type { Boards } from "./boards.ts";
+import { changeOf } from "./changes.ts";
 import { Colleagues } from "./colleagues.ts";
 import type { Feed } from "./feed.ts";
 import type { Person } from "./person.ts";
 import type { Calls } from "./protocol.ts";
+import { release, wakeAgain } from "./remedies.ts";
 import { stop } from "./spawned.ts";
 
 interface Parts {
@@ -21,6 +23,8 @@ interface Parts {
 
 /** A page that is this far behind is cut off. It reconnects, and starts again from history. */
 const mostUnsentCharacters = 32 * 1024 * 1024;
+
+const readOnly: readonly (keyof Calls)[] = ["history", "boards", "change", "preview", "find-attachment"];
 
 const text = z.string();
 const maybe = z.optional(text);
@@ -45,6 +49,10 @@ const letter = z.object({
   again: z.optional(z.boolean()),
 });
 const task = z.object({ repository: text, id: text });
+const judgement = z.extend(task, { commit: text.check(z.minLength(40)), approves: z.boolean(), words: text });
+const boardQuery = z.object({ repository: maybe, search: maybe, most: z.int(), at: maybe });
+const attachment = z.object({ name: text, sha256: text, bytes: z.int() });
+const decision = z.object({ member: text, standing: z.enum(["allowed", "refused"]) });
 const order = z.object({
   repository: text,
   key: text,
@@ -73,7 +81,7 @@ export function createApi({ bridge, feed, person, boards, env }: Parts): Hono {
       const { data, error } = schema.safeParse(await context.req.json());
       if (error) throw new BridgeError("INVALID_INPUT", `the request is malformed:\n${z.prettifyError(error)}`);
       const output = await handle(data);
-      if (name !== "history") feed.refresh();
+      if (!readOnly.includes(name)) feed.refresh();
       return context.body(JSON.stringify(output), 200, { "Content-Type": "application/json" });
     });
   }
@@ -91,6 +99,9 @@ export function createApi({ bridge, feed, person, boards, env }: Parts): Hono {
   }
 
   serve("history", query, (input) => feed.traffic.page(input));
+  serve("boards", boardQuery, (input) => boards.find(input));
+  serve("change", task, async ({ repository, id }) => changeOf(await boards.get(repository, id), env));
+  serve("preview", attachment, async (file) => ({ text: await previewOf(bridge, file) }));
   serve("send", letter, (input) => person.send(input));
   serve("add-task", order, async (input) => ({ caveat: await boards.add(input) }));
 
@@ -98,18 +109,20 @@ export function createApi({ bridge, feed, person, boards, env }: Parts): Hono {
   carryOut("stop", z.object({ name: text }), ({ name }) => stop(bridge, env, name));
   carryOut("interrupt", z.object({ agent: text }), ({ agent }) => bridge.interrupt(`id:${agent}`));
   carryOut("forget", z.object({ agent: text }), ({ agent }) => bridge.forget(`id:${agent}`));
-  carryOut("dismiss", z.object({ need: text }), ({ need }) => person.dismiss(need));
-  carryOut("allow", z.object({ member: text }), ({ member }) => colleagues.allow(member));
+  carryOut("dismiss", z.object({ needs: z.array(text) }), ({ needs }) =>
+    Promise.all(needs.map((need) => person.dismiss(need))),
+  );
+  carryOut("wake-again", z.object({ need: text }), ({ need }) => wakeAgain(bridge, person, need));
+  carryOut("decide", decision, ({ member, standing }) => colleagues.decide(member, standing));
+  carryOut("find-attachment", attachment, (file) => bridge.attachments.path(file));
+  carryOut("judge", judgement, (input) => boards.judge(input));
   carryOut("cancel-task", task, ({ repository, id }) => boards.change(repository, (board) => board.cancel(id)));
   carryOut("retry-task", task, ({ repository, id }) => boards.change(repository, (board) => board.retry(id)));
   carryOut("wakes", z.object({ agent: maybe, paused: z.boolean() }), ({ agent, paused }) => {
     const address = agent === undefined ? undefined : `id:${agent}`;
     return paused ? bridge.pause(address) : bridge.resume(address);
   });
-  carryOut("release", z.object({ project: text, holder: text, path: text }), async ({ project, holder, path }) => {
-    const held = (await bridge.reservations(project)).find((each) => each.holder.id === holder && each.path === path);
-    if (held) await bridge.revoke(held);
-  });
+  carryOut("release", z.object({ project: text, holder: text, path: text }), (input) => release(bridge, input));
 
   api.get("/attachment", (context) => serveAttachment(bridge, context));
 

@@ -1,8 +1,10 @@
 import { createReadStream } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { Readable } from "node:stream";
-import type { Bridge } from "@bridge-harness/core";
+import { type Attachment, type Bridge, BridgeError } from "@bridge-harness/core";
+import { printable, quote } from "@bridge-harness/system";
 import type { Context } from "hono";
-import { imageType } from "./file-types.ts";
+import { imageType, isPreviewedDiff } from "./file-types.ts";
 
 /** Only a raster image is served as what it is. Anything else could run in this origin, and so is only downloaded. */
 export async function serveAttachment(bridge: Bridge, context: Context): Promise<Response> {
@@ -13,4 +15,12 @@ export async function serveAttachment(bridge: Bridge, context: Context): Promise
     "Content-Type": imageType(name) ?? "application/octet-stream",
     "Content-Disposition": "attachment",
   });
+}
+
+/** Marks that reorder a line could make a diff seem to hold code that it does not. */
+export async function previewOf(bridge: Bridge, file: Attachment): Promise<string> {
+  if (!isPreviewedDiff(file.name, file.bytes)) {
+    throw new BridgeError("INVALID_INPUT", `${quote(file.name)} has no preview. Download it.`);
+  }
+  return printable(await readFile(await bridge.attachments.path(file), "utf8"));
 }

@@ -70,17 +70,20 @@ export class Feed {
         problem = messageOf(error);
         return fallback;
       });
-    const [attention, boards, reservations, spawned, exchanges] = await Promise.all([
-      read(this.#person.attention(), this.#attention),
-      read(this.#boards.read(), undefined),
+    const attending = read(this.#person.attention(), this.#attention);
+    const summing = attending.then(({ needs }) => this.#boards.summarise(needs));
+    const [attention, boards, repository, reservations, spawned, exchanges] = await Promise.all([
+      attending,
+      read(summing, undefined),
+      last.repository ?? read(bridge.repositoryOf(process.cwd()), undefined),
       read<Overview["reservations"]>(bridge.reservations(), last.reservations),
       read<Overview["spawned"]>(listSpawned(bridge, this.#env), last.spawned),
       read<Overview["exchanges"]>(this.traffic.exchanges(), last.exchanges),
     ]);
     if (!bridge.connection.connected) return;
     this.#attention = attention;
-    this.#activity = { reservations, spawned, exchanges };
-    if (boards) this.#tell({ type: "boards", boards });
+    this.#activity = { repository, reservations, spawned, exchanges };
+    if (boards) this.#tell({ type: "boards", ...boards });
     this.#tell({ type: "overview", overview: { ...attention, ...this.#activity, problem } });
   }
 

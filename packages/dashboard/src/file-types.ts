@@ -5,4 +5,5 @@ export function imageType(name: string): string | undefined {
   return ending && `image/${ending === "jpg" ? "jpeg" : ending}`;
 }
 
-export const isDiff = (name: string): boolean => /\.(diff|patch)$/i.test(name);
+export const isPreviewedDiff = (name: string, bytes: number): boolean =>
+  /\.(diff|patch)$/i.test(name) && bytes <= 500_000;

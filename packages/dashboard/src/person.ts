@@ -1,6 +1,7 @@
 import { personOf } from "@bridge-harness/connect/internal";
 import type { Agent, Attention, Bridge, Sent } from "@bridge-harness/core";
 import { type ConnectOptions, connectPerson } from "@bridge-harness/kit";
+import { isPerson, isSupervisor } from "./people.ts";
 import type { Calls, Letter } from "./protocol.ts";
 import { unlessUnknown } from "./unknown.ts";
 
@@ -12,6 +13,8 @@ export class Person {
   readonly #bridge: Bridge;
   readonly #env: NodeJS.ProcessEnv;
   readonly #id: string;
+  /** What the page was last shown. A send goes by it, so that it waits for no survey. */
+  #shown: Pick<Attention, "agents" | "needs"> = { agents: [], needs: [] };
   #agent: Promise<Agent> | undefined;
 
   constructor(bridge: Bridge, env: NodeJS.ProcessEnv) {
@@ -25,7 +28,8 @@ export class Person {
     const isNamed = this.#env.BRIDGE_DISPLAY_NAME?.trim() || this.#env.BRIDGE_AGENT_ID?.trim();
     const me = [...new Set([isNamed ? (await this.#joined()).self.id : this.#id, this.#id])];
     const { agents, needs, requests, pausedForAll } = await this.#bridge.attention(this.#id, me[0]);
-    const listed = agents.filter(({ id, temporary }) => !temporary && me.indexOf(id) < 1);
+    const listed = agents.filter((agent) => !agent.temporary && !isSupervisor(agent) && me.indexOf(agent.id) < 1);
+    this.#shown = { agents: listed, needs };
     return { me, agents: listed, needs, requests, pausedForAll };
   }
 
@@ -44,8 +48,8 @@ export class Person {
   }
 
   /** A connection of its own, which the caller closes. */
-  connect(options: ConnectOptions = {}): Promise<Agent> {
-    return connectPerson({ env: this.#env, sendOnly: true, ...options });
+  connect(options: ConnectOptions = {}, isUnnamed = false): Promise<Agent> {
+    return connectPerson({ env: isUnnamed ? unnamed(this.#env) : this.#env, sendOnly: true, ...options });
   }
 
   async close(): Promise<void> {
@@ -54,16 +58,24 @@ export class Person {
   }
 
   async #post({ to, text, replyTo, id: messageId }: Letter): Promise<Sent> {
+    const expectReply = to.type === "agent" && this.#expectsReply(to.id, replyTo);
     const send = (agent: Agent): Promise<Sent> =>
       to.type === "agent"
-        ? agent.send(`id:${to.id}`, text, { replyTo, messageId })
+        ? agent.send(`id:${to.id}`, text, { replyTo, messageId, expectReply })
         : agent.send(`room:${to.room}`, text, { replyTo, messageId, project: to.project });
     const agent = await this.#joined();
     const parent = replyTo && agent.self.id !== this.#id ? await unlessUnknown(agent.message(replyTo)) : undefined;
     if (parent?.to.type !== "agent" || parent.to.id !== this.#id) return send(agent);
     // Only the id that was asked can answer a request.
-    const asked = await this.connect({ env: unnamed(this.#env) });
+    const asked = await this.connect({}, true);
     return send(asked).finally(() => asked.close());
+  }
+
+  /** An agent may answer on its own screen, and only a request brings those words back. An answer asks for none. */
+  #expectsReply(recipient: string, replyTo: string | undefined): true | "auto" {
+    const { agents, needs } = this.#shown;
+    const isAnswer = needs.some(({ kind, id }) => kind === "request" && id === replyTo);
+    return (!isAnswer && agents.some((agent) => agent.id === recipient && !isPerson(agent))) || "auto";
   }
 
   async #dismissAnswered({ to, replyTo }: Letter): Promise<void> {

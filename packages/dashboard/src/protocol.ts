@@ -1,5 +1,5 @@
 // What the server and the page say to each other. They ship together, so it carries no version.
-import type { Attention, Connection, Delivery, Message, Reservation } from "@bridge-harness/core";
+import type { Attachment, Attention, Connection, Delivery, Message, Reservation } from "@bridge-harness/core";
 import type { NewTask, Task } from "@bridge-harness/tasks";
 
 export type Party =
@@ -25,12 +25,37 @@ export interface Spawned {
 export interface Overview extends Omit<Attention, "active"> {
   /** The ids of the person at the page. They write under the first. */
   readonly me: readonly string[];
+  /** That of the folder in which the dashboard was started. */
+  readonly repository?: string;
   readonly reservations: readonly Reservation[];
   readonly spawned: readonly Spawned[];
   /** Busiest first. */
   readonly exchanges: readonly Exchange[];
   /** Why some of this is missing or out of date, other than a broker that is away. */
   readonly problem?: string;
+}
+
+/** What every view knows of a repository's tasks. */
+export interface BoardSummary {
+  readonly repository: string;
+  readonly unfinished: number;
+  /** Those that are held, and those that a need is about. */
+  readonly notable: readonly TaskBrief[];
+}
+
+export type TaskBrief = Pick<
+  Task,
+  "id" | "repository" | "title" | "state" | "assignee" | "stuck" | "waiting" | "since"
+>;
+
+export interface BoardQuery {
+  /** Default: all. */
+  readonly repository?: string;
+  readonly search?: string;
+  /** How many tasks each column shows. */
+  readonly most: number;
+  /** The id of a task that is shown wherever it stands. */
+  readonly at?: string;
 }
 
 /** The tasks of one repository. */
@@ -46,8 +71,39 @@ export interface Column {
   readonly count: number;
 }
 
+/** What a task has landed, or is waiting to. */
+export interface Change {
+  readonly commit: string;
+  readonly files: readonly ChangedFile[];
+}
+
+export interface ChangedFile {
+  readonly path: string;
+  /** What git says of it beside its lines, such as a new mode or a former name. */
+  readonly notes: readonly string[];
+  readonly lines: readonly ChangedLine[];
+}
+
+/** A line with neither number is git's own, such as the start of a hunk. */
+export interface ChangedLine {
+  readonly before?: number;
+  readonly after?: number;
+  /** With its sign. */
+  readonly text: string;
+}
+
+export interface Judgement {
+  readonly repository: string;
+  readonly id: string;
+  /** The one that the person was shown. */
+  readonly commit: string;
+  readonly approves: boolean;
+  readonly words: string;
+}
+
 export type ServerEvent =
-  | { readonly type: "boards"; readonly boards: readonly Board[] }
+  /** `revision` changes with any task. */
+  | { readonly type: "boards"; readonly boards: readonly BoardSummary[]; readonly revision: number }
   | { readonly type: "connection"; readonly connection: Connection }
   | { readonly type: "overview"; readonly overview: Overview }
   | { readonly type: "message"; readonly message: Message }
@@ -90,6 +146,12 @@ export type TaskOrder = Pick<NewTask, "title" | "details" | "to" | "after"> & { 
 /** Each is a POST of `input` to `api/NAME`. A failure is answered with `{ error }`. */
 export interface Calls {
   history: { input: View & { before?: string; around?: string }; output: TrafficPage };
+  boards: { input: BoardQuery; output: readonly Board[] };
+  change: { input: { repository: string; id: string }; output: Change };
+  /** The text of an attached diff. */
+  preview: { input: Attachment; output: { text: string } };
+  /** Fails with the reason if a download would. */
+  "find-attachment": { input: Attachment; output: object };
   /** Has the states of these messages reported again. */
   recheck: { input: { ids: readonly string[] }; output: object };
   send: { input: Letter; output: { caveat?: string } };
@@ -98,9 +160,11 @@ export interface Calls {
   stop: { input: { name: string }; output: object };
   interrupt: { input: { agent: string }; output: object };
   forget: { input: { agent: string }; output: object };
-  dismiss: { input: { need: string }; output: object };
-  /** Lets a colleague's mail in. */
-  allow: { input: { member: string }; output: object };
+  dismiss: { input: { needs: readonly string[] }; output: object };
+  "wake-again": { input: { need: string }; output: object };
+  /** Lets a colleague's mail in, or refuses it. */
+  decide: { input: { member: string; standing: "allowed" | "refused" }; output: object };
+  judge: { input: Judgement; output: object };
   "add-task": { input: TaskOrder; output: { caveat?: string } };
   "cancel-task": { input: { repository: string; id: string }; output: object };
   "retry-task": { input: { repository: string; id: string }; output: object };

@@ -11,6 +11,9 @@ const short = new Intl.NumberFormat("en", { notation: "compact" }).format;
 /** A worker that a person added is not stoppable: removing it would delete their settings and its conversation. */
 export async function listSpawned(bridge: Bridge, env: NodeJS.ProcessEnv): Promise<Spawned[]> {
   const [panes, workers] = await Promise.all([spawnedAgents(env), listWorkers(bridge, env)]);
+  // A supervisor that is not running lists none.
+  const roster = workers.length === 0 ? await bridge.agents({ all: true }) : [];
+  const offline = roster.filter(({ supervised, status }) => supervised && status === "offline");
   return [
     ...panes.map(({ name, id, host, pane }): Spawned => {
       const detail = `${host} · ${pane?.multiplexer ?? "opening"}`;
@@ -20,6 +23,9 @@ export async function listSpawned(bridge: Bridge, env: NodeJS.ProcessEnv): Promi
       const tokens = `${short(usage.inputTokens + usage.outputTokens)}${budget ? ` of ${short(budget)}` : ""} tokens`;
       return { name, id, kind: "worker", detail: `${host} · ${permissions} · ${tokens}`, stoppable: !!requestedBy };
     }),
+    ...offline.map(
+      ({ name, id, host }): Spawned => ({ name, id, kind: "worker", detail: `${host} · offline`, stoppable: false }),
+    ),
   ];
 }
 

@@ -1,24 +1,27 @@
-import { needs, timeline } from "../state/live.ts";
+import { entries, timeline } from "../state/live.ts";
 import { pane, route } from "../state/view.ts";
 import { Activity } from "./activity.tsx";
 import { TaskBoard } from "./board.tsx";
 import { Conversation } from "./conversation.tsx";
 import { Needs } from "./needs.tsx";
 import { Notices, Outcomes } from "./notices.tsx";
+import { ReviewDesk } from "./review-desk.tsx";
 import { Roster } from "./roster.tsx";
 import { TopBar } from "./top-bar.tsx";
 
 /** In keyboard order. The style sheet gives each its place. */
 export function App() {
+  const { repository, change } = route.value;
+  const desk = repository && change && <ReviewDesk key={repository + change} repository={repository} id={change} />;
   return (
-    <div class="app" data-pane={pane.value}>
-      <Panes />
-      <Needs />
+    <div class={desk ? "app desk" : "app"} data-pane={pane.value}>
+      {!desk && <Panes />}
+      {!desk && <Needs />}
       <TopBar />
       <Notices />
-      <Roster />
-      {route.value.show === "tasks" ? <TaskBoard /> : <Conversation timeline={timeline.value} />}
-      <Activity />
+      {!desk && <Roster />}
+      {desk || (route.value.show === "tasks" ? <TaskBoard /> : <Conversation timeline={timeline.value} />)}
+      {!desk && <Activity />}
       <Outcomes />
     </div>
   );
@@ -33,7 +36,7 @@ function Panes() {
   );
   return (
     <nav class="panes" aria-label="Panes">
-      {tab("needs", "Needs you", needs.value.length)}
+      {tab("needs", "Needs you", entries.value.count)}
       {tab("agents", "Agents")}
       {tab("main", route.value.show === "tasks" ? "Tasks" : "Messages")}
       {tab("activity", "Activity")}

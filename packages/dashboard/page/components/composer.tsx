@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Party } from "../../src/protocol.ts";
 import { labelOf } from "../format.ts";
-import { type Draft, draftAt, edit, send } from "../state/drafts.ts";
+import { type Addressing, type Draft, draftAt, dropIfEmpty, edit, send } from "../state/drafts.ts";
 import { agents, isMe, roomsOf } from "../state/live.ts";
 import { isPending } from "../state/outcomes.ts";
 import { keyOf } from "../state/view.ts";
@@ -22,7 +22,7 @@ function everyAddress(): Party[] {
   ]);
 }
 
-export function Composer({ place, suggested }: { place: string; suggested: Pick<Draft, "to" | "replyTo"> }) {
+export function Composer({ place, suggested }: { place: string; suggested: Addressing }) {
   const box = useRef<HTMLTextAreaElement>(null);
   const { text, quoted, to = suggested.to, replyTo = suggested.replyTo } = draftAt(place);
   const isSending = isPending(place);
@@ -31,10 +31,18 @@ export function Composer({ place, suggested }: { place: string; suggested: Pick<
     if (isFocusWanted.value) box.current?.focus();
     isFocusWanted.value = false;
   }, [isFocusWanted.value]);
+  useLayoutEffect(() => {
+    const leave = () => dropIfEmpty(place);
+    addEventListener("pagehide", leave);
+    return () => {
+      removeEventListener("pagehide", leave);
+      leave();
+    };
+  }, [place]);
 
   /** The recipient that is shown becomes the draft's own as soon as anything is written. */
   const change = (fields: Partial<Draft>) => edit(place, { to, replyTo, ...fields });
-  const cancelReply = () => change({ to: text ? to : undefined, replyTo: undefined, quoted: undefined });
+  const cancelReply = () => change({ replyTo: undefined, quoted: undefined, isPicked: false });
 
   function submit(event: Event) {
     event.preventDefault();
@@ -53,14 +61,15 @@ export function Composer({ place, suggested }: { place: string; suggested: Pick<
 
   return (
     <form class="composer" onSubmit={submit}>
-      {quoted && (
-        <p class="answering">
-          <span class="excerpt">{`Replying to ${quoted}`}</span>
+      <p class="answering">
+        <b>{to ? `To ${labelOf(to)}` : "To nobody yet"}</b>
+        {quoted && <span class="excerpt">{`Replying to ${quoted}`}</span>}
+        {quoted && (
           <button type="button" class="quiet" onClick={cancelReply}>
             Cancel
           </button>
-        </p>
-      )}
+        )}
+      </p>
       <textarea
         ref={box}
         rows={Math.min(text.split("\n").length, mostRows)}
@@ -82,7 +91,7 @@ export function Composer({ place, suggested }: { place: string; suggested: Pick<
         aria-label="Recipient"
         value={to ? keyOf(to) : ""}
         disabled={isSending}
-        onChange={({ currentTarget }) => change({ to: addresses.get(currentTarget.value) })}
+        onChange={({ currentTarget }) => change({ to: addresses.get(currentTarget.value), isPicked: true })}
       >
         {!to && <option value="">To…</option>}
         <optgroup label="Agents">{options("agent")}</optgroup>

@@ -1,7 +1,8 @@
 import type { RosterEntry } from "@bridge-harness/core";
-import type { Task } from "@bridge-harness/tasks";
-import type { Spawned } from "../../src/protocol.ts";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Spawned, TaskBrief } from "../../src/protocol.ts";
 import { act, isPending } from "../state/outcomes.ts";
+import { linkTo } from "../state/view.ts";
 
 interface Props {
   /** On the button. */
@@ -10,7 +11,7 @@ interface Props {
   readonly what?: string;
   /** Asked first, for what cannot be undone. */
   readonly question?: string;
-  readonly kind?: "danger" | "quiet";
+  readonly kind?: "danger" | "quiet" | "primary";
   readonly disabled?: boolean;
   run(what: string): unknown;
 }
@@ -18,8 +19,18 @@ interface Props {
 /** Acts once. By the second half of a double click or of a held key, another button may be in its place. */
 export function Action({ label, what = label, question, kind, disabled, run }: Props) {
   const isOff = disabled || isPending(what);
+  const button = useRef<HTMLButtonElement>(null);
+  // A button that has done its work may go. The focus then stays in its part of the page.
+  useLayoutEffect(() => {
+    const element = button.current;
+    return () => {
+      if (document.activeElement === element)
+        element?.closest<HTMLElement>("[tabindex]")?.focus({ preventScroll: true });
+    };
+  }, []);
   return (
     <button
+      ref={button}
       type="button"
       class={kind}
       aria-label={what}
@@ -68,11 +79,19 @@ export function InterruptButton({ agent: { id, name } }: { agent: RosterEntry })
   );
 }
 
-export function TaskActions({ task: { id, repository, state, stuck, assignee } }: { task: Task }) {
+export const awaitsVerdict = ({ waiting }: TaskBrief): boolean => waiting === "for your review";
+
+export function TaskActions({ task }: { task: TaskBrief }) {
+  const { id, repository, state, stuck, assignee } = task;
   const mayRetry = state === "failed" || state === "cancelled" || (state === "working" && stuck);
   const mayCancel = state !== "done" && state !== "cancelled";
   return (
     <>
+      {awaitsVerdict(task) && (
+        <a class="link" href={linkTo({ show: "tasks", repository, change: id })} aria-label={`Review ${id}`}>
+          Review
+        </a>
+      )}
       {mayRetry && (
         <Action label="Retry" what={`Retry ${id}`} run={(what) => act(what, "retry-task", { repository, id })} />
       )}

@@ -1,18 +1,20 @@
 import type { Message, RosterEntry } from "@bridge-harness/core";
 import type { Party, View } from "../../src/protocol.ts";
 import { count, excerpt, listed, ownerOf } from "../format.ts";
-import { type Draft, edit } from "../state/drafts.ts";
+import { type Addressing, edit, lastSent } from "../state/drafts.ts";
 import { agents, agentsById, isMe, isPerson, overview, roomsOf } from "../state/live.ts";
 import type { Timeline } from "../state/timeline.ts";
 import { linkTo, place, projectKey, senderOf } from "../state/view.ts";
 import { Composer, focusComposer } from "./composer.tsx";
 import { InterruptButton, StopButton, WakeSwitch } from "./controls.tsx";
+import { Elsewhere } from "./elsewhere.tsx";
 import { MessageList } from "./message-list.tsx";
 
 export function Conversation({ timeline }: { timeline: Timeline }) {
   return (
     <main>
       <Heading timeline={timeline} />
+      {timeline.route.search && <Elsewhere search={timeline.route.search} />}
       <MessageList key={linkTo(timeline.route)} timeline={timeline} onReply={reply} />
       <Composer place={place.value} suggested={suggestion(timeline)} />
     </main>
@@ -25,26 +27,35 @@ function reply(message: Message): void {
 }
 
 /** A room is answered in the room. Following up on one's own message, or the bridge's, goes to the one who got it. */
-function replyTo(message: Message): Pick<Draft, "to" | "replyTo"> {
+function replyTo(message: Message): Addressing {
   const { id, from, to, kind } = message;
   const party = to.type === "room" || isMe(from.id) || kind === "notice" ? to : senderOf(message);
   return { replyTo: id, to: party.type === "agent" && isMe(party.id) ? undefined : party };
 }
 
-/** Whom a draft that is begun in this view is for. In a thread, it answers the first message. */
-function suggestion(timeline: Timeline): Pick<Draft, "to" | "replyTo"> {
+/** Whom a draft that is begun in this view is for. A view with no recipient of its own goes on with the last one. */
+function suggestion(timeline: Timeline): Addressing {
   const { project, room, agents: ids, thread } = timeline.route;
-  const [first] = timeline.messages.value;
-  if (thread) return first && overview.value ? replyTo(first) : {};
+  const last = lastSent.value[place.value];
+  if (thread) return last ?? suggestionInThread(timeline);
   if (project) return { to: { type: "room", project, room: room ?? "lobby" } };
   const [id, ...others] = ids.filter((each) => !isMe(each));
-  return id && others.length === 0 ? { to: { type: "agent", id, name: nameOf(id, timeline) } } : {};
+  if (id && others.length === 0) return { to: { type: "agent", id, name: nameOf(id, timeline) } };
+  return last && !last.replyTo ? last : {};
+}
+
+/** The message that the thread was opened at if that is to or from the person, and otherwise the first. */
+function suggestionInThread({ route, messages, byId }: Timeline): Addressing {
+  const opened = byId.value.get(route.at ?? "");
+  const isOwn = opened?.to.type === "agent" && (isMe(opened.to.id) || isMe(opened.from.id));
+  const subject = isOwn && opened.kind !== "notice" ? opened : messages.value[0];
+  return subject && overview.value ? replyTo(subject) : {};
 }
 
 /** An agent that has left the roster goes by the name in its messages. */
 function nameOf(id: string, { messages }: Timeline): string {
   const named = messages.value.flatMap(({ from, to }) => (to.type === "agent" ? [from, to] : [from]));
-  return (agentsById.value.get(id) ?? named.findLast((party) => party.id === id))?.name ?? id;
+  return (agentsById.value.get(id) ?? named.findLast((party) => party.id === id))?.name ?? (isMe(id) ? "You" : id);
 }
 
 function titleOf(timeline: Timeline): string {

@@ -6,6 +6,7 @@ import type { Shape } from "../state/reader.ts";
 import type { Timeline } from "../state/timeline.ts";
 import { linkTo } from "../state/view.ts";
 import { Search } from "../text/marked-text.tsx";
+import { stateOf } from "./delivery.tsx";
 import { MessageRow } from "./message-row.tsx";
 import { offsetOf, useScrolling } from "./scrolling.ts";
 
@@ -14,6 +15,7 @@ export function MessageList({ timeline, onReply }: { timeline: Timeline; onReply
   const { route, reader, deliveries, byId, newer, loaded } = timeline;
   const drawn = reader.drawn.value;
   const unseen = reader.unseen.value;
+  const withheld = drawn.filter((message) => stateOf(message, deliveries.value.get(message.id)) === "withheld");
 
   /** A message grows and shrinks from its top, unless that is out of sight and it is being folded. */
   function reshape(id: string, change: Shape) {
@@ -46,6 +48,7 @@ export function MessageList({ timeline, onReply }: { timeline: Timeline; onReply
                     route={route}
                     delivery={deliveries.value.get(id)}
                     parent={byId.value.get(replyTo)}
+                    isAnswerWithheld={withheld.some((words) => words.replyTo === id)}
                     shape={reader.shapes.value[id] ?? {}}
                     onReshape={(change) => reshape(id, change)}
                     onReply={() => onReply(message)}

@@ -1,14 +1,16 @@
 import type { Delivery, Message } from "@bridge-harness/core";
 import { useSignal } from "@preact/signals";
 import { useContext, useMemo } from "preact/hooks";
-import { duration, excerpt, labelOf, listed, ownerOf, timeOf, tint } from "../format.ts";
-import { isMe } from "../state/live.ts";
+import { excerpt, labelOf, ownerOf, timeOf, tint } from "../format.ts";
+import { isMe, isPerson } from "../state/live.ts";
 import type { Shape } from "../state/reader.ts";
 import { linkTo, type Route, senderOf, viewOf } from "../state/view.ts";
 import { Body } from "../text/body.tsx";
 import { Code } from "../text/code.tsx";
 import { MarkedText, matchesIn, Search } from "../text/marked-text.tsx";
 import { Attachments } from "./attachments.tsx";
+import { State } from "./delivery.tsx";
+import { useReading } from "./reading.ts";
 
 interface Props {
   readonly message: Message;
@@ -16,6 +18,8 @@ interface Props {
   readonly delivery: Delivery | undefined;
   /** What it replies to, if that is loaded. */
   readonly parent: Message | undefined;
+  /** Its closing words were kept from the colleague who had sent it. */
+  readonly isAnswerWithheld: boolean;
   readonly shape: Shape;
   onReshape(change: Shape): void;
   onReply(): void;
@@ -24,15 +28,16 @@ interface Props {
 const foldedAfter = 2500;
 const endings = { "closing-words": "closing words", "no-answer": "no answer", failed: "request failed" };
 
-export function MessageRow({ message, route, delivery, parent, shape, onReshape, onReply }: Props) {
+export function MessageRow({ message, route, delivery, parent, isAnswerWithheld, shape, onReshape, onReply }: Props) {
   const { id, kind, from, to, content, data, attachments = [], timestamp, thread = id, replyTo } = message;
   const mark = useContext(Search);
+  const row = useReading(message, route);
   const isLong = content.length > foldedAfter;
   const isFolded = isLong && !shape.unfolded;
   const between = viewOf(senderOf(message), to);
   const isPickedOut = route.search || route.thread;
   return (
-    <article class={kind} style={tint(from.id)} data-id={id} aria-current={id === route.at}>
+    <article ref={row} class={kind} style={tint(from.id)} data-id={id} aria-current={id === route.at}>
       <i class="avatar" aria-hidden="true">
         {[...from.name][0]}
       </i>
@@ -53,7 +58,11 @@ export function MessageRow({ message, route, delivery, parent, shape, onReshape,
           </b>
         ))}
         <time title={`${new Date(timestamp).toLocaleString()} · ${id}`}>{timeOf(timestamp)}</time>
-        <State message={message} delivery={delivery} />
+        {isAnswerWithheld ? (
+          <small class="state withheld">answer withheld</small>
+        ) : (
+          <State message={message} delivery={delivery} />
+        )}
       </header>
       {replyTo && (
         <a class="parent excerpt" href={linkTo({ thread, at: replyTo })} tabindex={-1}>
@@ -86,24 +95,11 @@ export function MessageRow({ message, route, delivery, parent, shape, onReshape,
 function labelsOf({ kind, from, origin, wake, expectsReply, ending }: Message): string[] {
   const nature = ending ? endings[ending] : kind === "message" ? expectsReply && "request" : kind;
   const labels = [
-    origin ? ownerOf(origin) : isMe(from.id) ? "you" : from.host === "human" && "person",
+    isMe(from.id) ? "you" : isPerson(from) ? "person" : origin && ownerOf(origin),
     nature,
     !wake && kind !== "notice" && "no wake",
   ];
   return labels.filter((label) => typeof label === "string");
-}
-
-function State({ message: { to, timestamp }, delivery }: Pick<Props, "message" | "delivery">) {
-  const { state = "stored", deliveredTo = [], deliveredAt, failure } = delivery ?? {};
-  const reach = to.type === "room" && `${deliveredTo.length} of ${to.recipients}`;
-  const took = deliveredAt !== undefined && duration(deliveredAt - timestamp);
-  const timing = took ? `First reached a conversation ${took} after it was sent` : "No recipient has been handed it";
-  const shown = failure && state !== "answered" ? "unanswered" : state;
-  return (
-    <small class={`state ${shown}`} title={failure ?? timing}>
-      {listed(shown, reach, took)}
-    </small>
-  );
 }
 
 /** The first match that the fold hides, with the words around it. */

@@ -1,24 +1,34 @@
 import type { Need, RosterEntry } from "@bridge-harness/core";
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { minutes } from "../format.ts";
+import { listed, minutes, repositoryName } from "../format.ts";
 import { edit } from "../state/drafts.ts";
-import { agentsById, needs, now, overview, tasks, unknown } from "../state/live.ts";
+import { agentsById, boards, entries, now, overview, tasks, unknown } from "../state/live.ts";
 import { act } from "../state/outcomes.ts";
 import { go, linkTo, place, type Route } from "../state/view.ts";
 import { focusComposer } from "./composer.tsx";
-import { Action, InterruptButton, TaskActions, WakeSwitch } from "./controls.tsx";
+import { Action, awaitsVerdict, InterruptButton, TaskActions, WakeSwitch } from "./controls.tsx";
 
 const step = 20;
 
 export function Needs() {
-  const most = useSignal(step);
-  const hidden = needs.value.length - most.value;
+  const { problems, mail, isGrouped, count } = entries.value;
   return (
-    <section class="needs panel" aria-label="Needs you">
-      <h2>Needs you {needs.value.length > 0 && <b class="badge alarm">{needs.value.length}</b>}</h2>
-      {needs.value.length === 0 && <p class="hint">{overview.value ? "Nothing just now." : unknown.value}</p>}
-      {needs.value.slice(0, most.value).map((need) => (
+    <section class="needs panel" aria-label="Needs you" tabindex={-1}>
+      <h2>Needs you {count > 0 && <b class="badge alarm">{count}</b>}</h2>
+      {count === 0 && <p class="hint">{overview.value ? "Nothing just now." : unknown.value}</p>}
+      <Entries needs={problems} />
+      {isGrouped ? <MailGroup mail={mail} /> : <Entries needs={mail} />}
+    </section>
+  );
+}
+
+function Entries({ needs }: { needs: readonly Need[] }) {
+  const most = useSignal(step);
+  const hidden = needs.length - most.value;
+  return (
+    <>
+      {needs.slice(0, most.value).map((need) => (
         <Entry key={need.id} need={need} />
       ))}
       {hidden > 0 && (
@@ -26,44 +36,75 @@ export function Needs() {
           And {hidden} more
         </button>
       )}
-    </section>
+    </>
+  );
+}
+
+function MailGroup({ mail }: { mail: readonly Need[] }) {
+  const isOpen = useSignal(false);
+  return (
+    <>
+      <div class="need">
+        <b>{mail.length.toLocaleString()} results and messages</b>
+        <footer>
+          <button type="button" aria-expanded={isOpen.value} onClick={() => (isOpen.value = !isOpen.value)}>
+            {isOpen.value ? "Hide them" : "List them"}
+          </button>
+          <Action
+            label="Dismiss all"
+            kind="quiet"
+            run={(what) => act(what, "dismiss", { needs: mail.map(({ id }) => id) })}
+          />
+        </footer>
+      </div>
+      {isOpen.value && <Entries needs={mail} />}
+    </>
   );
 }
 
 function Entry({ need }: { need: Need }) {
   const { id, summary, since, detail } = need;
-  const remedy = remedyFor(need, agentsById.value.get(need.agent.id));
+  const agent = agentsById.value.get(need.agent.id);
+  const remedy = remedyFor(need, agent);
+  // The page cannot bring an agent back, which is better than forgetting it.
+  const isAdvised = !remedy || (agent?.status === "offline" && need.kind === "stuck-mail");
+  const repositories = boards.value?.map(({ repository }) => repository) ?? [];
+  const where = need.repository && repositories.length > 1 && repositoryName(need.repository, repositories);
   return (
     <div class="need">
       <a href={linkTo(subjectOf(need))}>{summary}</a>
-      <small>{minutes(now.value - since)}</small>
+      <small>{listed(where, minutes(now.value - since))}</small>
       {detail && (
         <p class="detail" dir="auto" title={detail}>
           {detail}
         </p>
       )}
-      {!remedy && <p>{need.remedy.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</p>}
+      {isAdvised && <p>{need.remedy.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</p>}
       <footer>
         {remedy}
         <Action
           label="Dismiss"
           what={`Dismiss: ${summary}`}
           kind="quiet"
-          run={(what) => act(what, "dismiss", { need: id })}
+          run={(what) => act(what, "dismiss", { needs: [id] })}
         />
       </footer>
     </div>
   );
 }
 
-/** Ids of tasks repeat from one repository to the next. */
-function taskOf({ kind, about, since }: Need) {
-  return kind.endsWith("-task") ? tasks.value.find((task) => task.id === about && task.since === since) : undefined;
+const isOfTask = ({ kind, repository }: Need): boolean => repository !== undefined || kind.endsWith("-task");
+
+/** Ids of tasks repeat from one repository to the next. A stored need may not name its repository. */
+function taskOf(need: Need) {
+  const { about, repository, since } = need;
+  const namesakes = isOfTask(need) ? tasks.value.filter(({ id }) => id === about) : [];
+  return namesakes.find((task) => (repository ? task.repository === repository : task.since === since));
 }
 
 function subjectOf(need: Need): Partial<Route> {
-  const { kind, about, agent } = need;
-  if (kind.endsWith("-task")) return { show: "tasks", repository: taskOf(need)?.repository, at: about };
+  const { about, agent, repository = taskOf(need)?.repository } = need;
+  if (isOfTask(need)) return { show: "tasks", repository, at: about };
   if (about) return { thread: about, at: about };
   return agentsById.value.has(agent.id) ? { agents: [agent.id] } : {};
 }
@@ -71,16 +112,17 @@ function subjectOf(need: Need): Partial<Route> {
 /** Undefined where the page can do nothing, as for a dialog in another window. */
 function remedyFor(need: Need, agent: RosterEntry | undefined): ComponentChildren {
   const task = taskOf(need);
-  if (task) return <TaskActions task={task} />;
+  if (isOfTask(need))
+    return task && (need.kind.endsWith("-task") || awaitsVerdict(task)) && <TaskActions task={task} />;
   const { name } = need.agent;
-  if (need.kind === "held-mail") return <AllowButton member={need.agent} />;
+  if (need.kind === "held-mail") return <Decision need={need} />;
   if (!agent) return undefined;
   if (need.kind === "mail" || need.kind === "request") {
     return <Action label="Answer" what={`Answer ${name}`} run={() => answer(need)} />;
   }
   if (need.kind === "loop-limit") return <WakeSwitch agent={agent} />;
   if (need.kind === "dialog") return undefined;
-  if (agent.status === "offline") return <ForgetButton agent={agent} />;
+  if (agent.status === "offline") return need.kind === "stuck-mail" && <ForgetButton agent={agent} />;
   if (agent.status === "busy") return need.kind === "stuck-mail" && <InterruptButton agent={agent} />;
   return agent.wakeable && <WakeAgainButton agent={agent} need={need} />;
 }
@@ -92,14 +134,12 @@ function answer(need: Need): void {
   focusComposer();
 }
 
-/** Whatever it has not been handed comes along with this message. */
-function WakeAgainButton({ agent: { id, name }, need }: { agent: RosterEntry; need: Need }) {
-  const text = `${need.summary}. Please try again.`;
+function WakeAgainButton({ agent: { name }, need }: { agent: RosterEntry; need: Need }) {
   return (
     <Action
       label="Wake again"
       what={`Wake ${name} again`}
-      run={(what) => act(what, "send", { to: { type: "agent", id, name }, text }, `Asked ${name} to try again.`)}
+      run={(what) => act(what, "wake-again", { need: need.id }, `Asked ${name} to try again.`)}
     />
   );
 }
@@ -115,13 +155,23 @@ function ForgetButton({ agent: { id, name } }: { agent: RosterEntry }) {
   );
 }
 
-function AllowButton({ member: { id, name } }: { member: Need["agent"] }) {
+/** The need's detail has the fingerprint. */
+function Decision({ need: { agent, detail = "" } }: { need: Need }) {
+  const { id: member, name } = agent;
   return (
-    <Action
-      label="Allow"
-      what={`Allow ${name}`}
-      question={`Allow ${name}? Their agents can then wake yours. First compare fingerprints: bridge-harness share status`}
-      run={(what) => act(what, "allow", { member: id })}
-    />
+    <>
+      <Action
+        label="Allow"
+        what={`Allow ${name}`}
+        question={`Allow ${name}? Their agents can then wake yours. ${detail} Compare it with the one that they see.`}
+        run={(what) => act(what, "decide", { member, standing: "allowed" })}
+      />
+      <Action
+        label="Refuse"
+        what={`Refuse ${name}`}
+        question={`Refuse ${name}? Their held mail is discarded, and its senders are told.`}
+        run={(what) => act(what, "decide", { member, standing: "refused" })}
+      />
+    </>
   );
 }

@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { listed, minutes, ownerOf } from "../format.ts";
 import { agents, boards, isMe, isPerson, needs, now, overview, roomsOf, tasks, unknown } from "../state/live.ts";
-import { linkTo, place, projectKey, type Route } from "../state/view.ts";
+import { go, linkTo, place, projectKey, type Route } from "../state/view.ts";
 
 export function Roster() {
   const filter = useSignal("");
@@ -14,9 +14,9 @@ export function Roster() {
     const key = projectKey(agent.project);
     projects.set(key, [...(projects.get(key) ?? []), agent]);
   }
-  const unfinished = (boards.value ?? [])
-    .flatMap(({ columns }) => columns)
-    .reduce((sum, { name, count }) => sum + (name === "Ended" ? 0 : count), 0);
+  const unfinished = (boards.value ?? []).reduce((sum, board) => sum + board.unfinished, 0);
+  const sorted = [...projects].sort(([a], [b]) => a.localeCompare(b));
+  const first = sorted[0]?.[1][0];
   const nobody = agents.value.length > 0 ? "No agent matches." : "No agents yet.";
   return (
     <nav class="roster" aria-label="Agents and rooms">
@@ -29,13 +29,12 @@ export function Roster() {
           placeholder="Filter agents"
           value={filter.value}
           onInput={({ currentTarget }) => (filter.value = currentTarget.value)}
+          onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && first && go({ agents: [first.id] })}
         />
       ) : null}
-      {[...projects]
-        .sort(([a], [b]) => a.localeCompare(b))
-        .map(([key, members]) => (
-          <Project key={key} members={members} />
-        ))}
+      {sorted.map(([key, members]) => (
+        <Project key={key} members={members} />
+      ))}
       {projects.size === 0 && <p class="hint">{overview.value ? nobody : unknown.value}</p>}
     </nav>
   );

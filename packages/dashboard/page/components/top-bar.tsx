@@ -39,7 +39,7 @@ function Search() {
     const shortcuts = (event: KeyboardEvent) => {
       const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
       if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-      const field = { "/": box.current, w: document.querySelector("textarea") }[event.key];
+      const field = { "/": box.current, w: document.querySelector<HTMLElement>("[aria-keyshortcuts=w]") }[event.key];
       if (!field) return;
       event.preventDefault();
       field.focus();
@@ -58,9 +58,9 @@ function Search() {
         ref={box}
         type="search"
         dir="auto"
-        aria-label="Search messages"
+        aria-label={route.value.show ? "Search tasks" : "Search messages"}
         aria-keyshortcuts="/"
-        placeholder={place.value === "#" || route.value.show ? "Search all messages" : "Search this view"}
+        placeholder={`Search ${route.value.show ? "tasks" : place.value === "#" ? "all messages" : "this view"}`}
         onInput={({ currentTarget }) => {
           clearTimeout(timer.current);
           timer.current = window.setTimeout(() => search(currentTarget.value), 200);

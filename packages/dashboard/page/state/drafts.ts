@@ -11,12 +11,19 @@ export interface Draft {
   readonly replyTo?: string;
   /** How the message begins that the person chose to reply to. */
   readonly quoted?: string;
+  /** The person chose its recipient from the list. */
+  readonly isPicked?: boolean;
   /** The id under which it has been sent, with no word yet that it was stored. */
   readonly sentAs?: string;
 }
 
-/** By place. */
+export type Addressing = Pick<Draft, "to" | "replyTo">;
+
+/** Both by place. */
 const drafts = kept<Record<string, Draft>>("drafts", {});
+export const lastSent = kept<Record<string, Addressing>>("last-sent", {});
+
+const patienceMs = 15_000;
 
 export const draftAt = (place: string): Draft => drafts.value[place] ?? { text: "" };
 
@@ -26,7 +33,14 @@ function put(place: string, draft: Draft): void {
 
 /** A draft that is changed is another message. One that is on its way stays as it is. */
 export function edit(place: string, change: Partial<Draft>): void {
-  if (!isPending(place)) put(place, { ...draftAt(place), ...change, sentAs: undefined });
+  if (isPending(place)) return;
+  const draft = { ...draftAt(place), ...change, sentAs: undefined };
+  put(place, draft.text || draft.quoted || draft.isPicked ? draft : { text: "" });
+}
+
+/** Whoever comes back to a place where nothing is written writes to its own recipient. */
+export function dropIfEmpty(place: string): void {
+  if (draftAt(place).text.trim() === "") put(place, { text: "" });
 }
 
 export async function send(place: string): Promise<void> {
@@ -39,7 +53,7 @@ export async function send(place: string): Promise<void> {
   put(place, { ...draft, sentAs: id });
   report({ ...about, state: "pending", text: `Sending to ${labelOf(to)}…` });
   try {
-    const { caveat } = await call("send", { to, text, replyTo, id, again: sentAs !== undefined });
+    const { caveat } = await call("send", { to, text, replyTo, id, again: sentAs !== undefined }, patienceMs);
     stored(id);
     if (caveat) report({ subject: id, state: "note", text: caveat });
   } catch (error) {
@@ -52,6 +66,7 @@ export async function send(place: string): Promise<void> {
 export function stored(id: string): void {
   const [place, draft] = Object.entries(drafts.value).find(([, { sentAs }]) => sentAs === id) ?? [];
   if (!place || !draft) return;
-  put(place, { text: "", to: draft.replyTo ? undefined : draft.to });
+  lastSent.value = { ...lastSent.value, [place]: { to: draft.to, replyTo: draft.replyTo } };
+  put(place, { text: "" });
   clear(place);
 }

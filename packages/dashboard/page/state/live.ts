@@ -1,7 +1,8 @@
 import type { Connection, RosterEntry } from "@bridge-harness/core";
 import { computed, effect, signal, untracked } from "@preact/signals";
 import QuickLRU from "quick-lru";
-import type { Board, Overview, Party, ServerEvent } from "../../src/protocol.ts";
+import { isPerson as isAnyPerson } from "../../src/people.ts";
+import type { BoardSummary, Overview, Party, ServerEvent } from "../../src/protocol.ts";
 import { stored } from "./drafts.ts";
 import { serverGone } from "./server.ts";
 import { Timeline } from "./timeline.ts";
@@ -11,7 +12,9 @@ const stream = signal<"opening" | "open" | "lost">("opening");
 const connection = signal<Connection>({ connected: false });
 /** Undefined until they have been read, which is not the same as empty. */
 export const overview = signal<Overview | undefined>(undefined);
-export const boards = signal<readonly Board[] | undefined>(undefined);
+export const boards = signal<readonly BoardSummary[] | undefined>(undefined);
+/** Changes with any task. */
+export const boardsRevision = signal(0);
 /** Ticks often enough for times that are shown in minutes. */
 export const now = signal(Date.now());
 
@@ -22,7 +25,14 @@ export const timeline = signal(new Timeline(route.value));
 export const agents = computed(() => overview.value?.agents ?? []);
 export const agentsById = computed(() => new Map(agents.value.map((agent) => [agent.id, agent])));
 export const needs = computed(() => overview.value?.needs ?? []);
-export const tasks = computed(() => boards.value?.flatMap(({ columns }) => columns.flatMap((it) => it.tasks)) ?? []);
+/** Up to three messages are entries of their own. More are one entry, so that they bury no problem. */
+export const entries = computed(() => {
+  const mail = needs.value.filter(({ kind }) => kind === "mail");
+  const problems = needs.value.filter(({ kind }) => kind !== "mail");
+  const isGrouped = mail.length > 3;
+  return { problems, mail, isGrouped, count: problems.length + (isGrouped ? 1 : mail.length) };
+});
+export const tasks = computed(() => boards.value?.flatMap(({ notable }) => notable) ?? []);
 
 /** Which broker it is, while it can be reached. */
 export const broker = computed(() =>
@@ -47,7 +57,7 @@ export const trouble = computed(() => {
 export const unknown = computed(() => (outage.value ? `Not known. ${outage.value}` : "Loading…"));
 
 export const isMe = (id: string): boolean => overview.value?.me.includes(id) ?? false;
-export const isPerson = ({ id, host }: Pick<RosterEntry, "id" | "host">): boolean => host === "human" || isMe(id);
+export const isPerson = (who: Pick<RosterEntry, "id" | "host">): boolean => isAnyPerson(who) || isMe(who.id);
 
 /** The rooms that an agent is in. Those of a repository are filed under its key. */
 export function roomsOf({ rooms, project, repository = project }: RosterEntry): Extract<Party, { type: "room" }>[] {
@@ -77,23 +87,28 @@ export function listen(): void {
   events.onmessage = ({ data }) => receive(JSON.parse(data));
   effect(() => {
     const link = linkTo(route.value);
+    const left = timeline.peek().route;
+    // Each letter of a search is a view of its own, which must not push out the one that was being read.
+    const isRefined = left.search !== route.value.search && linkTo({ ...left, search: route.value.search }) === link;
+    if (left.search && isRefined) timelines.delete(linkTo(left));
     const shown = timelines.get(link) ?? new Timeline(route.value);
     timelines.set(link, shown);
     timeline.value = shown;
-    if (broker.value && !route.value.show) void untracked(() => shown.catchUp());
+    if (broker.value && !route.value.show) void untracked(() => shown.recover());
   });
   effect(() => {
-    document.title = `${needs.value.length > 0 ? `(${needs.value.length}) ` : ""}bridge-harness`;
+    document.title = `${entries.value.count > 0 ? `(${entries.value.count}) ` : ""}bridge-harness`;
   });
   setInterval(() => {
     now.value = Date.now();
+    if (broker.value && timeline.value.problem.value) void timeline.value.recover();
   }, 10_000);
 }
 
 function receive(event: ServerEvent): void {
   if (event.type === "connection") connection.value = event.connection;
   else if (event.type === "overview") overview.value = event.overview;
-  else if (event.type === "boards") boards.value = event.boards;
+  else if (event.type === "boards") [boards.value, boardsRevision.value] = [event.boards, event.revision];
   else if (event.type === "deliveries") for (const each of timelines.values()) each.update(event.deliveries);
   else {
     stored(event.message.id);

@@ -12,7 +12,7 @@ const lastShown = kept("repository", "");
 export function useRepository(): { repository: string | undefined; repositories: string[] } {
   const working = agents.value.filter((agent) => !isPerson(agent) && !agent.origin);
   const known = [...(boards.value ?? []), ...working].flatMap((each) => each.repository ?? []);
-  const usual = known.find((each) => each === lastShown.peek()) ?? known[0];
+  const usual = known.find((each) => each === lastShown.peek()) ?? known[0] ?? overview.value?.repository;
   const named = route.value.repository;
   const repository = named ?? (boards.value && overview.value ? usual : undefined);
   useLayoutEffect(() => {

@@ -63,6 +63,11 @@ export class Timeline {
     await this.#read(async () => this.#prepend(await call("history", { ...this.route, before })));
   }
 
+  /** Catches up, and tries again what an outage made fail. */
+  recover(): Promise<void> {
+    return this.problem.value ? this.goOn() : this.catchUp();
+  }
+
   /** After a `problem`, or a scan that gave up. */
   goOn(): Promise<void> {
     return this.#isBehind ? this.catchUp() : this.loadOlder();

@@ -12,13 +12,15 @@ export interface Route extends View {
   /** `tasks` shows the board in place of messages. */
   readonly show?: string;
   readonly repository?: string;
+  /** The id of a task of that repository whose change fills the page. */
+  readonly change?: string;
 }
 
 export const route = signal(routeInAddress());
 
 /** What is being looked at, whatever is searched for or marked in it, as a link. */
 export const place = computed(() => {
-  const { search, at, mark, repository, ...rest } = route.value;
+  const { search, at, mark, repository, change, ...rest } = route.value;
   return linkTo(rest);
 });
 
@@ -49,6 +51,7 @@ function routeInAddress(): Route {
     mark: field("mark"),
     show: field("show"),
     repository: field("repository"),
+    change: field("change"),
   };
 }
 
@@ -72,7 +75,7 @@ export function amend(change: Partial<Route>): void {
 
 /** A search is one step in the browser's history, however it is refined. */
 export function search(words: string): void {
-  const { at, mark, show, repository, ...view } = route.value;
+  const { at, mark, change, ...view } = route.value;
   go({ ...view, search: words.trim() }, view.search ? "replaceState" : "pushState");
 }
 

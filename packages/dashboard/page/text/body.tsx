@@ -1,6 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { blocksOf } from "./blocks.ts";
-import { Code } from "./code.tsx";
+import { cut } from "./fold.ts";
 import { Markdown, Plain } from "./markdown.tsx";
 
 interface Props {
@@ -13,21 +12,8 @@ interface Props {
 /** Somebody's text, formatted. */
 export function Body({ text, length = Infinity, asSent }: Props) {
   const drawn = useMemo(
-    () => (asSent ? <Plain text={cut(text, length)} /> : formatted(text, length)),
+    () => (asSent ? <Plain text={cut(text, length)} /> : <Markdown text={text} length={length} />),
     [text, length, asSent],
   );
   return <div class="body">{drawn}</div>;
-}
-
-const cut = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length)}…` : text);
-
-function formatted(whole: string, length: number) {
-  let left = length;
-  return blocksOf(whole).map(({ type, text, language, indented }) => {
-    if (left <= 0) return null;
-    const shown = cut(text, left);
-    left -= text.length + 1;
-    if (type === "prose") return <Markdown text={shown} />;
-    return <Code text={text} shown={shown} language={language} indented={indented} />;
-  });
 }

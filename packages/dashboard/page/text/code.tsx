@@ -11,6 +11,7 @@ import typescript from "highlight.js/lib/languages/typescript";
 import yaml from "highlight.js/lib/languages/yaml";
 import { createLowlight } from "lowlight";
 import type { ComponentChildren } from "preact";
+import { diffStartIn } from "./diffs.ts";
 import { MarkedText } from "./marked-text.tsx";
 
 const lowlight = createLowlight({ bash, diff, go, javascript, json, python, rust, sql, typescript, yaml });
@@ -24,15 +25,16 @@ interface Props {
   /** The part of `text` that is in sight. All of it is copied. */
   readonly shown?: string;
   readonly language?: string;
-  readonly indented?: boolean;
 }
 
-export function Code({ text, shown = text, language = "", indented }: Props) {
+export function Code({ text, shown = text, language = "" }: Props) {
   const name = language.split(/\s/)[0] ?? "";
   const isHighlighted = lowlight.registered(name) && shown.length <= longestHighlighted;
+  // `git apply` refuses a patch whose last line has no end.
+  const isPatch = /^(?:diff|patch)$/i.test(name) || diffStartIn(text) === 0;
   return (
-    <div class={indented ? "code indented" : "code"} data-language={language} dir="ltr">
-      <CopyButton text={text} />
+    <div class="code" data-language={language} dir="ltr">
+      <CopyButton text={isPatch && !text.endsWith("\n") ? `${text}\n` : text} />
       <pre tabindex={0}>
         <code>{isHighlighted ? draw(lowlight.highlight(name, shown).children) : <MarkedText text={shown} />}</code>
       </pre>

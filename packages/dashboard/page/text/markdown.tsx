@@ -1,18 +1,17 @@
-import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import type { ComponentChildren } from "preact";
 import { Code } from "./code.tsx";
 import { directionOf } from "./direction.ts";
+import { cut } from "./fold.ts";
 import { MarkedText } from "./marked-text.tsx";
+import { parse } from "./parse.ts";
 
-/** Some texts take the parser quadratic time. */
-const longestParsed = 100_000;
-const longestParagraph = 10_000;
 const deepest = 20;
 
 /** Builds elements from tokens and never from HTML, so a message cannot add a tag or an attribute, or load anything. */
-export function Markdown({ text }: { text: string }) {
-  const tokens = text.length <= longestParsed ? parse(text) : undefined;
-  return tokens ? draw(tokens, 0) : <Plain text={text} />;
+export function Markdown({ text, length }: { text: string; length: number }) {
+  const tokens = parse(text, length);
+  return tokens ? draw(tokens, 0) : <Plain text={cut(text, length)} />;
 }
 
 export function Plain({ text }: { text: string }) {
@@ -21,29 +20,6 @@ export function Plain({ text }: { text: string }) {
       <MarkedText text={text} />
     </pre>
   );
-}
-
-/** Underlined headings and the definitions of links would each swallow a line. */
-class SparingTokenizer extends Tokenizer {
-  override lheading = () => undefined;
-  override def = () => undefined;
-}
-
-class BoundedLexer extends Lexer {
-  override inlineTokens(text: string, tokens: Token[] = []): Token[] {
-    if (text.length <= longestParagraph) return super.inlineTokens(text, tokens);
-    tokens.push({ type: "text", raw: text, text });
-    return tokens;
-  }
-}
-
-function parse(text: string): Token[] | undefined {
-  try {
-    return new BoundedLexer({ gfm: true, tokenizer: new SparingTokenizer() }).lex(text);
-  } catch {
-    // Nesting that overflows the stack.
-    return undefined;
-  }
 }
 
 function draw(tokens: readonly Token[], depth: number): ComponentChildren {
@@ -90,7 +66,9 @@ function drawToken(token: MarkedToken, depth: number): ComponentChildren {
     case "table":
       return hasSurplusCells(token) ? <Plain text={token.raw.trimEnd()} /> : <Table table={token} depth={depth} />;
     case "code":
-      return <Code text={token.text} language={token.lang} />;
+      return (
+        <Code text={token.text} shown={"shown" in token ? String(token.shown) : undefined} language={token.lang} />
+      );
     case "codespan":
       return (
         <code dir="ltr">
@@ -109,8 +87,6 @@ function drawToken(token: MarkedToken, depth: number): ComponentChildren {
       return link(token, inner);
     case "image":
       return link(token, `[image: ${token.text || token.href}]`);
-    case "html":
-      return token.block ? <p>{<MarkedText text={token.raw.trimEnd()} />}</p> : <MarkedText text={token.raw} />;
     default:
       // A backslash is far more often a path's than an escape, so it stays too.
       return inner ?? <MarkedText text={token.raw} />;
