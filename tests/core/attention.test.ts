@@ -113,9 +113,11 @@ test("an agent that was spawned and has not joined needs the person, until it jo
   const { box, join } = await createWorld();
   const { look } = spyingObserver(box);
   function lookInAMinute() {
-    const now = performance.now.bind(performance);
-    const clock = vi.spyOn(performance, "now").mockImplementation(() => now() + 60_000);
-    return look().finally(() => clock.mockRestore());
+    const clocks = [performance, Date].map((clock) => {
+      const now = clock.now.bind(clock);
+      return vi.spyOn(clock, "now").mockImplementation(() => now() + 60_000);
+    });
+    return look().finally(() => clocks.map((clock) => clock.mockRestore()));
   }
   await (await join("kid", { duty: "work", sendOnly: true })).close();
   expect(kinds(await look())).toEqual([]);

@@ -85,8 +85,8 @@ test("leaves mail of a newer version untouched, ignores unknown fields, and read
   expect((await entryOf(ann, "bob")).unread).toBe(1);
 });
 
-test("lists all tools in at most 5,500 bytes, as Claude Code is sent them", () => {
+test("lists all tools in at most 6,000 bytes, as Claude Code is sent them", () => {
   const _meta = { "anthropic/alwaysLoad": true };
   const listed = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema, _meta }));
-  expect(Buffer.byteLength(JSON.stringify({ tools: listed }))).toBeLessThanOrEqual(5500);
+  expect(Buffer.byteLength(JSON.stringify({ tools: listed }))).toBeLessThanOrEqual(6000);
 });

@@ -89,6 +89,8 @@ describe.each(brokers)("on $name", ({ start }) => {
       ["wakes", "*"],
       ["agent", "other"],
     ];
+    // A sweep that is under way would end by writing its own record.
+    await expect.poll(() => raw.records.get(["swept", "finished"])).toBeDefined();
     for (const key of keys) await raw.records.put(key, newer);
     const bob = await world.join("bob");
     await ann.send("bob", "hello");

@@ -8,10 +8,12 @@ export async function checkRight(
   task: StoredTask,
   action: "cancel" | "retry" | "edit",
 ): Promise<void> {
-  const { id, host, duty, team } = context.self();
+  const { id, host, duty, team, origin } = context.self();
   const { author, holder, audience, state } = task;
   if (host === "human" || id === author.id) return;
   if (action === "cancel" && state === "working" && id === holder?.id) return;
+  // A stand-in whose agent is gone for good ends what only that agent could have done.
+  if (action === "cancel" && origin && id === audience.agent) return;
   if (duty === "lead" && team !== undefined) {
     const members = [holder?.id, audience.agent].filter((each) => each !== undefined);
     const profiles = await Promise.all(members.map((each) => context.nudges.profileOf(each)));
