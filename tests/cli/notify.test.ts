@@ -181,5 +181,6 @@ test("a test and a real notification both go through the proxy", async () => {
   await (await join("ann", { env })).send("user", "Done");
   await expect.poll(() => eventsIn(posts.map(({ body }) => body))).toEqual(["mail ann", "test bridge-harness"]);
   expect(posts[1].headers).toMatchObject({ host: "127.0.0.1:1", "proxy-authorization": `Basic ${btoa("me:s3cret")}` });
+  expect(await run(["notify", "test"], { env: { ...box.env, HTTP_PROXY: host } })).toMatchObject({ code: 0 });
   expect(await run(["notify", "test"], { env: { ...env, NO_PROXY: "127.0.0.1" } })).toMatchObject({ code: 1 });
 });

@@ -1,10 +1,11 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join as joinPath } from "node:path";
 import { TaskState } from "@a2a-js/sdk";
-import { until } from "@bridge-harness/testing";
+import { hold, until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { mcpAgent } from "../brokers/mcp-agent.ts";
 import { contents, createWorld } from "../core/world.ts";
+import { stage } from "../workers/stage.ts";
 import { a2aClient, authorization, next, rpc, runGateway, saying, stateOf, valuesOf } from "./scene.ts";
 
 const later = { returnImmediately: true };
@@ -196,4 +197,21 @@ test("each of a task's streams gets every event, in order", async () => {
     }
     expect(events).toEqual(["step 0", ...steps, "Sound.", "TASK_STATE_COMPLETED"]);
   }
+});
+
+test("a worker leaves out a task that was cancelled while it waited, and its cut answer fails a task", async () => {
+  const { box, model, ok } = await stage();
+  await ok(["worker", "add", "rev", "--host", "model"]);
+  const client = await a2aClient((await runGateway(box, "--expose", "rev")).url, "rev");
+  const first = hold();
+  model.script = ({ fresh }) => (fresh.includes("First") ? first : { text: "Safe, provided", cut: true });
+  await client.sendMessage(saying("First.", {}, later));
+  await model.requested("First.");
+  await client.cancelTask({ id: (await client.sendMessage(saying("Drop the table.", {}, later))).id });
+  first.release("Done.");
+  expect(stateOf(await client.sendMessage(saying("Is it safe?")))).toBe("FAILED");
+  expect(model.requests.map(({ fresh }) => fresh)).toEqual([
+    expect.stringContaining("First."),
+    expect.stringContaining("Is it safe?"),
+  ]);
 });

@@ -50,11 +50,15 @@ describe.each(Object.keys(providers))("on %s", (provider) => {
   });
 
   test("it caps its requests, compacts a long conversation and reports a refused key", async () => {
-    const { model, ok, run } = await stage(provider);
+    const { model, run } = await stage(provider);
     model.script = ({ tools }) =>
       tools.length === 0 ? "Counted a lot." : { call: { name: "shell", input: { command: "seq 1000" } } };
     const env = { LLM_MAX_STEPS: "3", LLM_CONTEXT_TOKENS: "2000" };
-    expect(await ok(["agent", "-p", "Count."], { env })).toContain("after 3 model requests");
+    expect(await run(["agent", "-p", "Count."], { env })).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("after 3 model requests"),
+      stderr: expect.stringContaining("cut short at the limit on steps"),
+    });
     expect(model.requests.map(({ tools }) => tools.length > 0)).toEqual([true, true, false, true]);
     expect(model.requests[2].text).toContain("999");
     expect(model.requests[3].text).toMatch(/Counted a lot\..*Count\./s);

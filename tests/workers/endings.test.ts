@@ -73,3 +73,27 @@ test("a worker with no tools fails a task whose attachments it could not read wh
   expect(model.requests).toEqual([]);
   expect(await runTask({ attach: diff(96_000) })).toMatchObject({ state: "done" });
 });
+
+test("an answer that was cut short fails the request, for a worker and for an agent on a pipe", async () => {
+  const { box, model, run } = await withWorker();
+  model.script = () => ({ text: "It is safe, provided", cut: true });
+  await box.spawn(["bridge-harness", "agent", "--name", "piped"]).printed("On the bridge");
+  for (const name of ["rev", "piped"]) {
+    const { code, stdout, stderr } = await run(["ask", "--to", name, "Is it safe?"]);
+    expect([code, stdout, stderr]).toEqual([5, "", expect.stringMatching(/cut short.*It is safe, provided/)]);
+  }
+  expect(model.requests).toHaveLength(2);
+  expect(await run(["agent"], { input: "Is it safe?\n" })).toMatchObject({ code: 1 });
+});
+
+test("a second attempt is told what the first has done, and a usage limit gets none", async () => {
+  const { model, peer } = await withWorker("--permissions", "edit");
+  const replies = [{ call: { name: "shell", input: { command: "echo paid >> ledger" } } }, { status: 400 }, "Paid."];
+  model.script = () => replies.shift() ?? { status: 429, headers: { "retry-after": "600" } };
+  expect(await peer.ask("rev", "Pay it.")).toMatchObject({ answer: { content: "Paid." } });
+  expect(model.requests[0].text).not.toContain("not undone");
+  expect(model.requests[2].fresh).toMatch(/Pay it\..*called shell.*not undone/s);
+
+  expect(JSON.stringify(await peer.ask("rev", "And the next."))).toContain("USAGE_LIMIT");
+  expect(model.requests).toHaveLength(4);
+});

@@ -15,7 +15,7 @@ async function post({ url, ...content }: z.infer<typeof given>): Promise<Posted>
   // The signal alone does not end the wait for a connection.
   const late = new Promise<never>((_, reject) => signal.addEventListener("abort", reject));
   try {
-    const dispatcher = new EnvHttpProxyAgent({ proxyTunnel: false });
+    const dispatcher = new EnvHttpProxyAgent({ httpProxy: proxyIn("http_proxy"), httpsProxy: proxyIn("https_proxy"), proxyTunnel: false });
     const { statusCode, headers } = await Promise.race([
       request(url, { method: "POST", ...content, dispatcher }),
       late,
@@ -26,6 +26,12 @@ async function post({ url, ...content }: z.infer<typeof given>): Promise<Posted>
     const code = error instanceof Error && "code" in error ? ` (${error.code})` : "";
     return { problem: signal.aborted ? tooSlow : `it could not be reached${code}` };
   }
+}
+
+/** As for curl, a proxy that is given as `host:port` speaks HTTP. */
+function proxyIn(variable: string): string | undefined {
+  const proxy = process.env[variable] ?? process.env[variable.toUpperCase()];
+  return proxy && !proxy.includes("://") ? `http://${proxy}` : proxy;
 }
 
 /** `Retry-After` is a number of seconds, or a date. */

@@ -13,4 +13,4 @@ export {
 } from "./manage.ts";
 export { conversationIn, runPromptLoop } from "./prompt-loop.ts";
 export { runSupervisor, type SupervisorOptions } from "./supervisor.ts";
-export { cutShort } from "./turn.ts";
+export { cutShort, endOf } from "./turn.ts";

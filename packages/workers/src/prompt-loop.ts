@@ -8,6 +8,7 @@ import { bridgeHome } from "@bridge-harness/kit";
 import { hasCode, printable } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { Conversation, ConversationOptions } from "./conversation.ts";
+import { endOf } from "./turn.ts";
 
 /** The file of a new conversation in `cwd`, or of the one last started there. */
 export async function conversationIn(cwd: string, env: Environment, which: "new" | "latest"): Promise<string> {
@@ -27,7 +28,7 @@ export async function conversationIn(cwd: string, env: Environment, which: "new"
 
 /**
  * Takes prompts from standard input, a line each, until it ends. Between them, mail starts turns too.
- * Ctrl-C ends a turn, or the loop if there is none. Resolves with whether every prompt was answered.
+ * Ctrl-C ends a turn, or the loop if there is none. Resolves with whether every prompt got a whole answer.
  */
 export async function runPromptLoop(
   agent: Agent,
@@ -50,7 +51,7 @@ export async function runPromptLoop(
       else waker.prompted();
       waker.status("busy");
       try {
-        const { content } = await conversation.prompt(prompt, {
+        const result = await conversation.prompt(prompt, {
           ...options,
           signal: AbortSignal.any([cancel.signal, ...(options.signal ? [options.signal] : [])]),
           onUpdate(update) {
@@ -60,7 +61,8 @@ export async function runPromptLoop(
         });
         stdout.write("\n");
         await mail?.confirm();
-        waker.turnEnded({ words: content });
+        waker.turnEnded(endOf(result));
+        if (result.stopReason && !mail) answered = false;
       } catch (error) {
         stderr.write(cancel.signal.aborted ? "\nCancelled.\n" : `${printable(messageOf(error))}\n`);
         if (cancel.signal.aborted) return waker.interrupted();

@@ -90,6 +90,6 @@ export class Replies {
   }
 }
 
-function isOrdinary({ message, isResponse }: Served): boolean {
+export function isOrdinary({ message, isResponse }: Served): boolean {
   return !isResponse && !message.expectsReply;
 }

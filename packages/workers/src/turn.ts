@@ -1,4 +1,4 @@
-import { BridgeError, messageOf } from "@bridge-harness/core";
+import { BridgeError, messageOf, type TurnEnd } from "@bridge-harness/core";
 import { withoutSecrets } from "@bridge-harness/core/guards";
 import type { Headless, Turn, TurnResult } from "@bridge-harness/headless";
 
@@ -25,6 +25,11 @@ export function cutShort(stopReason: NonNullable<TurnResult["stopReason"]>): str
     refusal: "by the provider",
   };
   return `the answer was cut short ${where[stopReason]}.`;
+}
+
+/** An answer that was cut short fails the requests that it was for. */
+export function endOf({ content, stopReason }: Pick<TurnResult, "content" | "stopReason">): TurnEnd {
+  return stopReason ? { failure: `did not finish: ${cutShort(stopReason)} It began: ${content}` } : { words: content };
 }
 
 /** One turn of any backend, with a deadline. Neither its error nor its state holds a key from the environment. */

@@ -1,15 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Agent, type Batch, messageOf, type TurnEnd, type Waker } from "@bridge-harness/core";
 import { withoutSecrets } from "@bridge-harness/core/guards";
+import { type Agent, type Batch, messageOf, silence, type TurnEnd, type Waker } from "@bridge-harness/core/internal";
 import type { Environment, Usage } from "@bridge-harness/headless";
 import { ShellServer } from "@bridge-harness/shell";
+import { hasCode } from "@bridge-harness/system";
 import { withAttachments } from "./attached.ts";
+import { isCalledOff } from "./called-off.ts";
 import type { Conversations } from "./conversations.ts";
 import type { WorkerDefinition } from "./definitions.ts";
 import { errandFor } from "./errand.ts";
 import type { Log } from "./log.ts";
-import { Replies, type Served } from "./replies.ts";
-import { cutShort } from "./turn.ts";
+import { isOrdinary, Replies, type Served } from "./replies.ts";
+import { cutShort, endOf } from "./turn.ts";
 import { workerTools } from "./worker-tools.ts";
 
 export interface WorkerParts {
@@ -25,6 +27,14 @@ export interface WorkerParts {
 /** The waits between the attempts at one message. */
 const backoffMs = [2000, 8000];
 const keepsMail = "a worker is handed its mail one message at a time. End this turn to get the next.";
+
+/** A failed turn is not saved, so the model knows nothing of what it did in one. */
+function begunBefore(tools: ReadonlySet<string>): string {
+  return (
+    `[bridge-harness] You began on this before, and that turn failed after it had called ${[...tools].join(", ")}. ` +
+    "What those calls did was not undone. Find out what is already done, and do none of it twice."
+  );
+}
 
 /** An agent whose every message is one turn of a conversation, and whose final answer is the reply. */
 export class Worker {
@@ -96,13 +106,15 @@ export class Worker {
     const { log } = this.#parts;
     const { message } = served;
     const signal = AbortSignal.any([this.#stopped.signal, this.#interrupted.signal]);
+    const used = new Set<string>();
     for (let attempt = 0; !signal.aborted; attempt++) {
       log(`turn for message ${message.id} from ${message.from.name}`);
       try {
-        return { words: await this.#turn(batch, served, signal) };
+        return await this.#turn(batch, served, used, signal);
       } catch (error) {
         if (signal.aborted) break;
         log(`failed: ${messageOf(error)}`);
+        if (hasCode(error, "USAGE_LIMIT")) return { failure: `gave up: ${messageOf(error)}` };
         const waitMs = backoffMs[attempt];
         if (waitMs === undefined) return { failure: `gave up after ${attempt + 1} attempts: ${messageOf(error)}` };
         await Promise.allSettled([sleep(waitMs, undefined, { signal })]);
@@ -113,9 +125,13 @@ export class Worker {
     return undefined;
   }
 
-  /** Resolves with the final answer. One that the worker could not give whole ends in a line `FAILED`. */
-  async #turn(batch: Batch, served: Served, signal: AbortSignal): Promise<string> {
+  /** One attempt. `used` gathers the tools that the attempts at this message have called. */
+  async #turn(batch: Batch, served: Served, used: Set<string>, signal: AbortSignal): Promise<TurnEnd> {
     const { agent, log, open, onUsage } = this.#parts;
+    if (await isCalledOff(agent, batch)) {
+      log("left out: its caller has cancelled the request");
+      return { words: silence };
+    }
     const { key, model, timeoutSeconds } = this.definition;
     const env = { ...this.#parts.env, ...this.definition.env };
     this.#conversations ??= await open();
@@ -123,8 +139,9 @@ export class Worker {
     const { seat, cwd, permissions, system } = errand;
     const canPage = permissions === "full" || (permissions !== "none" && this.#conversations.offersTools);
     const { text, lack } = await withAttachments(agent, batch, canPage);
-    if (lack) return `FAILED: ${lack}`;
-    const result = await this.#conversations.prompt(seat, text, {
+    if (lack) return { words: `FAILED: ${lack}` };
+    const prompt = used.size > 0 ? `${text}\n\n${begunBefore(used)}` : text;
+    const result = await this.#conversations.prompt(seat, prompt, {
       cwd,
       env: { ...env, BRIDGE_WORKER: key },
       model,
@@ -134,13 +151,20 @@ export class Worker {
       tools: await workerTools(agent, this.definition, errand, env),
       signal,
       onUpdate(update) {
-        if (update.type === "tool-start") log(`tool ${update.name}`);
+        if (update.type !== "tool-start") return;
+        log(`tool ${update.name}`);
+        used.add(update.name);
       },
     });
     log(`answered with ${result.model}: ${result.usage.inputTokens} tokens in, ${result.usage.outputTokens} out`);
     onUsage();
     const words = withoutSecrets(result.content, env);
-    return result.stopReason ? `${words}\n\nFAILED: ${cutShort(result.stopReason)}`.trim() : words;
+    const { stopReason } = result;
+    // The board and a sender of ordinary mail go by the last line. Only a failed turn fails a request.
+    if (stopReason && (served.message.parts?.tasks !== undefined || isOrdinary(served))) {
+      return { words: `${words}\n\nFAILED: ${cutShort(stopReason)}`.trim() };
+    }
+    return endOf({ content: words, stopReason });
   }
 
   #holdIfSpent(): void {

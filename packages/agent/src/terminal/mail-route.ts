@@ -1,6 +1,7 @@
 import { type Agent, type Batch, messageOf, type Status, type Waker } from "@bridge-harness/core";
 import type { TurnResult } from "@bridge-harness/headless";
 import { takePromptly } from "@bridge-harness/kit";
+import { endOf } from "@bridge-harness/workers";
 import type { Prompt } from "../session/prompt.ts";
 
 interface Listener {
@@ -65,7 +66,7 @@ export class MailRoute {
           for (const text of unsaved.splice(0)) waker?.confirm(text);
         },
       });
-      waker?.turnEnded(stopReason ? { failure: `it was cut short (${stopReason}): ${content}` } : { words: content });
+      waker?.turnEnded(endOf({ content, stopReason }));
     } catch (error) {
       if (signal.aborted) waker?.interrupted();
       else waker?.turnEnded({ failure: messageOf(error) });

@@ -1,5 +1,6 @@
 import { BridgeError } from "@bridge-harness/core";
 import { type AgentOptions, answerOnce, chat, describeSessions, findSessions } from "@bridge-harness/model/command";
+import { cutShort } from "@bridge-harness/workers";
 import { exitCodes } from "../exit-codes.ts";
 import { print, printJson } from "../output.ts";
 import { promptOf, type TurnFlags, turnOptions } from "./workers-turns.ts";
@@ -19,6 +20,7 @@ export async function agent({ prompt, sessions, json, ...flags }: AgentFlags): P
   } else if (text !== undefined) {
     const result = await answerOnce(text, options);
     await (json ? printJson(result) : print(result.content));
+    if (result.stopReason) throw new BridgeError("TURN_FAILED", cutShort(result.stopReason));
   } else if (json) {
     throw new BridgeError("INVALID_INPUT", "--json needs a prompt. Add -p.");
   } else if (!(await chat(options))) {

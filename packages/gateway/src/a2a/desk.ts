@@ -148,7 +148,7 @@ export class Desk {
         { history: text.history },
       );
       const { agent, contextId, request, question, thread } = record;
-      const parts = { context: contextId };
+      const parts = { context: contextId, cancels: request };
       const stop = `The caller has cancelled its request ${request ?? thread}. Stop work on it. It takes no answer.`;
       await this.#standIn.send(`id:${agent}`, stop, { replyTo: question ?? request, thread, parts }).catch(report);
       return canceled;
