@@ -175,3 +175,18 @@ test("a request whose turn is cut at the step limit ends as failed", async () =>
   const { code, stderr } = await run(["ask", "--to", "bot", "Review it."]);
   expect([code, stderr]).toEqual([5, expect.stringContaining("cut short")]);
 });
+
+test("a Read rule stops a command that names the file by a wildcard", async () => {
+  const { project, model, ok } = await desk();
+  await project({ ".env": "SECRET", "keys/prod/id": "SECRET", "a.txt": "PLAIN" });
+  const denied = ["cat .env*", "cat .*", "cat {.env,a.txt}", "cat k*/*/i?", "cd keys && cat */id"];
+  const commands = [...denied, "cat *.txt", "echo '.env*'"];
+  const results = scriptCalls(
+    model,
+    commands.map((command) => ["shell", { command }]),
+  );
+  await ok(["agent", "-p", "Go.", "--mode", "allow-all", "--deny", "Read(.env)", "--deny", "Read(keys/prod/id)"]);
+  expect(results).toEqual(
+    [...denied.map(() => "denies this"), "PLAIN", ".env*"].map((text) => expect.stringContaining(text)),
+  );
+});

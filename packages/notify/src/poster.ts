@@ -15,7 +15,11 @@ async function post({ url, ...content }: z.infer<typeof given>): Promise<Posted>
   // The signal alone does not end the wait for a connection.
   const late = new Promise<never>((_, reject) => signal.addEventListener("abort", reject));
   try {
-    const dispatcher = new EnvHttpProxyAgent({ httpProxy: proxyIn("http_proxy"), httpsProxy: proxyIn("https_proxy"), proxyTunnel: false });
+    const dispatcher = new EnvHttpProxyAgent({
+      httpProxy: proxyIn("http_proxy"),
+      httpsProxy: proxyIn("https_proxy"),
+      proxyTunnel: false,
+    });
     const { statusCode, headers } = await Promise.race([
       request(url, { method: "POST", ...content, dispatcher }),
       late,

@@ -99,7 +99,8 @@ async function takeSteps(run: Run, task: Task, checkpoint: NonNullable<Task["che
     emit({ type: "notice", text: `A hook keeps it going: ${block}` });
     await add({ role: "user", content: `A hook says that you are not finished: ${block}` });
   }
-  const note = `Stopped unfinished after ${model.maxSteps} model requests, the limit set by LLM_MAX_STEPS. Ask to continue.`;
+  const limit = task.subagent ? "its maxTurns or LLM_MAX_STEPS" : "LLM_MAX_STEPS";
+  const note = `Stopped unfinished after ${model.maxSteps} model requests, the limit set by ${limit}. Ask to continue.`;
   return cutShort("", note, "max_turn_requests");
 }
 

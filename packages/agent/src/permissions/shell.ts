@@ -1,6 +1,7 @@
 import { basename, resolve } from "node:path";
 import { type Command, forEachChild, parse, type Redirect, type SyntaxNode, type Word } from "unbash";
 import { free, type Need, toEdit, toRead } from "./needs.ts";
+import { expanded } from "./wildcards.ts";
 
 /** Syntax that only joins commands or spells words. Anything else, such as a loop, can change what a word means. */
 const plain = new Set<SyntaxNode["type"]>([
@@ -75,6 +76,8 @@ function needsOfCommand({ name, prefix, args }: Command, where: Whereabouts, dep
     const option = shells.test(program) ? rest.findIndex((word) => /^-\w*c\w*$/.test(word)) : -1;
     return option < 0 ? [] : (rest[option + 1] ?? []);
   });
+  const patterns = args.flatMap((word) => (word.type === "Word" && isPattern(word) ? pathsOf(word.value, where) : []));
+  const named = new Set([...values.slice(1).flatMap((value) => pathsOf(value, where)), ...patterns.flatMap(expanded)]);
   return [
     {
       tool: "Bash",
@@ -83,7 +86,7 @@ function needsOfCommand({ name, prefix, args }: Command, where: Whereabouts, dep
       unknowable: name !== undefined && !isLiteral(name),
       effect: "act",
     },
-    ...values.slice(1).flatMap((value) => pathsOf(value, where).map((path) => free(toRead(where.root, path)))),
+    ...[...named].map((path) => free(toRead(where.root, path))),
     ...inner.flatMap((script) => needsOfScript(script, where, depth + 1)).map(free),
   ];
 }
@@ -99,4 +102,8 @@ function isLiteral({ parts = [] }: Word): boolean {
   return parts
     .flatMap((part) => (part.type === "DoubleQuoted" ? [...part.parts] : [part]))
     .every(({ type }) => type === "Literal" || type === "SingleQuoted" || type === "AnsiCQuoted");
+}
+
+function isPattern({ parts = [] }: Word): boolean {
+  return parts.some(({ type }) => type === "Glob" || type === "BraceExpansion");
 }
