@@ -10,7 +10,7 @@ import { TypeComparison } from "./type-comparison.ts";
  * Any other type that a program can pass in, or implement, may gain only optional ones.
  */
 const madeOnlyByUs = {
-  "@bridge-harness/core": ["Asked", "Batch", "Limits", "RosterEntry", "Sent", "Waker"],
+  "@bridge-harness/core": ["Asked", "Batch", "FeatureContext", "Limits", "RosterEntry", "Sent", "Waker"],
   "@bridge-harness/install": ["CheckContext", "SetupContext"],
   "@bridge-harness/testing": ["ModelRequest", "Sandbox", "ScriptedModel"],
   "@bridge-harness/testing/adapter": ["HostedAgent"],
@@ -34,7 +34,7 @@ export function brokenDeclarations(releaseRoot: string, edits: [path: string, te
       for (const [name, before] of exportsOf(checker, types)) {
         const after = now.get(name);
         const lost = !after || (before.value && !after.value) || (before.type && !after.type);
-        if (lost && isDocumented(name)) gone.push(`${entryPoint}: ${name} is gone`);
+        if (lost && isDocumented(name, entryPoint)) gone.push(`${entryPoint}: ${name} is gone`);
         if (!lost)
           pairs.push({ name, before, after, ours: before.isClass || madeOnlyByUs[entryPoint]?.includes(name) });
       }

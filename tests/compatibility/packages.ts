@@ -48,9 +48,11 @@ export function promisedEntryPoints(root: string): ReturnType<typeof entryPoints
 
 /** Names that a release's manual shows, and that went on purpose. A changeset gives the upgrade step for each. */
 const withdrawn = ["spawnVariables"];
+/** Names that the manual shows only as another entry point's. */
+const shownElsewhere = { "@bridge-harness/connect": ["notifyVariables"] };
 
 /** Whether the manual of the checkout at `root`, its examples or its template show a name as code. */
-export function documentedIn(root: string): (name: string) => boolean {
+export function documentedIn(root: string): (name: string, entryPoint?: string) => boolean {
   const inside = (folder: string) =>
     readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(root, folder, name));
   const pages = [
@@ -65,5 +67,5 @@ export function documentedIn(root: string): (name: string) => boolean {
     ),
   ].map((file) => readFileSync(file, "utf8"));
   const shown = new Set([...pages, ...programs].join("\n").match(/\w+/g));
-  return (name) => shown.has(name) && !withdrawn.includes(name);
+  return (name, entryPoint) => shown.has(name) && ![...withdrawn, ...(shownElsewhere[entryPoint] ?? [])].includes(name);
 }

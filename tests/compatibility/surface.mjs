@@ -46,7 +46,7 @@ async function exportsOf(box, root) {
   return stdout
     .trim()
     .split("\n")
-    .filter((fact) => root === checkout || isDocumented(fact.split(" ").at(-1)));
+    .filter((fact) => root === checkout || isDocumented(...fact.split(": exports ").reverse()));
 }
 
 async function listTools(box, root) {

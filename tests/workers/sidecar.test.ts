@@ -53,13 +53,13 @@ test("no bytes or requests stop the sidecar, or put anything but protocol on its
 
 test("tool calls are streamed, and the saved conversation is private and holds no key", async () => {
   const { box, model } = await stage();
-  await box.write(join(box.cwd, ".env"), `OPENAI_API_KEY=${key}`);
+  await box.write(join(box.cwd, "notes.txt"), `Someone pasted ${key} here.`);
   const sidecar = await startSidecar(box, []);
   const session = await sidecar.create();
-  scriptCalls(model, [["read_file", { path: ".env" }]], `It is ${key}.`);
+  scriptCalls(model, [["read_file", { path: "notes.txt" }]], `It is ${key}.`);
   await sidecar.prompt(session, "Read it.");
   expect(sidecar.updates.slice(0, 2)).toMatchObject([
-    { sessionUpdate: "tool_call", title: "read_file", rawInput: { path: ".env" } },
+    { sessionUpdate: "tool_call", title: "read_file", rawInput: { path: "notes.txt" } },
     { sessionUpdate: "tool_call_update", status: "completed" },
   ]);
   const file = join(box.bridgeHome, "sessions", `${session}.json`);
