@@ -1,6 +1,6 @@
 import { connect } from "@bridge-harness/kit";
 import { tasks } from "@bridge-harness/tasks";
-import { until } from "@bridge-harness/testing";
+import { hold, until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { entryOf, settle } from "../core/world.ts";
 import { stage } from "./stage.ts";
@@ -97,3 +97,23 @@ test("a second attempt is told what the first has done, and a usage limit gets n
   expect(JSON.stringify(await peer.ask("rev", "And the next."))).toContain("USAGE_LIMIT");
   expect(model.requests).toHaveLength(4);
 });
+
+test.each(["cancel", "retry"])(
+  "a worker that was down for a task's %s does not run the old handover",
+  async (change) => {
+    const { model, board, ok, runTask } = await withWorker();
+    model.script = () => hold();
+    const { id } = await board.add({ title: "Drop the table", to: "rev" });
+    await model.requested("Drop the table");
+    await ok(["supervisor", "stop"]);
+    await board[change](id);
+
+    model.script = () => "Done.";
+    const before = model.requests.length;
+    await ok(["supervisor", "start"]);
+    expect(await runTask()).toMatchObject({ state: "done" });
+    expect(await board.wait(id)).toMatchObject({ state: change === "cancel" ? "cancelled" : "done" });
+    const runs = model.requests.slice(before).filter(({ fresh }) => fresh.includes(`Task ${id}: Drop the table`));
+    expect(runs).toHaveLength(change === "cancel" ? 0 : 1);
+  },
+);

@@ -166,7 +166,9 @@ export function editedMail(draft: Draft, task: StoredTask, to: Party, by: Party)
 /** Tells a holder that the task is no longer its own. A stand-in passes on only what an agent sent. */
 export function withdrawalMail(draft: Draft, task: StoredTask, to: Party, why: string, wake: boolean): Mail {
   const mail = about(draft, task, to, "withdrawal", `${named(task)} is no longer yours: ${why}. Stop working on it.`);
-  return { ...mail, wake, ...(to.origin && { from: task.author, replyTo: handoverId(task) }) };
+  const withdraws = handoverId(task);
+  const part = { ...mail.part, withdraws };
+  return { ...mail, wake, part, ...(to.origin && { from: task.author, replyTo: withdraws }) };
 }
 
 function about(draft: Draft, task: StoredTask, to: Party, subject: string, content: string): Mail {

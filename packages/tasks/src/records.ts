@@ -133,6 +133,8 @@ export interface Part {
   readonly repository: string;
   readonly state: TaskState;
   readonly handover?: string;
+  /** The handover that no longer holds. */
+  readonly withdraws?: string;
   readonly since?: number;
   /** It asks its recipient for a verdict. `request` is the message's id, and `checkout` a folder to read. */
   readonly review?: { readonly request: string; readonly checkout: string };
@@ -186,6 +188,7 @@ export const partSchema: z.ZodMiniType<Part> = z.object({
   repository: text,
   state,
   handover: maybeText,
+  withdraws: maybeText,
   since: z.optional(z.number()),
   review: z.optional(z.object({ request: text, checkout: text })),
 });

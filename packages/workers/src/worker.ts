@@ -5,7 +5,7 @@ import type { Environment, Usage } from "@bridge-harness/headless";
 import { ShellServer } from "@bridge-harness/shell";
 import { hasCode } from "@bridge-harness/system";
 import { withAttachments } from "./attached.ts";
-import { isCalledOff } from "./called-off.ts";
+import { isCalledOff, isWithdrawn } from "./called-off.ts";
 import type { Conversations } from "./conversations.ts";
 import type { WorkerDefinition } from "./definitions.ts";
 import { errandFor } from "./errand.ts";
@@ -130,6 +130,10 @@ export class Worker {
     const { agent, log, open, onUsage } = this.#parts;
     if (await isCalledOff(agent, batch)) {
       log("left out: its caller has cancelled the request");
+      return { words: silence };
+    }
+    if (await isWithdrawn(agent, batch)) {
+      log("left out: the task is no longer its own");
       return { words: silence };
     }
     const { key, model, timeoutSeconds } = this.definition;

@@ -50,7 +50,7 @@ export class Watch {
     this.#notifier = new Notifier(this.#bridge, env, log);
     this.#isNeeded = isNeeded;
     // With nothing to watch, it must not start an embedded broker again that was just stopped.
-    this.#bridge.onChange(() => this.#bridge.connection.connected || this.#isWanted || this.#end());
+    this.#bridge.onChange(() => this.#isOver || this.#bridge.connection.connected || this.#isWanted || this.#end());
     void this.#run();
   }
 
