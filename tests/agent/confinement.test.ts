@@ -84,7 +84,11 @@ test.for(["read", "edit"])("a worker at %s sees only unignored files that the pr
     ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Read(/vault)"], ask: ["Read(diary)"] } }),
     ".env": "SECRET-IGNORED",
     ".git/credentials": "SECRET-GIT",
-    "CLAUDE.md": "Be kind. @.env @vault/key",
+    "CLAUDE.md": "Be kind. @.env @vault/key @.env.local @mine.txt",
+    ".env.local": "SECRET-NEW",
+    ".cursorignore": "theirs.txt\n",
+    "theirs.txt": "SECRET-CURSOR",
+    "mine.txt": "SECRET-USER",
     "CLAUDE.local.md": "SECRET-LOCAL",
     "config/local.json": "SECRET-NESTED",
     "config/app.json": "PLAIN-TEXT",
@@ -92,6 +96,7 @@ test.for(["read", "edit"])("a worker at %s sees only unignored files that the pr
     "vault/key": "SECRET-DENIED",
   };
   await project(files);
+  await box.write(join(box.home, ".claude/settings.json"), { permissions: { deny: ["Read(mine.txt)"] } });
   await box.write(join(box.bridgeHome, "agent-mcp.json"), { mcpServers: { shop, gone: { command: "not-installed" } } });
   const results = scriptCalls(model, [
     shell("grep -r TEXT ."),
@@ -104,6 +109,8 @@ test.for(["read", "edit"])("a worker at %s sees only unignored files that the pr
     shell("cat .e* .git/cred* v*/*; grep -r SECRET .; rg -uuu SECRET; cp -r config /tmp/c; cat /tmp/c/*"),
     shell("echo > .gitignore; echo '!local.json' > config/.gitignore; echo {} > .claude/settings.json"),
     shell("rm -r .claude; mv config elsewhere; echo x > .env"),
+    shell("echo > .cursorignore"),
+    ...[".env.local", "theirs.txt", "mine.txt"].map((path) => ["read_file", { path }]),
   ]);
   await ok(["worker", "add", "helper", "--host", "model", "--permissions", level]);
   const answer = await ok(["ask", "--to", "helper", "Which settings does the app use?"]);

@@ -1,5 +1,6 @@
-import { readFile, rm, symlink } from "node:fs/promises";
+import { readFile, rename, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
+import { denierOf, rulesOfSettings } from "@bridge-harness/core/guards";
 import { callTool } from "@bridge-harness/kit";
 import { afterEach, expect, test, vi } from "vitest";
 import { createWorld } from "../core/world.ts";
@@ -78,6 +79,29 @@ test("what the host keeps from its model goes neither by path, nor through a lin
   const { patch } = await received();
   expect(patch).toContain("+text of a.txt");
   expect(patch).not.toMatch(/madeUp|old\.md/);
+});
+
+test("git:diff leaves out a denied file that was moved, copies of secrets, and a key pasted into a known file", async () => {
+  const { box, write, git, send, received } = await repository(["a.txt", "b.txt", "private/plan.md"], ["private/"]);
+  await write("private/plan.md", "madeUp\n".repeat(20));
+  await git("commit", "-qam", "Second");
+  await rename(join(box.cwd, "private/plan.md"), join(box.cwd, "plan.md"));
+  const copies = [".env~", "#.env#", ".env copy", "id_rsa.bak"];
+  for (const path of copies) await write(path, "KEY=madeUp\n");
+  await Promise.all([write("a.txt"), write("b.txt", privateKey), write("aws.txt", `AKIA${"MADEUP23".repeat(2)}\n`)]);
+  const [, stayed] = (await send("git:diff")).split("left out");
+  for (const name of [...copies, "plan.md", "b.txt", "aws.txt"]) expect(stayed).toContain(`"${name}"`);
+  const { patch } = await received();
+  expect(patch).toContain("+text of a.txt");
+  expect(patch).not.toMatch(/madeUp/i);
+});
+
+test("a deny rule that was typed without its list holds", async () => {
+  const { box } = await createWorld();
+  const path = join(box.cwd, "settings.json");
+  await box.write(path, { permissions: { deny: "Read(./private/**)" } });
+  const rules = rulesOfSettings(path, { cwd: box.cwd, env: box.env }, box.cwd);
+  expect(denierOf(rules)(join(box.cwd, "private/plan.md"))).toBeDefined();
 });
 
 test.each([

@@ -110,9 +110,10 @@ test("invoke names what is wrong with a program's path or a variable", async () 
 });
 
 test("the built-in agent takes a cap on output, and says that it cut the answer short", async () => {
-  const { model, json } = await stage("anthropic");
+  const { model, run } = await stage("anthropic");
   model.script = () => ({ text: "Half an", cut: true });
-  expect(await json("invoke", "model", "Hi.", "--max-output-tokens", "50")).toMatchObject({ stopReason: "max_tokens" });
+  const { code, stdout } = await run(["invoke", "model", "Hi.", "--max-output-tokens", "50", "--json"]);
+  expect([code, JSON.parse(stdout).stopReason]).toEqual([1, "max_tokens"]);
   expect(model.requests).toMatchObject([{ body: { max_tokens: 50 } }]);
 });
 

@@ -116,6 +116,14 @@ test("a task that names a colleague's agent crosses with its files, outlives the
   expect((await board.list())[0]).toMatchObject({ title: "for whoever is here", state: "open" });
 });
 
+test("a colleague's rejection fails the task", async () => {
+  const { id } = await lead.feature(tasks).add({ title: "review it again", to: "reviewer@guest" });
+  const [request] = await receive(reviewer);
+  await reviewer.reply(request, "It drops a table.\nREJECTED");
+  expect(await reaches(lead, id, "failed")).toMatchObject({ result: "It drops a table.\nREJECTED" });
+  expect(contents(await receive(lead))).toEqual(["It drops a table.\nREJECTED"]);
+});
+
 test("a colleague's agent is told of a cancelled task, and one that cannot reach it fails with the cause", async () => {
   const board = lead.feature(tasks);
   const { id } = await board.add({ title: "not needed after all", to: "reviewer@guest" });

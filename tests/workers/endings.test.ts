@@ -3,7 +3,7 @@ import { tasks } from "@bridge-harness/tasks";
 import { hold, until } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { entryOf, settle } from "../core/world.ts";
-import { stage } from "./stage.ts";
+import { scriptCalls, stage } from "./stage.ts";
 
 async function withWorker(...args) {
   const staged = await stage();
@@ -24,6 +24,10 @@ test("only a turn that ended well finishes a worker's task, and the worker is to
     ["I looked.\nFAILED: the schema is missing", "failed"],
     ["It drops a table.\r\n\r\n**REJECTED**\r\n", "failed"],
     ["## Verdict: REJECTED\n\nIt drops a table.", "failed"],
+    ["It drops a table.\n\n❌ REJECTED\n\nLet me know if you want a fix.", "failed"],
+    ["It drops a table.\n```\nNOT APPROVED\n```", "failed"],
+    ["It drops a table. Rejected.", "failed"],
+    ["I added the states:\n- OPEN\n- REJECTED\nBad input is now rejected.", "done"],
     [{ text: "So far all is", cut: true }, "failed"],
     ["The log had:\nFAILED test_a\nI mended that, and no test has FAILED since.", "done"],
     ["It is sound.\nAPPROVED", "done"],
@@ -34,6 +38,9 @@ test("only a turn that ended well finishes a worker's task, and the worker is to
   }
   expect(model.requests[0].fresh).toContain("FAILED");
   expect(model.requests[0].fresh).not.toContain("task tool");
+
+  scriptCalls(model, [["task", { action: "done", result: "It drops a table.\nREJECTED" }]]);
+  expect(await runTask()).toMatchObject({ state: "failed" });
 
   model.script = () => "It drops a table.\nREJECTED";
   const { code, stdout, stderr } = await run(["task", "add", "Review it", "--to", "rev", "--wait"]);
@@ -69,6 +76,10 @@ test("a worker with no tools fails a task whose attachments it could not read wh
   expect(await runTask({ attach: diff(148_000) })).toMatchObject({
     state: "failed",
     result: expect.stringContaining("100000 bytes"),
+  });
+  expect(await runTask({ attach: [{ name: "change.diff", content: "+a\0line\n" }] })).toMatchObject({
+    state: "failed",
+    result: expect.stringContaining("only text"),
   });
   expect(model.requests).toEqual([]);
   expect(await runTask({ attach: diff(96_000) })).toMatchObject({ state: "done" });
@@ -117,3 +128,17 @@ test.each(["cancel", "retry"])(
     expect(runs).toHaveLength(change === "cancel" ? 0 : 1);
   },
 );
+
+test("ask and invoke fail on a cut answer and keep its words, and invoke fails on an empty one", async () => {
+  const { model, run, ok, runTask } = await withWorker();
+  model.script = () => ({ text: "So far all is", cut: true });
+  const cut = expect.stringContaining("cut short");
+  const part = expect.stringContaining("So far all is");
+  expect(await run(["ask", "--to", "rev", "Is it safe?"])).toMatchObject({ code: 5, stderr: cut });
+  expect(await ok(["read"])).toEqual(part);
+  expect(await run(["invoke", "model", "Is it safe?"])).toMatchObject({ code: 1, stdout: part, stderr: cut });
+  model.script = () => "APPROVED";
+  expect(await runTask({ to: "role:worker" })).toMatchObject({ state: "done" });
+  model.script = () => " ";
+  expect(await run(["invoke", "model", "Is it safe?"])).toMatchObject({ code: 1 });
+});

@@ -1,6 +1,7 @@
 import { messageOf } from "@bridge-harness/core";
 import type { DenyRule } from "@bridge-harness/core/guards";
 import type { Turn, TurnResult } from "@bridge-harness/headless";
+import { fileLimits } from "@bridge-harness/headless/internal";
 import { Hooks } from "./extensions/hooks.ts";
 import { openServers } from "./extensions/mcp.ts";
 import { runTurn } from "./loop/turn.ts";
@@ -11,7 +12,7 @@ import { offeredAt } from "./tools/tool.ts";
 
 /** A turn of a worker, the sidecar or `invoke`. It has no hooks and no plugins, and nothing of the project's runs. */
 export async function runHeadless(turn: Turn): Promise<TurnResult> {
-  const setup = await loadBasics(turn);
+  const setup = await loadBasics(turn, await fileLimits(turn));
   const wanted = turn.permissions === "none" ? {} : { ...setup.servers, ...turn.mcpServers };
   const env = { ...turn.env, ...setup.env, CLAUDE_PROJECT_DIR: setup.places.root };
   const servers = await openServers(wanted, { ...turn, env });

@@ -8,7 +8,7 @@ import { warn } from "./output.ts";
 
 /** The headless mode of a host, or the built-in agent. */
 export async function findBackend(name: string): Promise<Headless> {
-  if (isNamed(name)(modelHeadless)) return modelHeadless;
+  if (isNamed(name)(modelHeadless)) return underEveryHostsRules(modelHeadless);
   const adapter = await findAdapter(name).catch((error: unknown) => {
     if (!hasCode(error, "UNKNOWN_HOST")) throw error;
   });

@@ -9,4 +9,4 @@ export {
   type SupervisorStatus,
   supervisorFiles,
 } from "./supervisor.ts";
-export { borrowTools, lendTools, longestCallMs, type ToolServer } from "./tools/lend.ts";
+export { borrowTools, type FileLimits, fileLimits, lendTools, longestCallMs, type ToolServer } from "./tools/lend.ts";

@@ -10,6 +10,7 @@ import { keepFiles, withFiles } from "./files.ts";
 import { Holder } from "./holder.ts";
 import { limited, shortened, taskId, taskIds, titleAndDetails } from "./input.ts";
 import { change } from "./journal.ts";
+import { givesUp } from "./last-line.ts";
 import * as moves from "./moves.ts";
 import { offerSchema } from "./offer.ts";
 import { boardSchema, isFinished, type StoredTask } from "./records.ts";
@@ -107,11 +108,13 @@ export class Client {
     return take(this.#context, repository, wanted).finally(() => this.#lookSoon(repository));
   }
 
-  async finish(state: "done" | "failed", outcome: Outcome): Promise<Task> {
+  async finish(wanted: "done" | "failed", outcome: Outcome): Promise<Task> {
     const context = this.#context;
     const result = limited("result", outcome.result);
     let id = outcome.id?.trim() ? taskId(outcome.id) : undefined;
     await context.activity.ready();
+    // A worker's verdict means the same through the tool as in its final answer.
+    const state = context.activity.answersInTurn && givesUp(result ?? "") ? "failed" : wanted;
     const by = partyOf(context.self());
     const cause = await context.activity.cause();
     // An agent that has moved to another project still holds its task in the one before.
@@ -246,7 +249,8 @@ export class Client {
       "failure" in answer
         ? { state: "failed", result: shortened(answer.failure), by }
         : {
-            state: "done",
+            // A stand-in passes on what a model answered, which has no other way to fail the task.
+            state: this.#context.self().origin && givesUp(answer.reply.content) ? "failed" : "done",
             result: shortened(answer.reply.content || (JSON.stringify(answer.reply.data) ?? "")),
             resultAttachments: answer.reply.attachments,
             by,

@@ -2,7 +2,7 @@ import { entryId, type FeatureContext, type Message } from "@bridge-harness/core
 import { partyOf } from "./audience.ts";
 import { shortened } from "./input.ts";
 import { change } from "./journal.ts";
-import { outcomeOf } from "./last-line.ts";
+import { givesUp, outcomeOf } from "./last-line.ts";
 import { drop, type EndedTurn, hasSubtasks, heldTask, prod } from "./moves.ts";
 import { type Hold, type Part, partSchema } from "./records.ts";
 import { finish } from "./steps.ts";
@@ -105,14 +105,13 @@ export class Holder {
   /** A final answer ends the task, unless the agent is still waiting for something that it asked for. */
   #answer({ repository, handover = "", since = 0 }: Part, words: string): void {
     const context = this.#context;
-    const outcome = outcomeOf(words);
-    const givesUp = outcome === "failed" || outcome === "rejected";
-    if (!givesUp && context.activity.waitsSince(since)) return;
+    const hasGivenUp = givesUp(words);
+    if (!hasGivenUp && context.activity.waitsSince(since)) return;
     const cause = context.activity.cause();
     const finishing = change(context, repository, async (draft) => {
       const task = await heldTask(draft, handover);
-      if (!task || task.way?.step || (!givesUp && (await hasSubtasks(draft, task)))) return;
-      const state = givesUp || outcome === "silent" ? "failed" : "done";
+      if (!task || task.way?.step || (!hasGivenUp && (await hasSubtasks(draft, task)))) return;
+      const state = hasGivenUp || outcomeOf(words) === "silent" ? "failed" : "done";
       const result = shortened(words.trim() || "Its turn ended with no answer.");
       await finish(draft, task, { state, result, by: partyOf(context.self()), cause: await cause }, context);
     });

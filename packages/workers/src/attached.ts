@@ -1,5 +1,6 @@
 import { type Agent, type Batch, messageOf } from "@bridge-harness/core";
-import { showAttachment } from "@bridge-harness/kit/internal";
+import { isTextAttachment, showAttachment } from "@bridge-harness/kit/internal";
+import { quote } from "@bridge-harness/system";
 
 /** Of all the attachments in one prompt. */
 const mostBytes = 100_000;
@@ -25,7 +26,13 @@ export async function withAttachments(agent: Agent, { text, messages }: Batch, c
     if (isAsked && attachment.bytes > pageBytes && !canPage) {
       lack ??= `this worker has no tools, so it can read only ${mostBytes} bytes of attachments. Send less, or give it read permissions.`;
     }
-    const page = await showAttachment(agent, message, attachment, { pageBytes }).catch((error: unknown) => {
+    const show = async () => {
+      if (isAsked && !canPage && !(await isTextAttachment(agent, attachment))) {
+        lack ??= `this worker has no tools, so it can read only text, and ${quote(attachment.name)} is none.`;
+      }
+      return showAttachment(agent, message, attachment, { pageBytes });
+    };
+    const page = await show().catch((error: unknown) => {
       if (isAsked && message.parts?.tasks) lack ??= messageOf(error);
       return { text: `[bridge-harness] ${messageOf(error)}` };
     });

@@ -49,6 +49,18 @@ export class Replies {
     if (waits && isOrdinary(served)) this.#owed.push(served);
   }
 
+  /** A request whose answer was cut fails, so a sender on this bridge gets the part as quiet mail. True if it does. */
+  async keepPart({ message, isResponse }: Served, part: string): Promise<boolean> {
+    if (!part.trim() || isResponse || !message.expectsReply || message.origin) return false;
+    try {
+      await this.#agent.send(`id:${message.from.id}`, part, { wake: false });
+      return true;
+    } catch (error) {
+      this.#log(`cannot send a cut answer to ${message.from.name}: ${messageOf(error)}`);
+      return false;
+    }
+  }
+
   /** Tells the senders why there is no answer. */
   async return(served: Served, cause: string): Promise<void> {
     for (const message of this.#recipients(served)) {
@@ -90,6 +102,6 @@ export class Replies {
   }
 }
 
-export function isOrdinary({ message, isResponse }: Served): boolean {
+function isOrdinary({ message, isResponse }: Served): boolean {
   return !isResponse && !message.expectsReply;
 }

@@ -10,8 +10,8 @@ import type { Conversations } from "./conversations.ts";
 import type { WorkerDefinition } from "./definitions.ts";
 import { errandFor } from "./errand.ts";
 import type { Log } from "./log.ts";
-import { isOrdinary, Replies, type Served } from "./replies.ts";
-import { cutShort, endOf } from "./turn.ts";
+import { Replies, type Served } from "./replies.ts";
+import { cutShort } from "./turn.ts";
 import { workerTools } from "./worker-tools.ts";
 
 export interface WorkerParts {
@@ -143,7 +143,7 @@ export class Worker {
     const { seat, cwd, permissions, system } = errand;
     const canPage = permissions === "full" || (permissions !== "none" && this.#conversations.offersTools);
     const { text, lack } = await withAttachments(agent, batch, canPage);
-    if (lack) return { words: `FAILED: ${lack}` };
+    if (lack) return { words: `FAILED: ${lack}`, shortfall: lack };
     const prompt = used.size > 0 ? `${text}\n\n${begunBefore(used)}` : text;
     const result = await this.#conversations.prompt(seat, prompt, {
       cwd,
@@ -163,12 +163,11 @@ export class Worker {
     log(`answered with ${result.model}: ${result.usage.inputTokens} tokens in, ${result.usage.outputTokens} out`);
     onUsage();
     const words = withoutSecrets(result.content, env);
-    const { stopReason } = result;
-    // The board and a sender of ordinary mail go by the last line. Only a failed turn fails a request.
-    if (stopReason && (served.message.parts?.tasks !== undefined || isOrdinary(served))) {
-      return { words: `${words}\n\nFAILED: ${cutShort(stopReason)}`.trim() };
-    }
-    return endOf({ content: words, stopReason });
+    if (!result.stopReason) return { words };
+    const cause = cutShort(result.stopReason);
+    const kept = (await this.#replies.keepPart(served, words)) ? "is in your mail, and " : "";
+    // The board and a sender of ordinary mail go by the last line, and a request by the shortfall.
+    return { words: `${words}\n\nFAILED: ${cause}`.trim(), shortfall: `${cause} It ${kept}began: ${words}` };
   }
 
   #holdIfSpent(): void {

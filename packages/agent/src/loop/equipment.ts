@@ -33,7 +33,7 @@ export function equip(
 ): Equipment {
   const site = { root: setup.places.cwd, gate, signal };
   const workspace = isLevel(gate.access)
-    ? openSandbox(gate.access, site, ignoredIn(setup.places, env))
+    ? openSandbox(gate.access, site, ignoredIn(setup.places, env), setup.limits)
     : openMachine(site);
   const skills = offeredSkills(setup);
   const attachments = (input: unknown) =>

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { messageOf } from "@bridge-harness/core";
 import type { Environment, Turn } from "@bridge-harness/headless";
+import type { FileLimits } from "@bridge-harness/headless/internal";
 import { type Definition, type Definitions, loadAgents, loadCommands, loadSkills } from "../config/definitions.ts";
 import { skippedIn } from "../config/files.ts";
 import { listFile, readList } from "../config/kept.ts";
@@ -28,6 +29,8 @@ export interface Basics extends Sources {
   /** The hooks that a skill, a command or a subagent brings, by its file. */
   readonly guards: ReadonlyMap<string, readonly Hook[]>;
   readonly servers: Servers;
+  /** What confines a worker on every host. */
+  readonly limits?: FileLimits;
   /** What was left out, and why. */
   readonly problems: readonly string[];
 }
@@ -60,11 +63,10 @@ export interface SetupOptions {
 const ownServer = "bridge-harness";
 
 /** For a turn with no person behind it. Of the project it takes only text, and what restricts. */
-export async function loadBasics({
-  cwd,
-  env,
-  permissions,
-}: Pick<Turn, "cwd" | "env" | "permissions">): Promise<Basics> {
+export async function loadBasics(
+  { cwd, env, permissions }: Pick<Turn, "cwd" | "env" | "permissions">,
+  limits?: FileLimits,
+): Promise<Basics> {
   const problems: string[] = [];
   const places = placesOf(cwd, cwd, env);
   const user = await userLayer(places, problems);
@@ -73,11 +75,13 @@ export async function loadBasics({
   const project = hasTools ? await projectLayers(places, []) : [];
   const rules = rulesOf([user, ...project.map(onlyRestrictions)], places, problems);
   const [denied, ignored] = [deniedBy(rules, places), ignoredIn(places, env)];
-  const keptOut: PathTest = async (file) => (await denied(file)) || (permissions !== "full" && ignored(realPath(file)));
+  const hidden: PathTest = async (file) => (await ignored(file)) || (limits?.hides(file) ?? false);
+  const keptOut: PathTest = async (file) => (await denied(file)) || (permissions !== "full" && hidden(realPath(file)));
   const skills = await without(keptOut, await skillsIn(places, env));
   return {
     places,
     keptOut,
+    limits,
     settings: user.settings,
     rules,
     skills,

@@ -42,7 +42,10 @@ export function guardFiles(files: IFileSystem, { root, denies, hides, protects }
     const { tool, subject: path = "" } = need;
     const rule = denies(need);
     if (rule) throw new Error(`EACCES: denied by ${rule.text}`);
-    if (await hides?.(path)) throw new Error(`EACCES: git ignores ${path}, so it is out of your reach`);
+    if (await hides?.(path))
+      throw new Error(
+        `EACCES: ${path} is out of your reach: git ignores it, a rule denies it, or it looks like a secret`,
+      );
     if (tool === "Edit" && protects?.(path)) throw new Error(`EACCES: only the person may change ${path}`);
   }
 

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Permissions } from "@bridge-harness/headless";
+import type { FileLimits } from "@bridge-harness/headless/internal";
 import { MountableFs, ReadWriteFs } from "just-bash";
 import type { PathTest } from "../permissions/ignored.ts";
 import { holdsSettings } from "../permissions/needs.ts";
@@ -11,15 +12,16 @@ import { aboutSimulatedShell, type Site, simulatedShell, type Workspace } from "
  * The workspace of a `--permissions` level. Its files are the project's alone, and it follows no symbolic link. Below
  * `full` it lacks what git ignores, and `edit` cannot change the files that decide what the next turn may see.
  */
-export function openSandbox(level: Permissions, site: Site, ignored: PathTest): Workspace {
+export function openSandbox(level: Permissions, site: Site, ignored: PathTest, limits?: FileLimits): Workspace {
   const { root } = site;
   const realShell = level === "full";
   const draft = level === "read" ? new Draft(root) : undefined;
   const files = draft ?? new MountableFs({ mounts: [{ mountPoint: root, filesystem: new ReadWriteFs({ root }) }] });
   const confinement: Confinement = {
-    hides: async (path) => !realShell && ignored(path),
+    hides: async (path) => !realShell && ((await ignored(path)) || (limits?.hides(path) ?? false)),
     protects: (path) =>
-      level === "edit" && (holdsSettings(root, path) || posix.basename(path).toLowerCase() === ".gitignore"),
+      level === "edit" &&
+      (holdsSettings(root, path) || limits?.protects(path) || posix.basename(path).toLowerCase() === ".gitignore"),
   };
   // The gate has judged the one file that `read` or `write` is given.
   const named = guardFiles(files, { root, denies: () => undefined, ...confinement });

@@ -4,7 +4,7 @@ import type { Environment, Permissions } from "@bridge-harness/headless";
 import { cutShort, type InvokeOptions, invoke } from "@bridge-harness/workers";
 import { findBackend, warnOfCaveats } from "../backends.ts";
 import { interruption, textOf } from "../input.ts";
-import { print, printJson, warn } from "../output.ts";
+import { print, printJson } from "../output.ts";
 
 export interface TurnFlags {
   readonly model?: string;
@@ -44,8 +44,9 @@ export async function invokeHost(host: string, words: string[], flags: InvokeFla
   const backend = await findBackend(host);
   const result = await invoke(backend, await promptOf(words), { ...turnOptions(flags), program, env, maxOutputTokens });
   warnOfCaveats(backend, "none");
-  if (result.stopReason) warn(`Note: ${cutShort(result.stopReason)}`);
   await (flags.json ? printJson(result) : print(result.content));
+  if (result.stopReason) throw new BridgeError("TURN_FAILED", cutShort(result.stopReason));
+  if (!result.content.trim()) throw new BridgeError("TURN_FAILED", `${backend.name} gave an empty answer.`);
 }
 
 export async function sidecar(flags: TurnFlags & { host: string; permissions: Permissions }): Promise<void> {

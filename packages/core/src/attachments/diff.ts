@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { BridgeError, type GitOptions, hasCode, plural, printable, quote, quotePath } from "@bridge-harness/system";
 import { type DenyRule, denierOf } from "../guards/deny-rules.ts";
-import { looksLikeSecret } from "../guards/secret-files.ts";
+import { holdsSecret, looksLikeSecret } from "../guards/secret-files.ts";
 import { projectRoot } from "../identity/project.ts";
 import { largestAttachment } from "../limits.ts";
 import { askGit, diffOfWork, isRepository } from "./git.ts";
@@ -56,7 +56,16 @@ export async function uncommittedDiff(cwd: string, rules: readonly DenyRule[]): 
     const changes = await changesSince(git, base);
     const denier = denierOf(rules);
     for (const change of changes) change.objection = await objectionTo(change, join(root, change.path), denier);
-    return described(root, changes, await patchOf(git, base, changes));
+    const added = await addUntracked(git, changes);
+    await objectToMoves(git, base, changes);
+    for (const change of changes) {
+      if (change.objection || change.isNew || !(await looksLikeSecret(join(root, change.path)))) continue;
+      if (await gainsSecret(git, base, change)) change.objection = "its change adds what looks like a secret";
+    }
+    const excluded = changes.filter(
+      (change) => change.objection && (added.has(change) || !(change.isNew && change.isUntracked)),
+    );
+    return described(root, changes, await patchOf(git, base, excluded));
   } finally {
     await rm(dirname(ownIndex), { recursive: true, force: true });
   }
@@ -85,15 +94,34 @@ async function objectionTo(
   return isNew && (await looksLikeSecret(absolute)) ? "new, and looks like a secret" : undefined;
 }
 
-async function patchOf(git: Git, base: string, changes: readonly Change[]): Promise<Buffer> {
+async function addUntracked(git: Git, changes: readonly Change[]): Promise<Set<Change>> {
   const added = changes.filter(({ isUntracked, objection }) => isUntracked && !objection);
   if (added.length > 0) {
     const input = added.map(({ path }) => `:(literal)${path}\0`).join("");
     await git(["add", "--intent-to-add", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
   }
-  const excluded = changes
-    .filter(({ isNew, isUntracked, objection }) => objection && !(isNew && isUntracked))
-    .map(({ path }) => `:(exclude,literal)${path}`);
+  return new Set(added);
+}
+
+/** A denied file that was moved would otherwise go whole, as a new one. */
+async function objectToMoves(git: Git, base: string, changes: readonly Change[]): Promise<void> {
+  if (!changes.some(({ objection, isNew }) => objection && !isNew)) return;
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  const moves = await git([...diff, "--name-status", "--find-renames", "--diff-filter=R", "-z", base, "--"]);
+  for (const [, from = "", to = ""] of moves.toString().matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)) {
+    const moved = byPath.get(to);
+    if (moved && byPath.get(from)?.objection) moved.objection ??= `moved from ${quotePath(from)}`;
+  }
+}
+
+async function gainsSecret(git: Git, base: string, { path }: Change): Promise<boolean> {
+  const patch = await git([...diff, ...plainDiff, base, "--", `:(literal)${path}`]);
+  const lines = patch.toString().split("\n");
+  return holdsSecret(lines.flatMap((line) => (line.startsWith("+") ? line.slice(1) : [])).join("\n"));
+}
+
+async function patchOf(git: Git, base: string, leftOut: readonly Change[]): Promise<Buffer> {
+  const excluded = leftOut.map(({ path }) => `:(exclude,literal)${path}`);
   try {
     return await git([...diff, ...plainDiff, ...prefixes, base, "--", ...excluded], { mostBytes: largestAttachment });
   } catch (error) {

@@ -25,7 +25,10 @@ export function entriesAt(settings: unknown, ...keys: readonly string[]): [strin
   return first === undefined ? entries : entriesAt(new Map(entries).get(first), ...rest);
 }
 
+/** One string in the place of a list counts as a list of one, so that a slip of the hand drops no rule. */
 export function stringsAt(settings: unknown, ...keys: readonly string[]): string[] {
+  const lone = new Map(entriesAt(settings, ...keys.slice(0, -1))).get(keys.at(-1) ?? "");
+  if (typeof lone === "string") return [lone];
   return entriesAt(settings, ...keys).flatMap(([, value]) => (typeof value === "string" ? value : []));
 }
 

@@ -30,6 +30,8 @@ export interface TurnEnd {
   readonly words?: string;
   /** Why the turn failed, in the provider's or the host's words, once the host has stopped retrying. */
   readonly failure?: string;
+  /** Why `words` are no whole answer, though the host works. The requests in hand fail with it. */
+  readonly shortfall?: string;
 }
 
 /** What an adapter tells the core about its host. Only `take` can fail. */

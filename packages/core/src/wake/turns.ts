@@ -71,6 +71,7 @@ export class Turns {
     const cause = end.failure === undefined ? undefined : presentable(this.#scrubbed(end.failure));
     clearTimeout(this.#unreported);
     if (cause) this.#requests.inHand.turnFailed(cause);
+    else if (end.shortfall) this.#requests.inHand.turnFailed(presentable(this.#scrubbed(end.shortfall)));
     else if (!this.interrupting) this.#requests.inHand.turnEnded(words);
     this.#gate.lineage.endTurn();
     if (!cause && !this.interrupting)

@@ -9,9 +9,13 @@ import { readingTools } from "./reading.ts";
 
 /** Their names differ from every host's own, since a rule that switches those off may go by the name alone. */
 export async function fileTools(turn: Turn, hostRules: DenyRules): Promise<TurnTool[]> {
-  const rules: DenyRules = (place) => [...hostRules(place), ...(turn.denyRules?.(place) ?? [])];
-  const project = new Project(turn, await withMainCheckout(rules, turn));
+  const project = await openProject(turn, hostRules);
   return [...readingTools(project), ...(turn.permissions === "edit" ? editingTools(project) : [])];
+}
+
+export async function openProject(turn: Turn, hostRules: DenyRules): Promise<Project> {
+  const rules: DenyRules = (place) => [...hostRules(place), ...(turn.denyRules?.(place) ?? [])];
+  return new Project(turn, await withMainCheckout(rules, turn));
 }
 
 /** A worktree lacks the settings that the person did not commit, and a change under review may have removed others. */

@@ -51,3 +51,14 @@ export async function lendTools<T>(
 export async function borrowTools(env: Turn["env"]): Promise<TurnTool[]> {
   return (await import("./client.ts")).connectTools(env[variable] ?? "", longestCallMs);
 }
+
+export interface FileLimits {
+  hides(path: string): Promise<boolean>;
+  protects(path: string): boolean;
+}
+
+/** What the lent file tools would refuse, for a backend that has file tools of its own. None at `none` and `full`. */
+export async function fileLimits(turn: Turn): Promise<FileLimits | undefined> {
+  if (turn.permissions !== "read" && turn.permissions !== "edit") return undefined;
+  return (await import("./files.ts")).openProject(turn, () => []);
+}

@@ -1,3 +1,4 @@
+import { existsSync, lstatSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import { type Access, type DenyRule, type DenyRules, denierOf, looksLikeSecret } from "@bridge-harness/core/guards";
 import {
@@ -46,8 +47,20 @@ export class Project {
     const path = await this.toRead(typed);
     const rule = this.#denier.edit(resolve(this.#cwd, typed));
     if (rule) throw refusal(typed, `is denied by ${rule.source}`);
-    if (this.#namesIn(path).every((name) => !name.startsWith(".") || ordinaryHidden.test(name))) return path;
+    if (!this.#mayHoldSettings(path)) return path;
     throw refusal(typed, "is hidden, and may hold settings that grant permissions or run commands");
+  }
+
+  /** For tools that keep to the project's unignored files by themselves: whether a rule or a secret closes `path`. */
+  async hides(path: string): Promise<boolean> {
+    if (!isWithin(this.root, path)) return false;
+    if (this.#denier.read(path)) return true;
+    return existsSync(path) && lstatSync(path).isFile() && this.isNewSecret(path);
+  }
+
+  /** Likewise, whether `path` must not be changed. */
+  protects(path: string): boolean {
+    return isWithin(this.root, path) && (this.#denier.edit(path) !== undefined || this.#mayHoldSettings(path));
   }
 
   /** For a path that git listed, and so does not ignore. */
@@ -81,6 +94,10 @@ export class Project {
     }
     const rule = this.#denier.read(named);
     return rule && `is denied by ${rule.source}`;
+  }
+
+  #mayHoldSettings(path: string): boolean {
+    return this.#namesIn(path).some((name) => name.startsWith(".") && !ordinaryHidden.test(name));
   }
 
   #namesIn(path: string): string[] {

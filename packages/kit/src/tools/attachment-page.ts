@@ -63,6 +63,10 @@ export async function attachmentPage(
   return { text: lines.join("\n") };
 }
 
+export async function isText(path: string): Promise<boolean> {
+  return encodingOf(await bytesAt(path, 0, sampleBytes)) !== undefined;
+}
+
 function bytesAt(path: string, start: number, count: number): Promise<Buffer> {
   return buffer(createReadStream(path, { start, end: start + count - 1 }));
 }

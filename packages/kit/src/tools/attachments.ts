@@ -35,6 +35,11 @@ export async function showAttachment(
   return (await import("./attachment-page.ts")).attachmentPage(agent, message, attachment, options);
 }
 
+/** Whether `showAttachment` gives its content as text. */
+export async function isTextAttachment(agent: Agent, attachment: Attachment): Promise<boolean> {
+  return (await import("./attachment-page.ts")).isText(await agent.attachments.path(attachment));
+}
+
 export function attachmentNamed({ id, attachments = [] }: Message, typed: string): Attachment {
   const loosely = (name: string): string => name.trim().normalize("NFC").toLowerCase();
   const found =
