@@ -60,6 +60,27 @@ test("it waits while the person has the branch checked out, and a later start me
   expect(git("worktree", "list").split("\n")).toHaveLength(2);
 });
 
+test("after a squash merge, the branch goes on from what the person has made of its work", async () => {
+  const stage = await createStage({ check });
+  const { git, box } = stage;
+  const ann = await stage.builder("ann");
+  await stage.board.add({ title: "First" });
+  await ann.told();
+  await ann.done({ "edited.txt": "ann's", "unwanted.txt": "ann's" });
+  await stage.reaches("t1", { state: "done" });
+  const tip = git("rev-parse", into);
+  git("merge", "--squash", into);
+  git("commit", "-m", "Take the team's work");
+  write(box.cwd, { "edited.txt": "mine" });
+  git("rm", "unwanted.txt");
+  git("commit", "--all", "-m", "Think again");
+
+  await stage.start();
+  await until("the base to be merged", () => git("rev-parse", into) !== tip);
+  expect(git("log", "-1", "--format=%P", into)).toBe(`${tip} ${git("rev-parse", "main")}`);
+  expect(git("diff", "main", into)).toBe("");
+});
+
 test("a check is the person's, runs after the set-up as an agent's shell with no key that it does not name, and ends with a cancelled task", async () => {
   const speak = `${cli.map((word) => JSON.stringify(word)).join(" ")} send --to lead hello`;
   const work = {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { callTool } from "@bridge-harness/kit";
+import { describeRun } from "@bridge-harness/teams/internal";
 import { expect, test } from "vitest";
 import { createStage } from "./stage.ts";
 
@@ -46,7 +47,11 @@ test("only the asked reviewer's approval of that commit lands a task, and a reso
   await bob.done({ "shared.txt": "Bob\n" });
   expect(await ann.told()).toContain("Review task t2");
   await judge({ action: "approve", id: "t1" });
-  expect((await stage.reaches("t1", { state: "done" })).result).toContain("it changes what the check itself runs");
+  const landed = await stage.reaches("t1", { state: "done" });
+  expect(landed.result).toContain("it changes what the check itself runs");
+  expect(describeRun({ ending: "finished", ok: true, tasks: [landed], members: [] })).toMatch(
+    /Ann's change\n {4}Note: .* runs, in "check.sh"\.\n {4}Note: .* in ".tool\/settings.json"\.$/,
+  );
   await ann.board.approve({ id: "t2" });
 
   expect(await bob.told()).toContain("It conflicts with task t1");

@@ -105,11 +105,12 @@ describe("team run", () => {
     expect((await run(["team", "down", "--clean"])).stdout).toMatch(/Kept .*(api|task\/t2): /);
   });
 
-  test("says that the check fails on the base, and ends when nothing can move", async () => {
-    const { box } = await project({ work: { check: "false" }, agents: [lead, builder] });
+  test("says that the check fails on the base and that nobody reviews, and ends when nothing can move", async () => {
+    const { box } = await project({ work: { check: "false", review: "role:reviwer" }, agents: [lead, builder] });
     await box.write(join(box.bridgeHome, "settings.json"), { limits: { taskGraceSeconds: 1 } });
     const { code, stdout } = await box.run([...cli, "team", "run", "kill -9 $PPID"]);
     expect(stdout).toMatch(/Needs you: .*check.*Nothing can move any more\.\napi is offline.*Nothing landed.*t1 /s);
+    expect(stdout).toContain('No member fits work.review, "role:reviwer"');
     expect(code).toBe(1);
   });
 

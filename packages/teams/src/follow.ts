@@ -70,10 +70,13 @@ export async function follow(
   return { ending, ok, ...sight, work: await readWork() };
 }
 
-/** What waits for the person counts: they have been told, and the work goes on when they answer. */
-function isMoving({ tasks, members }: Sight): boolean {
+/**
+ * What waits for the person counts: they have been told, and the work goes on when they answer. A review counts until
+ * the landing has given up on its reviewers, since only then does the task say why.
+ */
+export function isMoving({ tasks, members }: Sight): boolean {
   const isLanding = ({ state, step, stuck, waiting }: Task): boolean =>
-    state === "working" && Boolean(waiting || (!stuck && (step === "check" || step === "land")));
+    state === "working" && Boolean(stuck ? waiting && step !== "review" : waiting || step);
   return members.some(({ status, paused }) => paused || !["idle", "offline"].includes(status)) || tasks.some(isLanding);
 }
 

@@ -18,13 +18,15 @@ export function describeRun({ ending, tasks, members, work }: RunResult): string
     ...(ending === "stalled" ? ["Nothing can move any more.", ...troubles] : []),
     ...(work?.baseCheck === "failed" ? [`The check fails on ${work.base} itself.`] : []),
     ...(landed.length === 0 ? [tasks.length === 0 ? "Nothing landed: no task was added." : "Nothing landed."] : []),
-    ...list(
-      `${plural(landed.length, "task")} landed on ${work?.into}:`,
-      landed.map(({ id, title, commit = "" }) => `${id}  ${commit.slice(0, 7)}  ${title}`),
-    ),
+    ...list(`${plural(landed.length, "task")} landed on ${work?.into}:`, landed.map(whatLanded)),
     ...list("Not landed:", others.map(whyNot)),
     ...(work && work.ahead > 0 ? list("To merge it:", [work.mergeCommand]) : []),
   ].join("\n");
+}
+
+/** A check that was weakened still passes, so what the landing has pointed out in the result is repeated here. */
+function whatLanded({ id, title, commit = "", result }: Task): string {
+  return [`${id}  ${commit.slice(0, 7)}  ${title}`, ...(result?.match(/^Note: it changes .*/gm) ?? [])].join("\n");
 }
 
 function whyNot(task: Task): string {

@@ -2,12 +2,13 @@ import { quotePath } from "@bridge-harness/system";
 import type { Ref } from "../history/repository.ts";
 import { listed } from "../holders/guards.ts";
 import { readFirstCheck, saveFirstCheck } from "../settings/settings.ts";
+import { hasLanded } from "../worktrees/landed.ts";
 import type { Line, Parked } from "./line.ts";
 
 /** Merges in what the base has gained. Like any change, that lands only if it passes the check. */
 export async function mergeBase(line: Line, signal: AbortSignal): Promise<Parked | undefined> {
   const { repository, branch, checker, needs } = line;
-  const { base, into } = repository.settings;
+  const { base, into, source } = repository.settings;
   const name = base.branch ?? base.commit.slice(0, 10);
   const refuse = (cause: string, remedy: string, detail?: string): undefined =>
     void needs.set("base", { summary: `${into} lacks the latest of ${name}, as ${cause}`, remedy, detail });
@@ -19,7 +20,10 @@ export async function mergeBase(line: Line, signal: AbortSignal): Promise<Parked
       refuse("it is checked out", `Switch ${quotePath(tip.checkout)} to another branch.`);
       return { at: tip };
     }
-    const merge = await repository.merge(tip.commit, base.commit);
+    // After a squash or a rebase, git would set the branch's work against what the person has made of it since.
+    const merge = (await hasLanded(source, tip.commit, base.commit, repository.env))
+      ? { tree: await repository.git(["rev-parse", `${base.commit}^{tree}`]) }
+      : await repository.merge(tip.commit, base.commit);
     if ("conflicts" in merge) {
       return refuse(
         "they conflict",
