@@ -29,11 +29,11 @@ async function watchLoading() {
   return urlsLoadedBy;
 }
 
-test("the MCP server starts on the packages that its tools need, and no others", async () => {
+test("the MCP server loads only what lists its tools until a client has it join", async () => {
   const urlsLoadedBy = await watchLoading();
   const urls = await urlsLoadedBy("mcp");
-  const packages = new Set(urls.flatMap((url) => /([^/]+)\/dist\/index\.js$/.exec(url)?.[1] ?? []));
-  expect([...packages].sort()).toEqual(["connect", "core", "kit", "mcp", "shell", "system", "tasks"]);
+  const packages = new Set(urls.flatMap((url) => /packages\/([^/]+)\/dist\//.exec(url)?.[1] ?? []));
+  expect([...packages].sort()).toEqual(["cli", "core", "kit", "mcp", "shell", "system"]);
 });
 
 test("no other command loads the agent, and only a terminal loads its interface", async () => {

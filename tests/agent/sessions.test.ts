@@ -22,7 +22,7 @@ test("sessions are named, tagged, searched, compacted and resumed, each as the a
   expect(last().text).not.toMatch(/grammar|parser/);
   expect(await online()).toEqual(first);
 
-  await person.enter("/sessions", /Afresh\.\s.*Parser work {2}#urgent\s.*1-1\.json cannot be read.*About the lexer\./s);
+  await person.enter("/sessions", /Afresh\.\s.*Parser work {2}#urgent\s.*1-1\.json is damaged.*About the lexer\./s);
   await person.enter(`/resume ${lexer.id.slice(0, 6).toUpperCase()}`, /Resumed.*About the lexer\.\s+● Answer 1\./s);
   await expect.poll(online).toEqual([expect.not.stringMatching(first[0])]);
   await person.enter("/resume");

@@ -59,3 +59,18 @@ test("a subagent whose guard is untrusted or unsupported may read, and changes n
   expect([...Object.keys(headers), "ran"].filter((name) => read(name) !== undefined)).toEqual([]);
   expect(model.requests.filter(({ fresh }) => fresh.includes(refused))).toHaveLength(4);
 });
+
+test("an untrusted project's PreToolUse hook does not run, and nothing changes unasked in its place", async () => {
+  const { project, model, ok, read } = await desk();
+  const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: "touch ran; exit 2" }] }] };
+  await project({ ".claude/settings.json": { hooks } });
+  const [name, input] = write("made");
+  const replies = [{ call: { name, input } }];
+  model.script = () => replies.shift() ?? "Done.";
+  await ok(["agent", "--mode", "allow-all", "-p", "Go."]);
+  expect([read("ran"), read("made"), model.requests.at(-1).fresh]).toEqual([
+    undefined,
+    undefined,
+    expect.stringContaining(refused),
+  ]);
+});

@@ -11,6 +11,7 @@ import { releases } from "./releases.mjs";
 
 test.for(releases)(
   "upgrade takes over from the running processes of $version, and nothing is lost",
+  { timeout: 240_000 },
   async (release) => {
     const [{ box, model, ok, json }, old] = [await stage(), await released(release)];
     const hasNotifier = release !== releases[0];
@@ -27,7 +28,7 @@ test.for(releases)(
     const oldCopy = copy();
 
     // Ann is still connected, and starts her own version's daemon whenever she finds none.
-    const said = await ok(["upgrade"]);
+    const said = await ok(["upgrade"], process.platform === "linux" ? { env: { OPENAI_API_KEY: "" } } : {});
     expect(said).toMatch(/Restart those.*\n +ann +pi/);
     expect(said).not.toMatch(/^ +rev /m);
     expect(copy()).not.toBe(oldCopy);

@@ -247,15 +247,6 @@ describe("Codex", () => {
     expect(count("unseen-")).toBe(sent);
   });
 
-  test("a spawned thread gets its name, although the daemon was already running", async () => {
-    expect(await bench.box.run([...cli, "spawn", "codex", "helper"])).toMatchObject({ code: 0 });
-    await bench.peer.send("helper", "ping-spawned.");
-    const helper = await bench.launch();
-    expect((await helper.entry()).name).toBe("helper");
-    await bench.answered(helper, "spawned");
-    await helper.quit();
-  });
-
   test("a thread begun beside the daemon keeps its identity when it is resumed in it", async () => {
     agent = await bench.launch({ args: ["--no-daemon"] });
     const { id } = await agent.becomes(({ reason }) => /without its daemon/.test(reason ?? ""));

@@ -110,6 +110,7 @@ describe("team run", () => {
     await box.write(join(box.bridgeHome, "settings.json"), { limits: { taskGraceSeconds: 1 } });
     const { code, stdout } = await box.run([...cli, "team", "run", "kill -9 $PPID"]);
     expect(stdout).toMatch(/Needs you: .*check.*Nothing can move any more\.\napi is offline.*Nothing landed.*t1 /s);
+    expect(stdout).toMatch(/Still needs you:\n {2}The check fails on team/);
     expect(stdout).toContain('No member fits work.review, "role:reviwer"');
     expect(code).toBe(1);
   });

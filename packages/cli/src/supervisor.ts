@@ -5,7 +5,7 @@ import type { SupervisorStatus } from "@bridge-harness/headless/internal";
 export const supervisorArgs: string[] = [...process.argv.slice(1, 2), "supervisor", "start", "--foreground"];
 
 /** Does nothing if one is running. */
-export async function startSupervisor(bridge: Bridge): Promise<SupervisorStatus> {
+export async function startSupervisor(bridge: Bridge, env: NodeJS.ProcessEnv = process.env): Promise<SupervisorStatus> {
   const { ensureSupervisor } = await import("@bridge-harness/workers");
-  return ensureSupervisor(bridge, process.env, supervisorArgs);
+  return ensureSupervisor(bridge, env, supervisorArgs);
 }

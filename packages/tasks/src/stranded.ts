@@ -47,7 +47,10 @@ async function strandedOn(board: Board, { now, roster, records }: Inspection): P
       const wasAbandoned = task && task.attempts > 0 && !idle;
       if (!task || (!wasAbandoned && now - task.since < patienceMs)) return [];
       const more = first === last ? "" : ", with more behind it";
-      if (idle) return needOf(repository, task, idle, `is not being taken by ${idle.name}${more}`, "Prompt that agent");
+      if (idle) {
+        const way = idle.supervised && idle.reason ? `Free that worker (${idle.reason})` : "Prompt that agent";
+        return needOf(repository, task, idle, `is not being taken by ${idle.name}${more}`, way);
+      }
       const absent = roster.find((agent) => isCalledFor(agent, audience, repository) && !agent.temporary);
       const way = absent ? wayBack(absent) : startFor(audience);
       const whom = audience.agent

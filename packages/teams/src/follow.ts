@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadSettings } from "@bridge-harness/connect/internal";
-import type { Agent } from "@bridge-harness/core";
+import type { Agent, Need } from "@bridge-harness/core";
 import type { WorkState } from "@bridge-harness/landing";
 import { hasCode } from "@bridge-harness/system";
 import { type Task, tasks } from "@bridge-harness/tasks";
@@ -17,6 +17,8 @@ export interface RunResult {
   readonly tasks: readonly Task[];
   readonly members: readonly MemberStatus[];
   readonly work?: WorkState;
+  /** What the landing still needs of the person, such as a base that conflicts with the branch. */
+  readonly needs?: readonly Need[];
 }
 
 type Sight = Pick<RunResult, "tasks" | "members">;
@@ -67,16 +69,16 @@ export async function follow(
   }
   const hasLanded = sight.tasks.some(({ landed }) => landed);
   const ok = ending === "finished" && hasLanded && !sight.tasks.some(({ state }) => state === "failed");
-  return { ending, ok, ...sight, work: await readWork() };
+  return { ending, ok, ...sight, work: await readWork(), needs: progress.landingNeeds };
 }
 
 /**
- * What waits for the person counts: they have been told, and the work goes on when they answer. A review counts until
- * the landing has given up on its reviewers, since only then does the task say why.
+ * What waits for the person's answer counts, such as their review: the work goes on when they give it. What is stuck
+ * does not, such as a task behind a check that fails without it too, or one whose reviewers gave no verdict.
  */
 export function isMoving({ tasks, members }: Sight): boolean {
   const isLanding = ({ state, step, stuck, waiting }: Task): boolean =>
-    state === "working" && Boolean(stuck ? waiting && step !== "review" : waiting || step);
+    state === "working" && !stuck && Boolean(waiting || step);
   return members.some(({ status, paused }) => paused || !["idle", "offline"].includes(status)) || tasks.some(isLanding);
 }
 

@@ -1,8 +1,10 @@
-import type { Agent } from "@bridge-harness/core";
+import type { Agent, Need } from "@bridge-harness/core";
 import type { Task } from "@bridge-harness/tasks";
 
 /** Tells each change of a task, and each thing that needs the person, once. */
 export class Progress {
+  /** As of the last look. */
+  landingNeeds: readonly Need[] = [];
   readonly #tell: (line: string) => void;
   readonly #standings = new Map<string, string>();
   readonly #toldNeeds = new Set<string>();
@@ -26,13 +28,19 @@ export class Progress {
   async showNeeds(person: Agent, names: ReadonlySet<string>): Promise<void> {
     const { needs } = await person.attention(person.self.id);
     const ours = needs.filter(({ agent, kind }) => names.has(agent.name) || kind === "landing");
-    for (const { id, summary, detail, remedy } of ours) {
+    this.landingNeeds = ours.filter(({ kind }) => kind === "landing");
+    for (const need of ours) {
+      const { id } = need;
       if (!this.#lastNeeds.has(id) || this.#toldNeeds.has(id)) continue;
       this.#toldNeeds.add(id);
-      this.#tell(`Needs you: ${summary}${detail ? ` (${detail})` : ""}. ${remedy}`);
+      this.#tell(`Needs you: ${needLine(need)}`);
     }
     this.#lastNeeds = new Set(ours.map(({ id }) => id));
   }
+}
+
+export function needLine({ summary, detail, remedy }: Need): string {
+  return `${summary}${detail ? ` (${detail})` : ""}. ${remedy}`;
 }
 
 export function taskLine(task: Task): string {

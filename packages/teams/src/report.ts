@@ -1,10 +1,10 @@
 import { plural } from "@bridge-harness/system";
 import type { Task } from "@bridge-harness/tasks";
 import type { RunResult } from "./follow.ts";
-import { taskLine } from "./progress.ts";
+import { needLine, taskLine } from "./progress.ts";
 
 /** What the person reads when they come back. */
-export function describeRun({ ending, tasks, members, work }: RunResult): string {
+export function describeRun({ ending, tasks, members, work, needs = [] }: RunResult): string {
   if (ending === "left") {
     return "The team is still running. `bridge-harness team run` follows it again, `team attach` shows it, and `team down` stops it.";
   }
@@ -20,6 +20,7 @@ export function describeRun({ ending, tasks, members, work }: RunResult): string
     ...(landed.length === 0 ? [tasks.length === 0 ? "Nothing landed: no task was added." : "Nothing landed."] : []),
     ...list(`${plural(landed.length, "task")} landed on ${work?.into}:`, landed.map(whatLanded)),
     ...list("Not landed:", others.map(whyNot)),
+    ...list("Still needs you:", needs.map(needLine)),
     ...(work && work.ahead > 0 ? list("To merge it:", [work.mergeCommand]) : []),
   ].join("\n");
 }

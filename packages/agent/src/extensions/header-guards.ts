@@ -15,5 +15,10 @@ export function headerGuards(definition: Definition, places: Places, mayRun: boo
   const own = table && mayRun ? commandHooks({ hooks: table }, file, places, problems) : [];
   if (unkept.length === 0) return own;
   problems.push(`In ${file}, ${unkept.join(" and ")} cannot be kept, so its edits and commands need your approval.`);
-  return [...own, { ...standIn("PreToolUse", file), only: ({ effect }) => effect === "edit" || effect === "act" }];
+  return [...own, askBeforeChanges(file)];
+}
+
+/** In place of a guard in `file` that may not run. */
+export function askBeforeChanges(file: string): Hook {
+  return { ...standIn("PreToolUse", file), only: ({ effect }) => effect === "edit" || effect === "act" };
 }

@@ -10,7 +10,7 @@ import { readServers, readUserServers, type Servers, withVariables } from "../co
 import { readUserSettings, type UserSettings } from "../config/settings.ts";
 import { grantsOf } from "../config/trust.ts";
 import { commandHooks } from "../extensions/command-hooks.ts";
-import { headerGuards } from "../extensions/header-guards.ts";
+import { askBeforeChanges, headerGuards } from "../extensions/header-guards.ts";
 import type { Hook } from "../extensions/hooks.ts";
 import { findPlugins, loadPlugin, type Plugin } from "../extensions/plugins.ts";
 import { ignoredIn, type PathTest } from "../permissions/ignored.ts";
@@ -141,6 +141,10 @@ export async function loadSetup({ cwd, env, allow, deny, trust }: SetupOptions):
     .filter((group) => !group.some(({ settings }) => settings.disableAllHooks))
     .flat()
     .flatMap(({ origin, settings }) => commandHooks(settings, origin, places, problems));
+  const unkept = trusted
+    ? []
+    : project.filter(({ settings }) => settings.hooks?.PreToolUse && !settings.disableAllHooks);
+  hooks.push(...unkept.map(({ origin }) => askBeforeChanges(origin)));
   const definitions = [...commands.values(), ...agents.values()];
   const guardsOf = (definition: Definition) => {
     const isOff = (definition.project ? [user, ...projectInForce] : [user]).some(

@@ -33,7 +33,7 @@ const recentMs = 11 * 60_000;
 /** Brings all that runs, or will run, for this home to this version. A step that fails does not stop the others. */
 export async function upgrade(): Promise<void> {
   const changedHosts = await updateHosts();
-  const { titles, hadSupervisor, outsideAgents } = await stopUnkept(env);
+  const { titles, supervisorEnv, outsideAgents } = await stopUnkept(env);
   for (const title of titles) await print(`Stopped ${title}.`);
   await step(replaceDaemon);
   await step(async () => describe(await renewKeeper(env, successorOf)));
@@ -41,9 +41,10 @@ export async function upgrade(): Promise<void> {
   await step(sharesOfHome);
   await step(() =>
     observing(async (bridge) => {
-      if (hadSupervisor) {
-        await startSupervisor(bridge);
-        await print("Started the supervisor of workers, with the variables of this shell.");
+      if (supervisorEnv) {
+        const own = Object.entries(env).filter(([, value]) => value);
+        await startSupervisor(bridge, { ...supervisorEnv, ...Object.fromEntries(own) });
+        await print("Started the supervisor of workers, with the variables of this shell over its own.");
       }
       const workers = (await listWorkers(bridge, env)).map(({ id }) => id);
       await nameAgents(
