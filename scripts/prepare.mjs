@@ -13,7 +13,7 @@ if (process.argv.includes("--clean")) {
 } else if (!process.env.npm_config_user_agent?.startsWith("pnpm/")) {
   remove("node_modules");
   bootstrap();
-  const { copyPackage } = await import("../packages/install/dist/index.js");
+  const { copyPackage } = await import("../packages/install/dist/internal.js");
   await copyPackage(new URL("cli/package.json", packages).href, fileURLToPath(packages));
   remove("node_modules/@bridge-harness/cli");
 }
