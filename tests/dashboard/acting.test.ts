@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { connectPerson } from "@bridge-harness/kit";
 import { hosts, prepareHost, startModel } from "@bridge-harness/testing";
@@ -61,6 +62,8 @@ test("a send to a frozen or dead broker shows its progress and its outcome in an
   expect(await composer.inputValue()).toBe("");
 
   await server.kill("SIGTERM");
+  // The page and the bridge each give up after 15 seconds. With this start, it is the bridge that says why.
+  await sleep(12_000);
   await write("While down");
   await member("ben").click();
   await shows(outcomes, /Sending to ann failed.*BROKER_UNREACHABLE/);
