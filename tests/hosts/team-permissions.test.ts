@@ -75,7 +75,7 @@ test.for([
       ...(hasRead ? [{ name: "critic", cli: name, permissions: "read" }] : []),
       { name: "api", cli: name, worktree: true, permissions: "edit", env: hasVariables ? ["SHOP=open"] : [] },
     ];
-    const team = { name: "shop", work: { check: "node check.mjs", review: "critic" }, agents };
+    const team = { name: "shop", work: { check: "node check.mjs", review: hasRead ? "critic" : "user" }, agents };
     await box.write(join(box.cwd, "bridge-team.json"), team);
     const { git } = gitIn(box);
     for (const args of ["init", "add .", "commit -m Start"]) git(box.cwd, ...args.split(" "));
