@@ -102,14 +102,26 @@ export async function receive(agent, count = 1) {
 
 /** Those of `words` that are in `bytes`, as they are or in base64. */
 export function legible(bytes: Buffer, words: string[]): string[] {
-  const encoded = (word: string, shift: number) => Buffer.from(`${" ".repeat(shift)}${word}`).toString("base64");
+  // All the base64 digits that the word alone decides. Fewer would turn up in a megabyte of ciphertext by chance.
+  const encoded = (word: string, shift: number) =>
+    Buffer.from(`${" ".repeat(shift)}${word}`)
+      .toString("base64")
+      .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + Buffer.byteLength(word)) * 4) / 3));
   return words.filter((word) =>
-    [word, ...[0, 1, 2].map((shift) => encoded(word, shift).slice(4, -4))].some((form) => bytes.includes(form)),
+    [word, ...[0, 1, 2].map((shift) => encoded(word, shift))].some((form) => bytes.includes(form)),
   );
 }
 
 export function filesUnder(folder: string): Buffer {
   const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, `${name}`));
-  const isData = (path: string) => !path.startsWith(join(folder, "bin")) && statSync(path).isFile();
-  return Buffer.concat(paths.filter(isData).map((path) => readFileSync(path)));
+  function read(path: string): Buffer[] {
+    try {
+      return statSync(path).isFile() ? [readFileSync(path)] : [];
+    } catch (error) {
+      // A running link or keeper has renamed its draft since the folder was listed.
+      if (error.code === "ENOENT") return [];
+      throw error;
+    }
+  }
+  return Buffer.concat(paths.filter((path) => !path.startsWith(join(folder, "bin"))).flatMap(read));
 }
