@@ -13,6 +13,7 @@ export { imagesIn } from "./model/images.ts";
 export type { HeldReply, ModelMessage, ModelReply, ModelRequest, ModelScript, ToolCall } from "./model/script.ts";
 export { hold } from "./model/script.ts";
 export { type ScriptedModel, startModel } from "./model/server.ts";
+export { usageOf } from "./model/usage.ts";
 export { png } from "./png.ts";
 export { freePort } from "./port.ts";
 export type { RunningProcess } from "./processes.ts";

@@ -66,6 +66,15 @@ describe.each(apis)("$api", ({ api, path, body, whole }) => {
     expect(await (await post(model, true)).text()).toMatch(/^data: .*"hi"/m);
   });
 
+  test("cached tokens are reported in the provider's way, and the model keeps its own count", async () => {
+    const model = await start(() => ({ text: "hi", usage: { input: 70, cached: 50, output: 9 } }));
+    const figures = JSON.stringify(await (await post(model)).json());
+    expect(figures).toMatch(/"cache\w+":50/);
+    expect(figures).toMatch(api === "anthropic" ? /"input_tokens":20/ : /"(input|prompt)\w+":70/);
+    await post(model, true);
+    expect(model.usage).toEqual({ inputTokens: 140, cachedTokens: 100, outputTokens: 18 });
+  });
+
   test("an error keeps its status, message and headers", async () => {
     const response = await post(await start(() => ({ status: 429, message: "Slow", headers: { "retry-after": "1" } })));
     expect([response.status, response.headers.get("retry-after")]).toEqual([429, "1"]);

@@ -26,7 +26,12 @@ function message({ id, model, text, call, usage, cut, signature }: Answer) {
     ],
     stop_reason: cut ? "max_tokens" : call ? "tool_use" : "end_turn",
     stop_sequence: null,
-    usage: { input_tokens: usage.input, output_tokens: usage.output },
+    usage: {
+      input_tokens: usage.input - usage.cached - usage.cacheWrite,
+      cache_read_input_tokens: usage.cached,
+      cache_creation_input_tokens: usage.cacheWrite,
+      output_tokens: usage.output,
+    },
   };
 }
 

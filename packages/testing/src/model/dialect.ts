@@ -4,7 +4,7 @@ export interface Answer extends ModelAnswer {
   /** Unique, and safe in any API's ids. */
   id: string;
   model: string;
-  usage: ModelUsage;
+  usage: Required<ModelUsage>;
   /** Of the thinking that comes before the answer, if the model signs any. */
   signature?: string;
 }

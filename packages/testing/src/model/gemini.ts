@@ -23,7 +23,9 @@ function response({ id, model, text, call, usage, cut, broken }: Answer) {
     candidates: [{ index: 0, content: { role: "model", parts }, finishReason }],
     usageMetadata: {
       promptTokenCount: usage.input,
-      candidatesTokenCount: usage.output,
+      cachedContentTokenCount: usage.cached,
+      candidatesTokenCount: usage.output - usage.thinking,
+      thoughtsTokenCount: usage.thinking,
       totalTokenCount: usage.input + usage.output,
     },
   };

@@ -18,7 +18,13 @@ function parts({ id, model, text, call, usage, cut }: Answer) {
       tool_calls: invocation && [{ index: 0, id: `call_${id}`, type: "function", function: invocation }],
     },
     finish_reason: cut ? "length" : call ? "tool_calls" : "stop",
-    usage: { prompt_tokens: usage.input, completion_tokens: usage.output, total_tokens: usage.input + usage.output },
+    usage: {
+      prompt_tokens: usage.input,
+      prompt_tokens_details: { cached_tokens: usage.cached },
+      completion_tokens: usage.output,
+      completion_tokens_details: { reasoning_tokens: usage.thinking },
+      total_tokens: usage.input + usage.output,
+    },
   };
 }
 

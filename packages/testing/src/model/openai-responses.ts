@@ -40,7 +40,13 @@ function response({ id, model, text, call, usage, cut }: Answer) {
       ...(text === undefined ? [] : [{ ...said, content: [{ type: "output_text", text, annotations: [] }] }]),
       ...(call ? [{ ...called, arguments: JSON.stringify(call.input) }] : []),
     ],
-    usage: { input_tokens: usage.input, output_tokens: usage.output, total_tokens: usage.input + usage.output },
+    usage: {
+      input_tokens: usage.input,
+      input_tokens_details: { cached_tokens: usage.cached },
+      output_tokens: usage.output,
+      output_tokens_details: { reasoning_tokens: usage.thinking },
+      total_tokens: usage.input + usage.output,
+    },
   };
 }
 

@@ -24,6 +24,8 @@ export interface ModelRequest {
   at: number;
   /** Aborted when the caller hangs up before the answer. */
   signal: AbortSignal;
+  /** What its answer reported, once the caller has been sent one. */
+  usage?: ModelUsage;
 }
 
 export interface ToolCall {
@@ -32,8 +34,14 @@ export interface ToolCall {
 }
 
 export interface ModelUsage {
+  /** All of it. Each API leaves out of its own figure what its provider does. */
   input: number;
   output: number;
+  /** The parts of `input` that were read from the cache and, on Anthropic's API, written to it. */
+  cached?: number;
+  cacheWrite?: number;
+  /** The part of `output` that was thinking. */
+  thinking?: number;
 }
 
 /** Text, a tool call or both. */
@@ -42,6 +50,8 @@ export interface ModelAnswer {
   call?: ToolCall;
   /** Default: 100 tokens in and 10 out. */
   usage?: ModelUsage;
+  /** Such as those that give a subscription's quota. */
+  headers?: Record<string, string>;
   /** Ends the answer at the limit on output. */
   cut?: boolean;
   /** Ends a streamed answer badly, in the way that the API has: a lost stop reason, or a malformed call. */

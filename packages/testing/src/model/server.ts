@@ -10,6 +10,7 @@ import { gemini } from "./gemini.ts";
 import { openaiChat } from "./openai-chat.ts";
 import { openaiResponses } from "./openai-responses.ts";
 import type { ModelError, ModelRequest, ModelScript } from "./script.ts";
+import { type ModelTotals, usageOf, withDefaults } from "./usage.ts";
 
 /** A model on loopback that speaks the Anthropic, OpenAI (chat and responses) and Gemini APIs. */
 export interface ScriptedModel {
@@ -17,6 +18,8 @@ export interface ScriptedModel {
   readonly url: string;
   /** Every request so far, recorded before it is answered. */
   readonly requests: ModelRequest[];
+  /** What it has reported in all its answers. */
+  readonly usage: ModelTotals;
   /** Replace it at any time. */
   script: ModelScript;
   /** While true, it signs its thinking and refuses what the provider would. A refusal makes `close` reject. */
@@ -64,10 +67,12 @@ export async function startModel(script: ModelScript = () => "OK"): Promise<Scri
       ...reply,
       id: randomBytes(8).toString("hex"),
       model: request.model,
-      usage: reply.usage ?? { input: 100, output: 10 },
+      usage: withDefaults(reply.usage),
       signature: model.strict ? dialect.sign?.(request) : undefined,
     };
-    outgoing.writeHead(200, { "content-type": request.stream ? "text/event-stream" : "application/json" });
+    if (!request.signal.aborted) request.usage = answer.usage;
+    const type = request.stream ? "text/event-stream" : "application/json";
+    outgoing.writeHead(200, { "content-type": type, ...reply.headers });
     outgoing.end(request.stream ? dialect.streamed(answer).join("") : JSON.stringify(dialect.whole(answer)));
   }
 
@@ -83,6 +88,9 @@ export async function startModel(script: ModelScript = () => "OK"): Promise<Scri
   const model: ScriptedModel = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests: [],
+    get usage() {
+      return usageOf(model.requests);
+    },
     script,
     strict: false,
     requested(wanted) {
