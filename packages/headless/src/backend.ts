@@ -53,6 +53,8 @@ export interface Turn {
   /** Ends the turn, which then rejects with the signal's reason. */
   readonly signal: AbortSignal;
   onUpdate(update: TurnUpdate): void;
+  /** Call it for each request to the model, as soon as its figures are known. Otherwise the result's are counted. */
+  onUsage?(request: RequestUsage): void;
 }
 
 export interface TurnTool {
@@ -95,4 +97,15 @@ export interface Usage {
   /** Cached tokens included. */
   readonly inputTokens: number;
   readonly outputTokens: number;
+}
+
+export interface RequestUsage extends Usage {
+  /** A request that is told of again under its id, with figures that have grown, still counts once. */
+  readonly id?: string;
+  readonly model?: string;
+  /** The parts of the input that were read from the cache, and written to it. */
+  readonly cachedTokens?: number;
+  readonly cacheWriteTokens?: number;
+  /** What the host says that it cost. */
+  readonly dollars?: number;
 }

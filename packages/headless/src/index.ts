@@ -3,6 +3,7 @@ export type {
   Headless,
   McpServerEntry,
   Permissions,
+  RequestUsage,
   Turn,
   TurnResult,
   TurnTool,
