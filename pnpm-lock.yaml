@@ -758,6 +758,9 @@ importers:
       '@bridge-harness/terminal':
         specifier: workspace:^
         version: link:../terminal
+      '@bridge-harness/usage':
+        specifier: workspace:^
+        version: link:../usage
       '@bridge-harness/workers':
         specifier: workspace:^
         version: link:../workers
@@ -798,6 +801,9 @@ importers:
       '@bridge-harness/tasks':
         specifier: workspace:^
         version: link:../tasks
+      '@bridge-harness/usage':
+        specifier: workspace:^
+        version: link:../usage
     devDependencies:
       zod:
         specifier: 'catalog:'
@@ -1051,6 +1057,9 @@ importers:
       '@bridge-harness/teams':
         specifier: workspace:^
         version: link:../teams
+      '@bridge-harness/usage':
+        specifier: workspace:^
+        version: link:../usage
     devDependencies:
       '@types/split2':
         specifier: 'catalog:'
@@ -1262,6 +1271,9 @@ importers:
       '@bridge-harness/terminal':
         specifier: workspace:^
         version: link:../terminal
+      '@bridge-harness/usage':
+        specifier: workspace:^
+        version: link:../usage
     devDependencies:
       shlex:
         specifier: ^3.0.0
@@ -1307,6 +1319,31 @@ importers:
       vitest:
         specifier: ^4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(jiti@2.7.0)(yaml@2.9.1))
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
+  packages/usage:
+    dependencies:
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../tasks
+      '@pydantic/genai-prices':
+        specifier: ^0.1.13
+        version: 0.1.13
+    devDependencies:
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
+      quick-lru:
+        specifier: 'catalog:'
+        version: 7.3.0
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -1482,6 +1519,9 @@ importers:
       '@bridge-harness/testing':
         specifier: workspace:^
         version: link:../packages/testing
+      '@bridge-harness/usage':
+        specifier: workspace:^
+        version: link:../packages/usage
       '@bridge-harness/workers':
         specifier: workspace:^
         version: link:../packages/workers

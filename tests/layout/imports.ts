@@ -6,6 +6,7 @@ const layers = [
   ["packages/system"],
   ["packages/core"],
   ["brokers/", "packages/tasks", "packages/terminal", "packages/shell"],
+  ["packages/usage"],
   ["packages/connect"],
   ["packages/notify"],
   ["packages/keeper"],

@@ -13,6 +13,7 @@ import type { HostShell, Resident } from "@bridge-harness/shell";
 import { callAgent, findShell, present, ShellAgent } from "@bridge-harness/shell";
 import { bridgeHome, hasCode } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
+import { usage } from "@bridge-harness/usage";
 import { originOf } from "./conversations.ts";
 import { personOf } from "./person.ts";
 import { cleaned, selectBroker } from "./select-broker.ts";
@@ -46,7 +47,7 @@ export function createAgent(options: ConnectOptions = {}): Agent {
   try {
     return new Agent({ ...agentOptions(options), limits: () => limitsOf(options) });
   } catch (error) {
-    return new Agent({ host: options.host, features: [tasks], broker: () => Promise.reject(error) });
+    return new Agent({ host: options.host, features: [tasks, usage], broker: () => Promise.reject(error) });
   }
 }
 
@@ -134,7 +135,7 @@ function agentOptions(options: ConnectOptions): AgentOptions {
     duty: options.duty ?? env.BRIDGE_DUTY,
     team: options.team ?? env.BRIDGE_TEAM,
     conversation: conversation && originOf(env, host, conversation),
-    features: [...new Set([...(options.tasks === false ? [] : [tasks]), ...(options.features ?? [])])],
+    features: [...new Set([...(options.tasks === false ? [] : [tasks]), usage, ...(options.features ?? [])])],
     secrets: options.secrets ?? (() => options.env ?? process.env),
     overseer: options.overseer ?? personOf(env).id,
   };

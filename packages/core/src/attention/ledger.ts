@@ -1,4 +1,5 @@
 import type { Link } from "../connection/link.ts";
+import { type Delay, noteDelay, readDelays } from "../history/delays.ts";
 import { type Notice, sendNotice, told } from "../mail/notice.ts";
 import { repeatRequest } from "../mail/repeat.ts";
 import { derivedId, entryId } from "../protocol/ids.ts";
@@ -32,6 +33,16 @@ export class Ledger {
   /** Takes a need off a person's list, wherever that is shown. Its mail stays unread. */
   dismiss(person: string, need: string): Promise<void> {
     return this.#link.call((broker) => dismiss(broker, this.#link, person, need));
+  }
+
+  /** Keeps, for the report, that an agent could not work for a while. */
+  noteDelay(delay: Delay): Promise<void> {
+    return noteDelay(this.#link, delay);
+  }
+
+  /** Those of the last week, oldest first. */
+  delays(): Promise<Delay[]> {
+    return readDelays(this.#link);
   }
 
   /** Has a failed request run again. Its sender gets the answer. */

@@ -40,7 +40,7 @@ export interface Activity {
   onAnswer(take: (message: string, answer: Answer) => Promise<boolean>): void;
 }
 
-export function activityOf(gate: WakeGate, requests: Requests): Activity {
+export function activityOf(gate: WakeGate, requests: Requests, feature: string): Activity {
   const { member, mailbox, lineage } = gate;
   const { link, identity, presence } = member;
 
@@ -68,7 +68,7 @@ export function activityOf(gate: WakeGate, requests: Requests): Activity {
       return link.broker !== undefined && presence.condition.status === "idle" && !presence.condition.obstacle;
     },
     ready: () => link.call(async () => {}),
-    holdWakes: (reason) => gate.holdWakes(reason),
+    holdWakes: (reason) => gate.holdWakes(reason, feature),
     async unread() {
       await mailbox.catchUp();
       return [...mailbox.all()];

@@ -89,7 +89,7 @@ export function startFeature<Api>(feature: Feature<Api>, { gate, requests, attac
     self: () => identity.profile,
     limits: () => link.limits,
     now: () => link.clock.shared,
-    activity: activityOf(gate, requests),
+    activity: activityOf(gate, requests, name),
     directory: directoryOf(member),
     nudges: nudgesOf(link, name),
     exclusively: (key, work) => sections.run(key, work),

@@ -3,6 +3,7 @@ import { spentAttachments } from "../attachments/removal.ts";
 import { dismissals } from "../attention/dismissals.ts";
 import { flags } from "../attention/flags.ts";
 import type { Broker, Key } from "../broker.ts";
+import { keyOf as delayKey, delays } from "../history/delays.ts";
 import { departures } from "../identity/departures.ts";
 import { projectNames } from "../identity/project-names.ts";
 import { told } from "../mail/notice.ts";
@@ -21,6 +22,7 @@ type FindExpired = (broker: Broker, now: number) => Promise<Chore[]>;
 export const expiringTables: readonly FindExpired[] = [
   expiring(told, ({ id }) => [id]),
   expiring(departures, ({ id }) => [id]),
+  expiring(delays, delayKey),
   expiring(dismissals, ({ person, need }) => [person, need]),
   expiring(flags, ({ key }) => [key]),
   expiring(reservationTable, reservationKey),

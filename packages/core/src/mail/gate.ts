@@ -37,8 +37,8 @@ export class WakeGate {
   readonly #hasEntered = new WeakSet<Message>();
   #reader: Reader | undefined;
   #looping = false;
-  /** Why a feature keeps mail from setting anything going just now. */
-  #heldFor: string | undefined;
+  /** Why mail may not set anything going just now, by whoever says so. */
+  readonly #holds = new Map<string, string>();
   readonly #holdChanged: Signal<[]> = new Signal();
   #isIdle = true;
   /** The outside context that the host's present turn serves. */
@@ -64,13 +64,14 @@ export class WakeGate {
   }
 
   get paused(): boolean {
-    return this.#reader !== "service" && (this.#pause.paused || this.#heldFor !== undefined);
+    return this.#reader !== "service" && (this.#pause.paused || this.#holds.size > 0);
   }
 
-  /** Works as a pause of this agent's own does, until it is called with `undefined`. */
-  holdWakes(reason: string | undefined): void {
-    if (reason === this.#heldFor) return;
-    this.#heldFor = reason;
+  /** Works as a pause of this agent's own does, until the same `holder` calls it with `undefined`. */
+  holdWakes(reason: string | undefined, holder: string): void {
+    if (reason === this.#holds.get(holder)) return;
+    if (reason === undefined) this.#holds.delete(holder);
+    else this.#holds.set(holder, reason);
     this.#holdChanged.emit();
   }
 
@@ -164,7 +165,7 @@ export class WakeGate {
     this.#isIdle = status === "idle";
     const held = this.loopLimit.mayHold ? [...this.mailbox.all()].filter((message) => this.holds(message)) : [];
     const obstacle = [
-      this.#heldFor,
+      ...this.#holds.values(),
       this.paused && pausedReason,
       held.length > 0 && loopReason(this.member.link.limits.hops),
       hostObstacle,

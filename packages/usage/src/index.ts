@@ -1,0 +1,2 @@
+export type { ModelRequest, Quota } from "./counts/request.ts";
+export { countRequests, noteQuota, usage } from "./feature.ts";
