@@ -121,3 +121,35 @@ test("while tasks wait for the person's review their holder goes on, and a rejec
   expect(stage.checks(), "the base, a rejected commit, t2, and t1 before and after t2 landed").toBe(5);
   expect(await stage.needs()).toEqual([]);
 });
+
+test("with a list of reviewers each entry needs its own approval of the same commit, and none sees another's", async () => {
+  const stage = await createStage({ review: ["user", "role:reviewer", "Critic"] });
+  const ann = await stage.builder("ann");
+  const reviewer = (name: string) => stage.host(name, { role: "reviewer" }, { answersInTurn: true });
+  async function judge(host, words: string) {
+    const { text } = await host.woken();
+    host.end({ words });
+    return text;
+  }
+  const critic = await reviewer("critic");
+  await stage.board.add({ title: "Change", to: "ann" });
+  await ann.told();
+  await ann.done({ "a.txt": "a" });
+  await judge(critic, "Early praise.\nAPPROVED");
+  await stage.need(/no "role:reviewer" that has neither built nor approved it/);
+
+  const second = await reviewer("second");
+  expect(await judge(second, "It has no test.\nREJECTED")).not.toContain("Early praise.");
+  expect(await ann.told()).toContain("It has no test.");
+  await ann.done({ "a.test": "test" });
+  expect(await judge(critic, "Still fine.\nAPPROVED")).toContain("a.test");
+  await judge(second, "Tested now.\nAPPROVED");
+  await stage.need(/Task t1 waits for your review/);
+  await critic.board.approve({ id: "t1" });
+  expect(stage.landed()).toEqual([]);
+
+  expect(await stage.run(["task", "approve", "t1"])).toMatchObject({ code: 0 });
+  const { result } = await stage.reaches("t1", { state: "done", landed: true });
+  expect(result).toMatch(/Still fine.*Tested now/s);
+  expect(result).not.toContain("Early praise.");
+});

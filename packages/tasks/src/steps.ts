@@ -62,7 +62,13 @@ export async function finish(
   // Either it has been said already, or the holder has yet to hear why the task came back.
   if (task.way.step) return task;
   await draft.update(task.id, { result, resultAttachments, reminded: undefined, stalled: undefined });
-  const unjudged = { base: undefined, commit: undefined, approvals: undefined, briefing: undefined };
+  const unjudged = {
+    base: undefined,
+    commit: undefined,
+    approvals: undefined,
+    remarks: undefined,
+    briefing: undefined,
+  };
   return advance(draft, task, { ...unjudged, step: "check" });
 }
 

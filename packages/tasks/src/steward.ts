@@ -144,7 +144,8 @@ export class Steward {
       const { into, base, commit } = landing ?? {};
       await advance(draft, task, { base, commit, sealedAt: undefined, feedback: undefined });
       await draft.update(task.id, { landed: landing && true, where: landing && { branch: into } });
-      const result = shortened([task.result, landing && task.way.caution].filter(Boolean).join("\n\n")) || undefined;
+      const notes = landing ? [task.way.caution, task.way.remarks] : [];
+      const result = shortened([task.result, ...notes].filter(Boolean).join("\n\n")) || undefined;
       await end(draft, task.id, { state: "done", result, by: task.holder });
     });
   }

@@ -17,12 +17,13 @@ export interface Judgement {
 export async function judge(draft: Draft, id: string, judgement: Judgement): Promise<StoredTask> {
   const { approves, by, words = "", commit = "", unread = [] } = judgement;
   const task = await draft.get(id);
+  const isAsked = isOnItsWay(task) && task.way.review?.reviewer.id === by.id;
+  if (approves && !isAsked && task.way?.approvals?.includes(by.name)) return task;
   if (!isOnItsWay(task) || !task.way.review) {
-    if (approves && task.way?.approvals?.includes(by.name)) return task;
     throw new BridgeError("NOT_IN_REVIEW", `task ${id} is not waiting for a review, so your verdict was not kept.`);
   }
   const { review, approvals = [] } = task.way;
-  if (review.reviewer.id !== by.id) {
+  if (!isAsked) {
     throw new BridgeError("NOT_ALLOWED", `only ${quote(review.reviewer.name)} can approve or reject task ${id}.`);
   }
   const wasShown = !unread.includes(review.request) || review.asked.filter((each) => each === by.id).length > 1;
@@ -32,6 +33,6 @@ export async function judge(draft: Draft, id: string, judgement: Judgement): Pro
   if (!approves) return sendBack(draft, task, `${quote(by.name)} rejected it:\n${words.replace(/^/gm, "> ")}`);
   const approved = { approvals: [...approvals, by.name], review: undefined, wait: undefined };
   const remark = words && `${quote(by.name)} approved it:\n${words.slice(0, 2000).replace(/^/gm, "> ")}`;
-  const caution = [task.way.caution, remark.replace(/\p{Cs}$/u, "")].filter(Boolean).join("\n\n") || undefined;
-  return advance(draft, task, { ...approved, caution, step: "land" });
+  const remarks = [task.way.remarks, remark.replace(/\p{Cs}$/u, "")].filter(Boolean).join("\n\n") || undefined;
+  return advance(draft, task, { ...approved, remarks, step: "land" });
 }

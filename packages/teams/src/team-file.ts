@@ -1,7 +1,8 @@
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { agentName, BridgeError, hasRole, messageOf } from "@bridge-harness/core/internal";
+import { agentName, BridgeError, messageOf } from "@bridge-harness/core/internal";
 import { type Permissions, permissionLevels } from "@bridge-harness/headless/internal";
+import { fitsReviewer, reviewersIn } from "@bridge-harness/landing/reviewers";
 import { hasCode, quote } from "@bridge-harness/system";
 import { rewriteFile } from "@bridge-harness/system/files";
 import { describeIssue, parseTypedJson, typedKey } from "@bridge-harness/system/json";
@@ -35,8 +36,8 @@ export interface TeamWork {
   readonly into?: string;
   readonly setup?: string;
   readonly check?: string;
-  /** An agent, `role:NAME` or `user`. */
-  readonly review?: string;
+  /** An agent, `role:NAME` or `user`; or a list of these, who must all approve. */
+  readonly review?: string | readonly string[];
   readonly remote?: string;
 }
 
@@ -73,7 +74,7 @@ const work = z.strictObject({
   into: z.optional(text),
   setup: z.optional(text),
   check: z.optional(text),
-  review: z.optional(text),
+  review: z.optional(z.union([text, z.array(text).check(z.minLength(1))])),
   remote: z.optional(text),
 });
 
@@ -159,8 +160,7 @@ export function landingBranchOf({ name, work, agents }: Team): string | undefine
 }
 
 export function isReviewer({ work }: Team, member: TeamMember): boolean {
-  const role = /^role\s*:(.+)/i.exec(work?.review ?? "")?.[1];
-  return role ? hasRole(member, role.trim()) : work?.review !== undefined && agentName(work.review) === member.name;
+  return reviewersIn(work?.review).some((wanted) => fitsReviewer(member, wanted));
 }
 
 function invalid(detail: string): BridgeError {

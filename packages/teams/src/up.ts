@@ -1,5 +1,6 @@
 import { relative } from "node:path";
-import { type Agent, fold, hasRole, projectRoot } from "@bridge-harness/core/internal";
+import { type Agent, projectRoot } from "@bridge-harness/core/internal";
+import { missingReviewers } from "@bridge-harness/landing/reviewers";
 import { outsideRepository, quote } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
 import { changesBetween } from "./changes.ts";
@@ -89,17 +90,11 @@ async function recordTeam(
     );
   }
   if (into && !work.check) tell?.(`The team has no work.check, so its tasks land on ${into} untested.`);
-  if (into && work.review && !hasReviewer(team, work.review)) {
-    tell?.(`No member fits work.review, ${quote(work.review)}, so nothing lands until such an agent is online.`);
+  for (const wanted of into ? missingReviewers(work.review, team.agents) : []) {
+    tell?.(`No member fits work.review, ${quote(wanted)}, so nothing lands until such an agent is online.`);
   }
   if (!into && team.work) tell?.("No member has a worktree, so `work` does not apply and nothing will land.");
   return record;
-}
-
-function hasReviewer({ agents }: Team, wanted: string): boolean {
-  const role = /^role:(.+)/i.exec(wanted)?.[1]?.trim();
-  const fits = (member: TeamMember): boolean => (role ? hasRole(member, role) : fold(member.name) === fold(wanted));
-  return fold(wanted) === "user" || agents.some(fits);
 }
 
 /** One that an earlier run left unfinished is replaced. */

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { fold, hasRole, type RosterEntry } from "@bridge-harness/core/internal";
+import type { RosterEntry } from "@bridge-harness/core/internal";
 import { quote, quotePath } from "@bridge-harness/system";
 import type { Passage, ReviewRequest } from "@bridge-harness/tasks/internal/steward";
 import { diffBetween } from "../history/diff.ts";
 import { noHooks } from "../history/repository.ts";
+import { fitsReviewer, isPerson } from "../settings/reviewers.ts";
 import { reviewsFolder, reviewsOf } from "../settings/settings.ts";
 import { slugOf } from "../worktrees/place.ts";
 import type { Line } from "./line.ts";
@@ -58,7 +59,7 @@ export class Reviews {
     const { review, approvals = [], wait } = passage.task.way;
     const wanted = reviewsOf(repository.settings)[approvals.length];
     if (!wanted) return void (await steward.advance(passage, { step: "land", review: undefined, wait: undefined }));
-    if (fold(wanted) === "user") {
+    if (isPerson(wanted)) {
       if (review?.reviewer.id !== person.self.id) await steward.askForReview(passage, this.#toPerson(passage));
       return;
     }
@@ -83,9 +84,10 @@ export class Reviews {
       reading.add(next.id);
       await steward.askForReview(passage, await this.#toAgent(passage, next, requests(next) > 0));
     } else if (willing.length === 0 && !wait && isOverdue()) {
+      const past = approvals.length > 0 ? "has neither built nor approved it" : "did not build it";
       const [reason, remedy] = current
         ? [`for a verdict, which ${quote(current.name)} was asked for in vain`, "Ask it to approve or reject the task."]
-        : [`for a reviewer, as no ${quote(wanted)} that did not build it is online`, "Start one."];
+        : [`for a reviewer, as no ${quote(wanted)} that ${past} is online`, "Start one."];
       if (review) this.#givenUp.set(review.request, current?.since);
       await steward.advance(passage, { wait: { kind: "landing", reason, remedy, isStuck: true } });
     }
@@ -94,7 +96,7 @@ export class Reviews {
   #toPerson({ task: { id, title, way } }: Passage): ReviewRequest {
     const approve = `\`task approve ${id} --commit ${way.commit?.slice(0, 10)}\``;
     const remedy = `In its repository, read \`bridge-harness task diff ${id}\`. Then run ${approve} or \`task reject ${id} TEXT\`.`;
-    const detail = [way.caution, title].filter(Boolean).join(" ");
+    const detail = [way.caution, way.remarks, title].filter(Boolean).join(" ");
     return { reviewer: this.#line.person.self, wait: { kind: "review", reason: "for your review", detail, remedy } };
   }
 
@@ -140,10 +142,9 @@ export class Reviews {
 }
 
 function mayReview(agent: RosterEntry, wanted: string, { repository, task }: Passage): boolean {
-  const role = /^role:(.+)/i.exec(wanted)?.[1];
-  const isNamed = role ? hasRole(agent, role.trim()) : [agent.name, agent.id].map(fold).includes(fold(wanted));
+  const { builders, approvals = [] } = task.way;
   const canJudge = agent.repository === repository && !agent.origin && agent.understands?.includes("tasks") === true;
-  return isNamed && canJudge && !task.way.builders.includes(agent.id);
+  return fitsReviewer(agent, wanted) && canJudge && !builders.includes(agent.id) && !approvals.includes(agent.name);
 }
 
 function cut(text: string, length: number): string {

@@ -6,13 +6,14 @@ import { bridgeHome, git } from "@bridge-harness/system";
 import { readIfThere, saveFile } from "@bridge-harness/system/files";
 import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
+import { reviewersIn } from "./reviewers.ts";
 
 /** A team file's `work`, apart from the landing branch. */
 export interface Work {
   readonly setup?: string;
   readonly check?: string;
-  /** `role:NAME`, an agent, or `user`. */
-  readonly review?: string;
+  /** `role:NAME`, an agent or `user`; or a list of these, who must all approve. */
+  readonly review?: string | readonly string[];
   readonly remote?: string;
 }
 
@@ -46,6 +47,7 @@ export interface FirstCheck {
 export const defaultLandingBranch = "team/work";
 
 const maybeText = z.optional(z.string());
+const review = z.optional(z.union([z.string(), z.readonly(z.array(z.string()))]));
 const settingsFormat: Format<Settings> = {
   schema: z.object({
     id: z.string(),
@@ -54,7 +56,7 @@ const settingsFormat: Format<Settings> = {
     into: z.string(),
     base: z.object({ branch: maybeText, commit: z.string() }),
     origin: z.string(),
-    work: z.optional(z.object({ setup: maybeText, check: maybeText, review: maybeText, remote: maybeText })),
+    work: z.optional(z.object({ setup: maybeText, check: maybeText, review, remote: maybeText })),
     watched: z.array(z.string()),
     variables: z.record(z.string(), z.string()),
     startedAt: z.number(),
@@ -102,7 +104,7 @@ export function readStored<T>(format: Format<T>, path: string): T | undefined {
 
 /** Whose approval a task needs, in order. */
 export function reviewsOf({ work }: Settings): string[] {
-  return work?.review ? [work.review] : [];
+  return reviewersIn(work?.review || undefined);
 }
 
 /** Holds a checkout for each reviewer. No worktree of an agent's can have this name. */
