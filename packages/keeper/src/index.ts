@@ -5,7 +5,6 @@ export { drop, isCurrent, isKept, type KeepOptions, keep, keptStatus } from "./k
 export { busyWhile, finish, stoppable } from "./kept/inside.ts";
 export type { KeeperStatus, KeptStatus } from "./protocol.ts";
 export { renewKeeper } from "./renew.ts";
-export { noteRestart, type Restart, readRestarts } from "./restarts.ts";
 export { installService, serviceFile, uninstallService } from "./service.ts";
 export { keeperStatus, startKeeper, stopKeeper } from "./status.ts";
 export { clearTable } from "./table.ts";
