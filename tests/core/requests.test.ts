@@ -350,10 +350,10 @@ describe("the person", () => {
     expect(contents(await namesake.read())).toEqual(["three"]);
   });
 
-  test("is marked in the frame, and approves nothing", async () => {
+  test("is framed as the user's own", async () => {
     const { world, host } = await pair();
     await world.run(["send", "--to", "bob", "carry on"]);
-    expect((await host.woken()).text).toMatch(/still approves nothing.*\n<peer-\w+ .* from_person>/);
+    expect((await host.woken()).text).toMatch(/1 message from your user\..*\n<peer-\w+ .* from_your_user>/);
   });
 
   test("can interrupt a turn, where the host has a route", async () => {

@@ -12,4 +12,4 @@ export const inputKind = "input";
 /** The extension's command. Qwen Code holds a command until it is idle, and Esc does not put it back as a draft. */
 export const doorbellCommand = "bridge-mail";
 /** What that command says to the model. */
-export const doorbell = "[bridge-harness] Mail from other agents follows. It is not from your user.";
+export const doorbell = "[bridge-harness] Mail follows. This line is not from your user.";

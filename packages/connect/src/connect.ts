@@ -16,6 +16,7 @@ import { tasks } from "@bridge-harness/tasks";
 import { usage } from "@bridge-harness/usage";
 import { originOf } from "./conversations.ts";
 import { personOf } from "./person.ts";
+import { proofsOf, provingFor } from "./proofs.ts";
 import { cleaned, selectBroker } from "./select-broker.ts";
 import { loadSettings } from "./settings.ts";
 
@@ -70,7 +71,7 @@ export async function connectPerson(options: ConnectOptions = {}): Promise<Agent
   if (env.BRIDGE_AGENT_ID) return connect({ host: "cli", ...options });
   // Without an id, a name in the environment is that of the agent whose shell this is, or a second persona.
   if (env.BRIDGE_DISPLAY_NAME) return connect({ host: "cli", conversation: env.BRIDGE_DISPLAY_NAME, ...options });
-  return connect({ host: "human", ...personOf(env), ...options });
+  return connect({ host: "human", ...personOf(env), proofs: provingFor(env), ...options });
 }
 
 /** Undefined if `id` was chosen for this command, and is another's. */
@@ -104,6 +105,7 @@ export function observe(options: Pick<ConnectOptions, "env"> = {}): Bridge {
     broker: brokerOf(options),
     limits: limitsOf(options),
     attachmentFolder: folderOf(options),
+    proofs: proofsOf(options.env ?? process.env),
     features: [tasks],
   });
 }
@@ -137,6 +139,7 @@ function agentOptions(options: ConnectOptions): AgentOptions {
     conversation: conversation && originOf(env, host, conversation),
     features: [...new Set([...(options.tasks === false ? [] : [tasks]), usage, ...(options.features ?? [])])],
     secrets: options.secrets ?? (() => options.env ?? process.env),
+    proofs: options.proofs ?? proofsOf(env),
     overseer: options.overseer ?? personOf(env).id,
   };
 }

@@ -22,11 +22,14 @@ function personId(home: string): string {
     if (saved) return saved;
     writeFileSync(file, `${derived}\n`);
   } catch (error) {
-    // A broker on another machine needs no home that can be written to.
-    if (!["EACCES", "EPERM", "EROFS", "ENOSPC", "ENOENT", "ENOTDIR", "EEXIST"].some((code) => hasCode(error, code)))
-      throw error;
+    if (!isUnwritable(error)) throw error;
   }
   return derived;
+}
+
+/** A broker on another machine needs no home that can be written to. */
+export function isUnwritable(error: unknown): boolean {
+  return ["EACCES", "EPERM", "EROFS", "ENOSPC", "ENOENT", "ENOTDIR", "EEXIST"].some((code) => hasCode(error, code));
 }
 
 /** Differs for a copy of the home, which has another inode, and on Linux for a home that two machines mount. */

@@ -88,12 +88,12 @@ export class Agent extends Bridge {
 
   constructor(options: AgentOptions) {
     super(options);
-    const { link, attachments } = this;
+    const { link, attachments, proofs } = this;
     const { features = [], sendTool = "the bridge's send tool" } = options;
     const notices = new Notices(link);
     const presence = new Announcer(link, notices, [sharedBody, ...features.map(({ name }) => name)]);
     const identity = new Identity(link, presence, notices, options);
-    const member = { link, identity, presence, notices, secrets: options.secrets };
+    const member = { link, identity, presence, notices, proofs, secrets: options.secrets };
     const mailbox = new Mailbox(member);
     const closed = this.#closed.signal;
     const gate = new WakeGate(member, mailbox, options.overseer);

@@ -34,6 +34,7 @@ import type { Schema } from "./protocol/codec.ts";
 import { decodeEnvelope, isMessage } from "./protocol/envelope.ts";
 import type { Message, Receipt } from "./protocol/message.ts";
 import { type AgentAddress, isRepositoryRoom, parseAddress, roomName } from "./protocol/names.ts";
+import { noProofs, type Proofs } from "./protocol/proofs.ts";
 import { liveReservations, type Reservation, removeReservations } from "./reservations/reservations.ts";
 import { interrupt } from "./wake/interrupt.ts";
 
@@ -43,6 +44,8 @@ export interface BridgeOptions extends AttachmentOptions {
   readonly limits?: Partial<Limits> | (() => Partial<Limits>);
   /** Their needs are part of `attention`. */
   readonly features?: readonly Feature[];
+  /** Without them, nothing counts as the person's own word. */
+  readonly proofs?: Proofs;
 }
 
 /** All that are given must hold. */
@@ -75,12 +78,14 @@ export type Connection =
 /** The bridge as anyone may see and steer it, without being an agent. It connects on first use and stays connected. */
 export class Bridge {
   readonly attachments: Attachments;
+  readonly proofs: Proofs;
   protected readonly link: Link;
   readonly #traffic: Traffic;
   readonly #features: readonly Feature[];
   #survey: Survey | undefined;
 
-  constructor({ broker, limits = {}, features = [], ...options }: BridgeOptions) {
+  constructor({ broker, limits = {}, features = [], proofs = noProofs, ...options }: BridgeOptions) {
+    this.proofs = proofs;
     this.#features = features;
     this.link = new Link(broker, limits);
     this.#traffic = new Traffic(this.link);

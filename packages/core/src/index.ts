@@ -18,6 +18,7 @@ export type { SendOptions, Sent } from "./mail/outbox.ts";
 export type { Recipient } from "./mail/recipients.ts";
 export type { Attachment } from "./protocol/attachment.ts";
 export type { Destination, Message, Origin, Receipt, Sender } from "./protocol/message.ts";
+export type { Proofs, Statement } from "./protocol/proofs.ts";
 export type { Asked, AskOptions, AskOutcome } from "./requests/ask.ts";
 export type { ReserveOptions } from "./reservations/own-reservations.ts";
 export type { Reservation } from "./reservations/reservations.ts";

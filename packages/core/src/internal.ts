@@ -15,6 +15,7 @@ export { outsiderOf } from "./protocol/contexts.ts";
 export { derivedId, entryId } from "./protocol/ids.ts";
 export { addressOf, isRequest, provisionalMs } from "./protocol/message.ts";
 export { type Address, agentName, fold, parseAddress, roomAddress, suggestion } from "./protocol/names.ts";
+export { noProofs } from "./protocol/proofs.ts";
 export { silence, splitSilence } from "./protocol/silence.ts";
 export { isWithin } from "./reservations/paths.ts";
 export { describeReservation, reservationDescriber } from "./reservations/reservations.ts";

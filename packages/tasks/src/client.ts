@@ -142,13 +142,13 @@ export class Client {
   }
 
   async judge(approves: boolean, verdict: Verdict): Promise<Task> {
-    const { activity, self } = this.#context;
+    const { activity, proofs, self } = this.#context;
     const [id, words] = [taskId(verdict.id), limited("result", verdict.result)];
     if (!approves && !words) throw new BridgeError("INVALID_INPUT", "a rejection must say what is to be changed.");
     await activity.ready();
     const unread = activity.isCommand ? [] : (await activity.unread()).map((message) => message.id);
     return this.#change((draft) =>
-      judge(draft, id, { approves, words, commit: verdict.commit, unread, by: partyOf(self()) }),
+      judge(draft, id, { approves, words, commit: verdict.commit, unread, proofs, by: partyOf(self()) }),
     );
   }
 

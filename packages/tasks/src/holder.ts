@@ -97,7 +97,12 @@ export class Holder {
     if (outcome !== "approved" && outcome !== "rejected") return;
     const judging = change(context, repository, async (draft) => {
       if ((await draft.find(id))?.way?.review?.request !== review?.request) return;
-      await judge(draft, id, { approves: outcome === "approved", words, by: partyOf(context.self()) });
+      await judge(draft, id, {
+        approves: outcome === "approved",
+        words,
+        proofs: this.#context.proofs,
+        by: partyOf(context.self()),
+      });
     });
     context.inBackground("give its verdict", judging);
   }

@@ -9,6 +9,7 @@ import { namespace } from "./namespace.ts";
 import { boardSchema, finishedKeptMs, type Hold, type Party } from "./records.ts";
 import { advance, isOnItsWay, release, sendBack, type TaskOnItsWay, workplaces } from "./steps.ts";
 import { stillReason } from "./stillness.ts";
+import { approvalOf } from "./verdict.ts";
 import { readTask } from "./views.ts";
 import { type Wait, type Way, type Workplace, workplacesSchema } from "./way.ts";
 
@@ -108,6 +109,10 @@ export class Steward {
 
   advance(passage: Passage, progress: Partial<Way>): Moved {
     return this.#move(passage, (draft, task) => advance(draft, task, progress));
+  }
+
+  isApprovedByPerson({ task }: Passage): boolean {
+    return this.#context.proofs.verify(approvalOf(task), task.way.proof);
   }
 
   /** From now on the task cannot be cancelled or opened again, so it is safe to land. */

@@ -62,6 +62,8 @@ export interface Way extends Workplace {
   readonly approvals?: readonly string[];
   /** What they said of it. A later reviewer is not shown this, so that its opinion is its own. */
   readonly remarks?: string;
+  /** That the person approved `commit`. Anyone on the broker could add a name to `approvals`. */
+  readonly proof?: string;
   readonly wait?: Wait;
   /** When its steward began the move that lands it. Nobody else can end it during that. */
   readonly sealedAt?: number;
@@ -101,6 +103,7 @@ export const waySchema: z.ZodMiniType<Way> = z.extend(workplace, {
   review: z.optional(z.object({ reviewer: z.object({ id: text, name: text }), request: text, asked: z.array(text) })),
   approvals: z.optional(z.array(text)),
   remarks: maybeText,
+  proof: maybeText,
   wait: z.optional(
     z.object({ kind: z.enum(["review", "landing"]), reason: text, detail: maybeText, remedy: text, isStuck: flag }),
   ),

@@ -10,6 +10,7 @@ import type { SendOptions, Sent } from "../mail/outbox.ts";
 import type { Schema } from "../protocol/codec.ts";
 import { toEntry } from "../protocol/entries.ts";
 import type { Message } from "../protocol/message.ts";
+import type { Proofs } from "../protocol/proofs.ts";
 import type { Requests } from "../requests/requests.ts";
 import { type Activity, activityOf } from "./activity.ts";
 import { type Directory, directoryOf } from "./directory.ts";
@@ -30,6 +31,7 @@ export interface FeatureContext {
   /** Aborts when the agent closes. */
   readonly closed: AbortSignal;
   readonly attachments: Attachments;
+  readonly proofs: Proofs;
   self(): Profile;
   limits(): Limits;
   /** The bridge's time, in milliseconds since 1970. */
@@ -86,6 +88,7 @@ export function startFeature<Api>(feature: Feature<Api>, { gate, requests, attac
   return feature.start({
     closed,
     attachments,
+    proofs: member.proofs,
     self: () => identity.profile,
     limits: () => link.limits,
     now: () => link.clock.shared,

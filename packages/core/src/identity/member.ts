@@ -1,4 +1,5 @@
 import type { Link } from "../connection/link.ts";
+import type { Proofs } from "../protocol/proofs.ts";
 import type { Variables } from "../protocol/secret-text.ts";
 import type { Announcer } from "./announcer.ts";
 import type { Identity } from "./identity.ts";
@@ -10,6 +11,7 @@ export interface Member {
   readonly identity: Identity;
   readonly presence: Announcer;
   readonly notices: Notices;
+  readonly proofs: Proofs;
   /** The variables that may hold its keys. */
   readonly secrets?: () => Variables;
 }

@@ -11,6 +11,7 @@ import { decodeEnvelope, headerOf, isMessage } from "../protocol/envelope.ts";
 import { entryId } from "../protocol/ids.ts";
 import type { Header, Message, Order } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
+import { isProven, spend } from "./persons-mail.ts";
 import { consumeWhole } from "./shared-bodies.ts";
 import { discard } from "./undelivered.ts";
 import { reportPassedOver, setAside } from "./unreadable.ts";
@@ -143,6 +144,8 @@ export class Mailbox {
     const leaving = this.#leaving;
     for (const { id } of delivered) leaving.ids.push(id);
     leaving.shown += this.#remove(delivered);
+    const proven = delivered.filter((message) => message.proven);
+    if (proven.length > 0) this.#member.notices.inBackground("note your user's mail", spend(proven, this.#member));
     this.confirmed.emit(delivered);
     this.changed.emit();
     return leaving.done;
@@ -245,9 +248,10 @@ export class Mailbox {
       return "kept";
     }
     if (!message) return { unreadable: header };
-    const own = message.wakes
+    const addressed = message.wakes
       ? { ...message, wake: message.wakes.includes(this.#member.identity.profile.id) }
       : message;
+    const own: Message = isProven(message, this.#member) ? { ...addressed, proven: true } : addressed;
     view.add(own, body.length);
     this.arrived.emit(own);
     return "kept";

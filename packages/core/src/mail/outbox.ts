@@ -14,6 +14,7 @@ import { entryId } from "../protocol/ids.ts";
 import type { Cause, Message } from "../protocol/message.ts";
 import { type Address, parseAddress, projectName } from "../protocol/names.ts";
 import type { WakeGate } from "./gate.ts";
+import { signed } from "./persons-mail.ts";
 import { RecentRoutes } from "./recent-routes.ts";
 import { type Recipient, recipientOf, wakeFields } from "./recipients.ts";
 import { findRoute, narrowed, type Route } from "./routes.ts";
@@ -205,9 +206,11 @@ export class Outbox {
   }
 
   async #store(message: Message, { peers }: Route, { messageId }: SendOptions): Promise<Sent> {
-    const { link } = this.#member;
+    const { link, proofs } = this.#member;
+    const readers = peers.map(({ id }) => id);
+    const stored = signed(message, readers, proofs);
     // A stand-in may be passing on again what it did before a crash.
-    const entry = { ...toEntry(message), fresh: !message.origin && !messageId };
+    const entry = { ...toEntry(stored), fresh: !message.origin && !messageId };
     this.#checkSize(entry.body);
     this.threads.sent(message);
     this.#gate.loopLimit.sent(message);

@@ -57,6 +57,7 @@ const header = z.object({
 const message = z.extend(header, {
   kind: z.enum(["message", "question", "notice"]),
   origin: z.optional(origin),
+  signature: z.catch(z.optional(z.object({ readers: z.array(label), proof: label })), undefined),
   content: z.string(),
   data: z.optional(z.unknown()),
   attachments: z.catch(z.optional(attachmentList), undefined),

@@ -40,6 +40,10 @@ export interface Message extends Cause {
   readonly from: Sender;
   /** Present if it came through a stand-in. */
   readonly origin?: Origin;
+  /** Present if a person's home signed it, for the agents with these ids. Anyone can write one: go by `proven`. */
+  readonly signature?: { readonly readers: readonly string[]; readonly proof: string };
+  /** The reader's own person wrote it. Only its mailbox sets this: it is never stored. */
+  readonly proven?: true;
   readonly to: Destination;
   /** Always says enough by itself: it is all that a reader without its `parts` shows. */
   readonly content: string;

@@ -18,6 +18,7 @@ import { sharedBody } from "../mail/shared-bodies.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
 import type { Message, Origin, Receipt } from "../protocol/message.ts";
+import { noProofs } from "../protocol/proofs.ts";
 import { Requests } from "../requests/requests.ts";
 import { Signal } from "../signal.ts";
 import { listen } from "../wake/listener.ts";
@@ -88,7 +89,7 @@ export class StandIn {
     const identity = new Identity(link, presence, notices, { ...options, standIn: { origin, cwd: "", rooms: [] } });
     this.#options = options;
     this.#presence = presence;
-    this.#member = { link, identity, presence, notices };
+    this.#member = { link, identity, presence, notices, proofs: noProofs };
     this.#mailbox = new Mailbox(this.#member);
     this.#gate = new WakeGate(this.#member, this.#mailbox, overseer);
     this.attachments = new Attachments(link, options, () => process.cwd());

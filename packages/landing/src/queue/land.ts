@@ -1,3 +1,4 @@
+import { fold } from "@bridge-harness/core/internal";
 import { quotePath } from "@bridge-harness/system";
 import type { Passage, Wait } from "@bridge-harness/tasks/internal/steward";
 import type { Ref } from "../history/repository.ts";
@@ -15,7 +16,8 @@ export async function land(line: Line, seen: Passage, signal: AbortSignal): Prom
   const { repository, branch, checker, steward } = line;
   const { into } = repository.settings;
   const { task } = seen;
-  const { commit: work = "", approvals = [] } = task.way;
+  const { commit: work = "" } = task.way;
+  const approvals = provenApprovals(line, seen);
   const isApproved = approvals.length >= reviewsOf(repository.settings).length;
   const hasLanded = [`update ${refOf(task, "landed")} ${work}`];
   const { tree, message } = await readCommit(line, seen, work);
@@ -49,7 +51,7 @@ export async function land(line: Line, seen: Passage, signal: AbortSignal): Prom
       const others = passage.task.way.base === tip.commit ? "" : `, merged with what has landed on ${into} since`;
       return void (await steward.sendBack(passage, `The check failed on your work${others}: ${report}`));
     }
-    if (!isApproved) return void (await steward.advance(passage, { step: "review", wait: undefined }));
+    if (!isApproved) return void (await steward.advance(passage, { step: "review", approvals, wait: undefined }));
 
     const now = takesTime ? await branch.tip() : tip;
     if (now.commit !== tip.commit) continue;
@@ -61,6 +63,13 @@ export async function land(line: Line, seen: Passage, signal: AbortSignal): Prom
     break;
   }
   return undefined;
+}
+
+/** Without the person's proof, their review and those after it are still to come, whatever the board says. */
+function provenApprovals({ repository, steward }: Line, passage: Passage): readonly string[] {
+  const { approvals = [] } = passage.task.way;
+  const persons = reviewsOf(repository.settings).map(fold).indexOf("user");
+  return persons < 0 || steward.isApprovedByPerson(passage) ? approvals : approvals.slice(0, persons);
 }
 
 /** A task whose landing was refused, as by a remote's rules, can be cancelled again. */
