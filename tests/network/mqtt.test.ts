@@ -1,5 +1,9 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { brokerFromEnvironment, createMqttBroker } from "@bridge-harness/broker-mqtt";
+import { connect as joinBridge } from "@bridge-harness/kit";
+import { until } from "@bridge-harness/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { makeCertificate } from "./certificates.ts";
 import { letter, numbered, openSandbox, read, session, setUp } from "./mqtt-fixture.ts";
@@ -141,6 +145,26 @@ test("the recommended configuration keeps mail through a restart", async () => {
   await server.kill("SIGTERM");
   await server.restart();
   expect(await read(await connect(), "bob", 1)).toEqual(["kept"]);
+});
+
+test("an agent keeps its id when a crash brings back a save in which a dead process has it", async () => {
+  const { server, sandbox } = await setUp({ recommended: true });
+  const options = { env: { ...sandbox.env, ...server.env }, cwd: sandbox.cwd, id: "bob" };
+  const store = join(sandbox.root, `${readdirSync(sandbox.root).find((name) => name.startsWith("mosquitto-"))}`);
+  const file = join(store, "mosquitto.db");
+  const predecessor = await joinBridge(options);
+  const joinedAt = Date.now();
+  await until("a save", () => statSync(file, { throwIfNoEntry: false })?.mtimeMs > joinedAt + 100);
+  const saved = readFileSync(file);
+  await predecessor.close();
+  const bob = await joinBridge(options);
+  sandbox.defer(() => bob.close());
+
+  await server.kill();
+  writeFileSync(file, saved);
+  await server.restart();
+  await until("bob to be back", () => bob.agents().catch(() => undefined));
+  expect(bob.self).toMatchObject({ id: "bob", name: "bob" });
 });
 
 // Mosquitto takes the expiry off a message that is in its last second when the server starts.

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { BridgeError, quote } from "@bridge-harness/system";
+import { BridgeError, poll, quote } from "@bridge-harness/system";
 import pLimit from "p-limit";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
@@ -65,6 +65,8 @@ export class Identity {
   #ownsRecord = true;
   /** Runs while the stored profile says `joining`. */
   #burst: NodeJS.Timeout | undefined;
+  /** When this process first held its id. */
+  #heldSince: number | undefined;
 
   constructor(link: Link, presence: Announcer, notices: Notices, options: IdentityOptions) {
     const host = agentName(options.host ?? "program");
@@ -234,16 +236,28 @@ export class Identity {
     const wanted = this.#profile.id;
     // The roster shows the claim's note at once, so it must not hold a name that is only provisional.
     const name = this.#pinned.name ?? (await profiles.find(broker, [wanted]))?.name ?? this.#profile.name;
+    const claim = (id: string): Promise<boolean> =>
+      broker.claims.claim(idKey(id), this.#presence.note({ ...this.#profile, id, name }));
     let id = wanted;
-    while (!(await broker.claims.claim(idKey(id), this.#presence.note({ ...this.#profile, id, name })))) {
+    while (!(await claim(id)) && !(await this.#outlastsPredecessor(broker, id, claim))) {
       // Its mail is under this id, so it waits for a broker that has yet to notice the last holder's death.
       if (this.#profile.origin)
         throw new BridgeError("BROKER_UNREACHABLE", `another process stands in as ${quote(id)}.`);
       id = suffixed(wanted, randomId(4));
     }
+    this.#heldSince ??= this.#link.clock.shared;
     if (id === wanted) return;
     this.#profile = { ...this.#profile, id };
     this.#notices.add(`Another live process has the id ${quote(wanted)} and its mail, so this one is ${quote(id)}.`);
+  }
+
+  /** A server that has crashed may come back with an old save, in which a dead process still holds this id for a while. */
+  async #outlastsPredecessor(broker: Broker, id: string, claim: (id: string) => Promise<boolean>): Promise<boolean> {
+    const { survivesServerCrash, offlineWithinSeconds } = broker.guarantees;
+    if (survivesServerCrash || this.#heldSince === undefined) return false;
+    const { since = 0 } = (await presenceOf(broker, idKey(id))) ?? {};
+    if (since > this.#heldSince) return false;
+    return (await poll(() => claim(id), { withinMs: 1000 * offlineWithinSeconds, everyMs: 500 })) ?? false;
   }
 
   /** A live agent's name or id is never taken, and an offline agent's name only on purpose. */
