@@ -8,11 +8,14 @@ if (process.platform !== "linux") exclude.push("tests/windows/**");
 // `npm test` names those whose programs it could not get.
 exclude.push(...(process.env.BRIDGE_TESTS_LEFT_OUT?.split(",").filter(Boolean) ?? []));
 const globalSetup = "./scripts/build-for-tests.mjs";
+// Node loads the built packages itself, as it does for a user, and far sooner than through Vite.
+const server = { deps: { external: [/\/dist\//] } };
 
 // Deadlines only end a test that has already failed, so they allow for a loaded machine.
 export default defineConfig({
   test: {
-    maxWorkers: 3,
+    // Most tests wait for timers and other processes, so there are more of these than cores.
+    maxWorkers: 5,
     projects: [
       {
         resolve: { alias: sourceAliases() },
@@ -27,6 +30,7 @@ export default defineConfig({
         test: {
           name: "quick",
           globalSetup,
+          server,
           include: ["tests/**/*.test.ts"],
           exclude: [...exclude, ...slow],
           testTimeout: 90_000,
@@ -38,6 +42,7 @@ export default defineConfig({
         test: {
           name: "slow",
           globalSetup,
+          server,
           include: slow,
           exclude,
           testTimeout: 300_000,
