@@ -183,6 +183,9 @@ settings:
 
 catalogs:
   default:
+    '@agentclientprotocol/sdk':
+      specifier: ^2.12.1
+      version: 2.12.1
     '@modelcontextprotocol/sdk':
       specifier: ^1.32.3
       version: 1.32.3
@@ -267,6 +270,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../../packages/headless
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../../packages/install
@@ -388,6 +394,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../../packages/headless
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../../packages/install
@@ -438,6 +447,9 @@ importers:
       '@bridge-harness/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../../packages/headless
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../../packages/install
@@ -956,12 +968,18 @@ importers:
         specifier: workspace:^
         version: link:../system
     devDependencies:
+      '@agentclientprotocol/sdk':
+        specifier: 'catalog:'
+        version: 2.12.1(zod@4.6.7)
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(@cfworker/json-schema@4.1.8)(supports-color@7.2.0)(zod@4.6.7)
       '@types/split2':
         specifier: 'catalog:'
         version: 4.2.3
+      shlex:
+        specifier: ^3.0.0
+        version: 3.0.0
       split2:
         specifier: 'catalog:'
         version: 4.2.0
@@ -1376,7 +1394,7 @@ importers:
         version: link:../system
     devDependencies:
       '@agentclientprotocol/sdk':
-        specifier: ^2.12.1
+        specifier: 'catalog:'
         version: 2.12.1(zod@4.6.7)
       p-limit:
         specifier: 'catalog:'
@@ -1421,7 +1439,7 @@ importers:
         specifier: 1.3.0
         version: 1.3.0(express@5.3.0(supports-color@7.2.0))
       '@agentclientprotocol/sdk':
-        specifier: ^2.12.1
+        specifier: 'catalog:'
         version: 2.12.1(zod@4.6.7)
       '@bridge-harness/broker-mqtt':
         specifier: workspace:^

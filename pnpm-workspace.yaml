@@ -20,6 +20,7 @@ publicHoistPattern:
   - vitest
 
 catalog:
+  "@agentclientprotocol/sdk": ^2.12.1
   "@modelcontextprotocol/sdk": ^1.32.3
   "@types/split2": ^4.2.3
   "@types/ws": ^8.18.2

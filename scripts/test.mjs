@@ -31,7 +31,7 @@ function filesThatCannotRun() {
   const files = [
     isMissing("zellij") && ["hosts/spawn-zellij", "hosts/zellij-panes"],
     isMissing("actionlint") && ["packaging/workflows"],
-    lacksNode22 && ["hosts/qwen", "hosts/ring", "hosts/broken-bridge", "gateway/conformance"],
+    lacksNode22 && ["hosts/qwen", "hosts/acp-workers", "hosts/ring", "hosts/broken-bridge", "gateway/conformance"],
     process.platform === "linux" && ["windows/wine"],
   ].flatMap((names) => names || []);
   return files.filter((name) => !quick || name.startsWith("gateway/")).map((name) => `tests/${name}.test.ts`);

@@ -295,7 +295,8 @@ describe("teams", () => {
       '\ufeff// mine\r\n{"Name":" t ","hop_limit":9, /* who */\r\n"Agents":[{"name":"Auth Reviewer","CLI":"Pi","tasks":"go",},],}';
     expect(await read(typed)).toEqual(clean);
     for (const [agents, error] of [
-      ['[{"name":"a"}]', "agents[0].cli must be a string"],
+      ['[{"name":"a"}]', "agents[0].cli: give either a host there, or acp"],
+      ['[{"name":"a","acp":"tiny"}]', "agents[0].permissions: nothing can keep"],
       ['[{"name":"a","cli":"pi","rol":"x"}]', 'agents[0] has the unknown field "rol"'],
       ['[{"name":"a","cli":"pi"},{"name":"A","cli":"pi"}]', 'agents[1].name: "a" is in the team twice'],
       ['[{"name":"a","cli":"pi","tasks":3}]', "agents[0].tasks"],

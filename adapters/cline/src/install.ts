@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import type { Adapter, CheckContext, Finding } from "@bridge-harness/install";
 import { skillIn } from "@bridge-harness/skills";
 import { denyRules } from "./deny-rules.ts";
+import { headless } from "./headless.ts";
 import { dataFolder, folderOfCline, host, toolPrefix } from "./host.ts";
 
 export const cline: Adapter = {
@@ -12,6 +13,7 @@ export const cline: Adapter = {
   accountVariables: ["CLINE_DIR"],
   testedVersions: ["3.0.76"],
   module: import.meta.url,
+  headless,
   denyRules,
   userOnly: true,
   advice: "Mail wakes a session of `cline -i` once you have sent a prompt in it.",

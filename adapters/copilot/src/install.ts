@@ -4,6 +4,7 @@ import { type Adapter, folderOf } from "@bridge-harness/install";
 import { tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
 import { check } from "./check.ts";
+import { headless } from "./headless.ts";
 import { extension, host, toolPrefix } from "./names.ts";
 
 export const copilot: Adapter = {
@@ -17,6 +18,7 @@ export const copilot: Adapter = {
   launch: ["copilot"],
   launchFlags: "dist/launch.js",
   module: import.meta.url,
+  headless,
   // Only the user's own settings can switch extensions on.
   userOnly: true,
   advice: "A Copilot CLI that is already running joins once it is restarted.",

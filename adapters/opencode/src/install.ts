@@ -3,6 +3,7 @@ import { type Adapter, type Change, type Json, loaderFile } from "@bridge-harnes
 import { skillIn } from "@bridge-harness/skills";
 import { check, isSecond } from "./check.ts";
 import { denyRules } from "./deny-rules.ts";
+import { headless } from "./headless.ts";
 
 export const opencode: Adapter = {
   name: "opencode",
@@ -14,6 +15,7 @@ export const opencode: Adapter = {
   launch: ["opencode"],
   launchFlags: "dist/launch.js",
   module: import.meta.url,
+  headless,
   denyRules,
   gaps: {},
   advice: "An OpenCode that is already running joins once it is restarted.",

@@ -6,6 +6,7 @@ import { isWindows } from "@bridge-harness/system";
 import { quote } from "shlex";
 import manifest from "../package.json" with { type: "json" };
 import { denyRules } from "./deny-rules.ts";
+import { headless } from "./headless.ts";
 import { homeOf } from "./host.ts";
 import {
   doorbell,
@@ -30,6 +31,7 @@ export const qwen: Adapter = {
   launch: ["qwen"],
   launchFlags: "dist/launch.js",
   module: import.meta.url,
+  headless,
   denyRules,
   // Qwen Code reads no extensions from a project.
   userOnly: true,

@@ -16,7 +16,16 @@ export async function asPerson(options: ConnectOptions, work: (agent: Agent) => 
 }
 
 /** These set agents going afresh or speak as the person, so a model could get round the loop limit with them. Sharing, and granting a team its permissions, are theirs too. */
-const personsCommands = ["resume", "interrupt", "dashboard", "gateway", "a2a", "team up", "team run"];
+const personsCommands = [
+  "resume",
+  "interrupt",
+  "dashboard",
+  "gateway",
+  "a2a",
+  "worker add --acp",
+  "team up",
+  "team run",
+];
 /** These delete others' history, mail or conversations. */
 const deletingCommands = ["broker retention", "forget", "worker remove"];
 

@@ -1,4 +1,5 @@
 import type { DenyRule, DenyRules } from "@bridge-harness/core/guards";
+import { BridgeError } from "@bridge-harness/system";
 
 /** A way to run an agent with no terminal. `invoke`, workers and the sidecar are all written against it. */
 export interface Headless {
@@ -11,6 +12,8 @@ export interface Headless {
   };
   /** Which of these members of a turn it obeys. A turn that has another is refused before `run`. */
   readonly accepts?: readonly ("program" | "maxOutputTokens")[];
+  /** Nothing is known to keep it to a lower level, so it is offered only at `full`. */
+  readonly onlyFull?: boolean;
   /** It offers the model a turn's `tools`. A worker on any other backend cannot read a long attachment. */
   readonly offersTools?: boolean;
   /** The files that its own settings keep from its model. A worker cannot attach them. */
@@ -22,6 +25,12 @@ export interface Headless {
 /** From least to most: no tools at all; read and search; also change the project's files; also run any command. */
 export const permissionLevels = ["none", "read", "edit", "full"] as const;
 export type Permissions = (typeof permissionLevels)[number];
+
+export function checkLevel({ name, onlyFull }: Pick<Headless, "name" | "onlyFull">, permissions: Permissions): void {
+  if (!onlyFull || permissions === "full") return;
+  const cause = `${name} decides for itself what it asks about, so nothing can keep it to ${permissions} permissions`;
+  throw new BridgeError("INVALID_INPUT", `${cause}. To let it run any command, give it \`--permissions full\`.`);
+}
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -43,6 +52,8 @@ export interface Turn {
   readonly conversation?: {
     /** The `state` of the turn before. Absent on the first. */
     readonly state?: string;
+    /** The latest exchanges, oldest first, for a backend that has to start a new session. */
+    readonly recent?: readonly { readonly prompt: string; readonly answer: string }[];
   };
   /** Offered to the model by a backend that runs in this process. Others offer those that are `lent`. */
   readonly tools?: readonly TurnTool[];

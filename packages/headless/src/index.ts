@@ -1,3 +1,5 @@
+export type { AcpAgent, AcpSettings, AcpStart } from "./acp/agent.ts";
+export { acpHeadless } from "./acp/headless.ts";
 export type {
   Environment,
   Headless,

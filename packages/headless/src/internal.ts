@@ -1,4 +1,5 @@
-export { permissionLevels } from "./backend.ts";
+export { anyAgent, anyAgentName } from "./acp/any-agent.ts";
+export { checkLevel, permissionLevels } from "./backend.ts";
 export * from "./index.ts";
 export { withEscapedAts } from "./program.ts";
 export {

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { mkdtemp, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
+import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { BridgeError } from "@bridge-harness/core";
 import { hasCode } from "@bridge-harness/system";
@@ -14,8 +15,10 @@ export interface Program {
   readonly cwd: string;
   readonly env: Environment;
   /** Its standard input. A prompt goes here, since other users can read a process's arguments. */
-  readonly input: string;
+  readonly input: string | Readable;
   readonly signal: AbortSignal;
+  /** Ends it as `signal` does, but the call resolves with how it ended. */
+  readonly stop?: AbortSignal;
   /** Gets each line of standard output that is JSON. */
   onEvent?(event: unknown): void;
   /** Gets every line of standard output. */
@@ -45,13 +48,16 @@ export async function runProgram(program: Program): Promise<ProgramExit> {
     throw hasCode(error, "ENOENT") ? await missing(program) : error;
   });
   signal.addEventListener("abort", end);
-  if (signal.aborted) end();
+  program.stop?.addEventListener("abort", end);
+  if (signal.aborted || program.stop?.aborted) end();
 
   let printed = "";
   const keep = (text: string) => {
     printed = (printed + text).slice(-keptCharacters);
   };
-  child.stdin.on("error", () => keep("It did not read its input.\n")).end(program.input);
+  child.stdin.on("error", () => keep("It did not read its input.\n"));
+  if (typeof program.input === "string") child.stdin.end(program.input);
+  else program.input.pipe(child.stdin);
   let stderr = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
     keep(text);

@@ -25,6 +25,8 @@ export interface WorkerRequest {
 export interface Grant {
   /** Default: `read`. */
   readonly permissions?: Permissions;
+  /** The command of an agent that has no adapter. It takes the place of `host`. */
+  readonly acp?: string;
   /** Variables on top of the supervisor's. */
   readonly env?: Readonly<Record<string, string>>;
   readonly team?: string;
@@ -129,8 +131,8 @@ export function requestWorker(agent: Agent, env: Environment, request: WorkerReq
 
 /** Like {@link requestWorker}, for a member of a person's team file. No model's request may reach it. */
 export function requestMember(agent: Agent, env: Environment, request: MemberRequest): Promise<string> {
-  const { permissions, env: variables, team, duty, budget, ...worker } = request;
-  const grant = { permissions, env: variables, team, duty, budget };
+  const { permissions, env: variables, team, duty, budget, acp, ...worker } = request;
+  const grant = { permissions, env: variables, team, duty, budget, acp };
   return askSupervisor(agent, env, { ...worker, action: "start", project: agent.self.project, grant });
 }
 

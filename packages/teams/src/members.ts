@@ -9,6 +9,7 @@ export interface Membership {
   readonly duty: "lead" | "work" | "read";
   readonly briefing: string;
   readonly permissions?: Permissions;
+  readonly acp?: string;
   readonly args?: readonly string[];
   /** `NAME`, whose value is taken from the environment at each start, or `NAME=VALUE`. */
   readonly env?: readonly string[];
@@ -44,6 +45,7 @@ export function launchOfMember(
     duty: dutyOf(team, member),
     briefing: briefing(team, member, { into: landing?.into, reviews: isReviewer(team, member) }),
     permissions,
+    acp: member.acp,
     args,
     env,
     into: landing?.into,

@@ -1,7 +1,7 @@
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { agentName, BridgeError, messageOf } from "@bridge-harness/core/internal";
-import { type Permissions, permissionLevels } from "@bridge-harness/headless/internal";
+import { anyAgentName, type Permissions, permissionLevels } from "@bridge-harness/headless/internal";
 import { fitsReviewer, reviewersIn } from "@bridge-harness/landing/reviewers";
 import { hasCode, quote } from "@bridge-harness/system";
 import { rewriteFile } from "@bridge-harness/system/files";
@@ -13,6 +13,8 @@ export interface TeamMember {
   readonly name: string;
   /** The host. */
   readonly cli: string;
+  /** In place of a host, the command of any agent that serves the Agent Client Protocol. It is a worker. */
+  readonly acp?: string;
   readonly role?: string;
   readonly model?: string;
   readonly tasks: readonly string[];
@@ -57,7 +59,8 @@ const text = z.string().check(z.trim(), z.minLength(1));
 
 const member = z.strictObject({
   name: text,
-  cli: text,
+  cli: z.optional(text),
+  acp: z.optional(text),
   role: z.optional(z.string().check(z.trim(), z.maxLength(200))),
   model: z.optional(text),
   tasks: z.optional(z.union([text, z.array(text)])),
@@ -125,11 +128,13 @@ function parseTeam(source: string, path: string): Team {
   const result = team.safeParse(parseTypedJson(source, path, keys, "INVALID_TEAM"));
   if (!result.success) throw invalid(`in ${path}, ${describeIssue(result.error)}.`);
   const names = new Set<string>();
-  const agents = result.data.agents.map((agent, index): TeamMember => {
+  const agents = result.data.agents.map(({ cli, ...agent }, index): TeamMember => {
+    if (!cli === !agent.acp) throw invalid(`in ${path}, agents[${index}].cli: give either a host there, or acp.`);
+    const host = cli ? { cli: cli.toLowerCase() } : { cli: anyAgentName, worker: agent.worker ?? true };
     try {
       const name = agentName(agent.name);
       if (names.size === names.add(name).size) throw invalid(`${quote(name)} is in the team twice.`);
-      return { ...agent, name, cli: agent.cli.toLowerCase(), tasks: [agent.tasks ?? []].flat() };
+      return { ...agent, name, ...host, tasks: [agent.tasks ?? []].flat() };
     } catch (error) {
       throw invalid(`in ${path}, agents[${index}].name: ${error instanceof BridgeError ? error.detail : error}`);
     }
@@ -143,10 +148,14 @@ function parseTeam(source: string, path: string): Team {
 
 /** It starts with the field's name. */
 function mistakeIn(
-  { lead, worker, permissions, args = [], env = [] }: TeamMember,
+  { lead, worker, acp, permissions, args = [], env = [] }: TeamMember,
   before: readonly TeamMember[],
 ): string | undefined {
   if (lead && before.some((other) => other.lead)) return "lead: a team has one lead";
+  if (acp && !worker) return "worker: an agent with acp has no terminal. Leave worker out";
+  if (acp && permissions !== "full") {
+    return 'permissions: nothing can keep an agent with acp to a lower level. To let it run any command, say "full"';
+  }
   if (worker && args.length > 0) return "args: a worker has no command line. Leave them out";
   if (!worker && permissions === "none") return 'permissions: "none" is for a worker. Use "read"';
   const misnamed = env.findIndex((entry) => !/^[a-z_]\w*(=|$)/i.test(entry));

@@ -30,6 +30,7 @@ const membership = z.object({
   duty: z.enum(["lead", "work", "read"]),
   briefing: z.string(),
   permissions: z.optional(z.enum(permissionLevels)),
+  acp: text,
   args: texts,
   env: texts,
   into: text,

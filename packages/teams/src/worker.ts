@@ -26,6 +26,7 @@ export async function startWorker(spawner: Agent, env: NodeJS.ProcessEnv, reques
         system: briefingIn(workplace, membership),
         permissions: membership.permissions,
         env: { ...passed, ...variables, ...given },
+        acp: membership.acp,
         duty: membership.duty,
         team: membership.team,
       })

@@ -93,7 +93,7 @@ export class Conversation {
     this.#busy = true;
     try {
       const { backend, usage, recent } = this.#saved;
-      const conversation = { state: this.#saved.state };
+      const conversation = { state: this.#saved.state, recent };
       const { state, ...result } = await runTurn(this.#backend, { ...options, prompt, conversation });
       const exchange = {
         prompt: withoutSecrets(prompt, options.env),

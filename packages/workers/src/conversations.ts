@@ -29,6 +29,10 @@ export class Conversations {
     return this.#backend.offersTools === true;
   }
 
+  get onlyFull(): boolean {
+    return this.#backend.onlyFull === true;
+  }
+
   async prompt(seat: Seat, prompt: string, options: ConversationOptions): Promise<Omit<TurnResult, "state">> {
     if (seat !== "apart" && seat.outsider === undefined) return this.#own.prompt(prompt, options);
     const result =

@@ -14,6 +14,8 @@ export interface WorkerDefinition {
   /** Names the file of its conversation. */
   readonly conversation: string;
   readonly host: string;
+  /** The command of an agent that has no adapter. */
+  readonly acp?: string;
   readonly cwd: string;
   readonly project?: string;
   readonly permissions: Permissions;
@@ -40,6 +42,7 @@ const definition = z.object({
   key: z.string(),
   conversation: z.uuid(),
   host: z.string(),
+  acp: text,
   cwd: z.string(),
   project: text,
   permissions: z.enum(permissionLevels),

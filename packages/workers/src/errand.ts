@@ -16,7 +16,12 @@ export interface Errand {
 
 const ofReview = z.object({ review: z.object({ checkout: z.optional(z.string()) }) });
 
-export async function errandFor({ message, isResponse }: Served, worker: WorkerDefinition): Promise<Errand> {
+/** A review is at `read`, but for a backend that has `onlyFull`. */
+export async function errandFor(
+  { message, isResponse }: Served,
+  worker: WorkerDefinition,
+  onlyFull: boolean,
+): Promise<Errand> {
   const { cwd, permissions } = worker;
   const review = message.origin ? undefined : ofReview.safeParse(message.parts?.tasks).data?.review;
   if (!review) {
@@ -27,7 +32,7 @@ export async function errandFor({ message, isResponse }: Served, worker: WorkerD
   return {
     seat: "apart",
     cwd: checkout && (await isSameRepository(cwd, checkout)) ? checkout : cwd,
-    permissions: permissions === "none" ? "none" : "read",
+    permissions: permissions === "none" || onlyFull ? permissions : "read",
     system: briefing(worker, reviewing),
   };
 }

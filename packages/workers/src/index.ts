@@ -10,6 +10,7 @@ export {
   updateWorker,
   type WorkerReport,
   type WorkerSettings,
+  workerSettings,
 } from "./manage.ts";
 export { conversationIn, runPromptLoop } from "./prompt-loop.ts";
 export { runSupervisor, type SupervisorOptions } from "./supervisor.ts";

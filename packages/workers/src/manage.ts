@@ -55,6 +55,10 @@ async function isRunning(bridge: Roster, env: Environment, name: string): Promis
   return (await listWorkers(bridge, env)).some((worker) => worker.name === name);
 }
 
+export function workerSettings(env: Environment, name: string): Promise<WorkerSettings> {
+  return new Definitions(env).get(name);
+}
+
 /** The worker keeps its id and mail. A turn in progress starts again under the new settings. */
 export async function updateWorker(
   env: Environment,

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { type Agent, BridgeError, duties, type Message, messageOf } from "@bridge-harness/core/internal";
 import {
+  anyAgent,
+  checkLevel,
   type Environment,
   type Headless,
   permissionLevels,
@@ -44,6 +46,7 @@ const request: z.ZodMiniType<SupervisorRequest> = z.discriminatedUnion("action",
       z.object({
         permissions: z.optional(z.enum(permissionLevels)),
         env: z.optional(z.record(z.string(), z.string())),
+        acp: z.optional(z.string()),
         team: z.optional(z.string()),
         duty: z.optional(z.enum(duties)),
         budget: z.optional(z.number().check(z.positive())),
@@ -89,11 +92,14 @@ async function carryOut(
 
   const { grant, ...settings } = asked;
   if (!grant) await checkNumber(definitions);
+  const permissions = grant?.permissions ?? "read";
+  const host = grant?.acp ? await anyAgent(grant.acp) : await backend(asked.host);
+  checkLevel(host, permissions);
   const { name } = await defineWorker(agent, env, {
     ...settings,
     ...(grant ? { ...grant, member: true, timeoutSeconds: memberTimeoutSeconds } : { budget: requestedBudget }),
-    host: (await backend(asked.host)).name,
-    permissions: grant?.permissions ?? "read",
+    host: host.name,
+    permissions,
     hopLimit: grant ? asked.hopLimit : asked.hopLimit && Math.min(asked.hopLimit, agent.limits.hops),
     requestedBy: message.from.name,
   });

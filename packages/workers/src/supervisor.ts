@@ -6,6 +6,7 @@ import { hostname } from "node:os";
 import { isDeepStrictEqual } from "node:util";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import {
+  anyAgent,
   type Environment,
   type Headless,
   type SupervisorStatus,
@@ -62,12 +63,13 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
     const { name, key, host, cwd, project, role = "worker", team, hopLimit } = definition;
     const limits = hopLimit ? { hops: hopLimit } : {};
     const fileOf = (outsider?: string) => definitions.conversationFile(definition, outsider);
-    const open = async () => Conversations.open(await backend(host), fileOf);
+    const ownBackend = async () => (definition.acp ? anyAgent(definition.acp) : backend(host));
+    const open = async () => Conversations.open(await ownBackend(), fileOf);
     const log = openLog(definitions.logFile(name));
     // It goes online even so, and returns its mail with this cause.
     const conversations = await open().catch((error: unknown) => void log(messageOf(error)));
     const duty = dutyOf(definition);
-    const denyRules = async () => (await (await backend(host)).denyRules?.({ cwd, env })) ?? [];
+    const denyRules = async () => (await (await ownBackend()).denyRules?.({ cwd, env })) ?? [];
     const agent = await connect({
       env,
       denyRules,

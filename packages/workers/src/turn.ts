@@ -1,6 +1,7 @@
 import { BridgeError, messageOf, type TurnEnd } from "@bridge-harness/core";
 import { withoutSecrets } from "@bridge-harness/core/guards";
-import type { Headless, Turn, TurnResult } from "@bridge-harness/headless";
+import type { Environment, Headless, Turn, TurnResult } from "@bridge-harness/headless";
+import { withoutIdentity } from "@bridge-harness/system";
 
 export interface TurnOptions extends Omit<Turn, "signal" | "onUpdate"> {
   readonly signal?: AbortSignal;
@@ -9,8 +10,6 @@ export interface TurnOptions extends Omit<Turn, "signal" | "onUpdate"> {
   readonly timeoutSeconds?: number;
 }
 
-/** A host that inherited these would take the place of the agent, or type into the terminal, that it was run from. */
-const notInherited = /^(BRIDGE_(AGENT_ID|DISPLAY_NAME|TOKEN)|TMUX|TMUX_PANE)$/;
 const mostSeconds = 24 * 60 * 60;
 const extras = [
   ["program", "cannot be given a program to run. Leave out --program."],
@@ -32,6 +31,14 @@ export function endOf({ content, stopReason }: Pick<TurnResult, "content" | "sto
   return stopReason ? { failure: `did not finish: ${cutShort(stopReason)} It began: ${content}` } : { words: content };
 }
 
+/** A host must not take the place of the agent, or type into the terminal, that it was run from. */
+function hostVariables(env: Environment): Environment {
+  const { BRIDGE_TOKEN, TMUX, TMUX_PANE, ...rest } = withoutIdentity(env);
+  // The first tells `bridge-harness` that a model runs it, even one that has not joined.
+  const { BRIDGE_WORKER = "unnamed", BRIDGE_PROJECT, BRIDGE_WORKTREE_NUMBER } = env;
+  return { ...rest, BRIDGE_WORKER, BRIDGE_PROJECT, BRIDGE_WORKTREE_NUMBER };
+}
+
 /** One turn of any backend, with a deadline. Neither its error nor its state holds a key from the environment. */
 export async function runTurn(backend: Headless, options: TurnOptions): Promise<TurnResult> {
   const { timeoutSeconds = 600, signal = new AbortController().signal, onUpdate = () => {} } = options;
@@ -43,9 +50,7 @@ export async function runTurn(backend: Headless, options: TurnOptions): Promise<
     if (options[extra] === undefined || backend.accepts?.includes(extra)) continue;
     throw new BridgeError("INVALID_INPUT", `${backend.name} ${refusal}`);
   }
-  const env = Object.fromEntries(Object.entries(options.env).filter(([name]) => !notInherited.test(name)));
-  // Tells `bridge-harness` that a model runs it, even one that has not joined.
-  env.BRIDGE_WORKER ??= "unnamed";
+  const env = hostVariables(options.env);
   const deadline = new AbortController();
   const late = new BridgeError("TIMEOUT", `${backend.name} gave no answer in ${timeoutSeconds} s. Raise --timeout.`);
   const timer = setTimeout(() => deadline.abort(late), timeoutSeconds * 1000);

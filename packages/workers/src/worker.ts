@@ -139,7 +139,7 @@ export class Worker {
     const { key, model, timeoutSeconds } = this.definition;
     const env = { ...this.#parts.env, ...this.definition.env };
     this.#conversations ??= await open();
-    const errand = await errandFor(served, this.definition);
+    const errand = await errandFor(served, this.definition, this.#conversations.onlyFull);
     const { seat, cwd, permissions, system } = errand;
     const canPage = permissions === "full" || (permissions !== "none" && this.#conversations.offersTools);
     const { text, lack } = await withAttachments(agent, batch, canPage);

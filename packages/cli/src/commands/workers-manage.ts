@@ -1,7 +1,14 @@
 import { resolve } from "node:path";
-import { findSupervisor, type Permissions } from "@bridge-harness/headless/internal";
+import {
+  anyAgent,
+  checkLevel,
+  findSupervisor,
+  type Headless,
+  type Permissions,
+} from "@bridge-harness/headless/internal";
 import { busyWhile, stoppable } from "@bridge-harness/keeper";
 import { observe } from "@bridge-harness/kit";
+import { BridgeError } from "@bridge-harness/system";
 import {
   addWorker,
   readWorkerLog,
@@ -11,12 +18,13 @@ import {
   stopSupervisor,
   supervisorLog,
   updateWorker,
+  workerSettings,
 } from "@bridge-harness/workers";
 import { findBackend, warnOfCaveats } from "../backends.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { interruption } from "../input.ts";
 import { print, printJson, table, warn } from "../output.ts";
-import { observing } from "../session.ts";
+import { observing, refuseInAgentShell } from "../session.ts";
 import { startSupervisor, supervisorArgs } from "../supervisor.ts";
 import type { TurnFlags } from "./workers-turns.ts";
 
@@ -28,22 +36,41 @@ const { env } = process;
 
 export async function add(
   name: string,
-  { host, cwd, timeout, ...flags }: WorkerFlags & { host: string; cwd: string; permissions: Permissions },
+  {
+    host,
+    cwd,
+    timeout,
+    ...flags
+  }: WorkerFlags & { host?: string; acp?: string; cwd: string; permissions: Permissions },
 ): Promise<void> {
-  const backend = await findBackend(host);
+  const backend = await chosenBackend(host, flags.acp);
+  checkLevel({ ...backend, name: flags.acp ?? backend.name }, flags.permissions);
   const project = env.BRIDGE_PROJECT?.trim() || undefined;
   const settings = { ...flags, name, host: backend.name, cwd: resolve(cwd), project, timeoutSeconds: timeout };
   await observing(async (bridge) => {
     const worker = await addWorker(bridge, env, settings, supervisorArgs);
     warnOfCaveats(backend, flags.permissions);
-    await print(`${worker.name} is online: ${worker.host} with ${worker.permissions} permissions in ${worker.cwd}.`);
+    await print(
+      `${worker.name} is online: ${worker.acp ?? worker.host} with ${worker.permissions} permissions in ${worker.cwd}.`,
+    );
   });
+}
+
+async function chosenBackend(host: string | undefined, acp: string | undefined): Promise<Headless> {
+  if (host !== undefined) return findBackend(host);
+  if (acp === undefined) throw new BridgeError("INVALID_INPUT", "give the worker --host HOST or --acp COMMAND.");
+  await refuseInAgentShell("worker add --acp");
+  return anyAgent(acp);
 }
 
 export async function update(
   name: string,
   { timeout, ...flags }: WorkerFlags & { permissions?: Permissions; reset?: boolean },
 ): Promise<void> {
+  if (flags.permissions) {
+    const { host, acp } = await workerSettings(env, name);
+    checkLevel(acp ? { name: acp, onlyFull: true } : await findBackend(host), flags.permissions);
+  }
   await updateWorker(env, name, { ...flags, timeoutSeconds: timeout });
   await print(`Updated ${name}.`);
 }
@@ -53,9 +80,9 @@ export function list({ json }: { json?: boolean }): Promise<void> {
     const workers = await reportWorkers(bridge, env);
     if (json) return printJson(workers);
     if (workers.length === 0) return print("No workers. Add one with: bridge-harness worker add NAME --host HOST");
-    const rows = workers.map(({ name, host, permissions, status, unread, usage, budget, reason }) => {
+    const rows = workers.map(({ name, host, acp, permissions, status, unread, usage, budget, reason }) => {
       const used = `${usage ? usage.inputTokens + usage.outputTokens : 0}${budget ? ` of ${budget}` : ""}`;
-      return [name, host, permissions, status, unread, used, reason].map((cell) => String(cell ?? ""));
+      return [name, acp ?? host, permissions, status, unread, used, reason].map((cell) => String(cell ?? ""));
     });
     await print(table([["NAME", "HOST", "PERMISSIONS", "STATUS", "UNREAD", "TOKENS", ""], ...rows]));
   });

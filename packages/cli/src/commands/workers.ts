@@ -53,7 +53,8 @@ export function addWorkerCommands(program: Command): void {
   const worker = program.command("worker").description("agents that answer mail with no terminal open");
   withWorkerOptions(worker.command("add <name>"))
     .description("add a worker, and start the supervisor if need be")
-    .requiredOption("--host <host>", hostHelp)
+    .option("--host <host>", hostHelp)
+    .addOption(new Option("--acp <command>", "or any program that serves the Agent Client Protocol").conflicts("host"))
     .option("--cwd <folder>", "the folder that it works in", ".")
     .addOption(permissions().default("read"))
     .action(async (name, flags) => (await workers()).add(name, flags));

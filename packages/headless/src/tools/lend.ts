@@ -10,7 +10,11 @@ export interface ToolServer {
   readonly variable: string;
   /** The names of its tools. */
   readonly tools: readonly string[];
+  /** Resolves once the host has taken in the list of its tools. */
+  listed(): Promise<void>;
 }
+
+export const serverName = "bridge-worker";
 
 /** A check may take half an hour. */
 export const longestCallMs: number = 31 * 60 * 1000;
@@ -37,14 +41,16 @@ export async function lendTools<T>(
   if (tools.length === 0) return use(turn);
   const args = [fileURLToPath(new URL("./relay.js", import.meta.url))];
   const server = {
-    name: "bridge-worker",
+    name: serverName,
     command: process.execPath,
     args,
     variable,
     tools: tools.map(({ name }) => name),
   };
   const { serveTools } = await import("./server.ts");
-  return serveTools(tools, (address) => use({ ...turn, system, env: { ...turn.env, [variable]: address } }, server));
+  return serveTools(tools, (address, listed) =>
+    use({ ...turn, system, env: { ...turn.env, [variable]: address } }, { ...server, listed }),
+  );
 }
 
 /** In a host that starts no MCP server: the tools that {@link lendTools} serves to this process. */

@@ -1,4 +1,5 @@
 import { createServer, type Socket } from "node:net";
+import { setImmediate } from "node:timers/promises";
 import { messageOf } from "@bridge-harness/system";
 import { listenLocal } from "@bridge-harness/system/sockets";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
@@ -7,20 +8,37 @@ import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } fr
 import type { TurnTool } from "../backend.ts";
 
 /** Serves the tools over MCP on a local socket while `use` runs. No call of a tool outlasts it. */
-export async function serveTools<T>(tools: readonly TurnTool[], use: (address: string) => Promise<T>): Promise<T> {
+export async function serveTools<T>(
+  tools: readonly TurnTool[],
+  use: (address: string, listed: () => Promise<void>) => Promise<T>,
+): Promise<T> {
   const over = new AbortController();
   const sockets = new Set<Socket>();
   const calls: Promise<unknown>[] = [];
+  let onList: (server: Server) => void = () => {};
+  const lister = new Promise<Server>((resolve) => {
+    onList = resolve;
+  });
+
+  /** A host takes its messages in order, so it answers a later ping only after it has read the list. */
+  async function listed(): Promise<void> {
+    const server = await lister;
+    await setImmediate();
+    await server.ping();
+  }
 
   function serve(socket: Socket): void {
     const server = new Server({ name: "bridge-harness", version: "1" }, { capabilities: { tools: {} } });
-    server.setRequestHandler(ListToolsRequestSchema, () => ({
-      tools: tools.map(({ name, description, inputSchema }) => ({
-        name,
-        description,
-        inputSchema: { ...inputSchema, type: "object" as const },
-      })),
-    }));
+    server.setRequestHandler(ListToolsRequestSchema, () => {
+      onList(server);
+      return {
+        tools: tools.map(({ name, description, inputSchema }) => ({
+          name,
+          description,
+          inputSchema: { ...inputSchema, type: "object" as const },
+        })),
+      };
+    });
     server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) => {
       const result = call(tools, params.name, params.arguments ?? {}, AbortSignal.any([signal, over.signal]));
       calls.push(result);
@@ -33,7 +51,7 @@ export async function serveTools<T>(tools: readonly TurnTool[], use: (address: s
 
   const listener = await listenLocal(createServer(serve));
   try {
-    return await use(listener.address);
+    return await use(listener.address, listed);
   } finally {
     listener.close();
     over.abort();
