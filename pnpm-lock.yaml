@@ -786,6 +786,9 @@ importers:
       it-pushable:
         specifier: 'catalog:'
         version: 3.2.4
+      uqr:
+        specifier: ^0.1.3
+        version: 0.1.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -854,6 +857,12 @@ importers:
       '@bridge-harness/headless':
         specifier: workspace:^
         version: link:../headless
+      '@bridge-harness/install':
+        specifier: workspace:^
+        version: link:../install
+      '@bridge-harness/keeper':
+        specifier: workspace:^
+        version: link:../keeper
       '@bridge-harness/kit':
         specifier: workspace:^
         version: link:../kit
@@ -1567,6 +1576,9 @@ importers:
       jiti:
         specifier: ^2.7.0
         version: 2.7.0
+      jsqr:
+        specifier: ^1.4.0
+        version: 1.4.0
       libsql:
         specifier: 'catalog:'
         version: 0.5.29
@@ -3428,6 +3440,9 @@ packages:
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
 
+  jsqr@1.4.0:
+    resolution: {integrity: sha512-dxLob7q65Xg2DvstYkRpkYtmKm2sPJ9oFhrhmudT1dZvNFFTlroai3AWSpLey/w5vMcLBXRgOJsbXpdN9HzU/A==}
+
   just-bash@3.6.0:
     resolution: {integrity: sha512-2COjEgcHdqKXeQSiNfPAHmpwQx4S8wATaIwog83g2t645U5tom6FED4CBBdr3M+0ioX4xZ26eODw3/nD6RQ6xw==}
     engines: {node: '>=20.19'}
@@ -4285,6 +4300,9 @@ packages:
     peerDependenciesMeta:
       synckit:
         optional: true
+
+  uqr@0.1.3:
+    resolution: {integrity: sha512-0rjE8iEJe4YmT9TOhwsZtqCMRLc5DXZUI2UEYUUg63ikBkqqE5EYWaI0etFe/5KUcmcYwLih2RND1kq+hrUJXA==}
 
   util-deprecate@1.0.2:
     resolution: {integrity: sha512-EPD5q1uXyFxJpCrLnCc1nHnq3gOa6DZBocAIiI2TaSCA7VCJ1UJDMagCzIkXNsUYfD1daK//LTEQ8xiIbrHtcw==}
@@ -6163,6 +6181,8 @@ snapshots:
     optionalDependencies:
       graceful-fs: 4.2.12
 
+  jsqr@1.4.0: {}
+
   just-bash@3.6.0(supports-color@7.2.0):
     dependencies:
       diff: 8.0.4
@@ -6990,6 +7010,8 @@ snapshots:
   unrun@0.2.39:
     dependencies:
       rolldown: 1.0.0-rc.17
+
+  uqr@0.1.3: {}
 
   util-deprecate@1.0.2: {}
 

@@ -30,6 +30,7 @@ function filesThatCannotRun() {
   const lacksNode22 = process.versions.node.localeCompare("22.19", "en", { numeric: true }) < 0;
   const files = [
     isMissing("zellij") && ["hosts/spawn-zellij", "hosts/zellij-panes"],
+    isMissing("ntfy") && ["hosts/phone"],
     isMissing("actionlint") && ["packaging/workflows"],
     lacksNode22 && ["hosts/qwen", "hosts/acp-workers", "hosts/ring", "hosts/broken-bridge", "gateway/conformance"],
     process.platform === "linux" && ["windows/wine"],
@@ -49,7 +50,7 @@ async function provision() {
     "mosquitto",
     "openssl",
     ...(process.platform === "linux" ? ["systemd-analyze"] : []),
-    ...(quick ? [] : ["chromium", "firefox-esr", "curl", "zellij", "actionlint", "zsh", "fish"]),
+    ...(quick ? [] : ["chromium", "firefox-esr", "curl", "zellij", "ntfy", "actionlint", "zsh", "fish"]),
   ];
   const downloads = Promise.allSettled([
     ...releases.map((release) => provideRelease(release)),

@@ -1,3 +1,3 @@
 import { bundle } from "../../tsdown.base.mjs";
 
-export default bundle();
+export default bundle({ index: "src/index.ts", internal: "src/internal.ts", kept: "src/phone/main.ts" });

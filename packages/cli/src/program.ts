@@ -7,6 +7,7 @@ import { addBrokerCommands } from "./commands/broker.ts";
 import { addCompletionCommands } from "./commands/completion.ts";
 import { addDashboardCommands } from "./commands/dashboard.ts";
 import { addDemoCommands } from "./commands/demo.ts";
+import { addDeviceCommands } from "./commands/device.ts";
 import { addDoctorCommands } from "./commands/doctor.ts";
 import { addGatewayCommands } from "./commands/gateway.ts";
 import { addInterruptCommands } from "./commands/interrupt.ts";
@@ -41,6 +42,7 @@ const groups: readonly (readonly [heading: string, ...add: ((program: Command) =
     addNotifyCommands,
     addReserveCommands,
     addDashboardCommands,
+    addDeviceCommands,
     addSpawnCommands,
     addTeamCommands,
     addWrapCommands,

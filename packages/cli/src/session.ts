@@ -20,6 +20,7 @@ const personsCommands = [
   "resume",
   "interrupt",
   "dashboard",
+  "device",
   "gateway",
   "a2a",
   "worker add --acp",

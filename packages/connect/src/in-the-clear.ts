@@ -36,7 +36,7 @@ export function serversIn(url: string): URL[] {
   return each.filter(Boolean).flatMap((text) => URL.parse(text.includes("://") ? text : `nats://${text}`) ?? []);
 }
 
-function isLoopback(host: string): boolean {
+export function isLoopback(host: string): boolean {
   return /^(localhost|::1|\[::1\])$/i.test(host) || (isIPv4(host) && host.startsWith("127."));
 }
 

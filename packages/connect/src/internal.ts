@@ -1,7 +1,8 @@
 export { brokerDetails, chosenVariables, machineSettings } from "./broker-variables.ts";
 export { continueConversation } from "./conversations.ts";
-export { isNetworkPrivate, refuseInTheClear, serversIn } from "./in-the-clear.ts";
+export { isLoopback, isNetworkPrivate, refuseInTheClear, serversIn } from "./in-the-clear.ts";
 export * from "./index.ts";
+export { type KeptDashboard, keptDashboard, saveKeptDashboard } from "./kept-dashboard.ts";
 export { personOf } from "./person.ts";
 export { isPublicKey, type Machine, publicKeyOf, saveMachines, trustedMachines } from "./person-keys.ts";
 export { projectHere } from "./project.ts";

@@ -6,5 +6,10 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   plugins: [licenceNotices()],
-  build: { outDir: "../dist/page", emptyOutDir: true, modulePreload: false },
+  build: {
+    outDir: "../dist/page",
+    emptyOutDir: true,
+    modulePreload: false,
+    rolldownOptions: { input: ["index.html", "pair.html"].map((name) => `${import.meta.dirname}/${name}`) },
+  },
 });

@@ -25,6 +25,11 @@ const headers = {
   "X-DNS-Prefetch-Control": "off",
 };
 
+export const secureHeaders: MiddlewareHandler = (context, next) => {
+  for (const [name, value] of Object.entries(headers)) context.header(name, value);
+  return next();
+};
+
 const newSecret = (): string => randomBytes(16).toString("hex");
 
 /** Decides who is served. The secret is in the path, because a cookie would also go to every other port of localhost. */
@@ -39,7 +44,6 @@ export class Access {
   }
 
   readonly guard: MiddlewareHandler<{ Bindings: HttpBindings }> = async (context, next) => {
-    for (const [name, value] of Object.entries(headers)) context.header(name, value);
     const { incoming } = context.env;
     const port = incoming.socket.localPort;
     const cause = foreignCause(incoming, ["127.0.0.1", "localhost"], { direct: true });

@@ -1,18 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { fileURLToPath } from "node:url";
 import { BridgeError, messageOf } from "@bridge-harness/core";
-import { observe } from "@bridge-harness/kit";
 import { hasCode } from "@bridge-harness/system";
-import { getRequestListener } from "@hono/node-server";
-import { serveStatic } from "@hono/node-server/serve-static";
-import { Hono } from "hono";
 import open from "open";
 import { Access } from "./access.ts";
-import { createApi } from "./api.ts";
-import { Boards } from "./boards.ts";
-import { Feed } from "./feed.ts";
-import { Person } from "./person.ts";
+import { createSite } from "./site.ts";
 
 export interface DashboardOptions {
   /** Default 3888. With 0, any free one. */
@@ -32,23 +24,10 @@ export interface Dashboard {
 /** Resolves once it listens on loopback. A broker that is away is reported in the page, and tried again. */
 export async function startDashboard(options: DashboardOptions = {}): Promise<Dashboard> {
   const { port = 3888, env = process.env } = options;
-  const bridge = observe({ env });
-  const person = new Person(bridge, env);
-  const boards = new Boards(bridge, person);
-  const feed = new Feed(bridge, env, person, boards);
   const access = new Access();
   const base = `/${access.secret}`;
-  const page = serveStatic({
-    root: fileURLToPath(new URL("page", import.meta.url)),
-    rewriteRequestPath: (path) => path.slice(base.length),
-  });
-  const app = new Hono()
-    .use(access.guard)
-    .get(base, (context) => context.redirect(`${base}/`))
-    .route(`${base}/api`, createApi({ bridge, feed, person, boards, env }))
-    .get(`${base}/*`, page);
-
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const site = createSite(env, base, access.guard);
+  const server = createServer(site.listener);
   await once(server.listen(port, "127.0.0.1"), "listening").catch((cause: unknown) => {
     const why = hasCode(cause, "EADDRINUSE") ? "it is in use, perhaps by another dashboard" : messageOf(cause);
     const remedy = "Choose another with --port, or any free one with --port 0.";
@@ -63,9 +42,8 @@ export async function startDashboard(options: DashboardOptions = {}): Promise<Da
       await open(`${origin}/${access.invite()}/`);
     },
     async close() {
-      feed.close();
       server.close().closeAllConnections();
-      await Promise.all([bridge.close(), person.close()]);
+      await site.close();
     },
   };
 }

@@ -61,7 +61,7 @@ export class Channel {
   }
 
   async #send(needs: readonly Need[]): Promise<void> {
-    const notification = notificationOf(needs, this.#target.text);
+    const notification = notificationOf(needs, this.#target);
     const { target, problem, inDoubt, waitMs } = await deliver(this.#target, notification, this.#env);
     if (waitMs) restsUntil.set(this.#target.key, performance.now() + waitMs);
     if (problem && !inDoubt) throw new Error(`${target}: ${problem}`);

@@ -17,12 +17,21 @@ const json = (value: object): Payload => ({
 /** Peers choose their own names, so each format is told, or made, to take the text as plain. */
 const payloads: Record<Format, (notification: Notification) => Payload> = {
   json,
-  ntfy: ({ title, text }) => ({ headers: { "content-type": "text/plain; charset=utf-8", title }, body: text }),
-  slack: ({ title, text }) =>
-    json({ text: withoutMarkup(`${title}\n${text}`), mrkdwn: false, parse: "none", unfurl_links: false }),
-  discord: ({ title, text }) =>
+  ntfy: ({ title, text, link }) => ({
+    headers: { "content-type": "text/plain; charset=utf-8", title, ...(link && { click: link }) },
+    body: text,
+  }),
+  slack: ({ title, text, link }) =>
+    json({
+      text: withoutMarkup(`${title}\n${text}`) + (link ? `\n<${link}>` : ""),
+      mrkdwn: false,
+      parse: "none",
+      unfurl_links: false,
+    }),
+  discord: ({ title, text, link }) =>
     json({
       content: `${title}\n${text.replace(/[\\*_~`|<>[\]#@:-]/g, "\\$&")}`,
+      embeds: link ? [{ title: "Open the dashboard", url: link }] : undefined,
       allowed_mentions: { parse: [] },
     }),
 };

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { cleaned, loadSettings, type NotifySettings, personOf } from "@bridge-harness/connect/internal";
+import { cleaned, keptDashboard, loadSettings, type NotifySettings, personOf } from "@bridge-harness/connect/internal";
 
 /** Where notifications go. */
 export type Target = {
@@ -9,6 +9,8 @@ export type Target = {
   readonly key: string;
   /** The person has asked for the text of messages and errors. */
   readonly text: boolean;
+  /** Where the keeper runs the dashboard, if it does. */
+  readonly dashboard?: string;
 } & (
   | { readonly type: "desktop" }
   | { readonly type: "url"; readonly url: string; readonly format: NotifySettings["format"] }
@@ -40,7 +42,8 @@ export function targetsOf(given: NodeJS.ProcessEnv): Target[] {
   if (desktop) targets.push({ type: "desktop", key: digest("desktop", personOf(env).id), text });
   if (url) targets.push({ type: "url", key: digest("url", url), text, url, format });
   if (command?.length) targets.push({ type: "command", key: digest("command", command), text, command });
-  return targets;
+  const dashboard = keptDashboard(env)?.origin;
+  return targets.map((target) => ({ ...target, dashboard }));
 }
 
 function hasDesktop({ DISPLAY, WAYLAND_DISPLAY, SSH_CONNECTION, PATH = "" }: NodeJS.ProcessEnv): boolean {

@@ -12,6 +12,5 @@ export async function testNotifications(env: NodeJS.ProcessEnv): Promise<Outcome
     summary: "Notifications work",
     remedy: "Nothing needs you.",
   } as const;
-  const notification = notificationOf([test], false);
-  return Promise.all(targetsOf(env).map((target) => deliver(target, notification, env)));
+  return Promise.all(targetsOf(env).map((target) => deliver(target, notificationOf([test], target), env)));
 }

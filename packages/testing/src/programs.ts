@@ -25,6 +25,7 @@ export type ProgramName =
   | "chromium"
   | "firefox-esr"
   | "zellij"
+  | "ntfy"
   | "wine"
   | "ld"
   | "actionlint"
@@ -41,6 +42,7 @@ const programs: Record<ProgramName, Sources> = {
   chromium: { aliases: ["google-chrome", "chromium-browser"], apt: "chromium", brew: "--cask chromium" },
   "firefox-esr": { aliases: ["firefox"], apt: "firefox-esr", brew: "--cask firefox" },
   zellij: { conda: "zellij", brew: "zellij" },
+  ntfy: { conda: "ntfy", brew: "ntfy" },
   actionlint: { conda: "actionlint", brew: "actionlint" },
   "systemd-analyze": { apt: "systemd", brew: "systemd" },
   zsh: { apt: "zsh", conda: "zsh", brew: "zsh" },
