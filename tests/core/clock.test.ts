@@ -32,7 +32,7 @@ describe.each(brokers)("after a weekend's sleep on $name", ({ start }) => {
     wake();
 
     waker.status("busy");
-    waker.turnEnded({ failure: "HTTP 429" });
+    waker.turnEnded({ failure: "HTTP 401" });
     waker.status("idle");
     await sleeper.reserve(["main.ts"]);
     const newcomer = await join("newcomer");

@@ -30,7 +30,7 @@ const routes = {
     await agent.agents();
     await shell.send(next, "from the shell");
   },
-  fail: () => Promise.reject(new Error("429")),
+  fail: () => Promise.reject(new Error("400")),
 };
 
 async function runGroup(world, project, group, opening) {

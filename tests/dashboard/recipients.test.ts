@@ -116,7 +116,7 @@ test("Wake again is no answer to the agent's question, and Release tells the hol
   const host = manualHost(dee);
   await dee.reserve(["src/a.ts"]);
   await dee.send("user", "May I drop the table?", { expectReply: true });
-  host.end({ failure: "overloaded" });
+  host.end({ failure: "401 bad key" });
   const { button, need, message } = await open("agent=dee");
   await button("Release src/a.ts").click();
   await shows(message("released your reservation"), "stored");

@@ -145,10 +145,10 @@ test("a request is listed until it ends, its ending is shown, and a failed turn 
   await host.woken();
   await shows(panel("Open requests"), /lead waits for cat.*Review the login/);
 
-  host.end({ failure: "429 usage limit reached" });
+  host.end({ failure: "401 login has expired" });
   await shows(panel("Open requests"), "Nobody is waiting");
   await shows(message("Review the login"), /request.*unanswered/);
-  await shows(need("The last turn of cat failed"), "429 usage limit reached");
+  await shows(need("The last turn of cat failed"), "401 login has expired");
   await need("The last turn").getByRole("button", { name: "Wake cat again" }).click();
   expect((await host.woken()).text).toContain("Review the login");
   await need("A request from lead to cat failed").waitFor({ state: "detached" });
@@ -157,7 +157,7 @@ test("a request is listed until it ends, its ending is shown, and a failed turn 
   await expect.poll(async () => contents(await lead.read())).toContain("Done");
 
   await message("Review the login").first().getByRole("link", { name: "Thread" }).click();
-  await shows(message("429 usage limit"), "request failed");
+  await shows(message("401 login has"), "request failed");
 });
 
 test("stuck mail offers to interrupt a busy agent, and to forget one that has ended", async () => {

@@ -12,7 +12,7 @@ const wayOf = ({ content }) => content.split(" ")[1];
 const endTurn = {
   words: () => waker.turnEnded({ words: "Done." }),
   silence: () => waker.turnEnded({ words: "NO_REPLY" }),
-  failure: () => waker.turnEnded({ failure: "HTTP 429" }),
+  failure: () => waker.turnEnded({ failure: "HTTP 400" }),
   /** Unread mail wakes nobody after Esc, until the person's next prompt. */
   esc() {
     waker.interrupted();

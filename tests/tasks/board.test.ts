@@ -287,15 +287,15 @@ describe("endings", () => {
     expect(bob.batches).toEqual([]);
   });
 
-  test("after a usage limit the task goes on, and that agent gets no other until a turn succeeds", async () => {
+  test("after a failure that will not pass the task goes on, and that agent gets no other until a turn succeeds", async () => {
     const { host, board } = await createStage();
     const ann = await host("ann");
     for (const title of ["a", "b"]) await board.add({ title });
     await ann.woken();
-    ann.end({ failure: "usage limit reached" });
+    ann.end({ failure: "401 bad key" });
     await until("the task to be open again", async () => (await board.get("t1")).note);
     const bob = await host("bob");
-    expect((await bob.woken()).text).toContain("failed in its turn: usage limit reached");
+    expect((await bob.woken()).text).toContain("failed in its turn: 401 bad key");
     expect(await states(board)).toEqual(["working", "open"]);
     ann.waker.prompted();
     ann.end({ words: "Back." });

@@ -119,7 +119,7 @@ test("a worker's final answer finishes its task, and its author is sent that onc
   expect(model.requests).toHaveLength(1);
 });
 
-test.each(kinds)("a %s that meets its usage limit loses its task after the grace period", async (kind) => {
+test.each(kinds)("a %s that meets its usage limit passes its task to an agent that can work", async (kind) => {
   const { box, model, helper } = await withRev(kind, ["--permissions", "edit"]);
   model.script = () => ({ status: 400, message: "Usage limit reached." });
   const lead = await connect({ env: box.env, name: "lead", cwd: box.cwd, limits: { taskGraceSeconds: 1 } });
@@ -128,5 +128,5 @@ test.each(kinds)("a %s that meets its usage limit loses its task after the grace
   const { message } = await until("the task to be open again", async () =>
     (await lead.feature(tasks).get("t1")).note ? helper.feature(tasks).take() : undefined,
   );
-  expect(message.content).toMatch(/It was begun before: "rev" failed in its turn: .*Usage limit reached/);
+  expect(message.content).toMatch(/It was begun before: "rev" met a usage limit/);
 });

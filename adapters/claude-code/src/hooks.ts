@@ -51,7 +51,7 @@ export async function answerHook(input: unknown, { agent, wakes }: Member): Prom
       return loopNotice(agent);
     case "StopFailure":
       // Here the last message is the error as the person sees it, and `error` is only its kind.
-      wakes.turnEnded({ failure: words || error || "Claude Code reported an API error" });
+      wakes.failed(words || error || "Claude Code reported an API error", error, transcript);
       return loopNotice(agent);
     case "FileChanged":
       return loopNotice(agent);

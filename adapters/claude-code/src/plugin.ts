@@ -31,7 +31,7 @@ export function pluginFiles({ node, packageFolder, env }: SetupContext): Record<
         ],
         PostToolBatch: [served()],
         Stop: [served({ words: "last_assistant_message", transcript: "transcript_path" })],
-        StopFailure: [served({ words: "last_assistant_message", error: "error" })],
+        StopFailure: [served({ words: "last_assistant_message", error: "error", transcript: "transcript_path" })],
         FileChanged: [
           { matcher: signalFiles.bell, hooks: [rewake] },
           { matcher: signalFiles.notice, ...served() },

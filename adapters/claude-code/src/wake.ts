@@ -3,6 +3,7 @@ import type { Agent, Batch, Waker } from "@bridge-harness/kit";
 import { poll } from "@bridge-harness/system";
 import type { Activity } from "./activity.ts";
 import type { Inbox } from "./inbox.ts";
+import { subscriptionLimit } from "./limit.ts";
 import { doorbell } from "./names.ts";
 import type { Signals } from "./signals.ts";
 
@@ -92,9 +93,13 @@ export class Wakes {
     this.#host.activity.turnStopping(transcript, () => this.#waker.turnEnded(end));
   }
 
-  turnEnded(end: TurnEnd): void {
-    this.#waker.turnEnded(end);
+  /** `kind` is Claude Code's name for the error. */
+  failed(cause: string, kind: string, transcript: string): void {
+    const isLimit = kind === "rate_limit";
+    this.#waker.turnEnded({ failure: cause, limit: isLimit ? {} : undefined });
     this.#host.activity.turnEnded();
+    if (!isLimit) return;
+    subscriptionLimit(transcript).then((limit) => limit && this.#waker.limited({ ...limit, cause }), console.error);
   }
 
   /** Just before a turn's next model call. Resolves with what the hook should tell the model, if anything. */

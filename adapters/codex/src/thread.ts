@@ -3,6 +3,7 @@ import type { Status } from "@bridge-harness/kit";
 import { hasCode } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import type { Daemon } from "./daemon.ts";
+import { limitIn } from "./limit.ts";
 import { namespace } from "./names.ts";
 import { partsOf } from "./parts.ts";
 
@@ -12,6 +13,8 @@ export interface ThreadState {
     /** Set for a subagent. */
     readonly parentThreadId?: string | null;
     readonly historyMode?: string;
+    /** Its rollout file. */
+    readonly path?: string | null;
     readonly environments?: readonly { readonly runtimeWorkspaceRoots?: readonly string[] }[] | null;
     readonly status: { readonly type: string; readonly activeFlags?: readonly string[] };
   };
@@ -39,6 +42,7 @@ const ThreadState: z.ZodMiniType<ThreadState> = z.object({
     ephemeral: z.boolean(),
     parentThreadId: z.nullish(z.string()),
     historyMode: z.optional(z.string()),
+    path: z.nullish(z.string()),
     environments: z.nullish(z.array(z.object({ runtimeWorkspaceRoots: z.optional(z.array(z.string())) }))),
     status: z.object({ type: z.string(), activeFlags: z.optional(z.array(z.string())) }),
   }),
@@ -62,7 +66,7 @@ const Summaries = z.object({
     z.object({
       id: z.string(),
       items: z.array(z.object({ type: z.string(), text: z.optional(z.string()) })),
-      error: z.nullish(z.object({ message: z.string() })),
+      error: z.nullish(z.object({ message: z.string(), codexErrorInfo: z.optional(z.unknown()) })),
     }),
   ),
 });
@@ -153,6 +157,8 @@ export class Thread {
   async endOf({ id, status }: Turn): Promise<TurnEnd> {
     const page = await this.#list("thread/turns/list", { limit: recentTurns, itemsView: "summary" }, Summaries);
     const turn = page?.data.find((each) => each.id === id);
+    if (turn?.error?.codexErrorInfo === "usageLimitExceeded")
+      return { failure: turn.error.message, limit: await limitIn((await this.read()).thread.path) };
     if (status === "failed") return { failure: turn?.error?.message ?? "Codex gave no cause" };
     return { words: turn?.items.findLast(({ type }) => type === "agentMessage")?.text };
   }

@@ -45,6 +45,7 @@ interface Events {
   tool_execution_start: { toolName: string };
   tool_execution_end: { toolName: string };
   session_compact: object;
+  after_provider_response: { status: number; headers: Readonly<Record<string, string | undefined>> };
   // Pi only.
   agent_settled: { aborted?: boolean };
   session_before_compact: object;

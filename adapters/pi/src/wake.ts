@@ -1,6 +1,7 @@
 import type { Agent, Batch, Waker } from "@bridge-harness/core";
 import { takePromptly } from "@bridge-harness/kit";
 import { type Context, type CustomMessage, type ExtensionApi, hostOf, tag } from "./host.ts";
+import { followLimits } from "./limit.ts";
 import { followTurns } from "./turn.ts";
 
 export interface Waking {
@@ -33,9 +34,10 @@ export function wakeThrough(api: ExtensionApi): Waking {
   /** The person has entered something, and no turn has started since. */
   let typed = false;
 
+  const lastLimit = followLimits(api);
   const turn = followTurns(api, (ending) => {
     if (ending === "interrupted") attached?.waker.interrupted();
-    else attached?.waker.turnEnded(ending);
+    else attached?.waker.turnEnded({ ...ending, limit: lastLimit() });
   });
 
   function report(): void {

@@ -3,6 +3,7 @@ export type { Inspection } from "./attention/inspection.ts";
 export { wayBack } from "./attention/rule.ts";
 export type { Letter, Section } from "./features/section.ts";
 export type { Delay } from "./history/delays.ts";
+export { describeWait, isWaitedOut } from "./identity/failure.ts";
 export { hasRole } from "./identity/in-repository.ts";
 export { type Duty, duties } from "./identity/profiles.ts";
 export { projectOf, projectRoot, realPath } from "./identity/project.ts";

@@ -6,12 +6,13 @@ export {
   type ConnectOptions,
   observe,
 } from "@bridge-harness/connect";
-export type { Agent, Batch, Message, Status, TurnEnd, WakeRoute, Waker } from "@bridge-harness/core";
+export type { Agent, Batch, Message, Status, TurnEnd, UsageLimit, WakeRoute, Waker } from "@bridge-harness/core";
 export { BridgeError, messageOf } from "@bridge-harness/core";
 export { notifyVariables } from "@bridge-harness/notify/targets";
 export type { HostShell } from "@bridge-harness/shell";
 export { connect, connectPerson, createAgent } from "./connecting.ts";
 export { describeMail, loopLimitNotice } from "./for-the-person.ts";
+export { lastRecord } from "./last-record.ts";
 export { Membership, type MembershipOptions } from "./membership.ts";
 export { answerCall, subagentRefusal } from "./plugin-call.ts";
 export { promptly, takePromptly } from "./promptly.ts";

@@ -87,7 +87,7 @@ export class Desk {
     const { kind, isFree, isIdle } = activity;
     const { turn } = this.#holder;
     const waits = turn && this.#heldSince !== undefined && activity.waitsSince(this.#heldSince);
-    const condition = [kind, isFree, isIdle, turn?.id, waits, failure?.at, role].join();
+    const condition = [kind, isFree, isIdle, turn?.id, waits, failure?.at, failure?.kind, role].join();
     const isNews = condition !== this.#condition;
     this.#condition = condition;
     if (isNews && (this.#hasWork || this.#looking) && (isIdle || this.handover)) void this.look();
@@ -134,7 +134,9 @@ export class Desk {
     const watched = board?.holds.filter(
       (each) => each !== hold && (this.waiters > 0 || concerns(context.self(), each.audience, repository)),
     );
+    const { retryAt = 0 } = context.self().failure ?? {};
     return Math.min(
+      this.#hasWork && retryAt > context.now() ? retryAt - context.now() : Infinity,
       this.#stillness.follow(hold),
       isOwed(board) ? fullMailboxMs : Infinity,
       await this.#lookout.review(watched ?? []),
@@ -147,10 +149,16 @@ export class Desk {
     return !isCommand && isFree && kind !== "reads";
   }
 
+  /** Its last turn failed, and no time has come to try it again. */
+  #isUnwell(): boolean {
+    const { failure } = this.#context.self();
+    return failure !== undefined && (failure.retryAt ?? Infinity) > this.#context.now();
+  }
+
   /** Those whose tasks may wake this agent. After a failed turn or an Esc, as in a program, a task must name it. */
   #queuesFor({ queues }: Board): Queue[] {
     const self = this.#context.self();
-    const takesAny = this.#context.activity.kind === "host" && !self.failure && !this.#holder.turn?.interrupted;
+    const takesAny = this.#context.activity.kind === "host" && !this.#isUnwell() && !this.#holder.turn?.interrupted;
     return narrowestFirst(queues).filter(
       ({ audience }) => isCalledFor(self, audience, this.#repository) && (audience.agent || takesAny),
     );
@@ -162,7 +170,7 @@ export class Desk {
     if (await resume(draft, self.id)) return;
     for (const { first } of this.#queuesFor(draft.board)) {
       // It would only fail again in the same way.
-      if (self.failure && (await draft.get(first)).attempts > 0) continue;
+      if (this.#isUnwell() && (await draft.get(first)).attempts > 0) continue;
       const task = await begin(draft, await assign(draft, first, partyOf(self), activity.forwards), this.#context);
       this.#holder.turn = undefined;
       if (task.way) return void this.#stillness.follow(task.way);

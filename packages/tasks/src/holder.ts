@@ -1,10 +1,11 @@
-import { entryId, type FeatureContext, type Message } from "@bridge-harness/core/internal";
+import { entryId, type FeatureContext, isWaitedOut, type Message } from "@bridge-harness/core/internal";
 import { partyOf } from "./audience.ts";
 import { shortened } from "./input.ts";
 import { change } from "./journal.ts";
 import { givesUp, outcomeOf } from "./last-line.ts";
 import { drop, type EndedTurn, hasSubtasks, heldTask, prod } from "./moves.ts";
 import { type Hold, type Part, partSchema } from "./records.ts";
+import { passOnOrWait } from "./setback.ts";
 import { finish } from "./steps.ts";
 import { judge } from "./verdict.ts";
 
@@ -48,6 +49,9 @@ export class Holder {
     const { activity } = context;
     const { failure } = context.self();
     const hasFailed = failure !== undefined && failure.at >= hold.since && activity.isIdle;
+    // A failure that this agent also had before it took the task is not the task's doing.
+    const isBlameless = hasFailed && (failure.kind !== undefined || (failure.since ?? Infinity) < hold.since);
+    if (failure && (isWaitedOut(failure) || isBlameless)) return passOnOrWait(context, repository, hold, failure);
     if (!hasFailed) this.#failed = undefined;
     else {
       if (this.#failed?.at !== failure.at) this.#failed = { at: failure.at, seenAt: performance.now() };

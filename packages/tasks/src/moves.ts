@@ -138,7 +138,8 @@ export async function end(draft: Draft, id: string, { by, cause, isKnown, ...end
 export async function drop(draft: Draft, { handover }: Hold, fate: string): Promise<void> {
   const task = await heldTask(draft, handover);
   if (!task?.holder || isSubmitted(task.way?.step)) return;
-  const { id, holder, attempts, mostAttempts, audience } = task;
+  const { id, holder, mostAttempts, audience } = task;
+  const attempts = task.attempts - (task.spared ?? 0);
   const note = `${quote(holder.name)} ${fate.replace(/\.$/, "")}`;
   if (attempts >= mostAttempts) {
     const result = `it was given up after ${plural(attempts, "attempt")} (limits.taskAttempts). In the last, ${note}`;
@@ -150,6 +151,18 @@ export async function drop(draft: Draft, { handover }: Hold, fate: string): Prom
   const open = await draft.enqueue(id, "first");
   draft.mail.push(withdrawalMail(draft, open, holder, note, false));
   if (audience.agent) draft.mail.push(newsMail(draft, open, `is open again, and is for no other agent: ${note}`));
+}
+
+/** Like `drop`, for a holder that is not to blame: the attempt does not count. `wakes` is for its notice. */
+export async function handBack(draft: Draft, { handover }: Hold, fate: string, wakes: boolean): Promise<void> {
+  const task = await heldTask(draft, handover);
+  if (!task?.holder || isSubmitted(task.way?.step)) return;
+  const { id, holder, spared = 0, audience } = task;
+  const note = `${quote(holder.name)} ${fate.replace(/\.$/, "")}`;
+  await draft.withdraw(id);
+  await draft.update(id, { holder: undefined, note, spared: spared + 1 });
+  draft.mail.push(withdrawalMail(draft, await draft.enqueue(id, "first"), holder, note, wakes));
+  draft.nudges.push(audience);
 }
 
 /** Opens a task again as if it had just been added. `fresh` may hold new details. */
@@ -176,6 +189,7 @@ export async function retry(
     result: undefined,
     resultAttachments: undefined,
     attempts: 0,
+    spared: undefined,
     note: holder && attempts > 0 ? `${quote(holder.name)} did not get it done` : before.note,
     since: draft.now,
     expiresAt: draft.now + unfinishedKeptMs,

@@ -59,6 +59,8 @@ export interface StoredTask {
   readonly resultAttachments?: readonly Attachment[];
   readonly cancelledBy?: string;
   readonly attempts: number;
+  /** How many of those ended with a usage limit or the like, and do not count. */
+  readonly spared?: number;
   readonly mostAttempts: number;
   readonly graceMs: number;
   readonly note?: string;
@@ -216,6 +218,7 @@ export const taskSchema: z.ZodMiniType<StoredTask> = z.object({
   resultAttachments: files,
   cancelledBy: maybeText,
   attempts: z.int(),
+  spared: z.optional(z.int()),
   mostAttempts: z.number(),
   graceMs: z.number(),
   note: maybeText,

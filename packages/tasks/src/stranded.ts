@@ -1,5 +1,12 @@
 // Unfinished work that nothing is going to move. It follows from the boards and the roster alone.
-import { derivedId, type Inspection, type Need, type RosterEntry, wayBack } from "@bridge-harness/core/internal";
+import {
+  derivedId,
+  type Inspection,
+  isWaitedOut,
+  type Need,
+  type RosterEntry,
+  wayBack,
+} from "@bridge-harness/core/internal";
 import { fits, isCalledFor } from "./audience.ts";
 import { type Audience, type Board, boardSchema, dayMs, type StoredTask, taskSchema } from "./records.ts";
 import { stuckBecause } from "./views.ts";
@@ -25,7 +32,8 @@ async function strandedOn(board: Board, { now, roster, records }: Inspection): P
   const willCome = (audience: Audience): boolean =>
     online.some((agent) => holders.has(agent.id) && fits(agent, audience, repository)) ||
     calledFor(audience).some(
-      ({ status, paused, since = 0 }) => status !== "idle" || paused || now - since < patienceMs,
+      ({ status, paused, failure, since = 0 }) =>
+        status !== "idle" || paused || isWaitedOut(failure) || now - since < patienceMs,
     );
 
   const ofDeadHolders = holds

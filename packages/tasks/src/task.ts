@@ -11,7 +11,7 @@ export interface Task {
   readonly assignee: string | null;
   /** What its holder said, or why it failed or was cancelled. */
   readonly result: string | null;
-  /** How often it has been handed out. */
+  /** How often it has been handed out. A holder that met a usage limit does not count. */
   readonly attempts: number;
   readonly details?: string;
   /** The name of who added it. */

@@ -15,7 +15,7 @@ export function viewOf(task: StoredTask, repository: string): Task {
     state,
     assignee: holder?.name ?? null,
     result: result ?? null,
-    attempts,
+    attempts: attempts - (task.spared ?? 0),
     details,
     author: author.name,
     cancelledBy: state === "cancelled" ? task.cancelledBy : undefined,

@@ -14,6 +14,7 @@ export type { HeldReply, ModelMessage, ModelReply, ModelRequest, ModelScript, To
 export { hold } from "./model/script.ts";
 export { type ScriptedModel, startModel } from "./model/server.ts";
 export { usageOf } from "./model/usage.ts";
+export { usageLimit } from "./model/usage-limit.ts";
 export { png } from "./png.ts";
 export { freePort } from "./port.ts";
 export type { RunningProcess } from "./processes.ts";

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { sep } from "node:path";
 import type { Forgotten, RosterEntry } from "@bridge-harness/core";
+import { describeWait } from "@bridge-harness/core/internal";
 import { quote } from "@bridge-harness/system";
 import type { Command } from "commander";
 import { print, printJson, table } from "../output.ts";
@@ -82,5 +83,11 @@ function shortened(folder: string): string {
 }
 
 function wakes({ reason, failure }: RosterEntry): string {
-  return `${reason ? `no: ${reason}` : "yes"}${failure ? `; its last turn failed: ${quote(failure.cause)}` : ""}`;
+  const wait = describeWait(failure);
+  const parts = [
+    reason ? `no: ${reason}` : "yes",
+    wait && !reason?.includes(wait) && `it is ${wait}`,
+    failure && `its last turn failed: ${quote(failure.cause)}`,
+  ];
+  return parts.filter(Boolean).join("; ");
 }

@@ -1,5 +1,6 @@
 import { personOf, unknownSettings } from "@bridge-harness/connect/internal";
 import type { Attention, Need, RosterEntry } from "@bridge-harness/core";
+import { describeWait } from "@bridge-harness/core/internal";
 import { describeTask } from "@bridge-harness/kit/internal";
 import { duration, messageOf, quote } from "@bridge-harness/system";
 import type { Task } from "@bridge-harness/tasks";
@@ -94,11 +95,12 @@ function report(
     ...section("Agents", rows(workers.map((agent) => [agent.name, agent.host, timeInStatus(agent), doing(agent)]))),
   ];
 
-  function doing({ id, name, unread }: RosterEntry): string {
+  function doing({ id, name, unread, failure }: RosterEntry): string {
     const askers = new Set(requests.filter(({ to }) => to.id === id).map(({ from }) => from.name));
     const asked = new Set(requests.filter(({ from }) => from.id === id).map(({ to }) => to.name));
     const held = tasks.find(({ state, assignee }) => state === "working" && assignee === name);
     return [
+      describeWait(failure),
       held && `holds task ${held.id}`,
       askers.size > 0 && `owes ${[...askers].join(", ")} an answer`,
       asked.size > 0 && `waits for ${[...asked].join(", ")}`,

@@ -1,4 +1,5 @@
 import { plural, printable } from "@bridge-harness/system";
+import { describeWait, type Failure, isWaitedOut, needsPerson, timeOfDay } from "../identity/failure.ts";
 import { personHost } from "../identity/person.ts";
 import { elsewhere } from "../identity/presence.ts";
 import { isListed, type RosterEntry } from "../identity/roster.ts";
@@ -139,13 +140,10 @@ function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): 
       remedy: "Look at its pane: it may be asking you to log in or to trust the folder.",
     });
   }
-  if (failure && (!isOffline || now - failure.at < failureShownMs)) {
-    add("failed-turn", failure.at, {
-      since: failure.at,
-      summary: `The last turn of ${name} failed`,
-      detail: failure.cause,
-      remedy: "Mend the cause, then prompt it or write to it again.",
-    });
+  if (failure && needsPerson(failure) && (!isOffline || now - failure.at < failureShownMs)) {
+    // Tries in a row are one event, and giving them up is another.
+    const event = failure.retryAt === undefined ? failure.at : `row ${failure.since}`;
+    add("failed-turn", event, { since: failure.at, detail: failure.cause, ...aboutFailure(name, failure) });
   }
   if (held > 0 && oldest) {
     add("loop-limit", oldest.id, {
@@ -154,7 +152,7 @@ function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): 
       remedy: `Read \`bridge-harness log\`. If the work is real, run \`bridge-harness resume ${word(name)}\`.`,
     });
   }
-  const isExplained = paused || isHeldUp || (!isOffline && needs.length > 0);
+  const isExplained = paused || isHeldUp || (!isOffline && (needs.length > 0 || isWaitedOut(failure)));
   if (oldest && !isExplained && now - oldest.timestamp > (status === "busy" ? patienceWhileBusyMs : patienceMs)) {
     add("stuck-mail", oldest.id, {
       since: oldest.timestamp,
@@ -164,6 +162,17 @@ function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): 
     });
   }
   return needs;
+}
+
+function aboutFailure(name: string, failure: Failure): Pick<Need, "summary" | "remedy"> {
+  const { kind, retryAt } = failure;
+  const again = "prompt it or write to it again";
+  if (kind === "limit") {
+    const summary = `${name} is ${describeWait(failure) ?? "still limited"}, and a limit is waited for 24 hours at most`;
+    return { summary, remedy: `When the limit has ended or been raised, ${again}.` };
+  }
+  const remedy = kind && retryAt ? `It is tried again at ${timeOfDay(retryAt)}.` : `Mend the cause, then ${again}.`;
+  return { summary: `The last turn of ${name} failed`, remedy };
 }
 
 /** How to bring an offline agent back. It begins a sentence. */

@@ -23,6 +23,8 @@ export interface Activity {
   ready(): Promise<void>;
   /** Keeps mail from starting a turn, and gives this reason on the roster, until it is called with `undefined`. */
   holdWakes(reason: string | undefined): void;
+  /** While it waits out a failed turn: whether it is to be woken afterwards, to go on. */
+  hasUnfinishedWork(has: boolean): void;
   /** Lets in all mail that was stored before the call, and gives the unread. */
   unread(): Promise<Message[]>;
   /** Whether it has yet to learn how a request ended that it made since this time of the bridge's. */
@@ -69,6 +71,7 @@ export function activityOf(gate: WakeGate, requests: Requests, feature: string):
     },
     ready: () => link.call(async () => {}),
     holdWakes: (reason) => gate.holdWakes(reason, feature),
+    hasUnfinishedWork: (has) => gate.unfinished.emit(has),
     async unread() {
       await mailbox.catchUp();
       return [...mailbox.all()];

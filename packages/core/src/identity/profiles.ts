@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { origin } from "../protocol/envelope.ts";
 import type { Origin } from "../protocol/message.ts";
 import { Table } from "../protocol/table.ts";
+import { type Failure, failureSchema } from "./failure.ts";
 
 /**
  * What an agent was started for. One that is to `work` is woken for any task. One that is to `lead` a team, or only to
@@ -37,8 +38,8 @@ export interface Profile {
   readonly starting?: boolean;
   /** The features that it can read. A stored profile may lack it. */
   readonly understands?: readonly string[];
-  /** Why its last turn failed. It stands until a turn succeeds. */
-  readonly failure?: { readonly cause: string; readonly at: number };
+  /** Why its last turn failed. It stands until a turn succeeds, or until it has been waited out. */
+  readonly failure?: Failure;
   /** Exact to ten minutes for an agent that was killed. */
   readonly seenAt: number;
   /** It had not left when it saved this. If it is offline, it was killed or cut off. */
@@ -86,7 +87,7 @@ export const profiles: Table<Profile> = new Table(
     supervised: z.optional(z.boolean()),
     starting: z.optional(z.boolean()),
     understands: z.optional(z.array(z.string())),
-    failure: z.optional(z.object({ cause: z.string(), at: z.number() })),
+    failure: z.optional(failureSchema),
     seenAt: z.number(),
     running: z.optional(z.boolean()),
     unreadDays: z.optional(z.number()),

@@ -8,6 +8,7 @@ import type { Status } from "../identity/presence.ts";
 import { contextOf } from "../protocol/contexts.ts";
 import type { Message } from "../protocol/message.ts";
 import { Signal } from "../signal.ts";
+import { isGoOn } from "./going-on.ts";
 import { announceLoop } from "./loop-notices.ts";
 import type { Mailbox } from "./mailbox.ts";
 
@@ -30,6 +31,8 @@ export class WakeGate {
   /** Fires when mail reaches the model or the program, which can be before it is confirmed. */
   readonly entered: Signal<[readonly Message[]]> = new Signal();
   readonly turnOver: Signal<[TurnOver]> = new Signal();
+  /** A feature says whether the agent has work to go on with, once it has waited out its failed turn. */
+  readonly unfinished: Signal<[boolean]> = new Signal();
   /** The host's final answer is its reply, as a worker's is. */
   answersInTurn = false;
   readonly overseer: string | undefined;
@@ -182,7 +185,8 @@ export class WakeGate {
   }
 
   /** Mail that only rides along with a wake has not caused the turn. An answer that `ask` or `read` fetched has. */
-  #causesAmong(messages: readonly Message[]): readonly Message[] {
+  #causesAmong(all: readonly Message[]): readonly Message[] {
+    const messages = all.filter((message) => !isGoOn(message));
     const waking = messages.filter((message) => this.#starts(message) && !this.loopLimit.holds(message));
     if (waking.length > 0) return waking;
     return messages.filter((message) => this.#starts(message) || message.thread !== undefined);

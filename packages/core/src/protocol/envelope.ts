@@ -69,6 +69,7 @@ const message = z.extend(header, {
   job: flag,
   wakes: z.optional(z.array(label)),
   gather: flag,
+  patient: flag,
   expectsReply: flag,
   ending: z.catch(z.optional(z.enum(["closing-words", "no-answer", "failed"])), undefined),
   late: flag,

@@ -59,6 +59,8 @@ export interface Message extends Cause {
   readonly wakes?: readonly string[];
   /** More like it may be about to come, so its wake waits a little for them. */
   readonly gather?: boolean;
+  /** A request that stays open while its recipient waits out a usage limit. */
+  readonly patient?: boolean;
   /** It is a request: its sender keeps a record of it, and gets a reply or an `ending`. */
   readonly expectsReply?: boolean;
   /** The bridge sent it because the request in `replyTo` got no reply. The last two are notices that say why. */

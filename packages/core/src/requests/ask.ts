@@ -24,6 +24,8 @@ export interface AskOptions {
   readonly replyTo?: string;
   readonly data?: unknown;
   readonly attach?: readonly Attachable[];
+  /** A usage limit or a passing fault does not fail the question: it is answered after that. */
+  readonly patient?: boolean;
 }
 
 /** `failed` ends the question. After the others it stays open, and an answer that comes later is ordinary mail. */
@@ -114,7 +116,7 @@ export class Questions {
     content: string,
     options: AskOptions & { readonly characters?: number },
   ): Promise<Asked & { readonly batch?: Batch }> {
-    const { timeoutMs = 120_000, signal, replyTo, data, attach, characters } = options;
+    const { timeoutMs = 120_000, signal, replyTo, data, attach, characters, patient } = options;
     const timeLeft = countdown(timeoutMs);
     if (parseAddress(to).type === "room") throw new BridgeError("INVALID_INPUT", "ask one agent; use send for a room.");
     // Mail that is already stored is not the answer.
@@ -129,7 +131,7 @@ export class Questions {
       open = { agent: to.id, question: id, characters, earlier };
       this.#open.add(open);
       this.#publish();
-      return message;
+      return { ...message, patient };
     };
     try {
       const sent = await this.#requests.send(

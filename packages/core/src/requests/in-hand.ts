@@ -2,6 +2,7 @@ import { KeyedQueue } from "@bridge-harness/system";
 import QuickLRU from "quick-lru";
 import type { Member } from "../identity/member.ts";
 import { isOccasional } from "../identity/person.ts";
+import { isGoOn, outlastsFailure } from "../mail/going-on.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
 import { keyOf, openRequests } from "../mail/request-records.ts";
 import { speakerOf } from "../protocol/contexts.ts";
@@ -147,18 +148,21 @@ export class InHand {
     if (this.#turn) this.turnEnded(undefined);
   }
 
-  turnFailed(cause: string): void {
+  /** If the failure `isWaitedOut`, the requests that outlast one stay in hand. */
+  turnFailed(cause: string, isWaitedOut = false): void {
     this.#isPromptUnanswered ||= this.#turn?.prompted ?? false;
-    this.failAll(`failed in its turn: ${cause}`);
+    this.failAll(`failed in its turn: ${cause}`, (request) => isWaitedOut && outlastsFailure(request));
   }
 
   /** `cause` follows the agent's name. */
-  failAll(cause: string): void {
+  failAll(cause: string, isSpared?: (request: Message) => boolean): void {
     this.#turn = undefined;
     this.#endings.turnEnded();
-    const all = [...this.#taken.values()];
-    this.#taken.clear();
-    for (const { message } of all) this.#endings.fail(message, cause, (work) => this.#queues.run([message.id], work));
+    for (const { message } of [...this.#taken.values()]) {
+      if (isSpared?.(message)) continue;
+      this.#taken.delete(message.id);
+      this.#endings.fail(message, cause, (work) => this.#queues.run([message.id], work));
+    }
   }
 
   /** Resolves once all that was begun is written, or has failed once. */
@@ -175,6 +179,10 @@ export class InHand {
 
   #hear(turn: Turn, message: Message): void {
     const { from, replyTo, wake } = message;
+    if (isGoOn(message)) {
+      for (const taken of this.#taken.values()) turn.serves.add(taken);
+      return;
+    }
     const served = [...this.#taken.values()].filter(({ waitsOn }) =>
       replyTo ? waitsOn.has(replyTo) : !isRequest(message) && [...waitsOn.values()].includes(from.id),
     );

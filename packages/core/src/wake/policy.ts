@@ -1,4 +1,4 @@
-import { messageOf } from "@bridge-harness/system";
+import { Backoff, messageOf } from "@bridge-harness/system";
 import { personHost } from "../identity/person.ts";
 import type { Status } from "../identity/presence.ts";
 import type { Batch, Batches } from "../mail/batch.ts";
@@ -6,7 +6,8 @@ import type { WakeGate } from "../mail/gate.ts";
 import { outsiderOf } from "../protocol/contexts.ts";
 import type { Message } from "../protocol/message.ts";
 import type { Requests } from "../requests/requests.ts";
-import type { TurnEnd, WakeRoute, Waker } from "./route.ts";
+import { Recovery } from "./recovery.ts";
+import type { TurnEnd, UsageLimit, WakeRoute, Waker } from "./route.ts";
 import { Turns } from "./turns.ts";
 
 /** How long a lone message waits for a second one. Every wake pays this, so it is short. */
@@ -28,7 +29,9 @@ export class WakePolicy implements Waker {
   readonly #gate: WakeGate;
   readonly #batches: Batches;
   readonly #turns: Turns;
+  readonly #recovery: Recovery;
   readonly #route: WakeRoute;
+  readonly #backoff = new Backoff(500, 30_000);
   readonly #detach: (() => void)[];
   /** Mail that waits for the person's next prompt, or rides with newer mail. */
   readonly #muted = new Set<string>();
@@ -39,7 +42,6 @@ export class WakePolicy implements Waker {
   #shown: Batch | undefined;
   #obstacle: string | undefined;
   #failure: string | undefined;
-  #failures = 0;
   #retryAt = 0;
   #burstAt: number | undefined;
   #waking = false;
@@ -55,7 +57,10 @@ export class WakePolicy implements Waker {
       gate.attach(
         "host",
         () => this.#review(),
-        () => this.#startAfresh(),
+        () => {
+          this.#recovery.hurry();
+          this.#startAfresh();
+        },
       ),
       gate.mailbox.confirmed.on(() => {
         // A model may answer a doorbell with the read tool.
@@ -64,7 +69,10 @@ export class WakePolicy implements Waker {
       }),
     ];
     gate.answersInTurn = route.answersInTurn === true;
-    this.#turns = new Turns(gate, requests, route, (stopped) => (stopped ? this.#stoppedByOrder() : this.#review()));
+    this.#recovery = new Recovery(gate, () => this.#review());
+    this.#turns = new Turns(gate, requests, route, this.#recovery, (stopped) =>
+      stopped ? this.#stoppedByOrder() : this.#review(),
+    );
     // An adapter states its status and obstacle right after attaching.
     queueMicrotask(() => this.#review());
   }
@@ -106,6 +114,10 @@ export class WakePolicy implements Waker {
     this.#turns.ended(end);
   }
 
+  limited(limit?: UsageLimit & { readonly cause: string }): void {
+    this.#turns.limited(limit);
+  }
+
   async take({ all = false }: { readonly all?: boolean } = {}): Promise<Batch | undefined> {
     await this.#gate.mailbox.catchUp();
     await this.#gate.check();
@@ -132,6 +144,7 @@ export class WakePolicy implements Waker {
     this.#stopped = true;
     for (const detach of this.#detach) detach();
     this.#turns.stop();
+    this.#recovery.stop();
     clearTimeout(this.#wakeTimer);
     this.#putBack();
   }
@@ -154,7 +167,8 @@ export class WakePolicy implements Waker {
   }
 
   #clearFailures(): void {
-    this.#failures = this.#retryAt = 0;
+    this.#backoff.reset();
+    this.#retryAt = 0;
     this.#failure = undefined;
   }
 
@@ -164,7 +178,7 @@ export class WakePolicy implements Waker {
   }
 
   #wantsWake(): boolean {
-    if (this.#gate.paused || this.#turns.interrupting) return false;
+    if (this.#gate.paused || this.#turns.interrupting || this.#recovery.obstacle) return false;
     for (const message of this.#gate.available()) if (this.#wakes(message)) return true;
     return false;
   }
@@ -197,7 +211,7 @@ export class WakePolicy implements Waker {
   /** Brings presence and the timers in line with the state. Called after every change. */
   #review(): void {
     if (this.#stopped) return;
-    this.#gate.report(this.#turns.status, this.#obstacle ?? this.#failure);
+    this.#gate.report(this.#turns.status, this.#recovery.obstacle ?? this.#obstacle ?? this.#failure);
     if (this.#outstanding && this.#turns.status === "idle" && !this.#waking) {
       this.#receiptTimer ??= setTimeout(() => this.#missed(), this.#route.receiptMs ?? 5000);
     } else {
@@ -288,14 +302,14 @@ export class WakePolicy implements Waker {
   }
 
   #missed(): void {
-    if (this.#failures + 1 >= mostUnconfirmed) this.#mute();
+    if (this.#backoff.failures + 1 >= mostUnconfirmed) this.#mute();
     this.#backOff("its host did not take the last wake");
     this.#review();
   }
 
   #backOff(failure: string): void {
     this.#failure = failure;
-    this.#retryAt = performance.now() + Math.min(500 * 2 ** this.#failures++, 30_000);
+    this.#retryAt = performance.now() + this.#backoff.next();
     this.#putBack();
   }
 }

@@ -24,12 +24,22 @@ export type WakeRoute = {
     }
 );
 
+/** What a host knows of a usage limit. */
+export interface UsageLimit {
+  /** When it ends, as `Date.now()` gives it. */
+  readonly until?: number;
+  /** The host goes on by itself then, and needs no wake. */
+  readonly hostGoesOn?: boolean;
+}
+
 /** How a turn ended. */
 export interface TurnEnd {
   /** The model's last message, if the host gives it. */
   readonly words?: string;
   /** Why the turn failed, in the provider's or the host's words, once the host has stopped retrying. */
   readonly failure?: string;
+  /** Set if the host knows that failure for a usage limit. Otherwise its words decide whether it is one. */
+  readonly limit?: UsageLimit;
   /** Why `words` are no whole answer, though the host works. The requests in hand fail with it. */
   readonly shortfall?: string;
 }
@@ -49,6 +59,11 @@ export interface Waker {
   shown(text: string): boolean;
   /** A turn is over, other than by Esc. Call it after the receipts of that turn's mail, and before the status `idle`. */
   turnEnded(end: TurnEnd): void;
+  /**
+   * For a limit that `turnEnded` cannot give: one that the host waits out inside its turn, or whose end is known only
+   * after the turn's. Call it with nothing when the model answers again in that turn.
+   */
+  limited(limit?: UsageLimit & { readonly cause: string }): void;
   /**
    * For a hook that attaches mail to a turn. Gives a batch if there is mail that would wake, or with `all` (for a
    * person's prompt) any mail; nothing while a batch is outstanding. Confirm it once the host has it.

@@ -6,7 +6,8 @@ import { withoutSecrets } from "../protocol/secret-text.ts";
 import type { Requests } from "../requests/requests.ts";
 import { Signal } from "../signal.ts";
 import { stopPatienceMs } from "./interrupt.ts";
-import type { TurnEnd, WakeRoute } from "./route.ts";
+import type { Recovery } from "./recovery.ts";
+import type { TurnEnd, WakeRoute, Waker } from "./route.ts";
 
 /** A host that has been idle this long will not report the end of its last turn. */
 const unreportedMs = 10_000;
@@ -18,18 +19,26 @@ export class Turns {
   readonly #gate: WakeGate;
   readonly #requests: Requests;
   readonly #route: WakeRoute;
+  readonly #recovery: Recovery;
   readonly #statusChanged = new Signal();
   readonly #stops: (() => void)[];
   #status: Status = "idle";
   #unreported: NodeJS.Timeout | undefined;
 
   /** `onInterrupt` is called when an interrupt is over, with whether it stopped a turn. */
-  constructor(gate: WakeGate, requests: Requests, route: WakeRoute, onInterrupt: (stopped: boolean) => void) {
+  constructor(
+    gate: WakeGate,
+    requests: Requests,
+    route: WakeRoute,
+    recovery: Recovery,
+    onInterrupt: (stopped: boolean) => void,
+  ) {
     const { presence } = gate.member;
     const oneAtATime = pLimit(1);
     this.#gate = gate;
     this.#requests = requests;
     this.#route = route;
+    this.#recovery = recovery;
     this.#stops = [
       gate.entered.on(() => this.#watchForEnd()),
       gate.mailbox.orders.on((order) => {
@@ -54,6 +63,7 @@ export class Turns {
     if (status === "idle") this.#gate.lineage.endTurn();
     if (status === this.#status) return;
     this.#status = status;
+    this.#recovery.isIdle = status === "idle";
     this.#statusChanged.emit();
     this.#watchForEnd();
   }
@@ -62,27 +72,31 @@ export class Turns {
     this.#gate.lineage.reset();
     void this.#gate.publishCause();
     this.#requests.inHand.prompted();
+    this.#recovery.prompted();
     this.#watchForEnd();
   }
 
   ended(end: TurnEnd): void {
-    const { identity, link, notices } = this.#gate.member;
     const words = end.words && this.#scrubbed(end.words);
     const cause = end.failure === undefined ? undefined : presentable(this.#scrubbed(end.failure));
     clearTimeout(this.#unreported);
-    if (cause) this.#requests.inHand.turnFailed(cause);
+    if (cause) this.#requests.inHand.turnFailed(cause, this.#recovery.failed(cause, end.limit));
     else if (end.shortfall) this.#requests.inHand.turnFailed(presentable(this.#scrubbed(end.shortfall)));
     else if (!this.interrupting) this.#requests.inHand.turnEnded(words);
     this.#gate.lineage.endTurn();
     if (!cause && !this.interrupting)
       this.#gate.turnOver.emit({ answer: this.#route.answersInTurn ? words : undefined });
-    if (!cause && !identity.profile.failure) return;
-    const noted = identity.edit(() => ({ failure: cause ? { cause, at: link.clock.shared } : undefined }));
-    notices.inBackground("note how its turn ended", noted);
+    if (!cause) this.#recovery.succeeded();
+  }
+
+  limited(limit: Parameters<Waker["limited"]>[0]): void {
+    if (limit) this.#recovery.limited(presentable(this.#scrubbed(limit.cause)), limit);
+    else this.#recovery.hurry({ unfinished: false });
   }
 
   interrupted(): void {
     this.#requests.inHand.failAll("was interrupted by its person");
+    this.#recovery.interrupted();
     this.#gate.turnOver.emit({ interrupted: true });
   }
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { RosterEntry } from "@bridge-harness/core/internal";
+import { isWaitedOut, type RosterEntry } from "@bridge-harness/core/internal";
 import { quote, quotePath } from "@bridge-harness/system";
 import type { Passage, ReviewRequest } from "@bridge-harness/tasks/internal/steward";
 import { diffBetween } from "../history/diff.ts";
@@ -66,14 +66,19 @@ export class Reviews {
 
     const fitting = roster.filter((agent) => agent.status !== "offline" && mayReview(agent, wanted, passage));
     const current = fitting.find(({ id }) => id === review?.reviewer.id);
-    const isAtIt = current && (current.status !== "idle" || (current.unread > 0 && !current.wakeable));
+    // One that waits out a usage limit goes on afterwards, unless another can take its place now.
+    const isAtIt = isWaitedOut(current?.failure)
+      ? !fitting.some((other) => other.wakeable && !other.failure && !review?.asked.includes(other.id))
+      : current && (current.status !== "idle" || (current.unread > 0 && !current.wakeable));
     if (isAtIt || (review && !isOverdue())) return;
 
     const requests = ({ id }: RosterEntry): number => review?.asked.filter((each) => each === id).length ?? 0;
     if (wait && review && !this.#givenUp.has(review.request)) this.#givenUp.set(review.request, current?.since);
     const isBack = wait && review && this.#givenUp.get(review.request) !== current?.since;
     const willing = fitting.filter(
-      (agent) => requests(agent) < (isBack && agent === current ? mostRequests : usualRequests),
+      (agent) =>
+        !(agent === current && isWaitedOut(agent.failure)) &&
+        requests(agent) < (isBack && agent === current ? mostRequests : usualRequests),
     );
     const [next] = willing
       .filter(({ id }) => !reading.has(id) || (id === current?.id && !wait))

@@ -107,7 +107,9 @@ export function describeRequests(subject: AdapterUnderTest, running: () => { ben
         model.script = (turn) => (turn.text.includes(`job-${status}.`) ? refusal : script(turn));
         const { message } = await asker.send(`id:${agent.id}`, `job-${status}.`, { expectReply: true });
         const { ending, content } = await endingOf(message, asker, controls.afterFailure);
-        const isReady = async () => [await agent.entry()].find((entry) => entry.status === "idle" && entry.wakeable);
+        const isLimit = status === 429 && !gaps.failures;
+        const isReady = async () =>
+          [await agent.entry()].find((entry) => entry.status === "idle" && entry.wakeable !== isLimit);
         await waitFor("the turn's end", isReady, controls.afterFailure);
         if (gaps.failures) {
           expect([ending, (await agent.entry()).failure]).toEqual(["no-answer", undefined]);
@@ -118,6 +120,8 @@ export function describeRequests(subject: AdapterUnderTest, running: () => { ben
       }
 
       model.script = script;
+      // A limit is waited out, unless the person says to try now.
+      await bench.peer.resume(`id:${agent.id}`);
       await bench.ping(agent, "mended");
       await agent.becomes(({ failure }) => failure === undefined);
       const jobs = bench

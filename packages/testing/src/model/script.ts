@@ -66,6 +66,8 @@ export interface ModelError {
   headers?: Record<string, string>;
   /** As Google's errors have them, such as a `RetryInfo`. */
   details?: object[];
+  /** More fields for the `error` in the body, such as its `type`. */
+  error?: object;
 }
 
 export type ModelReply = string | ModelAnswer | ModelError;

@@ -118,8 +118,11 @@ function unanswered(messages: ModelRequest["messages"]): ModelRequest["messages"
 }
 
 /** One body that each vendor's client reads as its own kind of error. */
-function refuse(outgoing: ServerResponse, { status, message = "Scripted error.", headers, details }: ModelError): void {
+function refuse(outgoing: ServerResponse, refusal: ModelError): void {
+  const { status, message = "Scripted error.", headers, details, error } = refusal;
   const google = details && { status: "RESOURCE_EXHAUSTED", details };
   outgoing.writeHead(status, { "content-type": "application/json", ...headers });
-  outgoing.end(JSON.stringify({ type: "error", error: { type: "api_error", code: status, message, ...google } }));
+  outgoing.end(
+    JSON.stringify({ type: "error", error: { type: "api_error", code: status, message, ...google, ...error } }),
+  );
 }
