@@ -50,9 +50,11 @@ test("read, ask and log show an agent its own mail in the frame, and leave the p
   expect((await ann.shell(["read"])).stdout).toEqual(framed("for ann"));
   expect((await entryOf(peer, "ann")).unread).toBe(0);
   expect((await ann.shell(["ask", "--to", "peer", "well?"])).stdout).toEqual(framed("forty-two"));
+  const several = await ann.shell(["ask", "--to", "peer", "--to", "user", "well?"]);
+  expect(several).toMatchObject({ code: 5, stdout: framed("forty-two"), stderr: expect.stringContaining("a person") });
   expect((await ann.shell(["log", "--format", "markdown"])).stdout).toEqual(framed("for ann"));
   expect((await ann.shell(["log", "--json"])).stderr).toContain("text from peers");
-  expect(contents(json(await run(["read", "--json"])))).toEqual(["for the person"]);
+  expect(contents(json(await run(["read", "--json"])))).toEqual(["for the person", "well?"]);
 });
 
 test("an agent's shell cannot do what only the person may", async () => {

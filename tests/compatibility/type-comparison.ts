@@ -143,7 +143,9 @@ export class TypeComparison {
   #overloads(before: readonly Signature[], after: readonly Signature[], flow: Flow, path: string): string[] {
     return before.filter(isPublic).flatMap((was) => {
       const attempts = after.filter(isPublic).map((is) => this.#signatures(was, is, flow, path));
-      return attempts.sort((a, b) => a.length - b.length)[0] ?? [`${path} can no longer be called`];
+      if (attempts.length === 0) return [`${path} can no longer be called`];
+      // If none fits, the overload with the fewest problems need not be the one that was meant.
+      return attempts.some((problems) => problems.length === 0) ? [] : attempts.flat();
     });
   }
 

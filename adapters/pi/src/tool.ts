@@ -26,7 +26,12 @@ function definition(): { description: string; parameters: object } {
     for (const [field, schema] of fields) {
       const meanings = [properties[field]?.description, "description" in schema && `${name}: ${schema.description}`];
       const meaning = meanings.filter(Boolean).join(". ");
-      properties[field] = { ...schema, ...(meaning && { description: meaning }) };
+      // Where actions differ on a field, the one that takes more forms decides.
+      const earlier = properties[field];
+      properties[field] = {
+        ...(earlier && "anyOf" in earlier ? earlier : schema),
+        ...(meaning && { description: meaning }),
+      };
     }
   }
   return { description: lines.join("\n"), parameters: { type: "object", properties, required: ["action"] } };

@@ -4,6 +4,7 @@ import {
   type Attachment,
   type Bridge,
   listAttachments,
+  type Message,
   messageOf,
 } from "@bridge-harness/core/internal";
 import { Option } from "commander";
@@ -45,4 +46,11 @@ export async function attachmentsJson(bridge: Bridge, list: readonly Attachment[
 export function attachmentLine({ path, error, ...attachment }: LocalAttachment): string {
   const where = path ?? error;
   return `attached: ${listAttachments([attachment])}${where ? ` ${where}` : ""}`;
+}
+
+/** A message whose attachments may have been fetched. */
+export type Shown = Omit<Message, "attachments"> & { readonly attachments?: readonly LocalAttachment[] };
+
+export async function fetched(agent: Agent, message: Message): Promise<Shown> {
+  return message.attachments ? { ...message, attachments: await attachmentsJson(agent, message.attachments) } : message;
 }

@@ -1,11 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { Socket } from "node:net";
-import { addressOf, BridgeError, type Message, messageOf } from "@bridge-harness/core/internal";
+import { addressOf, BridgeError, messageOf } from "@bridge-harness/core/internal";
 import { printable } from "@bridge-harness/system";
-import { attachmentLine, type LocalAttachment } from "./attachments.ts";
-
-/** A message whose attachments may have been fetched. */
-export type Shown = Omit<Message, "attachments"> & { readonly attachments?: readonly LocalAttachment[] };
+import { attachmentLine, type Shown } from "./attachments.ts";
 
 /** Resolves once the text has left this process. Control characters are shown, never obeyed. */
 export function print(text: string): Promise<void> {

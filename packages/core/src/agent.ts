@@ -24,6 +24,7 @@ import { sharedBody } from "./mail/shared-bodies.ts";
 import type { Message } from "./protocol/message.ts";
 import { projectName, roomName } from "./protocol/names.ts";
 import { type Asked, type AskOptions, Questions } from "./requests/ask.ts";
+import { type AskedOfOne, type AskedOfSeveral, Panel } from "./requests/ask-several.ts";
 import { Requests } from "./requests/requests.ts";
 import { OwnReservations, type ReserveOptions } from "./reservations/own-reservations.ts";
 import type { Reservation } from "./reservations/reservations.ts";
@@ -79,6 +80,7 @@ export class Agent extends Bridge {
   readonly #gate: WakeGate;
   readonly #requests: Requests;
   readonly #questions: Questions;
+  readonly #panel: Panel;
   readonly #files: OwnReservations;
   readonly #features: ReadonlyMap<Feature, unknown>;
   readonly #closed = new AbortController();
@@ -105,6 +107,15 @@ export class Agent extends Bridge {
     this.#batches = new Batches(mailbox, member, sendTool);
     this.#files = new OwnReservations(member, (text) => tellAgent(member, text), closed);
     this.#questions = new Questions(member, mailbox, this.#batches, requests);
+    const { stragglers } = requests;
+    this.#panel = new Panel({
+      member,
+      outbox,
+      attachments,
+      stragglers,
+      batches: this.#batches,
+      questions: this.#questions,
+    });
     this.#gate = gate;
     this.#requests = requests;
     this.#features = new Map(
@@ -252,8 +263,20 @@ export class Agent extends Bridge {
   }
 
   /** Sends a question to one agent and waits for the answer, which it acknowledges. */
-  async ask(to: string, content: string, options: AskOptions = {}): Promise<Asked & { readonly answer?: Message }> {
-    const { batch, ...asked } = await this.#questions.ask(to, content, options);
+  ask(to: string, content: string, options?: AskOptions): Promise<Asked & { readonly answer?: Message }>;
+  /** Sends a question to several agents at once, and waits for all their answers, which it acknowledges. */
+  ask(to: readonly string[], content: string, options?: AskOptions): Promise<readonly AskedOfOne[]>;
+  async ask(
+    to: string | readonly string[],
+    content: string,
+    options: AskOptions = {},
+  ): Promise<readonly AskedOfOne[] | (Asked & { readonly answer?: Message })> {
+    if (typeof to !== "string") {
+      const { batch, asked } = await this.takeAnswers(to, content, { ...options, alone: true });
+      await batch?.confirm();
+      return asked;
+    }
+    const { batch, ...asked } = await this.takeAnswer(to, content, { ...options, alone: true });
     await batch?.confirm();
     return { ...asked, answer: asked.outcome === "answered" ? batch?.messages[0] : undefined };
   }
@@ -269,6 +292,15 @@ export class Agent extends Bridge {
   ): Promise<Asked & { readonly batch?: Batch }> {
     const characters = alone ? undefined : this.limits.handOverCharacters;
     return this.#questions.ask(to, content, { ...options, characters });
+  }
+
+  /** Like `takeAnswer`, for several agents. One batch holds all their answers. */
+  takeAnswers(
+    to: readonly string[],
+    content: string,
+    { alone, ...options }: AskOptions & { readonly alone?: boolean } = {},
+  ): Promise<AskedOfSeveral> {
+    return this.#panel.ask(to, content, { ...options, characters: alone ? undefined : this.limits.handOverCharacters });
   }
 
   /** The id keeps working, and so does the old name until another agent takes it. */

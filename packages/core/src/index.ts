@@ -21,6 +21,7 @@ export type { Attachment } from "./protocol/attachment.ts";
 export type { Destination, Message, Origin, Receipt, Sender } from "./protocol/message.ts";
 export type { Proofs, Statement } from "./protocol/proofs.ts";
 export type { Asked, AskOptions, AskOutcome } from "./requests/ask.ts";
+export type { AskedOfOne, AskedOfSeveral } from "./requests/ask-several.ts";
 export type { ReserveOptions } from "./reservations/own-reservations.ts";
 export type { Reservation } from "./reservations/reservations.ts";
 export type { TurnEnd, UsageLimit, WakeRoute, Waker } from "./wake/route.ts";

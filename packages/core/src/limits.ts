@@ -54,4 +54,7 @@ export const largestAttachment: number = 25 * 1024 * 1024;
 /** On one message. */
 export const mostAttachments = 20;
 
+/** With one question. Their answers share one hand-over. */
+export const mostAsked = 10;
+
 export const dayMs: number = 24 * 60 * 60 * 1000;

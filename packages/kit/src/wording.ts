@@ -1,6 +1,7 @@
 import {
   type Agent,
   type Asked,
+  type AskedOfOne,
   addressOf,
   listAttachments,
   type Recipient,
@@ -62,6 +63,11 @@ export function describeUnanswered({ outcome, obstacle, failure, message, recipi
     cancelled: "the wait was cancelled",
   }[outcome];
   return `No answer yet: ${cause}. The question (${message.id}) is stored, and an answer will arrive as ordinary mail.`;
+}
+
+/** The same for one of several agents, led by its name. */
+export function describeMissing({ to, message, recipients = [], ...rest }: AskedOfOne): string {
+  return `${to}: ${message ? describeUnanswered({ ...rest, message, recipients }) : `Not asked: ${rest.failure}`}`;
 }
 
 /** For a hook before an edit: what to tell the model if another agent has reserved the file. It never rejects. */

@@ -1,6 +1,7 @@
 import type { Socket } from "node:net";
 import {
   type Asked,
+  type AskedOfOne,
   type AskOptions,
   attachmentSchema,
   type Batch,
@@ -29,6 +30,7 @@ const sendOptions = {
   project: z.optional(z.string()),
   spawnTask: z.optional(z.boolean()),
 };
+const askOptions = z.object({ ...sendOptions, timeoutMs: amount, alone: z.optional(z.boolean()) });
 const letter = { to: z.string(), content: z.string() };
 
 /**
@@ -41,10 +43,13 @@ export type Call =
   /** After the answer, the connection carries MCP. */
   | { readonly method: "mcp" }
   | { readonly method: "take"; readonly options: { readonly waitMs?: number; readonly characters?: number } }
-  | ({ readonly to: string; readonly content: string } & (
-      | { readonly method: "send"; readonly options: SendOptions }
-      | { readonly method: "ask"; readonly options: Omit<AskOptions, "signal"> & { readonly alone?: boolean } }
+  | ({ readonly content: string } & (
+      | { readonly method: "send"; readonly to: string; readonly options: SendOptions }
+      | { readonly method: "ask"; readonly to: string; readonly options: Asking }
+      | { readonly method: "ask-several"; readonly to: readonly string[]; readonly options: Asking }
     ));
+
+type Asking = Omit<AskOptions, "signal"> & { readonly alone?: boolean };
 
 export interface Result {
   readonly error?: { readonly code: string; readonly detail: string };
@@ -54,6 +59,7 @@ export interface Result {
   readonly rules?: readonly DenyRule[];
   readonly sent?: Sent;
   readonly asked?: Asked;
+  readonly several?: readonly AskedOfOne[];
   readonly batch?: Pick<Batch, "id" | "text" | "messages">;
 }
 
@@ -66,11 +72,8 @@ export const call: z.ZodMiniType<Call> = z.discriminatedUnion("method", [
   z.object({ method: z.literal("mcp") }),
   z.object({ method: z.literal("send"), ...letter, options: z.object(sendOptions) }),
   z.object({ method: z.literal("take"), options: z.object({ waitMs: amount, characters: amount }) }),
-  z.object({
-    method: z.literal("ask"),
-    ...letter,
-    options: z.object({ ...sendOptions, timeoutMs: amount, alone: z.optional(z.boolean()) }),
-  }),
+  z.object({ method: z.literal("ask"), ...letter, options: askOptions }),
+  z.object({ method: z.literal("ask-several"), ...letter, to: z.readonly(z.array(z.string())), options: askOptions }),
 ]);
 
 /** The agent's process has already parsed these, and only its user can reach its socket. */
@@ -83,6 +86,7 @@ export const result: z.ZodMiniType<Result> = z.object({
   rules: z.optional(z.readonly(z.array(parsed<DenyRule>()))),
   sent: z.optional(parsed<Sent>()),
   asked: z.optional(parsed<Asked>()),
+  several: z.optional(z.readonly(z.array(parsed<AskedOfOne>()))),
   batch: z.optional(z.object({ id: z.string(), text: z.string(), messages: z.readonly(z.array(parsed<Message>())) })),
 });
 

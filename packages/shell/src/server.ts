@@ -157,6 +157,13 @@ export class ShellServer {
         const { batch, ...outcome } = await agent.takeAnswer(asked.to, asked.content, { ...asked.options, signal });
         return { asked: outcome, batch };
       }
+      case "ask-several": {
+        const { batch, asked: several } = await agent.takeAnswers(asked.to, asked.content, {
+          ...asked.options,
+          signal,
+        });
+        return { several, batch };
+      }
     }
   }
 }

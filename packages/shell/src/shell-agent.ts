@@ -2,6 +2,7 @@ import {
   Agent,
   type AgentOptions,
   type Asked,
+  type AskedOfSeveral,
   type AskOptions,
   type Batch,
   BridgeError,
@@ -60,10 +61,16 @@ export class ShellAgent extends Agent {
     return { ...present(asked), batch };
   }
 
-  override async ask(to: string, content: string, options?: AskOptions): Promise<Asked & { answer?: Message }> {
-    const { batch, ...asked } = await this.takeAnswer(to, content, { ...options, alone: true });
-    await batch?.confirm();
-    return { ...asked, answer: asked.outcome === "answered" ? batch?.messages[0] : undefined };
+  override async takeAnswers(
+    to: readonly string[],
+    content: string,
+    { signal, ...options }: AskOptions & { readonly alone?: boolean } = {},
+  ): Promise<AskedOfSeveral> {
+    const { several, batch } = await this.#call(
+      { method: "ask-several", to, content, options: await this.#withFilesStored(options) },
+      signal,
+    );
+    return { asked: present(several), batch };
   }
 
   override close(): Promise<void> {

@@ -1,22 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadSettings } from "@bridge-harness/connect/internal";
-import {
-  type Agent,
-  addressOf,
-  BridgeError,
-  frameHistory,
-  type Message,
-  messageOf,
-} from "@bridge-harness/core/internal";
-import { describeLeftOut, describeSent, describeUnanswered } from "@bridge-harness/kit/internal";
+import { type Agent, addressOf, BridgeError, frameHistory, messageOf } from "@bridge-harness/core/internal";
+import { describeLeftOut, describeSent } from "@bridge-harness/kit/internal";
 import { hasCode } from "@bridge-harness/system";
 import { type Command, Option } from "commander";
 import { inAgentShell } from "../agent-shell.ts";
-import { attachmentLine, attachmentsJson, attachOption, filesOf } from "../attachments.ts";
+import { attachmentsJson, attachOption, fetched, filesOf, type Shown } from "../attachments.ts";
 import { exitCodes } from "../exit-codes.ts";
-import { interruption, jsonValue, positiveNumber, textOf } from "../input.ts";
-import { messageJson, messageText, print, printJson, type Shown, warn } from "../output.ts";
+import { interruption, jsonValue, positiveNumber, repeatable, textOf } from "../input.ts";
+import { messageJson, messageText, print, printJson, warn } from "../output.ts";
 import { asPerson, observing, peersTextWarning } from "../session.ts";
+import { ask } from "./ask.ts";
 
 interface SendFlags {
   to?: string;
@@ -82,9 +76,9 @@ export function addMailCommands(program: Command): void {
 
   program
     .command("ask")
-    .description("send a question to an agent, and print its answer")
+    .description("send a question to one agent or several, and print the answers")
     .argument("<text...>", "the question, or - for standard input")
-    .requiredOption("--to <agent>", "an agent's name")
+    .requiredOption("--to <agent>", "an agent's name; repeat it to ask several at once", repeatable)
     .option("--timeout <seconds>", "how long to wait", positiveNumber, 300)
     .addOption(attachOption())
     .option("--json", "print JSON")
@@ -156,36 +150,6 @@ async function watch(agent: Agent, { json }: ReadFlags): Promise<void> {
       await sleep(2000);
     }
   }
-}
-
-async function ask(
-  words: string[],
-  flags: { to: string; timeout: number; attach?: string[]; json?: boolean },
-): Promise<void> {
-  const text = await textOf(words, loadSettings(process.env).limits.messageBytes);
-  await asPerson({}, async (agent) => {
-    const attach = await filesOf(agent, flags.attach);
-    const options = { attach, timeoutMs: flags.timeout * 1000, signal: interruption(), alone: true };
-    const asked = await agent.takeAnswer(flags.to, text, options);
-    const { outcome, message, failure, batch } = asked;
-    const [reply] = outcome === "answered" && batch ? batch.messages : [];
-    const answer = reply && (await fetched(agent, reply));
-    const forModel = await inAgentShell(process.env);
-    if (flags.json && forModel && answer) warn(peersTextWarning);
-    if (flags.json) await printJson({ outcome, id: message.id, failure, answer: answer && messageJson(answer) });
-    else if (answer && batch)
-      await print(forModel ? batch.text : answer.content || (JSON.stringify(answer.data) ?? ""));
-    if (!flags.json && !forModel) answer?.attachments?.map(attachmentLine).forEach(warn);
-    if (!answer) {
-      warn(describeUnanswered(asked));
-      process.exitCode = exitCodes.noAnswer;
-    }
-    await batch?.confirm();
-  });
-}
-
-async function fetched(agent: Agent, message: Message): Promise<Shown> {
-  return message.attachments ? { ...message, attachments: await attachmentsJson(agent, message.attachments) } : message;
 }
 
 function printAttachments(id: string, { json }: { json?: boolean }): Promise<void> {

@@ -90,8 +90,8 @@ export class UnreadMail {
   }
 }
 
-function boxOf({ id, host, status, held, paused, unread, seenAt }: RosterEntry): Box[] {
-  if (host === personHost || (paused && held === 0)) return [];
+function boxOf({ id, host, status, held, paused, unread, seenAt, gathers, wakeable }: RosterEntry): Box[] {
+  if (host === personHost || (paused && held === 0) || (gathers && wakeable)) return [];
   if (status === "offline") return [{ id, reader: "offline", count: unread, seenAt }];
   return [{ id, reader: held > 0 ? "held" : "online", count: unread }];
 }
@@ -99,7 +99,8 @@ function boxOf({ id, host, status, held, paused, unread, seenAt }: RosterEntry):
 function stillHolds(last: Look | undefined, { id, reader, count, seenAt }: Box, news: News): boolean {
   if (!last?.isSure || last.reader !== reader || last.seenAt !== seenAt) return false;
   if (count < last.count || news.read.has(id)) return false;
-  if (reader === "person") return !news.written.has(id);
+  // Mail that the person inherits is addressed to another id.
+  if (reader === "person") return count === last.count && !news.written.has(id);
   // Newer mail cannot change which is the oldest.
   return last.found.length > 0 || !(news.woken.has(id) || (reader !== "offline" && news.wokeRoom));
 }

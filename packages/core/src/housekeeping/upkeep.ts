@@ -1,6 +1,7 @@
 import type { Attachments } from "../attachments/attachments.ts";
 import type { Member } from "../identity/member.ts";
 import type { Mailbox } from "../mail/mailbox.ts";
+import { leaveMailToHeir } from "./inheritance.ts";
 import { retireSelf } from "./retire.ts";
 import { sweep, upkeepMs } from "./sweep.ts";
 
@@ -45,6 +46,7 @@ export function keepUp(
   async function signOff(): Promise<void> {
     if (identity.sendOnly || !link.broker) return;
     await identity.signOff();
+    await leaveMailToHeir(member, mailbox);
     if (!identity.profile.temporary) return;
     await mailbox.settled();
     await link.call((broker) => retireSelf(broker, link, identity.profile));

@@ -8,6 +8,7 @@ import { agentName, lobby, projectName, readableName, suffixed } from "../protoc
 import { Signal } from "../signal.ts";
 import type { Announcer } from "./announcer.ts";
 import type { Notices } from "./notices.ts";
+import { isOccasional } from "./person.ts";
 import { idKey, nameKey, presenceLeaseMs, presenceOf } from "./presence.ts";
 import { type Duty, duties, nameHolders, type Profile, profiles } from "./profiles.ts";
 import { projectOf } from "./project.ts";
@@ -247,7 +248,7 @@ export class Identity {
     }
     this.#heldSince ??= this.#link.clock.shared;
     if (id === wanted) return;
-    this.#profile = { ...this.#profile, id };
+    this.#profile = { ...this.#profile, id, heir: isOccasional(this.#profile.host) ? wanted : undefined };
     this.#notices.add(`Another live process has the id ${quote(wanted)} and its mail, so this one is ${quote(id)}.`);
   }
 

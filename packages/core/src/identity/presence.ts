@@ -36,6 +36,8 @@ export interface Presence {
   /** How many messages the loop limit holds back. */
   readonly held: number;
   readonly asking: readonly Wait[];
+  /** It leaves some answers unread until those of the others that it asked have come. */
+  readonly gathers?: boolean;
 }
 
 export interface InterruptOutcome {
@@ -74,6 +76,7 @@ const format = new Format<Presence>(
     obstacle: z.optional(z.string()),
     hopLimit: z.number(),
     held: z.number(),
+    gathers: z.optional(z.boolean()),
     asking: z.array(z.object({ agent: z.string(), question: z.string() })),
   }),
 );

@@ -48,6 +48,8 @@ export interface Profile {
   readonly unreadDays?: number;
   /** It is retired when it leaves, and is never suggested for a mistyped name. */
   readonly temporary?: boolean;
+  /** Of a command that found its id in use: that id, whose mailbox gets its direct mail once it has ended. */
+  readonly heir?: string;
   /** Present for a stand-in, which only its name or id addresses. */
   readonly origin?: Origin;
   /** It is joining many rooms, and may have seats that `rooms` does not list yet. */
@@ -92,6 +94,7 @@ export const profiles: Table<Profile> = new Table(
     running: z.optional(z.boolean()),
     unreadDays: z.optional(z.number()),
     temporary: z.optional(z.boolean()),
+    heir: z.optional(text),
     origin: z.optional(origin),
     joining: z.optional(z.boolean()),
   }),

@@ -19,6 +19,8 @@ export interface RosterEntry extends Omit<Profile, "running"> {
   readonly paused: boolean;
   /** How many of its messages the loop limit holds back. */
   readonly held: number;
+  /** It leaves some answers unread until those of the others that it asked have come. */
+  readonly gathers?: boolean;
 }
 
 export interface Peer {
@@ -28,11 +30,13 @@ export interface Peer {
   readonly understands?: readonly string[];
   /** Absent while it is offline. */
   readonly presence?: Presence;
+  /** As in its profile, and only while it is offline. */
+  readonly heir?: string;
 }
 
 export function peerOf(known: Omit<Peer, "presence">, presence: Presence | undefined): Peer {
   const { id, name, host, understands } = presence ?? known;
-  return { id, name, host, understands, presence };
+  return { id, name, host, understands, presence, heir: presence ? undefined : known.heir };
 }
 
 const listedForMs = 60 * 60 * 1000;
@@ -88,6 +92,7 @@ export async function readRoster(broker: Broker, { now, ids }: RosterQuery): Pro
         reason,
         paused,
         held: presence?.held ?? 0,
+        gathers: presence?.gathers,
       };
     })
     .sort((a, b) => Number(a.status === "offline") - Number(b.status === "offline") || a.name.localeCompare(b.name));

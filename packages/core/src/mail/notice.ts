@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
 import type { Member } from "../identity/member.ts";
+import { idKey, presenceOf } from "../identity/presence.ts";
 import { profiles } from "../identity/profiles.ts";
 import { dayMs, defaultLimits } from "../limits.ts";
 import { toEntry } from "../protocol/entries.ts";
@@ -29,11 +30,16 @@ export const told: Table<Told> = new Table("told", z.object({ id: z.string(), ex
 /** It wakes nobody, unless it says so. False if the mailbox is full. */
 export async function sendNotice(broker: Broker, link: Link, notice: Notice): Promise<boolean> {
   const { to } = notice;
-  const message = await completeNotice(broker, link, notice);
+  const [message, reader] = await Promise.all([completeNotice(broker, link, notice), readerOf(broker, to.id)]);
   if (to.id === bridgeId) return true;
-  const { full } = await broker.mail.append(toEntry(message), [to.id]);
-  await noteIfOwnerless(broker, to.id);
+  const { full } = await broker.mail.append(toEntry(message), [reader]);
+  await noteIfOwnerless(broker, reader);
   return full.length === 0;
+}
+
+async function readerOf(broker: Broker, id: string): Promise<string> {
+  const heir = (await profiles.find(broker, [id]))?.heir;
+  return heir && !(await presenceOf(broker, idKey(id))) ? heir : id;
 }
 
 export async function completeNotice(broker: Broker, link: Link, { to, ...notice }: Notice): Promise<Message> {

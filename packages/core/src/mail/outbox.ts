@@ -11,7 +11,7 @@ import { dayMs, deepestData } from "../limits.ts";
 import { nestsDeeperThan } from "../protocol/codec.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { entryId } from "../protocol/ids.ts";
-import type { Cause, Message } from "../protocol/message.ts";
+import type { Cause, Destination, Message } from "../protocol/message.ts";
 import { type Address, parseAddress, projectName } from "../protocol/names.ts";
 import type { WakeGate } from "./gate.ts";
 import { signed } from "./persons-mail.ts";
@@ -174,6 +174,12 @@ export class Outbox {
     return storing;
   }
 
+  /** Where a message to this address would go now. */
+  async destinationOf(typed: string): Promise<Destination> {
+    const address = parseAddress(typed);
+    return (await this.#member.link.call((broker) => this.#route(broker, address, undefined))).to;
+  }
+
   /** Turns the addresses that depend on who asks into an `id:`, and leaves the others. */
   async senderAddress(typed: string): Promise<string> {
     const address = parseAddress(typed);
@@ -221,7 +227,7 @@ export class Outbox {
       const cause = `${names} already has ${link.limits.unreadMessages} unread messages (limits.unreadMessages)`;
       throw new BridgeError("MAILBOX_FULL", `${cause}. Nothing was sent; try again once some are read.`);
     }
-    if (message.to.type === "agent" && !peers[0]?.presence) await this.#noteDirectMail(message.to.id);
+    if (message.to.type === "agent" && !peers[0]?.presence) await this.#noteDirectMail((peers[0] ?? message.to).id);
     return { message, recipients: peers.map((peer) => recipientOf(peer, message, !full.includes(peer.id))) };
   }
 

@@ -27,7 +27,9 @@ export async function findRoute(broker: Broker, me: Profile, address: Address, p
   }
   if (address.type !== "room") {
     const peer = await findPeer(broker, address, me);
-    return { to: { type: "agent", id: peer.id, name: peer.name }, peers: [peer] };
+    const heir = peer.heir === undefined ? undefined : await profiles.find(broker, [peer.heir]);
+    const reader = heir ? await findPeer(broker, { type: "id", id: heir.id }, me) : peer;
+    return { to: { type: "agent", id: peer.id, name: peer.name }, peers: [reader] };
   }
   const room = await findRoom(broker, me, address.room, project);
   const seats = room.seats.filter(({ id }) => id !== me.id);

@@ -8,6 +8,7 @@ import { fitting } from "../mail/frame.ts";
 import type { Checkout, Mailbox } from "../mail/mailbox.ts";
 import { bridgeId } from "../mail/notice.ts";
 import type { Sent } from "../mail/outbox.ts";
+import type { Route } from "../mail/routes.ts";
 import { speakerOf } from "../protocol/contexts.ts";
 import { toEntry } from "../protocol/entries.ts";
 import { derivedId } from "../protocol/ids.ts";
@@ -56,6 +57,11 @@ interface Step {
   readonly waiter: string;
   readonly question: string;
 }
+
+export const defaultTimeoutMs = 120_000;
+export const askingRoom = (): BridgeError =>
+  new BridgeError("INVALID_INPUT", "ask one agent, or a list of them; use send for a room.");
+export const askingSelf = (): BridgeError => new BridgeError("INVALID_INPUT", "an agent cannot ask itself.");
 
 const checkEveryMs = 1000;
 /** An agent that has its answer needs a moment to withdraw its wait, so a ring counts only if it is seen twice. */
@@ -116,19 +122,17 @@ export class Questions {
     content: string,
     options: AskOptions & { readonly characters?: number },
   ): Promise<Asked & { readonly batch?: Batch }> {
-    const { timeoutMs = 120_000, signal, replyTo, data, attach, characters, patient } = options;
+    const { timeoutMs = defaultTimeoutMs, signal, replyTo, data, attach, characters, patient } = options;
     const timeLeft = countdown(timeoutMs);
-    if (parseAddress(to).type === "room") throw new BridgeError("INVALID_INPUT", "ask one agent; use send for a room.");
+    if (parseAddress(to).type === "room") throw askingRoom();
     // Mail that is already stored is not the answer.
     await this.#mailbox.catchUp();
     let open: Question | undefined;
-    const prepare = (message: Message): Message => {
+    const prepare = (message: Message, { peers: [reader] }: Route): Message => {
       const { id, to } = message;
-      if (to.type !== "agent" || to.id === this.#member.identity.profile.id) {
-        throw new BridgeError("INVALID_INPUT", "an agent cannot ask itself.");
-      }
+      if (to.type !== "agent" || to.id === this.#member.identity.profile.id) throw askingSelf();
       const earlier = new Set(Array.from(this.#mailbox.all(), (message) => message.id));
-      open = { agent: to.id, question: id, characters, earlier };
+      open = { agent: (reader ?? to).id, question: id, characters, earlier };
       this.#open.add(open);
       this.#publish();
       return { ...message, patient };

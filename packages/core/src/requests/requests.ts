@@ -11,6 +11,7 @@ import { Awaited } from "./awaited.ts";
 import { Endings } from "./endings.ts";
 import { InHand } from "./in-hand.ts";
 import { Lookout } from "./lookout.ts";
+import { Stragglers } from "./stragglers.ts";
 
 /** What became of a message that this agent was sent: its reply, or why there is none. */
 export type Answer = { readonly reply: Message } | { readonly failure: string };
@@ -20,6 +21,7 @@ export class Requests {
   readonly awaited: Awaited;
   readonly inHand: InHand;
   readonly lookout: Lookout;
+  readonly stragglers: Stragglers;
   /** For features whose mail is a request of their own kind. Each resolves with whether the message was one. */
   readonly answering: Set<(message: string, answer: Answer) => Promise<boolean>> = new Set();
   readonly #member: Member;
@@ -32,6 +34,7 @@ export class Requests {
     this.awaited = new Awaited(member, mailbox);
     this.inHand = new InHand(member, mailbox, this.awaited, new Endings(member, outbox, lineage));
     this.lookout = new Lookout(member, mailbox, this.awaited, closed, patienceMs);
+    this.stragglers = new Stragglers(member, this.awaited);
     gate.entered.on((messages) => this.inHand.take(messages));
   }
 

@@ -6,6 +6,7 @@ import type { WakeGate } from "../mail/gate.ts";
 import { outsiderOf } from "../protocol/contexts.ts";
 import type { Message } from "../protocol/message.ts";
 import type { Requests } from "../requests/requests.ts";
+import type { Stragglers } from "../requests/stragglers.ts";
 import { Recovery } from "./recovery.ts";
 import type { TurnEnd, UsageLimit, WakeRoute, Waker } from "./route.ts";
 import { Turns } from "./turns.ts";
@@ -30,6 +31,7 @@ export class WakePolicy implements Waker {
   readonly #batches: Batches;
   readonly #turns: Turns;
   readonly #recovery: Recovery;
+  readonly #stragglers: Stragglers;
   readonly #route: WakeRoute;
   readonly #backoff = new Backoff(500, 30_000);
   readonly #detach: (() => void)[];
@@ -53,6 +55,7 @@ export class WakePolicy implements Waker {
     this.#gate = gate;
     this.#batches = batches;
     this.#route = route;
+    this.#stragglers = requests.stragglers;
     this.#detach = [
       gate.attach(
         "host",
@@ -62,6 +65,7 @@ export class WakePolicy implements Waker {
           this.#startAfresh();
         },
       ),
+      requests.stragglers.changed.on(() => this.#review()),
       gate.mailbox.confirmed.on(() => {
         // A model may answer a doorbell with the read tool.
         if (this.#outstanding === "rung") this.#settle();
@@ -184,7 +188,9 @@ export class WakePolicy implements Waker {
   }
 
   #wakes(message: Message): boolean {
-    return message.wake && !this.#muted.has(message.id) && !this.#gate.holds(message);
+    return (
+      message.wake && !this.#muted.has(message.id) && !this.#gate.holds(message) && !this.#stragglers.delays(message)
+    );
   }
 
   #gathers(): boolean {

@@ -1,7 +1,7 @@
 import { type Agent, addressOf, fitting, frameHistory, type HistoryQuery } from "@bridge-harness/core/internal";
 import { hasCode, printable, quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
-import { describeSent, describeUnanswered } from "../wording.ts";
+import { describeMissing, describeSent, describeUnanswered } from "../wording.ts";
 import { describeLeftOut } from "../worktrees.ts";
 import { refuseIgnored } from "./arguments.ts";
 import { attachArgument, attachmentNamed, filesToAttach, showAttachment } from "./attachments.ts";
@@ -46,22 +46,29 @@ export const send: Tool = defineTool({
 
 export const ask: Tool = defineTool({
   name: "ask",
-  description: "Ask one agent and wait for its answer. A late one arrives as mail.",
+  description: "Ask one agent or a list, and wait. Late answers arrive as mail.",
   input: {
-    to: z.string(),
+    to: z.union([z.string(), z.array(z.string())]),
     message: z.string(),
     reply_to: optionalText("The request it is about"),
     wait: described(z.optional(z.number()), "Seconds"),
     attach: attachArgument,
   },
   async run({ to, message, reply_to, wait = 600, attach }, context) {
-    const asked = await context.agent.takeAnswer(to, message, {
+    const options = {
       replyTo: reply_to || undefined,
       attach: await filesToAttach(attach, context),
       timeoutMs: waitMs(wait, context),
       signal: context.signal,
-    });
-    return asked.batch ? { text: asked.batch.text, batch: asked.batch } : describeUnanswered(asked);
+    };
+    if (typeof to === "string") {
+      const asked = await context.agent.takeAnswer(to, message, options);
+      return asked.batch ? { text: asked.batch.text, batch: asked.batch } : describeUnanswered(asked);
+    }
+    const { asked, batch } = await context.agent.takeAnswers(to, message, options);
+    // Why a turn failed is a peer's text, and is in the frame.
+    const missing = asked.filter((each) => !each.message || !["answered", "failed"].includes(each.outcome));
+    return { text: [...(batch ? [batch.text] : []), ...missing.map(describeMissing)].join("\n"), batch };
   },
 });
 
@@ -70,16 +77,16 @@ export const read: Tool = defineTool({
   readOnly: true,
   description: "Get your unread mail. Any argument but wait looks at history instead.",
   input: {
-    wait: described(z.optional(z.number()), "Seconds to wait for mail"),
+    wait: described(z.optional(z.number()), "Seconds"),
     room: optionalText("A room's recent messages"),
-    thread: optionalText("The id of any message in a thread"),
+    thread: optionalText("Any message id in it"),
     from: z.optional(z.string()),
     search: z.optional(z.string()),
     before: optionalText("Page further back"),
     id: optionalText("One message, from offset on"),
     attachment: optionalText("With id: its name"),
     offset: z.optional(z.number()),
-    sent: described(z.optional(z.boolean()), "What became of your recent messages"),
+    sent: described(z.optional(z.boolean()), "What became of your messages"),
   },
   async run({ wait = 0, room, thread, from, search, before, id, attachment, offset = 0, sent }, context) {
     const { agent, signal } = context;
