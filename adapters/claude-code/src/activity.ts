@@ -1,4 +1,5 @@
 import type { Status } from "@bridge-harness/kit";
+import { poll } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { onFileChange, readJson } from "./json-file.ts";
 import { afterStopHooks } from "./transcript.ts";
@@ -18,6 +19,8 @@ const SessionRecord: z.ZodMiniType<SessionRecord> = z.partial(
 /** Between two turns the record says `idle` for a moment, and at the start of one it lags behind the hook. */
 const settleMs = 300;
 const lagMs = 5000;
+/** The hook of a dialog can come while the record still shows the one before it. */
+const handOverMs = 1000;
 
 /**
  * What the host is doing. Hooks tell when a turn starts and ends; only the record shows dialogs, and Esc, which is a
@@ -28,6 +31,9 @@ export class Activity {
   #record: SessionRecord | undefined;
   #turnAt: number | undefined;
   #timer: NodeJS.Timeout | undefined;
+  /** Aborted when the record stops saying `waiting`, or says so anew. */
+  #dialog: AbortController | undefined;
+  #claimedDialog: AbortController | undefined;
   /** From our Stop hook until it is known what the other Stop hooks did. */
   #stopping: { readonly onOver: () => void; readonly unwatch?: () => void } | undefined;
 
@@ -36,6 +42,11 @@ export class Activity {
     onFileChange(recordFile, () => {
       const record = readJson(recordFile, SessionRecord);
       if (!record?.status) return;
+      if (record.status !== "waiting" || record.statusUpdatedAt !== this.#record?.statusUpdatedAt) {
+        this.#dialog?.abort();
+        this.#dialog = undefined;
+      }
+      if (record.status === "waiting") this.#dialog ??= new AbortController();
       this.#record = record;
       this.#review();
     });
@@ -54,6 +65,15 @@ export class Activity {
   /** A turn is running, and its end will be seen. The host is also busy outside turns, as with a background agent. */
   get inTurn(): boolean {
     return this.#turnAt !== undefined && this.#record?.status !== undefined;
+  }
+
+  /** Waits for the dialog that a hook has announced, and gives the signal of its end. Undefined if none appears. */
+  async nextDialog(withinMs: number): Promise<AbortSignal | undefined> {
+    if (!this.#record?.status) return undefined;
+    const earlier = this.#claimedDialog;
+    await poll(() => !earlier || earlier.signal.aborted, { withinMs: handOverMs });
+    this.#claimedDialog = await poll(() => this.#dialog, { withinMs });
+    return this.#claimedDialog?.signal;
   }
 
   turnStarted(): void {

@@ -8,6 +8,8 @@ export const serverId: string = `plugin:${plugin}:${server}`;
 export const toolPrefix: string = `mcp__plugin_${plugin}_${server}__`;
 /** The unlisted tool through which hooks reach the running server. */
 export const hookTool = "hook";
+/** Another, whose call stays open for as long as a dialog does. */
+export const dialogTool = "dialog";
 
 /** Hook output reaches the model with the system's authority, so it gets this and never a peer's words. */
 export const doorbell: string = `[bridge-harness] You have unread mail from peers. Get it with ${toolPrefix}read.`;

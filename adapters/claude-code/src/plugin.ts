@@ -2,7 +2,10 @@ import { join } from "node:path";
 import type { Json, SetupContext } from "@bridge-harness/install";
 import { bridgeHome } from "@bridge-harness/kit";
 import manifest from "../package.json" with { type: "json" };
-import { hookTool, host, plugin, server, serverId, signalFiles, toolPrefix } from "./names.ts";
+import { dialogTool, hookTool, host, plugin, server, serverId, signalFiles, toolPrefix } from "./names.ts";
+
+/** A dialog may wait for a person who is away for days. */
+const dialogSeconds = 14 * 24 * 60 * 60;
 
 /** The plugin's files, by their paths in its folder. */
 export function pluginFiles({ node, packageFolder, env }: SetupContext): Record<string, Json> {
@@ -29,6 +32,7 @@ export function pluginFiles({ node, packageFolder, env }: SetupContext): Record<
           { matcher: "Edit|MultiEdit|Write", ...served({ file: "tool_input.file_path" }) },
           { matcher: "NotebookEdit", ...served({ file: "tool_input.notebook_path" }) },
         ],
+        PermissionRequest: [served({ tool: "tool_name", input: "tool_input", cwd: "cwd" }, dialogTool, dialogSeconds)],
         PostToolBatch: [served()],
         Stop: [served({ words: "last_assistant_message", transcript: "transcript_path" })],
         StopFailure: [served({ words: "last_assistant_message", error: "error", transcript: "transcript_path" })],
@@ -42,8 +46,8 @@ export function pluginFiles({ node, packageFolder, env }: SetupContext): Record<
 }
 
 /** A hook that calls the running server with these fields of its event, and so starts no process. */
-function served(fields: Record<string, string> = {}): { hooks: Json } {
+function served(fields: Record<string, string> = {}, tool: string = hookTool, timeout = 10): { hooks: Json } {
   const wanted = Object.entries({ event: "hook_event_name", subagent: "agent_id", ...fields });
   const input = Object.fromEntries(wanted.map(([name, field]) => [name, `\${${field}}`]));
-  return { hooks: [{ type: "mcp_tool", server: serverId, tool: hookTool, input, timeout: 10 }] };
+  return { hooks: [{ type: "mcp_tool", server: serverId, tool, input, timeout }] };
 }

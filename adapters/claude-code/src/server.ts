@@ -3,10 +3,11 @@
 import { type Agent, Membership, messageOf } from "@bridge-harness/kit";
 import { serveMcp } from "@bridge-harness/mcp";
 import { Activity } from "./activity.ts";
+import { answerDialog } from "./dialog.ts";
 import { answerHook, type Member } from "./hooks.ts";
 import { findHostPid, recordFile } from "./host-process.ts";
 import { inboxOf } from "./inbox.ts";
-import { configFolder, hookTool, host, toolPrefix } from "./names.ts";
+import { configFolder, dialogTool, hookTool, host, toolPrefix } from "./names.ts";
 import { blockingSetting, onBlockingSetting, settingsFiles } from "./settings.ts";
 import { shell } from "./shell.ts";
 import { Signals } from "./signals.ts";
@@ -56,6 +57,12 @@ async function hook(input: unknown): Promise<string> {
   return JSON.stringify(await answerHook(input, member ?? { agent: membership.agent }));
 }
 
+async function dialog(input: unknown, _meta: unknown, cancelled: AbortSignal): Promise<string> {
+  return JSON.stringify(
+    (member?.agent && (await answerDialog(input, member.agent.dialogs, activity, cancelled))) ?? {},
+  );
+}
+
 /** /clear and /branch give the same agent a new conversation. /resume opens one that has an agent of its own. */
 async function follow(next: string, source: string): Promise<void> {
   if (source !== "resume") return membership.continueIn(next);
@@ -76,7 +83,7 @@ if (!isOneOff) {
 await serveMcp({
   agent: joined,
   lazy: true,
-  hiddenTools: { [hookTool]: hook },
+  hiddenTools: { [hookTool]: hook, [dialogTool]: dialog },
   toolMeta: { "anthropic/alwaysLoad": true },
   hostConfirms: true,
   longestWaitSeconds: 110,

@@ -8,6 +8,7 @@ import { addCompletionCommands } from "./commands/completion.ts";
 import { addDashboardCommands } from "./commands/dashboard.ts";
 import { addDemoCommands } from "./commands/demo.ts";
 import { addDeviceCommands } from "./commands/device.ts";
+import { addDialogCommands } from "./commands/dialogs.ts";
 import { addDoctorCommands } from "./commands/doctor.ts";
 import { addGatewayCommands } from "./commands/gateway.ts";
 import { addInterruptCommands } from "./commands/interrupt.ts";
@@ -36,6 +37,7 @@ const groups: readonly (readonly [heading: string, ...add: ((program: Command) =
   [
     "Agents:",
     addStatusCommands,
+    addDialogCommands,
     addTaskCommands,
     addAgentCommands,
     addInterruptCommands,

@@ -17,6 +17,8 @@ export async function asPerson(options: ConnectOptions, work: (agent: Agent) => 
 
 /** These set agents going afresh or speak as the person, so a model could get round the loop limit with them. Sharing, and granting a team its permissions, are theirs too. */
 const personsCommands = [
+  "approve",
+  "deny",
   "resume",
   "interrupt",
   "dashboard",

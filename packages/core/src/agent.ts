@@ -2,6 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, countdown, quote } from "@bridge-harness/system";
 import { Bridge, type BridgeOptions, type HistoryQuery } from "./bridge.ts";
 import { closedError } from "./connection/link.ts";
+import { answerDialog, dialogsOf } from "./dialogs/answering.ts";
+import type { DialogAnswer, OpenDialog } from "./dialogs/dialog.ts";
+import { type Dialogs, OwnDialogs } from "./dialogs/own-dialogs.ts";
 import { type Feature, startFeature } from "./features/feature.ts";
 import type { HistoryPage } from "./history/history.ts";
 import { keepUp } from "./housekeeping/upkeep.ts";
@@ -73,6 +76,8 @@ const closePatienceMs = 3000;
 
 /** A member of the bridge. The constructor returns at once and connects in the background; {@link join} waits. */
 export class Agent extends Bridge {
+  /** For an adapter: its host's dialogs. */
+  readonly dialogs: Dialogs;
   readonly #member: Member;
   readonly #mailbox: Mailbox;
   readonly #batches: Batches;
@@ -103,6 +108,7 @@ export class Agent extends Bridge {
     const requests = new Requests(gate, outbox, closed, options.patienceMs);
     this.#member = member;
     this.#mailbox = mailbox;
+    this.dialogs = new OwnDialogs(member, mailbox);
     this.#outbox = outbox;
     this.#batches = new Batches(mailbox, member, sendTool);
     this.#files = new OwnReservations(member, (text) => tellAgent(member, text), closed);
@@ -301,6 +307,21 @@ export class Agent extends Bridge {
     { alone, ...options }: AskOptions & { readonly alone?: boolean } = {},
   ): Promise<AskedOfSeveral> {
     return this.#panel.ask(to, content, { ...options, characters: alone ? undefined : this.limits.handOverCharacters });
+  }
+
+  /** What an agent's open dialogs ask, oldest first. */
+  dialogsOf(agent: string): Promise<OpenDialog[]> {
+    return dialogsOf(this.#member, agent);
+  }
+
+  /**
+   * Answers the dialog whose need has this id, which only the person can. Resolves with it once its host has the answer.
+   * Rejects with `NO_DIALOG` if another answer came first, and with `CANNOT_ANSWER` if it must be answered in its window.
+   */
+  async answerDialog(agent: string, id: string, answer: DialogAnswer): Promise<OpenDialog> {
+    const answered = await answerDialog(this.#member, agent, id, answer);
+    if (answered.mail) await this.send(`id:${answered.agent}`, answered.mail, { expectReply: false });
+    return answered.dialog;
   }
 
   /** The id keeps working, and so does the old name until another agent takes it. */

@@ -33,7 +33,7 @@ import { consumeWhole } from "./mail/shared-bodies.ts";
 import type { Schema } from "./protocol/codec.ts";
 import { decodeEnvelope, isMessage } from "./protocol/envelope.ts";
 import type { Message, Receipt } from "./protocol/message.ts";
-import { type AgentAddress, isRepositoryRoom, parseAddress, roomName } from "./protocol/names.ts";
+import { agentAddress, isRepositoryRoom, roomName } from "./protocol/names.ts";
 import { noProofs, type Proofs } from "./protocol/proofs.ts";
 import { liveReservations, type Reservation, removeReservations } from "./reservations/reservations.ts";
 import { interrupt } from "./wake/interrupt.ts";
@@ -336,10 +336,4 @@ export class Bridge {
     const page = await this.link.call((broker) => readHistory(broker, { agents: [], words: [], ...filter }, 1));
     return page.messages.length > 0 || page.next !== undefined;
   }
-}
-
-function agentAddress(agent: string): AgentAddress {
-  const address = parseAddress(agent);
-  if (address.type === "agent" || address.type === "id") return address;
-  throw new BridgeError("INVALID_INPUT", `${quote(agent)} is a ${address.type}, not an agent. Give an agent's name.`);
 }

@@ -5,6 +5,8 @@ export type { Attachable } from "./attachments/sources.ts";
 export type { Attention, Need } from "./attention/need.ts";
 export { Bridge, type BridgeOptions, type Connection, type HistoryQuery } from "./bridge.ts";
 export type * from "./broker.ts";
+export type { Dialog, DialogAnswer, DialogRequest, OpenDialog } from "./dialogs/dialog.ts";
+export type { Dialogs, HostDialog } from "./dialogs/own-dialogs.ts";
 export type { Feature, FeatureContext } from "./features/feature.ts";
 export type { FeatureRecords } from "./features/records.ts";
 export type { DenyRule } from "./guards/deny-rules.ts";

@@ -1,6 +1,8 @@
 export { isCommitted, isIgnoredUnder, isRepository } from "./attachments/git.ts";
 export type { Inspection } from "./attention/inspection.ts";
 export { wayBack } from "./attention/rule.ts";
+export type { Question } from "./dialogs/dialog.ts";
+export { describeRequest, refusalOf, replacementDiff, toolRequest } from "./dialogs/wording.ts";
 export type { Letter, Section } from "./features/section.ts";
 export type { Delay } from "./history/delays.ts";
 export { describeWait, isWaitedOut } from "./identity/failure.ts";

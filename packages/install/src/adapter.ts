@@ -108,6 +108,10 @@ export interface Gaps {
   readonly escape?: string;
   /** It has no dialogs, or does not say when one is open. The sender gets no interim notice. */
   readonly dialogs?: string;
+  /** Its dialogs cannot be answered from outside, or are not described. Their needs say to use its window. */
+  readonly answers?: string;
+  /** Its multiple-choice questions cannot be answered from outside. */
+  readonly questions?: string;
   /** It has no route for stopping a turn, so `interrupt` refuses. */
   readonly interrupt?: string;
   /** `interrupt` stops its turn, but a shell command runs on. */

@@ -8,6 +8,14 @@ export {
 } from "@bridge-harness/connect";
 export type { Agent, Batch, Message, Status, TurnEnd, UsageLimit, WakeRoute, Waker } from "@bridge-harness/core";
 export { BridgeError, messageOf } from "@bridge-harness/core";
+export {
+  type DialogAnswer,
+  type DialogRequest,
+  type Dialogs,
+  refusalOf,
+  replacementDiff,
+  toolRequest,
+} from "@bridge-harness/core/internal";
 export { notifyVariables } from "@bridge-harness/notify/targets";
 export type { HostShell } from "@bridge-harness/shell";
 export { connect, connectPerson, createAgent } from "./connecting.ts";

@@ -16,6 +16,7 @@ import { clientFolder } from "./roots.ts";
 export type HiddenTool = (
   input: Record<string, unknown>,
   meta: Record<string, unknown>,
+  cancelled: AbortSignal,
 ) => string | undefined | Promise<string | undefined>;
 
 export interface McpOptions extends Pick<ToolContext, "env" | "longestWaitSeconds" | "remote"> {
@@ -136,7 +137,8 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
     if (cancelled.aborted) lost(requestId);
     else cancelled.addEventListener("abort", () => lost(requestId));
     try {
-      if (Object.hasOwn(hiddenTools, name)) return result([(await hiddenTools[name]?.(input, meta)) ?? ""], false);
+      if (Object.hasOwn(hiddenTools, name))
+        return result([(await hiddenTools[name]?.(input, meta, signal)) ?? ""], false);
       await options.beforeCall?.(name, meta);
       const own = await agent();
       if (!own) return result(["This agent is on the bridge through its own tool. Use that."], true);

@@ -18,7 +18,7 @@ export function notificationOf(
   needs: Notification["events"],
   { text: withText, dashboard }: Pick<Target, "text" | "dashboard">,
 ): Notification {
-  const events = needs.map((need) => (withText ? need : { ...need, detail: undefined }));
+  const events = needs.map((need) => (withText ? need : { ...need, detail: undefined, dialog: undefined }));
   const counts = new Map<string, number>();
   for (const { summary, detail } of events) {
     const line = [...(detail ? `${summary}: ${detail}` : summary)].slice(0, longestLine).join("");

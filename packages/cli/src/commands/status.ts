@@ -1,6 +1,6 @@
 import { personOf, unknownSettings } from "@bridge-harness/connect/internal";
 import type { Attention, Need, RosterEntry } from "@bridge-harness/core";
-import { describeWait } from "@bridge-harness/core/internal";
+import { describeRequest, describeWait } from "@bridge-harness/core/internal";
 import { describeTask } from "@bridge-harness/kit/internal";
 import { duration, messageOf, quote } from "@bridge-harness/system";
 import type { Task } from "@bridge-harness/tasks";
@@ -67,7 +67,7 @@ export function addStatusCommands(program: Command): void {
 function withoutText(attention: Attention): Attention {
   return {
     ...attention,
-    needs: attention.needs.map((need) => ({ ...need, detail: undefined })),
+    needs: attention.needs.map((need) => ({ ...need, detail: undefined, dialog: undefined })),
     requests: attention.requests.map((request) => ({ ...request, excerpt: "" })),
   };
 }
@@ -132,7 +132,9 @@ function age(since: number): string {
   return duration(Date.now() - since);
 }
 
-function describe({ summary, since, detail, remedy }: Need): string {
+function describe({ summary, since, detail, dialog, remedy }: Need): string {
+  if (dialog)
+    return [`${summary} (${age(since)})`, describeRequest(dialog.request), remedy].join("\n").replaceAll("\n", "\n  ");
   return `${summary} (${age(since)})${detail ? `: ${detail}` : ""}\n  ${remedy}`;
 }
 

@@ -1,3 +1,4 @@
+import type { Dialog } from "../dialogs/dialog.ts";
 import type { RosterEntry } from "../identity/roster.ts";
 import type { OpenRequest } from "../mail/request-records.ts";
 
@@ -31,6 +32,8 @@ export interface Need {
   readonly summary: string;
   /** How the message begins, or the cause. It may be private. */
   readonly detail?: string;
+  /** What a `dialog` asks, where its host says. It may be private, and is not yet fit to print. */
+  readonly dialog?: Dialog;
   readonly remedy: string;
 }
 

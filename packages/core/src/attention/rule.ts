@@ -1,4 +1,6 @@
 import { plural, printable } from "@bridge-harness/system";
+import type { OpenDialog } from "../dialogs/dialog.ts";
+import { gistOf } from "../dialogs/wording.ts";
 import { describeWait, type Failure, isWaitedOut, needsPerson, timeOfDay } from "../identity/failure.ts";
 import { personHost } from "../identity/person.ts";
 import { elsewhere } from "../identity/presence.ts";
@@ -27,6 +29,8 @@ export interface Facts {
   readonly roster: readonly RosterEntry[];
   /** By mailbox, oldest first: the person's direct mail, and the first message that each agent should have had. */
   readonly unread: ReadonlyMap<string, readonly Unread[]>;
+  /** By agent. */
+  readonly dialogs: ReadonlyMap<string, readonly OpenDialog[]>;
   readonly open: readonly OpenRequest[];
   readonly failed: readonly FailedRequest[];
   readonly flagged: readonly Flag[];
@@ -57,6 +61,7 @@ export function judge(facts: Facts): Attention {
       .filter((flag) => flag.expiresAt > now && (flag.person === undefined || own.includes(flag.person)))
       .map(({ key, person, source, expiresAt, ...need }) => need),
     ...facts.inspected,
+    ...agents.flatMap((agent) => atDialogs(agent, facts.dialogs.get(agent.id) ?? [])),
     ...agents.flatMap((agent) => troubles(agent, unread.get(agent.id)?.[0], now)),
   ];
   // One event is one need. The later in the list says more.
@@ -120,6 +125,25 @@ function failure({ id, from, to }: OpenRequest, cause: string, since: number): N
   };
 }
 
+/** A dialog on a colleague's machine is that colleague's to answer. */
+function isAtDialog({ status, origin }: RosterEntry): boolean {
+  return status === "waiting" && origin?.kind !== "member";
+}
+
+function atDialogs(agent: RosterEntry, dialogs: readonly OpenDialog[]): Need[] {
+  if (!isAtDialog(agent)) return [];
+  const { name, since = agent.seenAt } = agent;
+  const remedy = "Answer it in its window.";
+  const need = { kind: "dialog", agent, since, summary: `${name} is waiting at a dialog`, remedy } as const;
+  if (dialogs.length === 0) return [{ ...need, id: derivedId("dialog", agent.id, `${since}`) }];
+  return dialogs.map(({ id, since, request, unanswerable }) => {
+    const choices = request.kind === "questions" ? " --choice N".repeat(request.questions.length) : "";
+    const commands = `Run \`bridge-harness approve ${word(name)} --id ${id}${choices}\`, or \`bridge-harness deny ${word(name)} REASON\`.`;
+    const way = unanswerable ? `${remedy} ${printable(unanswerable.replace(/\s+/g, " "))}` : commands;
+    return { ...need, id, since, detail: gistOf(request), dialog: { request, unanswerable }, remedy: way };
+  });
+}
+
 /** Mail that waits behind a dialog, a failed turn, the loop limit or a pause is not also called stuck. */
 function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): Need[] {
   const { id, name, status, since = entry.seenAt, failure, held, paused, unread, reason } = entry;
@@ -128,10 +152,6 @@ function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): 
   const add = (kind: Need["kind"], event: unknown, need: Omit<Need, "kind" | "id" | "agent">): void => {
     needs.push({ kind, id: derivedId(kind, id, `${event}`), agent: entry, ...need });
   };
-  // A dialog on a colleague's machine is that colleague's to answer.
-  if (status === "waiting" && entry.origin?.kind !== "member") {
-    add("dialog", since, { since, summary: `${name} is waiting at a dialog`, remedy: "Answer it in its window." });
-  }
   const isHeldUp = isOffline && entry.starting && now - since > startingMs && now - since < failureShownMs;
   if (isHeldUp) {
     add("dialog", "start", {
@@ -152,7 +172,8 @@ function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): 
       remedy: `Read \`bridge-harness log\`. If the work is real, run \`bridge-harness resume ${word(name)}\`.`,
     });
   }
-  const isExplained = paused || isHeldUp || (!isOffline && (needs.length > 0 || isWaitedOut(failure)));
+  const isExplained =
+    paused || isAtDialog(entry) || isHeldUp || (!isOffline && (needs.length > 0 || isWaitedOut(failure)));
   if (oldest && !isExplained && now - oldest.timestamp > (status === "busy" ? patienceWhileBusyMs : patienceMs)) {
     add("stuck-mail", oldest.id, {
       since: oldest.timestamp,

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import { everyone, readSwitches } from "../brakes/pause.ts";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
+import { readDialogs } from "../dialogs/records.ts";
 import type { Traffic } from "../history/traffic.ts";
 import type { RosterEntry } from "../identity/roster.ts";
 import { readRoster } from "../identity/roster.ts";
@@ -46,12 +47,15 @@ export class Survey {
           readSwitches(broker),
         ]);
         const unread = await this.#mail.find(broker, { roster, own, news });
+        const waiting = roster.filter(({ status }) => status === "waiting");
+        const dialogs = await Promise.all(waiting.map(async ({ id }) => [id, await readDialogs(broker, id)] as const));
         const pausedForAll = switchOf(everyone)?.paused ?? false;
         return judge({
           now: this.#link.clock.shared,
           own,
           roster,
           unread,
+          dialogs: new Map(dialogs),
           open,
           failed,
           flagged,

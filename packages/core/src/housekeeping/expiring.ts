@@ -3,6 +3,7 @@ import { spentAttachments } from "../attachments/removal.ts";
 import { dismissals } from "../attention/dismissals.ts";
 import { flags } from "../attention/flags.ts";
 import type { Broker, Key } from "../broker.ts";
+import { dialogKey, dialogRecords } from "../dialogs/records.ts";
 import { keyOf as delayKey, delays } from "../history/delays.ts";
 import { departures } from "../identity/departures.ts";
 import { projectNames } from "../identity/project-names.ts";
@@ -24,6 +25,7 @@ export const expiringTables: readonly FindExpired[] = [
   expiring(departures, ({ id }) => [id]),
   expiring(delays, delayKey),
   expiring(dismissals, ({ person, need }) => [person, need]),
+  expiring(dialogRecords, dialogKey),
   expiring(flags, ({ key }) => [key]),
   expiring(reservationTable, reservationKey),
   expiring(projectNames, ({ name }) => [fold(name)]),

@@ -4,7 +4,7 @@ import type { Link } from "../connection/link.ts";
 import { randomId } from "../protocol/ids.ts";
 import { Signal } from "../signal.ts";
 import type { Notices } from "./notices.ts";
-import { encodePresence, idKey, nameKey, type Presence } from "./presence.ts";
+import { encodePresence, idKey, nameKey, type Presence, type Status } from "./presence.ts";
 
 export type Holder = Pick<Presence, "id" | "name" | "host">;
 export type Condition = Omit<Presence, keyof Holder | "run" | "hopLimit" | "understands">;
@@ -22,6 +22,8 @@ export class Announcer {
   readonly #notices: Notices;
   #holder: Holder | undefined;
   #condition: Condition = { status: "idle", obstacle: noRouteReason, held: 0, asking: [], since: Date.now() };
+  /** As its host last reported it. An open dialog outranks that. */
+  #hostStatus: Status = "idle";
   #verifiedAt = 0;
   #verifying: Promise<unknown> | undefined;
 
@@ -53,10 +55,13 @@ export class Announcer {
   }
 
   /** Resolves once others see the change, or the broker has failed to take it. A reconnect announces it again. */
-  async update(change: Partial<Condition>): Promise<void> {
+  async update(wanted: Partial<Condition>): Promise<void> {
+    this.#hostStatus = wanted.status ?? this.#hostStatus;
+    const { dialogs } = { ...this.#condition, ...wanted };
+    const change: Partial<Condition> = { ...wanted, status: dialogs ? "waiting" : this.#hostStatus };
     const fields = Object.keys(change) as (keyof Condition)[];
     if (fields.every((field) => isDeepStrictEqual(change[field], this.#condition[field]))) return;
-    const isNewStatus = change.status !== undefined && change.status !== this.#condition.status;
+    const isNewStatus = change.status !== this.#condition.status;
     this.#condition = { ...this.#condition, ...change, ...(isNewStatus && { since: this.#link.clock.shared }) };
     this.changed.emit();
     // During an outage there is no need: the next connection's claims carry the latest condition.

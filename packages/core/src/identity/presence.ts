@@ -28,6 +28,10 @@ export interface Presence {
   readonly interruptible?: boolean;
   /** What came of the latest interrupts. */
   readonly interrupts?: readonly InterruptOutcome[];
+  /** The ids of its open dialogs, oldest first. */
+  readonly dialogs?: readonly string[];
+  /** What came of the latest answers to them. */
+  readonly answers?: readonly AnswerOutcome[];
   /** What its present turn writes on the mail that it sends. Absent straight after a prompt. */
   readonly cause?: Cause;
   /** Why mail would not wake it now. Absent if it would. */
@@ -44,6 +48,15 @@ export interface InterruptOutcome {
   readonly id: string;
   readonly wasRunning: boolean;
   readonly problem?: string;
+}
+
+export interface AnswerOutcome {
+  readonly id: string;
+  /** The dialog was over by then. */
+  readonly late?: boolean;
+  readonly problem?: string;
+  /** The model has not been given the reason of a refusal. */
+  readonly reasonAsMail?: boolean;
 }
 
 export interface Wait {
@@ -65,6 +78,17 @@ const format = new Format<Presence>(
     interruptible: z.optional(z.boolean()),
     interrupts: z.optional(
       z.array(z.object({ id: z.string(), wasRunning: z.boolean(), problem: z.optional(z.string()) })),
+    ),
+    dialogs: z.optional(z.array(z.string().check(z.regex(idPattern)))),
+    answers: z.optional(
+      z.array(
+        z.object({
+          id: z.string(),
+          late: z.optional(z.boolean()),
+          problem: z.optional(z.string()),
+          reasonAsMail: z.optional(z.boolean()),
+        }),
+      ),
     ),
     cause: z.optional(
       z.object({

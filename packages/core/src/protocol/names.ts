@@ -112,3 +112,9 @@ export function suggestion(typed: string, known: readonly string[]): string {
   if (near.length > 0) return `Did you mean ${near.map(({ name }) => quote(name)).join(" or ")}?`;
   return names.length === 0 ? "There are no others yet." : `Known: ${names.slice(0, 10).map(quote).join(", ")}.`;
 }
+
+export function agentAddress(agent: string): AgentAddress {
+  const address = parseAddress(agent);
+  if (address.type === "agent" || address.type === "id") return address;
+  throw new BridgeError("INVALID_INPUT", `${quote(agent)} is a ${address.type}, not an agent. Give an agent's name.`);
+}

@@ -15,7 +15,8 @@ import { until } from "../until.ts";
 
 const firstPrompt = "Wait for your peers.";
 
-type Gap = "closingWords" | "failures" | "escape" | "dialogs" | "interrupt" | "stopCommand" | "shell";
+type Gap =
+  "closingWords" | "failures" | "escape" | "dialogs" | "answers" | "questions" | "interrupt" | "stopCommand" | "shell";
 
 export interface AdapterUnderTest {
   host: TestHost;

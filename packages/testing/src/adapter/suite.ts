@@ -8,6 +8,7 @@ import type { ModelRequest } from "../model/script.ts";
 import { png } from "../png.ts";
 import { until } from "../until.ts";
 import { type AdapterUnderTest, type Bench, type HostedAgent, openBench } from "./bench.ts";
+import { describeDialogs } from "./dialogs.ts";
 import { describeRequests } from "./requests.ts";
 
 const timeout = 300_000;
@@ -187,6 +188,7 @@ export function describeAdapter(title: string, subject: AdapterUnderTest): void 
       expect(bench.turns().length - before).toBe(subject.doorbell ? 3 : 2);
     });
 
+    if (subject.adapter?.gaps) describeDialogs(subject, () => ({ bench, agent }));
     if (subject.adapter?.gaps) describeRequests(subject, () => ({ bench, agent }));
   });
 }

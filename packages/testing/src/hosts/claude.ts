@@ -1,5 +1,6 @@
 import { provideNpmCommand } from "../programs.ts";
 import type { TestHost } from "./host.ts";
+import { colourQuestion } from "./question.ts";
 
 const key = "sk-ant-made-up-for-the-scripted-model";
 const approval = { shows: "Do you want to proceed?", keys: ["Enter"] };
@@ -15,6 +16,11 @@ export const claude: TestHost = {
     shell: (command) => ({ call: { name: "Bash", input: { command } } }),
     approval,
     dialog: { ...approval, open: () => ({ call: { name: "Bash", input: { command: "touch approved" } } }) },
+    question: {
+      open: () => ({ call: { name: "AskUserQuestion", input: colourQuestion } }),
+      shows: "Type something",
+      keys: ["Enter"],
+    },
     escape: ["Escape"],
     oneOff: (prompt) => ["--permission-mode", "manual", "-p", prompt],
   },

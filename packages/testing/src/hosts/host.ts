@@ -34,12 +34,21 @@ export interface HostDialog {
   keys: string[];
 }
 
+/** A dialog about a command. Its `keys` allow that once. */
+export interface HostApproval extends HostDialog {
+  open(command: string, request: ModelRequest): ModelReply;
+}
+
 /** How a test makes a host do things in a turn. */
 export interface HostControls {
   /** The reply that runs `command` with the host's shell tool, and waits for it. */
   shell(command: string, request: ModelRequest): ModelReply;
   /** Set if the host asks before it runs that command. */
   approval?: HostDialog;
+  /** For a host with no `approval`: how it is made to ask about a command that starts with `sh guarded-`. */
+  guarded?: HostApproval;
+  /** The model's question "Which colour?", with the choices Red and Blue. */
+  question?: HostDialog & { open(request: ModelRequest): ModelReply };
   /** `open` is the reply that brings it up. Left out if the host has no dialogs. */
   dialog?: HostDialog & { open(request: ModelRequest): ModelReply };
   /** Set if a request that the provider refuses can leave a dialog open. */

@@ -1,0 +1,14 @@
+/** The input of the tool with which most hosts let a model ask a multiple-choice question. */
+export const colourQuestion: Record<string, unknown> = {
+  questions: [
+    {
+      header: "Colour",
+      question: "Which colour?",
+      multiSelect: false,
+      options: [
+        { label: "Red", description: "Warm" },
+        { label: "Blue", description: "Cold" },
+      ],
+    },
+  ],
+};
