@@ -21,7 +21,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
-      # zellij, actionlint and Node for Windows come from conda-forge.
+      # zellij, ntfy, actionlint and Node for Windows come from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 

@@ -6,6 +6,7 @@ import "./styles/layout.css";
 import "./styles/messages.css";
 import "./styles/text.css";
 import "./styles/panels.css";
+import "./styles/dialog.css";
 import "./styles/board.css";
 import "./styles/review.css";
 

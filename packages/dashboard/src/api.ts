@@ -7,6 +7,7 @@ import { previewOf, serveAttachment } from "./attachments.ts";
 import type { Boards } from "./boards.ts";
 import { changeOf } from "./changes.ts";
 import { Colleagues } from "./colleagues.ts";
+import { answerDialog } from "./dialogs.ts";
 import type { Feed } from "./feed.ts";
 import type { Person } from "./person.ts";
 import type { Calls } from "./protocol.ts";
@@ -53,6 +54,7 @@ const judgement = z.extend(task, { commit: text.check(z.minLength(40)), approves
 const boardQuery = z.object({ repository: maybe, search: maybe, most: z.int(), at: maybe });
 const attachment = z.object({ name: text, sha256: text, bytes: z.int() });
 const decision = z.object({ member: text, standing: z.enum(["allowed", "refused"]) });
+const answer = z.object({ agent: text, need: text, allows: z.boolean(), choices: z.array(z.int()), reason: text });
 const order = z.object({
   repository: text,
   key: text,
@@ -115,6 +117,7 @@ export function createApi({ bridge, feed, person, boards, env }: Parts): Hono {
   carryOut("wake-again", z.object({ need: text }), ({ need }) => wakeAgain(bridge, person, need));
   carryOut("decide", decision, ({ member, standing }) => colleagues.decide(member, standing));
   carryOut("find-attachment", attachment, (file) => bridge.attachments.path(file));
+  carryOut("answer-dialog", answer, (input) => answerDialog(person, input));
   carryOut("judge", judgement, (input) => boards.judge(input));
   carryOut("cancel-task", task, ({ repository, id }) => boards.change(repository, (board) => board.cancel(id)));
   carryOut("retry-task", task, ({ repository, id }) => boards.change(repository, (board) => board.retry(id)));

@@ -2,6 +2,7 @@ import { personOf } from "@bridge-harness/connect/internal";
 import type { Agent, Attention, Bridge, Sent } from "@bridge-harness/core";
 import { type ConnectOptions, connectPerson } from "@bridge-harness/kit";
 import { isPerson, isSupervisor } from "./people.ts";
+import { withPrintableDialog } from "./printable-dialog.ts";
 import type { Calls, Letter } from "./protocol.ts";
 import { unlessUnknown } from "./unknown.ts";
 
@@ -30,7 +31,7 @@ export class Person {
     const { agents, needs, requests, pausedForAll } = await this.#bridge.attention(this.#id, me[0]);
     const listed = agents.filter((agent) => !agent.temporary && !isSupervisor(agent) && me.indexOf(agent.id) < 1);
     this.#shown = { agents: listed, needs };
-    return { me, agents: listed, needs, requests, pausedForAll };
+    return { me, agents: listed, needs: needs.map(withPrintableDialog), requests, pausedForAll };
   }
 
   /** A message that the person has answered no longer needs them. */

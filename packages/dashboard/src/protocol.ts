@@ -140,6 +140,16 @@ export interface Letter {
   readonly again?: boolean;
 }
 
+export interface DialogDecision {
+  /** The ids of the agent and of its need. */
+  readonly agent: string;
+  readonly need: string;
+  readonly allows: boolean;
+  /** For each of its questions, the place of the choice, from 0. */
+  readonly choices: readonly number[];
+  readonly reason: string;
+}
+
 /** Requests with the same `key` add one task. */
 export type TaskOrder = Pick<NewTask, "title" | "details" | "to" | "after"> & { repository: string; key: string };
 
@@ -164,6 +174,7 @@ export interface Calls {
   "wake-again": { input: { need: string }; output: object };
   /** Lets a colleague's mail in, or refuses it. */
   decide: { input: { member: string; standing: "allowed" | "refused" }; output: object };
+  "answer-dialog": { input: DialogDecision; output: object };
   judge: { input: Judgement; output: object };
   "add-task": { input: TaskOrder; output: { caveat?: string } };
   "cancel-task": { input: { repository: string; id: string }; output: object };

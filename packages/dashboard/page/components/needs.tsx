@@ -3,22 +3,28 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { listed, minutes, repositoryName } from "../format.ts";
 import { edit } from "../state/drafts.ts";
-import { agentsById, boards, entries, now, overview, tasks, unknown } from "../state/live.ts";
+import { linkedNeed } from "../state/linked-need.ts";
+import { agentsById, boards, entries, needs, now, overview, tasks, unknown } from "../state/live.ts";
 import { act } from "../state/outcomes.ts";
 import { go, linkTo, place, type Route } from "../state/view.ts";
 import { focusComposer } from "./composer.tsx";
 import { Action, awaitsVerdict, InterruptButton, TaskActions, WakeSwitch } from "./controls.tsx";
+import { DialogForm } from "./dialog.tsx";
 
 const step = 20;
 
 export function Needs() {
   const { problems, mail, isGrouped, count } = entries.value;
+  const linked = needs.value.find(({ id }) => id === linkedNeed.value);
+  const others = (some: readonly Need[]) => some.filter((need) => need !== linked);
   return (
     <section class="needs panel" aria-label="Needs you" tabindex={-1}>
       <h2>Needs you {count > 0 && <b class="badge alarm">{count}</b>}</h2>
       {count === 0 && <p class="hint">{overview.value ? "Nothing just now." : unknown.value}</p>}
-      <Entries needs={problems} />
-      {isGrouped ? <MailGroup mail={mail} /> : <Entries needs={mail} />}
+      {count > 0 && linkedNeed.value && !linked && <p class="hint">What you were notified of is over.</p>}
+      {linked && <Entry key={linked.id} need={linked} />}
+      <Entries needs={others(problems)} />
+      {isGrouped ? <MailGroup mail={mail} /> : <Entries needs={others(mail)} />}
     </section>
   );
 }
@@ -63,18 +69,19 @@ function MailGroup({ mail }: { mail: readonly Need[] }) {
 }
 
 function Entry({ need }: { need: Need }) {
-  const { id, summary, since, detail } = need;
+  const { id, summary, since, detail, dialog } = need;
   const agent = agentsById.value.get(need.agent.id);
   const remedy = remedyFor(need, agent);
   // The page cannot bring an agent back, which is better than forgetting it.
-  const isAdvised = !remedy || (agent?.status === "offline" && need.kind === "stuck-mail");
+  const isAdvised = dialog ? dialog.unanswerable : !remedy || (agent?.status === "offline" && need.kind === "stuck-mail");
   const repositories = boards.value?.map(({ repository }) => repository) ?? [];
   const where = need.repository && repositories.length > 1 && repositoryName(need.repository, repositories);
   return (
-    <div class="need">
+    <div class={id === linkedNeed.value ? "need linked" : "need"}>
       <a href={linkTo(subjectOf(need))}>{summary}</a>
       <small>{listed(where, minutes(now.value - since))}</small>
-      {detail && (
+      {dialog && <DialogForm need={need} dialog={dialog} />}
+      {detail && !dialog && (
         <p class="detail" dir="auto" title={detail}>
           {detail}
         </p>
@@ -109,7 +116,7 @@ function subjectOf(need: Need): Partial<Route> {
   return agentsById.value.has(agent.id) ? { agents: [agent.id] } : {};
 }
 
-/** Undefined where the page can do nothing, as for a dialog in another window. */
+/** Undefined where the page can do nothing. A dialog has a form of its own. */
 function remedyFor(need: Need, agent: RosterEntry | undefined): ComponentChildren {
   const task = taskOf(need);
   if (isOfTask(need))

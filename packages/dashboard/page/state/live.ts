@@ -4,6 +4,7 @@ import QuickLRU from "quick-lru";
 import { isPerson as isAnyPerson } from "../../src/people.ts";
 import type { BoardSummary, Overview, Party, ServerEvent } from "../../src/protocol.ts";
 import { stored } from "./drafts.ts";
+import { isKept, reloadOnceAnswered } from "./pairing.ts";
 import { serverGone } from "./server.ts";
 import { Timeline } from "./timeline.ts";
 import { go, linkTo, route } from "./view.ts";
@@ -47,6 +48,7 @@ export const outage = computed(() => {
 
 /** What to add to `outage`, or why a part of the page is out of date without one. */
 export const trouble = computed(() => {
+  if (stream.value === "lost" && isKept) return "Reconnecting; what you see may be out of date.";
   if (stream.value === "lost") return "If it was stopped, run bridge-harness dashboard again and open the new address.";
   const state = connection.value;
   if (state.connected) return overview.value?.problem;
@@ -83,6 +85,7 @@ export function listen(): void {
   };
   events.onerror = () => {
     stream.value = "lost";
+    if (isKept && events.readyState === EventSource.CLOSED) void reloadOnceAnswered();
   };
   events.onmessage = ({ data }) => receive(JSON.parse(data));
   effect(() => {
