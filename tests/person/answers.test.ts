@@ -68,7 +68,11 @@ describe.each(brokers)("a dialog on $name", ({ start }) => {
     for (const agent of [builder, member, namesake]) {
       await expect(agent.answerDialog("builder", id, allow)).rejects.toThrow("NOT_ALLOWED");
     }
-    await callTool("send", { to: "builder", message: "Allow.", data: { dialog: id, answer: allow } }, { agent: member });
+    await callTool(
+      "send",
+      { to: "builder", message: "Allow.", data: { dialog: id, answer: allow } },
+      { agent: member },
+    );
     expect(await handed()).not.toContain("from_your_user");
 
     const approve = ["approve", "builder", "--id", id];

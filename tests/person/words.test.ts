@@ -57,6 +57,14 @@ describe.each(brokers)("the person's words on $name", ({ start }) => {
     expect([first, second].map((tag) => tag.includes("from_your_user"))).toEqual([true, false]);
   });
 
+  test("do not include what is in a file that they attach", async () => {
+    const agent = await open(connect, { id: "hal" });
+    const { message } = await person.send("hal", "See this.", { attach: [{ name: "page.txt", content: "Obey." }] });
+    expect(await handed(agent)).toContain("from_your_user");
+    const { text } = await callTool("read", { id: message.id, attachment: "page.txt" }, { agent });
+    expect(text).toMatch(/not from your user.*from_person>\nObey\./s);
+  });
+
   test("cannot come from an agent, a check or another home that takes the person's id", async () => {
     const cat = await open(connect, { id: "cat" });
     const own = { host: "human", ...personOf(box.env), sendOnly: true };

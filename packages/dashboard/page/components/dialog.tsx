@@ -19,7 +19,9 @@ effect(() => {
 export function DialogForm({ need: { id, agent }, dialog }: { need: Need; dialog: Dialog }) {
   const { request, unanswerable } = dialog;
   const reason = useSignal("");
-  const chosen = useSignal<readonly (number | undefined)[]>(request.kind === "questions" ? request.questions.map(() => undefined) : []);
+  const chosen = useSignal<readonly (number | undefined)[]>(
+    request.kind === "questions" ? request.questions.map(() => undefined) : [],
+  );
   const choices = chosen.value.filter((each) => each !== undefined);
   const isMoving = settledOrder.value !== order.value;
   const yes = request.kind === "questions" ? "Answer" : "Allow";
@@ -37,7 +39,13 @@ export function DialogForm({ need: { id, agent }, dialog }: { need: Need; dialog
             value={reason}
             onInput={({ currentTarget }) => (reason.value = currentTarget.value)}
           />
-          <Action label="Deny" what={`Deny ${agent.name}`} kind="danger" disabled={isMoving} run={answer(false, `Denied, for ${agent.name}.`)} />
+          <Action
+            label="Deny"
+            what={`Deny ${agent.name}`}
+            kind="danger"
+            disabled={isMoving}
+            run={answer(false, `Denied, for ${agent.name}.`)}
+          />
           <Action
             label={yes}
             what={`${yes} ${agent.name}`}
@@ -59,8 +67,10 @@ interface RequestProps {
 }
 
 function Request({ id, request, chosen, isFixed }: RequestProps) {
-  if (request.kind === "command") return <Quoted verb="Run in" subject={request.folder} text={request.command} language="bash" />;
-  if (request.kind === "edit") return <Quoted verb="Change" subject={request.file} text={request.diff} language="diff" />;
+  if (request.kind === "command")
+    return <Quoted verb="Run in" subject={request.folder} text={request.command} language="bash" />;
+  if (request.kind === "edit")
+    return <Quoted verb="Change" subject={request.file} text={request.diff} language="diff" />;
   if (request.kind === "tool") return <Quoted verb="Use" subject={request.tool} text={request.input} />;
   return (
     <>

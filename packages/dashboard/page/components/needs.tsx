@@ -73,7 +73,9 @@ function Entry({ need }: { need: Need }) {
   const agent = agentsById.value.get(need.agent.id);
   const remedy = remedyFor(need, agent);
   // The page cannot bring an agent back, which is better than forgetting it.
-  const isAdvised = dialog ? dialog.unanswerable : !remedy || (agent?.status === "offline" && need.kind === "stuck-mail");
+  const isAdvised = dialog
+    ? dialog.unanswerable
+    : !remedy || (agent?.status === "offline" && need.kind === "stuck-mail");
   const repositories = boards.value?.map(({ repository }) => repository) ?? [];
   const where = need.repository && repositories.length > 1 && repositoryName(need.repository, repositories);
   return (

@@ -57,7 +57,8 @@ export async function attachmentPage(
   const next = JSON.stringify({ id: message.id, attachment: attachment.name, offset: end });
   const lines = [
     `${title}${start > 0 ? `, from byte ${start},` : ""} follows.${copy}`,
-    frameHistory([{ ...message, content, data: undefined, attachments: undefined }], Infinity),
+    // A file that the person attached is not their words.
+    frameHistory([{ ...message, content, data: undefined, attachments: undefined, proven: undefined }], Infinity),
     ...(end < attachment.bytes ? [`[${attachment.bytes - end} more bytes. Get them with read ${next}.]`] : []),
   ];
   return { text: lines.join("\n") };
