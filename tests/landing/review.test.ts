@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { callTool } from "@bridge-harness/kit";
-import { describeRun } from "@bridge-harness/teams/internal";
 import { expect, test } from "vitest";
 import { createStage } from "./stage.ts";
 
@@ -49,8 +48,8 @@ test("only the asked reviewer's approval of that commit lands a task, and a reso
   await judge({ action: "approve", id: "t1" });
   const landed = await stage.reaches("t1", { state: "done" });
   expect(landed.result).toContain("it changes what the check itself runs");
-  expect(describeRun({ ending: "finished", ok: true, tasks: [landed], members: [] })).toMatch(
-    /Ann's change\n {4}Note: .* runs, in "check.sh"\.\n {4}Note: .* in ".tool\/settings.json"\.$/,
+  expect((await stage.run(["report"])).stdout).toMatch(
+    /Ann's change .*\n {4}Note: .* runs, in "check.sh"\.\n {4}Note: .* in ".tool\/settings.json"\.$/m,
   );
   await ann.board.approve({ id: "t2" });
 

@@ -23,6 +23,7 @@ import { addSpawnCommands } from "./commands/spawn.ts";
 import { addStatusCommands } from "./commands/status.ts";
 import { addTaskCommands } from "./commands/task.ts";
 import { addTeamCommands } from "./commands/team.ts";
+import { addUsageCommands } from "./commands/usage.ts";
 import { addWhoamiCommands } from "./commands/whoami.ts";
 import { addWorkerCommands } from "./commands/workers.ts";
 import { addWrapCommands } from "./commands/wrap.ts";
@@ -39,6 +40,7 @@ const groups: readonly (readonly [heading: string, ...add: ((program: Command) =
     addStatusCommands,
     addDialogCommands,
     addTaskCommands,
+    addUsageCommands,
     addAgentCommands,
     addInterruptCommands,
     addNotifyCommands,

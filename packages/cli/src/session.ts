@@ -29,11 +29,13 @@ const personsCommands = [
   "team up",
   "team run",
 ];
+/** These show peers' text with no frame, or let agents spend more. */
+const spendingCommands = ["report", "budget NAME AMOUNT", "worker update --budget"];
 /** These delete others' history, mail or conversations. */
 const deletingCommands = ["broker retention", "forget", "worker remove"];
 
 export async function refuseInAgentShell(command: string): Promise<void> {
-  const isPersons = [...personsCommands, ...deletingCommands].includes(command) || command.startsWith("share ");
+  const isPersons = [...personsCommands, ...spendingCommands, ...deletingCommands].includes(command) || command.startsWith("share ");
   if (!isPersons || !(await inAgentShell(process.env))) return;
   const remedy = `Ask your user to run \`bridge-harness ${command}\` in a terminal of their own`;
   throw new BridgeError("NOT_ALLOWED", `only a person may do this, and this is an agent's shell. ${remedy}.`);

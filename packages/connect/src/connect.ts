@@ -13,7 +13,7 @@ import type { HostShell, Resident } from "@bridge-harness/shell";
 import { callAgent, findShell, present, ShellAgent } from "@bridge-harness/shell";
 import { bridgeHome, hasCode } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
-import { usage } from "@bridge-harness/usage";
+import { usage, usageWith } from "@bridge-harness/usage/internal/feature";
 import { originOf } from "./conversations.ts";
 import { personOf } from "./person.ts";
 import { proofsOf, provingFor } from "./proofs.ts";
@@ -106,7 +106,7 @@ export function observe(options: Pick<ConnectOptions, "env"> = {}): Bridge {
     limits: limitsOf(options),
     attachmentFolder: folderOf(options),
     proofs: proofsOf(options.env ?? process.env),
-    features: [tasks],
+    features: [tasks, usageOf(options)],
   });
 }
 
@@ -116,6 +116,10 @@ function brokerOf({ env = process.env, node, broker }: ConnectOptions): BrokerCo
 
 function folderOf({ env = process.env, attachmentFolder }: ConnectOptions): string {
   return attachmentFolder ?? resolve(bridgeHome(env), "attachments");
+}
+
+function usageOf({ env = process.env }: ConnectOptions): typeof usage {
+  return usageWith(() => loadSettings(env).prices ?? {});
 }
 
 function limitsOf({ env = process.env, limits }: ConnectOptions): Limits {
@@ -137,7 +141,7 @@ function agentOptions(options: ConnectOptions): AgentOptions {
     duty: options.duty ?? env.BRIDGE_DUTY,
     team: options.team ?? env.BRIDGE_TEAM,
     conversation: conversation && originOf(env, host, conversation),
-    features: [...new Set([...(options.tasks === false ? [] : [tasks]), usage, ...(options.features ?? [])])],
+    features: [...new Set([...(options.tasks === false ? [] : [tasks]), usageOf(options), ...(options.features ?? [])])],
     secrets: options.secrets ?? (() => options.env ?? process.env),
     proofs: options.proofs ?? proofsOf(env),
     overseer: options.overseer ?? personOf(env).id,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { BridgeError, defaultLimits, type Limits, messageOf, type SavedRetention } from "@bridge-harness/core/internal";
 import { bridgeHome, hasCode, quote } from "@bridge-harness/system";
 import { describeIssue, parseTypedJson, stepsFrom, versionOf } from "@bridge-harness/system/json";
+import type { OwnPrices } from "@bridge-harness/usage/internal";
 import * as z from "zod/mini";
 
 /** What `settings.json` in the bridge's home can hold. The environment outranks it. */
@@ -14,6 +15,7 @@ export interface Settings {
   readonly notify?: NotifySettings;
   /** `repository` makes all worktrees and clones of a repository one project. Default: `worktree`. */
   readonly projects?: "worktree" | "repository";
+  readonly prices?: OwnPrices;
 }
 
 export interface NotifySettings {
@@ -68,6 +70,9 @@ const notify = z.object({
   text: z.optional(z.boolean()),
 });
 
+const rate = z.number().check(z.gte(0));
+const price = z.strictObject({ input: rate, output: rate, cached: z.optional(rate), cacheWrite: z.optional(rate) });
+
 const file = z.object({
   version: z.optional(z.int()),
   broker: z.optional(z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))),
@@ -75,6 +80,7 @@ const file = z.object({
   spawn: z.optional(spawn),
   notify: z.optional(notify),
   projects: z.optional(z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(["worktree", "repository"]))),
+  prices: z.optional(z.record(z.string(), price)),
 });
 
 const sections = { limits, spawn, notify };
@@ -101,6 +107,7 @@ export function loadSettings(env: NodeJS.ProcessEnv): Settings {
     spawn: { allow: false, agents: 8, depth: 2, ...saved.spawn },
     notify: saved.notify,
     projects: saved.projects,
+    prices: saved.prices,
   };
 }
 
@@ -135,7 +142,7 @@ function readSettings(path: string): string {
 }
 
 function parseJson(text: string, path: string): unknown {
-  const keys = [file, ...Object.values(sections)].flatMap(({ shape }) => Object.keys(shape));
+  const keys = [file, price, ...Object.values(sections)].flatMap(({ shape }) => Object.keys(shape));
   return parseTypedJson(text, path, keys, "INVALID_SETTINGS");
 }
 

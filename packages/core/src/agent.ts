@@ -87,7 +87,7 @@ export class Agent extends Bridge {
   readonly #questions: Questions;
   readonly #panel: Panel;
   readonly #files: OwnReservations;
-  readonly #features: ReadonlyMap<Feature, unknown>;
+  readonly #features: ReadonlyMap<string, unknown>;
   readonly #closed = new AbortController();
   readonly #lastChores: () => Promise<unknown>;
   #stopWakes: (() => void) | undefined;
@@ -125,7 +125,7 @@ export class Agent extends Bridge {
     this.#gate = gate;
     this.#requests = requests;
     this.#features = new Map(
-      features.map((each) => [each, startFeature(each, { gate, requests, attachments, closed })]),
+      features.map((each) => [each.name, startFeature(each, { gate, requests, attachments, closed })]),
     );
     this.#lastChores = keepUp(member, mailbox, attachments, closed);
     attachments.diffMade.on((summary) => notices.add(summary));
@@ -192,7 +192,7 @@ export class Agent extends Bridge {
 
   /** What the `start` of one of its `features` returned. */
   feature<Api>(feature: Feature<Api>): Api {
-    if (this.#features.has(feature)) return this.#features.get(feature) as Api;
+    if (this.#features.has(feature.name)) return this.#features.get(feature.name) as Api;
     throw new BridgeError("INVALID_INPUT", `this agent joined without ${quote(feature.name)}. Add it to features.`);
   }
 

@@ -137,7 +137,7 @@ export class Bridge {
 
   /** A feature's records, for an observer. */
   recordsOf<T extends object>(
-    { name, recordVersion }: Feature,
+    { name, recordVersion }: Pick<Feature, "name" | "recordVersion">,
     table: string,
     schema: Schema<T>,
   ): Omit<FeatureRecords<T>, "put"> {

@@ -1,6 +1,7 @@
 import type { Agent } from "@bridge-harness/core/internal";
 import { quote } from "@bridge-harness/system";
 import { isCalledFor, type Task, type TaskEdit } from "@bridge-harness/tasks/internal";
+import { isBudgetReason } from "@bridge-harness/usage/internal/feature";
 
 const stepWords = { check: "being checked", review: "in review", land: "being landed" };
 
@@ -33,6 +34,12 @@ export async function describeAdded(author: Agent, task: Task): Promise<string> 
   const online = roster.value.filter(
     ({ status, understands }) => status !== "offline" && understands?.includes("tasks"),
   );
+  const called = online.filter((agent) =>
+    to && !role ? agent.name === to : isCalledFor(agent, { role, author: author.self.id }, repository),
+  );
+  const [first] = called;
+  if (first && called.every(({ reason }) => reason && isBudgetReason(reason)))
+    return `${added} It waits for ${quote(first.name)}: ${first.reason}.`;
   if (to && !role)
     return online.some(({ name }) => name === to) ? added : `${added} It waits for ${quote(to)}, which is offline.`;
   const others = online.filter(

@@ -39,8 +39,9 @@ export class Notifier {
 
   /** Call it again and again with what is true now. It does not wait for the targets. */
   tell(attention: Attention): void {
-    const needs = this.#settled(attention);
-    this.#isSettling = needs.length < attention.needs.length;
+    const all = [...attention.needs, ...(attention.news ?? [])];
+    const needs = this.#settled({ ...attention, needs: all });
+    this.#isSettling = needs.length < all.length;
     for (const channel of this.#channels.values()) channel.offer(needs);
   }
 

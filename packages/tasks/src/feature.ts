@@ -19,7 +19,8 @@ export function tasksOf(repository: string): Feature<TaskBoard> {
 }
 
 async function inspect(inspection: Inspection): Promise<Need[]> {
-  return (await import("./stranded.ts")).strandedTasks(inspection);
+  const [{ strandedTasks }, { finishedTeams }] = await Promise.all([import("./stranded.ts"), import("./finished-teams.ts")]);
+  return (await Promise.all([strandedTasks(inspection), finishedTeams(inspection)])).flat();
 }
 
 /** Whether this agent holds a task, as far as it knows without asking. */

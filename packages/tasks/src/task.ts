@@ -39,6 +39,8 @@ export interface Task {
   readonly rounds?: number;
   /** Of a done task: false if its holder worked elsewhere than in a worktree of ours. Absent if it changed nothing. */
   readonly landed?: boolean;
+  /** The branch that it landed on. */
+  readonly into?: string;
   readonly attachments: readonly Attachment[];
   readonly resultAttachments: readonly Attachment[];
   /** As in an agent's profile. */

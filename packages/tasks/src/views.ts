@@ -30,6 +30,7 @@ export function viewOf(task: StoredTask, repository: string): Task {
     base,
     rounds,
     landed: task.landed,
+    into: task.landed ? task.where?.branch : undefined,
     attachments: task.attachments ?? [],
     resultAttachments: task.resultAttachments ?? [],
     repository,

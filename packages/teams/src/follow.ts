@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadSettings } from "@bridge-harness/connect/internal";
-import type { Agent, Need } from "@bridge-harness/core";
-import type { WorkState } from "@bridge-harness/landing";
+import type { Agent } from "@bridge-harness/core";
 import { hasCode } from "@bridge-harness/system";
 import { type Task, tasks } from "@bridge-harness/tasks";
+import type { Report } from "@bridge-harness/usage/internal";
 import { Progress } from "./progress.ts";
+import { readReport } from "./report.ts";
 import { type MemberStatus, teamStatus } from "./team.ts";
 import type { Team } from "./team-file.ts";
 import type { TeamRecord } from "./team-record.ts";
@@ -16,9 +17,7 @@ export interface RunResult {
   readonly ok: boolean;
   readonly tasks: readonly Task[];
   readonly members: readonly MemberStatus[];
-  readonly work?: WorkState;
-  /** What the landing still needs of the person, such as a base that conflicts with the branch. */
-  readonly needs?: readonly Need[];
+  readonly report: Report;
 }
 
 type Sight = Pick<RunResult, "tasks" | "members">;
@@ -40,8 +39,6 @@ export async function follow(
   const isOurs = (task: Task): boolean =>
     (isUnfinished(task) || task.since > (run?.after ?? 0)) &&
     [task.author, task.assignee].some((name) => names.has(name ?? ""));
-  const readWork = async (): Promise<WorkState | undefined> =>
-    into ? (await import("@bridge-harness/landing")).readWork({ cwd: folder, into }, env) : undefined;
   // A dead holder's task goes to another only after its grace period.
   const stalledMs = ((loadSettings(env).limits.taskGraceSeconds ?? 30) + 30) * 1000;
   const progress = new Progress(tell);
@@ -69,7 +66,13 @@ export async function follow(
   }
   const hasLanded = sight.tasks.some(({ landed }) => landed);
   const ok = ending === "finished" && hasLanded && !sight.tasks.some(({ state }) => state === "failed");
-  return { ending, ok, ...sight, work: await readWork(), needs: progress.landingNeeds };
+  const report = await readReport(person, env, {
+    cwd: folder,
+    repository: person.self.repository,
+    since: run?.startedAt,
+    run: { team: team.name, tasks: sight.tasks, into },
+  });
+  return { ending, ok, ...sight, report };
 }
 
 /**

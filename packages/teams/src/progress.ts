@@ -1,10 +1,9 @@
-import type { Agent, Need } from "@bridge-harness/core";
+import type { Agent } from "@bridge-harness/core";
 import type { Task } from "@bridge-harness/tasks";
+import { needLine, standingOfTask as standing } from "@bridge-harness/usage/internal";
 
 /** Tells each change of a task, and each thing that needs the person, once. */
 export class Progress {
-  /** As of the last look. */
-  landingNeeds: readonly Need[] = [];
   readonly #tell: (line: string) => void;
   readonly #standings = new Map<string, string>();
   readonly #toldNeeds = new Set<string>();
@@ -19,7 +18,7 @@ export class Progress {
     const changed = tasks.filter((task) => this.#standings.get(task.id) !== standing(task));
     for (const task of changed) {
       this.#standings.set(task.id, standing(task));
-      this.#tell(`${new Date().toLocaleTimeString("sv")}  ${taskLine(task)}`);
+      this.#tell(`${new Date().toLocaleTimeString("sv")}  ${task.id}  ${task.title}: ${standing(task)}`);
     }
     return changed.length > 0;
   }
@@ -28,7 +27,6 @@ export class Progress {
   async showNeeds(person: Agent, names: ReadonlySet<string>): Promise<void> {
     const { needs } = await person.attention(person.self.id);
     const ours = needs.filter(({ agent, kind }) => names.has(agent.name) || kind === "landing");
-    this.landingNeeds = ours.filter(({ kind }) => kind === "landing");
     for (const need of ours) {
       const { id } = need;
       if (!this.#lastNeeds.has(id) || this.#toldNeeds.has(id)) continue;
@@ -37,21 +35,4 @@ export class Progress {
     }
     this.#lastNeeds = new Set(ours.map(({ id }) => id));
   }
-}
-
-export function needLine({ summary, detail, remedy }: Need): string {
-  return `${summary}${detail ? ` (${detail})` : ""}. ${remedy}`;
-}
-
-export function taskLine(task: Task): string {
-  return `${task.id}  ${task.title}: ${standing(task)}`;
-}
-
-function standing({ state, step, assignee, after, rounds, landed, waiting }: Task): string {
-  if (state === "done") return landed ? "landed" : landed === false ? "done, not landed" : "done, with no change";
-  if (state === "blocked") return `waits for ${after.join(", ")}`;
-  if (state !== "working") return state;
-  if (waiting) return `waits ${waiting}`;
-  if (step) return { check: "being checked", review: "in review", land: "landing" }[step];
-  return rounds ? `back with ${assignee} (round ${rounds})` : `with ${assignee}`;
 }

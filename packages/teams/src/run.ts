@@ -1,6 +1,7 @@
 import type { Agent } from "@bridge-harness/core";
 import { BridgeError } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
+import { reportText } from "@bridge-harness/usage/internal";
 import { follow, isUnfinished, type RunResult } from "./follow.ts";
 import { teamStatus } from "./team.ts";
 import type { Team } from "./team-file.ts";
@@ -35,7 +36,7 @@ export async function teamRun(
   if (!goal && !earlier && !isBegun && team.agents.every((member) => member.tasks.length === 0)) {
     throw invalid('there is nothing to do. Give a goal, as in `bridge-harness team run "GOAL"`');
   }
-  const run = (!goal && earlier) || { after: Math.max(0, ...board.map(({ since }) => since)) };
+  const run = (!goal && earlier) || { after: Math.max(0, ...board.map(({ since }) => since)), startedAt: Date.now() };
 
   const failed = (await teamUp(person, env, team, options)).filter(({ ok }) => !ok).map(({ name }) => name);
   const record = readTeamRecord(env, which);
@@ -53,6 +54,17 @@ export async function teamRun(
   const asking = goal && lead ? giveGoal(person, lead, text, during) : undefined;
   const [result] = await Promise.all([following, asking]).finally(() => over.abort());
   return result;
+}
+
+/** How `team run` ends. */
+export function describeRun({ ending, members, report }: RunResult): string {
+  if (ending === "left") {
+    return "The team is still running. `bridge-harness team run` follows it again, `team attach` shows it, and `team down` stops it.";
+  }
+  const troubles = members.flatMap(({ name, status, failure }) =>
+    failure ? `${name}'s last turn failed: ${failure}` : status === "offline" ? `${name} is offline.` : [],
+  );
+  return [...(ending === "stalled" ? ["Nothing can move any more.", ...troubles] : []), reportText(report)].join("\n");
 }
 
 /** Asking, and not sending, keeps the lead's "I have added ten tasks" from being mail that needs the person. */

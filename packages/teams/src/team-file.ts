@@ -6,6 +6,7 @@ import { fitsReviewer, reviewersIn } from "@bridge-harness/landing/reviewers";
 import { hasCode, quote } from "@bridge-harness/system";
 import { rewriteFile } from "@bridge-harness/system/files";
 import { describeIssue, parseTypedJson, typedKey } from "@bridge-harness/system/json";
+import type { Amount } from "@bridge-harness/usage/internal";
 import * as z from "zod/mini";
 import { type AvailableHost, proposeTeam } from "./proposal.ts";
 
@@ -30,6 +31,7 @@ export interface TeamMember {
   readonly args?: readonly string[];
   /** `NAME` passes a variable on, and `NAME=VALUE` sets one. */
   readonly env?: readonly string[];
+  readonly budget?: Amount;
 }
 
 /** How the tasks of members with a worktree land. */
@@ -51,11 +53,17 @@ export interface Team {
   readonly work?: TeamWork;
   /** For a team that works unattended. */
   readonly hopLimit?: number;
+  /** For all its members, and what they spawn. */
+  readonly budget?: Amount;
   readonly agents: readonly TeamMember[];
 }
 
 const largestFile = 1024 * 1024;
 const text = z.string().check(z.trim(), z.minLength(1));
+
+const budget = z
+  .strictObject({ dollars: z.optional(z.number().check(z.positive())), tokens: z.optional(z.int().check(z.positive())) })
+  .check(z.refine(({ dollars, tokens }) => (dollars ?? tokens) !== undefined, "must have dollars or tokens"));
 
 const member = z.strictObject({
   name: text,
@@ -71,6 +79,7 @@ const member = z.strictObject({
   permissions: z.optional(z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(permissionLevels))),
   args: z.optional(z.array(z.string())),
   env: z.optional(z.array(z.string().check(z.trim()))),
+  budget: z.optional(budget),
 });
 
 const work = z.strictObject({
@@ -87,6 +96,7 @@ const team = z.strictObject({
   goal: z.optional(text),
   work: z.optional(work),
   hopLimit: z.optional(z.int().check(z.gte(1))),
+  budget: z.optional(budget),
   agents: z.array(member),
 });
 
@@ -124,7 +134,7 @@ async function readText(path: string): Promise<string> {
 }
 
 function parseTeam(source: string, path: string): Team {
-  const keys = [team, member, work].flatMap(({ shape }) => Object.keys(shape));
+  const keys = [team, member, work, budget].flatMap(({ shape }) => Object.keys(shape));
   const result = team.safeParse(parseTypedJson(source, path, keys, "INVALID_TEAM"));
   if (!result.success) throw invalid(`in ${path}, ${describeIssue(result.error)}.`);
   const names = new Set<string>();

@@ -18,7 +18,7 @@ export interface TeamRecord {
   /** Those who have left the file since, and may still be running. */
   readonly former?: readonly string[];
   /** The last `team run`, until the team is taken down. Tasks that ended up to the time `after` are not its own. */
-  readonly run?: { readonly after: number };
+  readonly run?: { readonly after: number; readonly startedAt?: number };
 }
 
 const text = z.optional(z.string());
@@ -58,7 +58,7 @@ const format: Format<TeamRecord> = {
       }),
     ),
     former: texts,
-    run: z.optional(z.object({ after: z.number() })),
+    run: z.optional(z.object({ after: z.number(), startedAt: z.optional(z.number()) })),
   }),
 };
 

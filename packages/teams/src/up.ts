@@ -3,6 +3,7 @@ import { type Agent, projectRoot } from "@bridge-harness/core/internal";
 import { missingReviewers } from "@bridge-harness/landing/reviewers";
 import { outsideRepository, quote } from "@bridge-harness/system";
 import { tasks } from "@bridge-harness/tasks";
+import { declareBudgets } from "./budgets.ts";
 import { changesBetween } from "./changes.ts";
 import { hostFor } from "./launch.ts";
 import { launchOfMember, type MemberLaunch } from "./members.ts";
@@ -36,6 +37,7 @@ export async function teamUp(
   const missing = new Set(states.filter(({ status }) => status === "offline").map(({ name }) => name));
   const panes = team.agents.filter(({ name, worker }) => missing.has(name) && !worker);
   for (const { cli } of panes) await hostFor(cli, person.self.cwd, env);
+  await declareBudgets(person, env, team, tell);
   const record = await recordTeam(person, env, team, options);
 
   const { detectMultiplexer, openDetached } = await import("@bridge-harness/terminal");

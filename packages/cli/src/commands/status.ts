@@ -27,6 +27,8 @@ const headings: Record<Need["kind"], string> = {
   "stuck-task": "Stuck",
   "stuck-mail": "Stuck",
   stopped: "Stuck",
+  budget: "Budgets",
+  finished: "Finished",
   "loop-limit": "Stuck",
 };
 

@@ -3,6 +3,7 @@ import { type Agent, type Bridge, frameHistory } from "@bridge-harness/core/inte
 import { callTool, describeAdded, describeTask, typedEdit } from "@bridge-harness/kit/internal";
 import { duration } from "@bridge-harness/system";
 import { listTasks, type Task, type TaskBoard, type TaskEdit, tasks } from "@bridge-harness/tasks";
+import type { Spending } from "@bridge-harness/usage/internal";
 import type { Command } from "commander";
 import { inAgentShell } from "../agent-shell.ts";
 import { attachmentLine, attachmentsJson, attachOption, filesOf } from "../attachments.ts";
@@ -134,6 +135,11 @@ export async function tasksHere(bridge: Bridge): Promise<Task[]> {
   return listTasks(bridge, await bridge.repositoryOf(process.cwd(), process.env.BRIDGE_PROJECT?.trim() || undefined));
 }
 
+async function costed(bridge: Bridge, all: readonly Task[]): Promise<(Task & { readonly usage?: Spending })[]> {
+  const { withUsage } = await import("@bridge-harness/usage/internal");
+  return withUsage(bridge, all, loadSettings(process.env).prices);
+}
+
 function atBoard(work: (board: TaskBoard, agent: Agent) => Promise<void>): Promise<void> {
   return asPerson({ sendOnly: true }, (agent) => work(agent.feature(tasks), agent));
 }
@@ -158,8 +164,8 @@ async function add(words: string[], flags: AddFlags): Promise<void> {
 }
 
 async function list({ json }: Flags): Promise<void> {
-  const printAll = async (all: readonly Task[]): Promise<void> => {
-    if (json) return printJson(all);
+  const printAll = async (bridge: Bridge, all: readonly Task[]): Promise<void> => {
+    if (json) return printJson(await costed(bridge, all));
     const rows = all.map((task) => [
       task.id,
       duration(Date.now() - task.since),
@@ -168,11 +174,11 @@ async function list({ json }: Flags): Promise<void> {
     ]);
     await print(all.length > 0 ? table([["ID", "FOR", "TITLE", "STATE"], ...rows]) : "This repository has no tasks.");
   };
-  if (!(await inAgentShell(process.env))) return observing(async (bridge) => printAll(await tasksHere(bridge)));
+  if (!(await inAgentShell(process.env))) return observing(async (bridge) => printAll(bridge, await tasksHere(bridge)));
   await atBoard(async (board, agent) => {
     if (!json) return print((await callTool("task", { action: "list" }, { agent })).text);
     warn(peersTextWarning);
-    await printAll(await board.list());
+    await printAll(agent, await board.list());
   });
 }
 
@@ -213,7 +219,9 @@ async function show(agent: Agent, task: Task, { json }: Flags): Promise<void> {
   const attachments = await attachmentsJson(agent, task.attachments);
   const resultAttachments = await attachmentsJson(agent, task.resultAttachments);
   if (forModel) warn(peersTextWarning);
-  if (json) return printJson({ ...task, attachments, resultAttachments });
+  const usage = (await costed(agent, [task]))[0]?.usage;
+  if (json) return printJson({ ...task, attachments, resultAttachments, usage });
+  const { spendingText } = await import("@bridge-harness/usage/internal");
   const section = (heading: string, ...texts: (string | null | undefined)[]): string[] => {
     const lines = texts.flatMap((text) => (text ? text.split(/\r?\n/) : []));
     return lines.length > 0 ? [heading, ...lines.map((line) => `  ${line}`)] : [];
@@ -225,6 +233,7 @@ async function show(agent: Agent, task: Task, { json }: Flags): Promise<void> {
       ...section("Details", details, ...attachments.map(attachmentLine)),
       ...section("Begun before", note),
       ...section("Branch", task.branch),
+      ...section("Cost", usage && spendingText(usage)),
       ...section("Result", result, ...resultAttachments.map(attachmentLine)),
     ].join("\n"),
   );

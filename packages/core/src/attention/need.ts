@@ -18,6 +18,8 @@ export interface Need {
     | "stuck-mail"
     | "held-mail"
     | "stopped"
+    | "budget"
+    | "finished"
     | "loop-limit";
   /** The same wherever and whenever this event is seen. */
   readonly id: string;
@@ -27,6 +29,8 @@ export interface Need {
   readonly about?: string;
   /** The key of the repository whose task it is about. */
   readonly repository?: string;
+  /** The ids of the agents whose work it stops. Their mail and tasks are not also called stuck. */
+  readonly holds?: readonly string[];
   readonly since: number;
   /** One line. It holds names, and no other text of a peer's or a provider's. */
   readonly summary: string;
@@ -41,6 +45,8 @@ export interface Need {
 export interface Attention {
   /** Oldest first. */
   readonly needs: readonly Need[];
+  /** What a notification tells of though it needs nobody: that a team has `finished`. Absent if there is none. */
+  readonly news?: readonly Need[];
   /** The open requests that wait for someone else, oldest first. */
   readonly requests: readonly Pick<OpenRequest, "id" | "from" | "to" | "excerpt" | "timestamp">[];
   /** The default roster, and any longer absent agent that a need is about. */

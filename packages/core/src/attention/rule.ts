@@ -67,10 +67,15 @@ export function judge(facts: Facts): Attention {
   // One event is one need. The later in the list says more.
   const events = new Map(all.map((need) => [need.id, need]));
   for (const { need } of facts.dismissed) events.delete(need);
-  const needs = [...events.values()];
+  const heldUp = new Set(facts.inspected.flatMap(({ holds = [] }) => holds));
+  const isEcho = ({ kind, agent }: Need): boolean =>
+    (kind === "stuck-mail" || kind === "stuck-task") && heldUp.has(agent.id) && byId.get(agent.id)?.status === "idle";
+  const needs = [...events.values()].filter((need) => need.kind !== "finished" && !isEcho(need));
+  const news = [...events.values()].filter(({ kind }) => kind === "finished");
   const concerned = new Set(needs.map(({ agent }) => agent.id));
   return {
     needs: needs.map(fitToShow).sort((a, b) => a.since - b.since),
+    ...(news.length > 0 && { news: news.map(fitToShow) }),
     requests: open
       .filter((request) => !own.includes(request.to.id) && !dropped.includes(request))
       .map(({ id, from, to, excerpt, timestamp }) => ({ id, from, to, excerpt, timestamp }))

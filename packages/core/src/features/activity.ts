@@ -17,12 +17,20 @@ export interface Activity {
   /** The id of its person, which differs for each home on each machine. */
   readonly home: string | undefined;
   readonly isIdle: boolean;
+  /** It is in a turn, and not at a dialog. */
+  readonly isBusy: boolean;
   /** It is idle, and mail would wake it now. */
   readonly isFree: boolean;
   /** Resolves once the agent has connected. */
   ready(): Promise<void>;
   /** Keeps mail from starting a turn, and gives this reason on the roster, until it is called with `undefined`. */
   holdWakes(reason: string | undefined): void;
+  /** No mail starts a turn until the promise that `learn` gives has resolved. It must not reject. */
+  beforeWake(learn: () => Promise<unknown>): void;
+  /** Stops the running turn, where its host can. Its requests stay in hand, and its task its own. Hold wakes first. */
+  suspendTurn(): Promise<void>;
+  /** Has a suspended turn go on. `why` is a sentence that tells the model what had stopped it. */
+  resumeTurn(why: string): Promise<void>;
   /** While it waits out a failed turn: whether it is to be woken afterwards, to go on. */
   hasUnfinishedWork(has: boolean): void;
   /** Lets in all mail that was stored before the call, and gives the unread. */
@@ -66,11 +74,17 @@ export function activityOf(gate: WakeGate, requests: Requests, feature: string):
     get isIdle() {
       return presence.condition.status === "idle";
     },
+    get isBusy() {
+      return presence.condition.status === "busy";
+    },
     get isFree() {
       return link.broker !== undefined && presence.condition.status === "idle" && !presence.condition.obstacle;
     },
     ready: () => link.call(async () => {}),
     holdWakes: (reason) => gate.holdWakes(reason, feature),
+    beforeWake: (learn) => void gate.beforeWake.add(learn),
+    suspendTurn: async () => gate.suspension?.suspend(),
+    resumeTurn: async (why) => gate.suspension?.resume(why),
     hasUnfinishedWork: (has) => gate.unfinished.emit(has),
     async unread() {
       await mailbox.catchUp();

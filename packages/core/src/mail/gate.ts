@@ -35,6 +35,10 @@ export class WakeGate {
   readonly unfinished: Signal<[boolean]> = new Signal();
   /** The host's final answer is its reply, as a worker's is. */
   answersInTurn = false;
+  /** Present while a host is attached. */
+  suspension: { suspend(): Promise<void>; resume(why: string): Promise<void> } | undefined;
+  /** Each gives what a feature has yet to learn before it knows whether to hold wakes. None rejects. */
+  readonly beforeWake: Set<() => Promise<unknown>> = new Set();
   readonly overseer: string | undefined;
   readonly #pause: PauseWatch;
   readonly #hasEntered = new WeakSet<Message>();
@@ -98,7 +102,7 @@ export class WakeGate {
     return () => {
       if (stops.length === 0) return;
       for (const stop of stops.splice(0)) stop();
-      this.#reader = this.#context = undefined;
+      this.#reader = this.#context = this.suspension = undefined;
       this.answersInTurn = false;
       this.lineage.hasPrompts = false;
       this.lineage.reset();
@@ -160,6 +164,7 @@ export class WakeGate {
   async check(): Promise<void> {
     if (!this.member.presence.verified) await this.member.presence.verify();
     await this.#pause.refreshing;
+    for (const learn of this.beforeWake) await learn();
   }
 
   /** Puts the status on the roster, with the first reason why mail would not get through. */

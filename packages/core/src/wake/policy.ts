@@ -77,6 +77,10 @@ export class WakePolicy implements Waker {
     this.#turns = new Turns(gate, requests, route, this.#recovery, (stopped) =>
       stopped ? this.#stoppedByOrder() : this.#review(),
     );
+    gate.suspension = {
+      suspend: async () => ((await this.#turns.suspend()) ? this.interrupted() : this.#review()),
+      resume: (why) => this.#turns.resume(why),
+    };
     // An adapter states its status and obstacle right after attaching.
     queueMicrotask(() => this.#review());
   }
@@ -139,7 +143,7 @@ export class WakePolicy implements Waker {
   interrupted({ newer = 0 }: { readonly newer?: number } = {}): void {
     this.#turns.interrupted();
     // Such a host has no person whose next prompt would bring the rest of its mail.
-    if (!this.#route.answersInTurn) this.#mute(newer);
+    if (!this.#route.answersInTurn && !this.#turns.suspended) this.#mute(newer);
     this.#putBack();
     this.status("idle");
   }

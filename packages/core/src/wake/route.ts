@@ -13,6 +13,11 @@ export type WakeRoute = {
   readonly reportsTurns?: boolean;
   /** Stops the running turn and its command, as Esc would. The core then waits for the status to be `idle`. */
   interrupt?(): void | Promise<void>;
+  /**
+   * In place of `interrupt`, when a budget is spent. From `true` until `false`, the running turn may end but must not
+   * go on to more work. If it is stopped, its batch is released, and is delivered again once the budget is raised.
+   */
+  suspend?(isSuspended: boolean): void;
 } & (
   | {
       /** Hands `batch.text` to the host. Returning is no receipt: that is {@link Waker.confirm} or `batch.confirm`. */

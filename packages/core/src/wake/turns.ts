@@ -1,7 +1,11 @@
 import { countdown, messageOf, printable } from "@bridge-harness/system";
 import pLimit from "p-limit";
+import { noteDelay } from "../history/delays.ts";
 import type { InterruptOutcome, Status } from "../identity/presence.ts";
 import type { WakeGate } from "../mail/gate.ts";
+import { goOnPart } from "../mail/going-on.ts";
+import { sendNotice } from "../mail/notice.ts";
+import { entryId } from "../protocol/ids.ts";
 import { withoutSecrets } from "../protocol/secret-text.ts";
 import type { Requests } from "../requests/requests.ts";
 import { Signal } from "../signal.ts";
@@ -16,13 +20,17 @@ const unreportedMs = 10_000;
 export class Turns {
   /** While true, no wake may start another turn. */
   interrupting = false;
+  /** Its last turn was stopped so as to go on later. That ended no request, and no task. */
+  suspended = false;
   readonly #gate: WakeGate;
   readonly #requests: Requests;
   readonly #route: WakeRoute;
   readonly #recovery: Recovery;
+  readonly #oneAtATime = pLimit(1);
   readonly #statusChanged = new Signal();
   readonly #stops: (() => void)[];
   #status: Status = "idle";
+  #dialogSince = 0;
   #unreported: NodeJS.Timeout | undefined;
 
   /** `onInterrupt` is called when an interrupt is over, with whether it stopped a turn. */
@@ -34,7 +42,6 @@ export class Turns {
     onInterrupt: (stopped: boolean) => void,
   ) {
     const { presence } = gate.member;
-    const oneAtATime = pLimit(1);
     this.#gate = gate;
     this.#requests = requests;
     this.#route = route;
@@ -43,7 +50,7 @@ export class Turns {
       gate.entered.on(() => this.#watchForEnd()),
       gate.mailbox.orders.on((order) => {
         if (order.kind !== "interrupt" || order.run !== presence.run) return;
-        void oneAtATime(async () => {
+        void this.#oneAtATime(async () => {
           const outcome = await this.#interrupt(order.id);
           onInterrupt(outcome.wasRunning && !outcome.problem);
           await presence.update({ interrupts: [...(presence.condition.interrupts?.slice(-3) ?? []), outcome] });
@@ -62,6 +69,7 @@ export class Turns {
   set status(status: Status) {
     if (status === "idle") this.#gate.lineage.endTurn();
     if (status === this.#status) return;
+    if (status === "waiting" || this.#status === "waiting") this.#noteDialog(status !== "waiting");
     this.#status = status;
     this.#recovery.isIdle = status === "idle";
     this.#statusChanged.emit();
@@ -76,7 +84,35 @@ export class Turns {
     this.#watchForEnd();
   }
 
+  /** Resolves with whether it stopped a turn, which its host may or may not have reported. */
+  suspend(): Promise<boolean> {
+    return this.#oneAtATime(async () => {
+      if (this.#status === "idle" || !(this.#route.suspend ?? this.#route.interrupt)) return false;
+      this.suspended = true;
+      this.#route.suspend?.(true);
+      return !this.#route.suspend && !(await this.#interrupt("suspend")).problem;
+    });
+  }
+
+  /** Wakes a host whose turn was suspended, and tells its model `why` that was. */
+  resume(why: string): Promise<void> {
+    return this.#oneAtATime(async () => {
+      if (!this.suspended) return;
+      const { link, identity } = this.#gate.member;
+      if (this.#route.suspend) this.#route.suspend(false);
+      else if (this.#status === "idle") {
+        const content = `${why} Go on with that work from where it stopped.`;
+        const notice = { id: entryId(), to: identity.profile, content, wake: true, parts: { [goOnPart]: true } };
+        await link.call((broker) => sendNotice(broker, link, notice));
+        await this.#gate.mailbox.catchUp();
+      }
+      this.suspended = false;
+    });
+  }
+
   ended(end: TurnEnd): void {
+    if (this.suspended && this.interrupting) return;
+    this.suspended = false;
     const words = end.words && this.#scrubbed(end.words);
     const cause = end.failure === undefined ? undefined : presentable(this.#scrubbed(end.failure));
     clearTimeout(this.#unreported);
@@ -95,6 +131,7 @@ export class Turns {
   }
 
   interrupted(): void {
+    if (this.suspended) return;
     this.#requests.inHand.failAll("was interrupted by its person");
     this.#recovery.interrupted();
     this.#gate.turnOver.emit({ interrupted: true });
@@ -111,9 +148,18 @@ export class Turns {
     return withoutSecrets(text, this.#gate.member.secrets?.() ?? process.env);
   }
 
+  /** For the report of how the time was spent. */
+  #noteDialog(isOver: boolean): void {
+    const { link, identity, notices } = this.#gate.member;
+    const now = link.clock.shared;
+    if (!isOver) this.#dialogSince = now;
+    const delay = { agent: identity.profile, since: this.#dialogSince, until: isOver ? now : undefined };
+    notices.inBackground("note its wait", noteDelay(link, { kind: "dialog", ...delay }));
+  }
+
   #watchForEnd(): void {
     clearTimeout(this.#unreported);
-    if (this.#stops.length === 0 || this.#status !== "idle" || !this.#route.reportsTurns) return;
+    if (this.#stops.length === 0 || this.#status !== "idle" || this.suspended || !this.#route.reportsTurns) return;
     this.#unreported = setTimeout(() => this.#requests.inHand.turnWentUnreported(), unreportedMs).unref();
   }
 

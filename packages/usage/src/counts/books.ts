@@ -109,8 +109,8 @@ export class Books {
     const account = await this.#open();
     const { agent } = account;
     const stored = sheets.find((sheet) => sheet.agent === agent);
-    const { name } = this.#context.self();
-    const before: Sheet = { hour, agent, minutes: [], digests: "", latest: [], ...stored, name, account };
+    const { name, repository } = this.#context.self();
+    const before: Sheet = { hour, agent, minutes: [], digests: "", latest: [], ...stored, name, repository, account };
     const sheet = requests.reduce(entered, before);
     if (sheet === before) return;
     const day = dayOf(hour);

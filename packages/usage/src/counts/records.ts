@@ -1,6 +1,7 @@
 // What the broker keeps. Only the holder of an agent's id writes that agent's records, so no lock is needed.
-import type { FeatureRecords, Key } from "@bridge-harness/core";
+import type { Bridge, FeatureRecords, Key } from "@bridge-harness/core";
 import * as z from "zod/mini";
+import { namespace } from "./namespace.ts";
 import type { Quota } from "./request.ts";
 import { type Tally, tallySchema } from "./tally.ts";
 
@@ -9,6 +10,10 @@ export type Tables = <T extends object>(
   name: string,
   schema: z.ZodMiniType<T>,
 ) => Pick<FeatureRecords<T>, "get" | "list">;
+
+export function tablesOf(bridge: Bridge): Tables {
+  return (name, schema) => bridge.recordsOf(namespace, name, schema);
+}
 
 export interface TaskName {
   readonly repository: string;
@@ -49,6 +54,7 @@ export interface Sheet {
   readonly hour: number;
   readonly agent: string;
   readonly name: string;
+  readonly repository?: string;
   readonly minutes: readonly Minute[];
   /** The digests of the requests' ids, end to end. */
   readonly digests: string;
@@ -81,6 +87,7 @@ export const sheetSchema: z.ZodMiniType<Sheet> = z.object({
   hour: z.int(),
   agent: text,
   name: text,
+  repository: z.optional(text),
   minutes: z.array(z.object({ at: z.number(), task, tallies })),
   digests: z.string(),
   latest: z.array(z.object({ digest: text, at: z.number(), task, tally: tallySchema })),

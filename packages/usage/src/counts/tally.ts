@@ -9,7 +9,7 @@ export interface Tally extends Omit<ModelRequest, "id" | "at"> {
 }
 
 /** The sizes of input past which some model charges more for the whole request. */
-export const priceSteps: readonly number[] = [32_000, 128_000, 200_000, 256_000, 272_000, 512_000];
+export const priceSteps: readonly number[] = [100_000, 128_000, 199_999, 200_000, 256_000, 272_000, 512_000];
 
 const figures = ["inputTokens", "cachedTokens", "cacheWriteTokens", "outputTokens", "dollars"] as const;
 const longestName = 200;

@@ -1,0 +1,2 @@
+/** What the records are kept under. */
+export const namespace = { name: "usage" } as const;
