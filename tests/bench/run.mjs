@@ -15,6 +15,7 @@ const parts = [
   "landing",
   "offers",
   "recovery",
+  "usage",
   "keeper",
   "share",
   "hosts",

@@ -36,5 +36,13 @@ function measureAt(count) {
 
 export async function measure() {
   const [few, many] = [most / 10, most].map((count) => count.toLocaleString("en"));
-  return [atMost(12, `\`usage\` over ${many} requests, against ${few}`, "ms", await measureAt(most / 10), await measureAt(most))];
+  return [
+    atMost(
+      12,
+      `\`usage\` over ${many} requests, against ${few}`,
+      "ms",
+      await measureAt(most / 10),
+      await measureAt(most),
+    ),
+  ];
 }

@@ -26,7 +26,8 @@ async function createStage(prepare = async (_box) => {}) {
     async host(id: string, options = {}) {
       const agent = await join(id, options);
       const host = manualHost(agent, { interrupt: () => host.waker.interrupted() });
-      const isHeld = () => until(`${id} to be held`, () => agent.self.status === "idle" && /budget/.test(agent.self.reason));
+      const isHeld = () =>
+        until(`${id} to be held`, () => agent.self.status === "idle" && /budget/.test(agent.self.reason));
       return { agent, isHeld, ...host };
     },
   };
@@ -45,7 +46,9 @@ test.for(brokers)("on $name, a spent budget stops a team, keeps its work, and a 
   const ofBudget = async () => (await needs()).filter(({ kind }) => kind === "budget");
   expect(await ofBudget()).toEqual([]);
   await spend(ann.agent);
-  expect(await ofBudget()).toMatchObject([{ summary: "The budget of team shop is nearly spent: $8.00 of $10.00 (80%)" }]);
+  expect(await ofBudget()).toMatchObject([
+    { summary: "The budget of team shop is nearly spent: $8.00 of $10.00 (80%)" },
+  ]);
 
   await spend(ann.agent, 2);
   await Promise.all([ann.isHeld(), bob.isHeld()]);
@@ -87,7 +90,10 @@ test("no agent raises or leaves its budget, and a restart does not reset it", as
   const key = ["usage/budget", id];
   const stored = await broker.records.get(key);
   const record = JSON.parse(stored);
-  for (const written of [JSON.stringify({ ...record, limit: { tokens: 1e9 }, revision: record.revision + 1 }), undefined]) {
+  for (const written of [
+    JSON.stringify({ ...record, limit: { tokens: 1e9 }, revision: record.revision + 1 }),
+    undefined,
+  ]) {
     await broker.records.put(key, written);
     await spend(ann.agent);
     expect(ann.agent.self.reason).toContain("budget of 200 tokens is spent");
@@ -96,7 +102,10 @@ test("no agent raises or leaves its budget, and a restart does not reset it", as
 
   await ann.agent.close();
   await person.send("id:first", "Go on.", { expectReply: false });
-  const [again, successor] = [await host("first", { team: "shop", name: "other" }), await host("new", { team: "shop", name: "ann" })];
+  const [again, successor] = [
+    await host("first", { team: "shop", name: "other" }),
+    await host("new", { team: "shop", name: "ann" }),
+  ];
   await Promise.all([again.isHeld(), successor.isHeld()]);
   expect(again.batches).toEqual([]);
   expect((await run(["budget", "other", "--reset"])).stdout).toContain("0 tokens of 200 tokens");
@@ -115,7 +124,9 @@ test("dollars are refused for a model with no price, and one that turns up later
     await spend(ann.agent, 1, { model: "home-made" });
     return !ann.agent.self.wakeable;
   });
-  expect(await needs()).toMatchObject([{ kind: "budget", detail: '"home-made"', remedy: expect.stringContaining("prices") }]);
+  expect(await needs()).toMatchObject([
+    { kind: "budget", detail: '"home-made"', remedy: expect.stringContaining("prices") },
+  ]);
   await box.write(joinPath(box.bridgeHome, "settings.json"), { prices: { "home-made": { input: 0, output: 0 } } });
   await until("ann to be free", () => ann.agent.self.wakeable);
 });

@@ -35,7 +35,8 @@ const spendingCommands = ["report", "budget NAME AMOUNT", "worker update --budge
 const deletingCommands = ["broker retention", "forget", "worker remove"];
 
 export async function refuseInAgentShell(command: string): Promise<void> {
-  const isPersons = [...personsCommands, ...spendingCommands, ...deletingCommands].includes(command) || command.startsWith("share ");
+  const isPersons =
+    [...personsCommands, ...spendingCommands, ...deletingCommands].includes(command) || command.startsWith("share ");
   if (!isPersons || !(await inAgentShell(process.env))) return;
   const remedy = `Ask your user to run \`bridge-harness ${command}\` in a terminal of their own`;
   throw new BridgeError("NOT_ALLOWED", `only a person may do this, and this is an agent's shell. ${remedy}.`);

@@ -15,6 +15,7 @@ test("--since takes a length of time, a clock's time or a date, and refuses anyt
     "2026-03-01T10:00:00.000Z": new Date(Date.UTC(2026, 2, 1, 10)),
   };
   for (const [typed, time] of Object.entries(cases)) expect(pastTime(typed), typed).toBe(time.getTime());
-  for (const typed of ["", "8", "soon", "25:00", "2026-02-30", "1 month"]) expect(() => pastTime(typed), typed).toThrow("such as");
+  for (const typed of ["", "8", "soon", "25:00", "2026-02-30", "1 month"])
+    expect(() => pastTime(typed), typed).toThrow("such as");
   expect(() => pastTime("2027-01-01")).toThrow("future");
 });

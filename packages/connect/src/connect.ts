@@ -141,7 +141,9 @@ function agentOptions(options: ConnectOptions): AgentOptions {
     duty: options.duty ?? env.BRIDGE_DUTY,
     team: options.team ?? env.BRIDGE_TEAM,
     conversation: conversation && originOf(env, host, conversation),
-    features: [...new Set([...(options.tasks === false ? [] : [tasks]), usageOf(options), ...(options.features ?? [])])],
+    features: [
+      ...new Set([...(options.tasks === false ? [] : [tasks]), usageOf(options), ...(options.features ?? [])]),
+    ],
     secrets: options.secrets ?? (() => options.env ?? process.env),
     proofs: options.proofs ?? proofsOf(env),
     overseer: options.overseer ?? personOf(env).id,

@@ -19,7 +19,10 @@ export function tasksOf(repository: string): Feature<TaskBoard> {
 }
 
 async function inspect(inspection: Inspection): Promise<Need[]> {
-  const [{ strandedTasks }, { finishedTeams }] = await Promise.all([import("./stranded.ts"), import("./finished-teams.ts")]);
+  const [{ strandedTasks }, { finishedTeams }] = await Promise.all([
+    import("./stranded.ts"),
+    import("./finished-teams.ts"),
+  ]);
   return (await Promise.all([strandedTasks(inspection), finishedTeams(inspection)])).flat();
 }
 

@@ -11,11 +11,16 @@ export async function declareBudgets(
   tell?: (line: string) => void,
 ): Promise<void> {
   const inDollars = agents.filter((member) => budget?.dollars ?? member.budget?.dollars);
-  await refuseUnpriced(inDollars.map(({ model }) => model), loadSettings(env).prices ?? {});
+  await refuseUnpriced(
+    inDollars.map(({ model }) => model),
+    loadSettings(env).prices ?? {},
+  );
   const { project } = person.self;
   const standings = await Promise.all([
     declareBudget(person, { scope: { kind: "team", project, team }, name: team }, budget),
-    ...agents.map(({ name, budget }) => declareBudget(person, { scope: { kind: "member", project, team, name }, name }, budget)),
+    ...agents.map(({ name, budget }) =>
+      declareBudget(person, { scope: { kind: "member", project, team, name }, name }, budget),
+    ),
   ]);
   for (const standing of standings.filter((each) => each !== undefined)) {
     const remedy = standing.share >= 1 ? ` No turn starts until you run \`${raiseCommand(standing)}\`.` : "";

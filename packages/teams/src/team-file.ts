@@ -62,7 +62,10 @@ const largestFile = 1024 * 1024;
 const text = z.string().check(z.trim(), z.minLength(1));
 
 const budget = z
-  .strictObject({ dollars: z.optional(z.number().check(z.positive())), tokens: z.optional(z.int().check(z.positive())) })
+  .strictObject({
+    dollars: z.optional(z.number().check(z.positive())),
+    tokens: z.optional(z.int().check(z.positive())),
+  })
   .check(z.refine(({ dollars, tokens }) => (dollars ?? tokens) !== undefined, "must have dollars or tokens"));
 
 const member = z.strictObject({

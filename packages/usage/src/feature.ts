@@ -20,7 +20,11 @@ const glance = { safeParse: (): { data: object } => ({ data: {} }) };
 
 /** The feature, for a home with these prices of its own. They are read anew each time that they are needed. */
 export function usageWith(prices: () => OwnPrices): Feature<Handle> {
-  return { ...namespace, start: (context) => start(context, prices), inspect: (inspection) => inspect(inspection, prices) };
+  return {
+    ...namespace,
+    start: (context) => start(context, prices),
+    inspect: (inspection) => inspect(inspection, prices),
+  };
 }
 
 /** Every agent that `connect` makes has it. Until it counts or has a budget, that costs one read for each connection. */
@@ -33,7 +37,10 @@ export const usage: Feature<Handle> = usageWith(() => ({}));
 export async function countRequests(agent: Agent, requests: readonly ModelRequest[]): Promise<void> {
   const { context, errands, meter } = agent.feature(usage);
   await context.activity.ready();
-  const taskAt = await errands.lookUp(agent, requests.map(({ at }) => at));
+  const taskAt = await errands.lookUp(
+    agent,
+    requests.map(({ at }) => at),
+  );
   await (await meter()).count(requests, taskAt);
 }
 
@@ -77,7 +84,8 @@ function start(context: FeatureContext, prices: () => OwnPrices): Handle {
     activity.beforeWake(() => looking);
   }
   context.onSweep(async (now) => {
-    if ((await context.records("day", glance).list()).length > 0) await (await import("./counts/sweep.ts")).sweep(context, now);
+    if ((await context.records("day", glance).list()).length > 0)
+      await (await import("./counts/sweep.ts")).sweep(context, now);
   });
   return { context, errands: new Errands(context), prices, meter };
 }

@@ -19,7 +19,13 @@ test("a sum of requests costs what the list charges for each, also where a long 
   const models = fc.constantFrom("claude-sonnet-4-5", "gpt-5", "gemini-2.5-pro", "deepseek-chat");
   const agrees = fc.asyncProperty(models, fc.array(request, { minLength: 1, maxLength: 6 }), async (model, all) => {
     const requests = all.map(([fresh, cachedTokens, cacheWriteTokens, outputTokens]) => {
-      return { model, inputTokens: fresh + cachedTokens + cacheWriteTokens, cachedTokens, cacheWriteTokens, outputTokens };
+      return {
+        model,
+        inputTokens: fresh + cachedTokens + cacheWriteTokens,
+        cachedTokens,
+        cacheWriteTokens,
+        outputTokens,
+      };
     });
     const listed = requests.map((each) => {
       const cache = { cache_read_tokens: each.cachedTokens, cache_write_tokens: each.cacheWriteTokens };
@@ -33,9 +39,8 @@ test("a sum of requests costs what the list charges for each, also where a long 
 });
 
 test("requests are kept apart at every size past which the list charges more", async () => {
-  const starts = new Set();
-  JSON.stringify(await waitForUpdate(), (key, value) => (key === "start" && starts.add(value), value));
-  expect(priceSteps).toEqual(expect.arrayContaining([200_000, ...starts]));
+  const starts = JSON.stringify(await waitForUpdate()).match(/(?<="start":)\d+/g);
+  expect(priceSteps).toEqual(expect.arrayContaining(starts.map(Number)));
 });
 
 test("the host's dollars outrank the person's price, which outranks the list, and no price is unknown", async () => {
@@ -50,12 +55,15 @@ test("the host's dollars outrank the person's price, which outranks the list, an
 test("a model has a price under the names that hosts take for it", async () => {
   const known = ["sonnet", "opus[1m]", "anthropic/claude-sonnet-4-5:high", "gpt-5-codex", "mine"];
   const prices = new Prices({ mine: { input: 0, output: 0 } });
-  for (const model of [...known, "scripted", "constructor"]) expect(await prices.knows(model), model).toBe(known.includes(model));
+  for (const model of [...known, "scripted", "constructor"])
+    expect(await prices.knows(model), model).toBe(known.includes(model));
 });
 
 test("a budget is read as people type it, and a number with no unit is refused unless the unit is known", () => {
-  for (const typed of ["$20", "20$", "20 Dollars", " 20usd", "$ 20.00"]) expect(parseAmount(typed)).toEqual({ dollars: 20 });
-  for (const typed of ["2,000,000 tokens", "2M tokens", "2000k token"]) expect(parseAmount(typed)).toEqual({ tokens: 2e6 });
+  for (const typed of ["$20", "20$", "20 Dollars", " 20usd", "$ 20.00"])
+    expect(parseAmount(typed)).toEqual({ dollars: 20 });
+  for (const typed of ["2,000,000 tokens", "2M tokens", "2000k token"])
+    expect(parseAmount(typed)).toEqual({ tokens: 2e6 });
   expect(parseAmount("1_000", "tokens")).toEqual({ tokens: 1000 });
   for (const typed of ["20", "", "0 dollars", "-5 tokens", "$5 tokens", "1,5 dollars", "lots", "0.2 tokens"])
     expect(() => parseAmount(typed), typed).toThrow("is no budget");

@@ -2,9 +2,9 @@ import { loadSettings } from "@bridge-harness/connect/internal";
 import { type Bridge, BridgeError } from "@bridge-harness/core";
 import type { Grouping, Standing } from "@bridge-harness/usage/internal";
 import { type Command, Option } from "commander";
-import { pastTime } from "../times.ts";
 import { print, printJson, table } from "../output.ts";
 import { asPerson, observing, refuseInAgentShell } from "../session.ts";
+import { pastTime } from "../times.ts";
 
 interface Flags {
   since?: number;
@@ -92,11 +92,16 @@ async function budget(name: string | undefined, words: string[], flags: Flags & 
   }
   if (name === undefined) {
     return observing(async (bridge) =>
-      show(await readBudgets(bridge, loadSettings(process.env).prices), "There is no budget. Set one with `bridge-harness budget NAME AMOUNT`."),
+      show(
+        await readBudgets(bridge, loadSettings(process.env).prices),
+        "There is no budget. Set one with `bridge-harness budget NAME AMOUNT`.",
+      ),
     );
   }
   if (words.length === 0 && !flags.reset) {
-    return asPerson({ sendOnly: true }, async (agent) => show([(await findBudget(agent, name)) ?? []].flat(), `${name} has no budget.`));
+    return asPerson({ sendOnly: true }, async (agent) =>
+      show([(await findBudget(agent, name)) ?? []].flat(), `${name} has no budget.`),
+    );
   }
   await refuseInAgentShell("budget NAME AMOUNT");
   await asPerson({ sendOnly: true }, async (person) => {

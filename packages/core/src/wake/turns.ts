@@ -1,6 +1,5 @@
 import { countdown, messageOf, printable } from "@bridge-harness/system";
 import pLimit from "p-limit";
-import { noteDelay } from "../history/delays.ts";
 import type { InterruptOutcome, Status } from "../identity/presence.ts";
 import type { WakeGate } from "../mail/gate.ts";
 import { goOnPart } from "../mail/going-on.ts";
@@ -9,6 +8,7 @@ import { entryId } from "../protocol/ids.ts";
 import { withoutSecrets } from "../protocol/secret-text.ts";
 import type { Requests } from "../requests/requests.ts";
 import { Signal } from "../signal.ts";
+import { timeDialogs } from "./dialog-time.ts";
 import { stopPatienceMs } from "./interrupt.ts";
 import type { Recovery } from "./recovery.ts";
 import type { TurnEnd, WakeRoute, Waker } from "./route.ts";
@@ -30,7 +30,6 @@ export class Turns {
   readonly #statusChanged = new Signal();
   readonly #stops: (() => void)[];
   #status: Status = "idle";
-  #dialogSince = 0;
   #unreported: NodeJS.Timeout | undefined;
 
   /** `onInterrupt` is called when an interrupt is over, with whether it stopped a turn. */
@@ -47,6 +46,7 @@ export class Turns {
     this.#route = route;
     this.#recovery = recovery;
     this.#stops = [
+      timeDialogs(gate.member),
       gate.entered.on(() => this.#watchForEnd()),
       gate.mailbox.orders.on((order) => {
         if (order.kind !== "interrupt" || order.run !== presence.run) return;
@@ -69,7 +69,6 @@ export class Turns {
   set status(status: Status) {
     if (status === "idle") this.#gate.lineage.endTurn();
     if (status === this.#status) return;
-    if (status === "waiting" || this.#status === "waiting") this.#noteDialog(status !== "waiting");
     this.#status = status;
     this.#recovery.isIdle = status === "idle";
     this.#statusChanged.emit();
@@ -146,15 +145,6 @@ export class Turns {
   /** Nobody chose to send what a turn leaves behind, so it must not carry a key into history. */
   #scrubbed(text: string): string {
     return withoutSecrets(text, this.#gate.member.secrets?.() ?? process.env);
-  }
-
-  /** For the report of how the time was spent. */
-  #noteDialog(isOver: boolean): void {
-    const { link, identity, notices } = this.#gate.member;
-    const now = link.clock.shared;
-    if (!isOver) this.#dialogSince = now;
-    const delay = { agent: identity.profile, since: this.#dialogSince, until: isOver ? now : undefined };
-    notices.inBackground("note its wait", noteDelay(link, { kind: "dialog", ...delay }));
   }
 
   #watchForEnd(): void {

@@ -21,7 +21,10 @@ export function parseAmount(typed: string, usual?: keyof Amount): Amount {
 }
 
 export function amountText({ dollars, tokens }: Amount): string {
-  const parts = [dollars === undefined || dollarsText(dollars), tokens === undefined || `${tokens.toLocaleString("en")} tokens`];
+  const parts = [
+    dollars === undefined || dollarsText(dollars),
+    tokens === undefined || `${tokens.toLocaleString("en")} tokens`,
+  ];
   return parts.filter((part) => part !== true).join(" and ");
 }
 

@@ -48,7 +48,9 @@ export class Guard {
         const refused = await this.#readBudgets();
         if (this.#budgets.size === 0) return;
         const prices = new Prices(this.#prices());
-        const standings = await Promise.all([...this.#budgets.values()].map((each) => standingOf(records, each, prices)));
+        const standings = await Promise.all(
+          [...this.#budgets.values()].map((each) => standingOf(records, each, prices)),
+        );
         const spent = standings.filter((each) => each !== undefined).filter(stopsWork);
         const isNews = !this.#isSpent;
         const [first] = spent;

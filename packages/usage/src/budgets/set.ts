@@ -48,7 +48,10 @@ export async function setBudget(person: Agent, address: string, change: BudgetCh
   const limit = change.limit === null ? undefined : limitOf(change.limit, earlier?.limit);
   if (limit?.dollars && !earlier?.limit?.dollars) {
     const used = talliesOf(await accountsIn(context.records, owner.scope)).filter(({ dollars }) => !dollars);
-    await refuseUnpriced(used.map(({ model }) => model), prices());
+    await refuseUnpriced(
+      used.map(({ model }) => model),
+      prices(),
+    );
   }
   const budget = await save(context, await revised(context, owner, earlier, { limit, reset: change.reset }), true);
   return standingOf(context.records, budget, new Prices(prices()));
@@ -128,7 +131,8 @@ async function save(context: FeatureContext, given: Budget, isPersons: boolean):
   const budget = { ...checked, proof: isPersons ? context.proofs.prove(statementOf(checked)) : undefined };
   const { scope } = budget;
   await context.records("budget", budgetSchema).put([idOf(scope)], budget);
-  if (isPersons) await nudgeOnline(context, ({ id, team }) => (scope.kind === "agent" ? id === scope.agent : team === scope.team));
+  if (isPersons)
+    await nudgeOnline(context, ({ id, team }) => (scope.kind === "agent" ? id === scope.agent : team === scope.team));
   return budget;
 }
 

@@ -32,7 +32,9 @@ export async function standingOf(tables: Tables, budget: Budget, prices: Prices)
   const accounts = await accountsIn(tables, scope);
   const tallies = before.reduce((left, tally) => added(left, tally, -1), talliesOf(accounts));
   const isInDollars = limit.dollars !== undefined;
-  const priced = isInDollars ? tallies.filter(({ inputTokens, dollars }) => (inputTokens ?? dollars) !== undefined) : [];
+  const priced = isInDollars
+    ? tallies.filter(({ inputTokens, dollars }) => (inputTokens ?? dollars) !== undefined)
+    : [];
   await prices.prepare(priced);
   const costs = priced.map((tally) => prices.dollarsOf(tally, Date.now()));
   const spent = {

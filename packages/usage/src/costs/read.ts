@@ -43,7 +43,8 @@ export async function eachEntry(bridge: Bridge, query: UsageQuery, visit: (entry
       const minutes = sheet.minutes.filter(({ at }) => at >= since);
       await prices.prepare(minutes.flatMap(({ tallies }) => tallies));
       for (const minute of minutes) {
-        for (const tally of minute.tallies) visit({ sheet, minute, tally, dollars: prices.dollarsOf(tally, minute.at) });
+        for (const tally of minute.tallies)
+          visit({ sheet, minute, tally, dollars: prices.dollarsOf(tally, minute.at) });
       }
     }
   }

@@ -49,7 +49,7 @@ export async function gatherReport(bridge: Bridge, query: ReportQuery): Promise<
   // An agent that has been retired is on no roster, and then nothing says that it was another repository's.
   const mayBeOurs = ({ id }: { readonly id: string }): boolean => {
     const agent = byId.get(id);
-    return !agent || spenders.has(id) || isOurs(agent);
+    return !agent || agent.host === "human" || spenders.has(id) || isOurs(agent);
   };
   return {
     since,
@@ -63,7 +63,8 @@ export async function gatherReport(bridge: Bridge, query: ReportQuery): Promise<
     usage: totalOf(agents),
     agents,
     budgets: budgets.filter(
-      (budget) => budget.agents.some((id) => spenders.has(id)) || roster.some((each) => isOurs(each) && covers(budget, each)),
+      (budget) =>
+        budget.agents.some((id) => spenders.has(id)) || roster.some((each) => isOurs(each) && covers(budget, each)),
     ),
     needs: attention.needs.filter((need) => (need.repository ? need.repository === repository : mayBeOurs(need.agent))),
     branches: await query.branchesOf([...new Set(landed.flatMap(({ into }) => into ?? []))]),
@@ -77,7 +78,11 @@ function isOfPeriod(task: Task, since: number): boolean {
 /** One with no end lasts until now, unless its agent has gone offline or on to other things since. */
 function endOf({ kind, since, until }: Delay, agent: RosterEntry | undefined): number {
   if (until !== undefined) return Math.min(until, Math.max(since, Date.now()));
-  const lasts = { dialog: agent?.status === "waiting", limit: agent?.status !== "offline" && agent?.failure, restart: agent?.status === "offline" };
+  const lasts = {
+    dialog: agent?.status === "waiting",
+    limit: agent?.status !== "offline" && agent?.failure,
+    restart: agent?.status === "offline",
+  };
   return Math.max(since, lasts[kind] ? Date.now() : agent?.status === "offline" ? agent.seenAt : since);
 }
 
@@ -100,7 +105,8 @@ async function sizeOf({ base, commit }: Task, { cwd, env }: ReportQuery): Promis
     const args = ["diff-tree", "-r", "--numstat", "--find-renames", "--end-of-options", base, commit];
     const files = (await git(cwd, args, { env })).split("\n").filter(Boolean);
     // A binary file has dashes for its lines.
-    const lines = (column: number): number => files.reduce((all, file) => all + (Number(file.split("\t")[column]) || 0), 0);
+    const lines = (column: number): number =>
+      files.reduce((all, file) => all + (Number(file.split("\t")[column]) || 0), 0);
     return { files: files.length, added: lines(0), removed: lines(1) };
   } catch (error) {
     if (hasCode(error, "GIT_FAILED")) return undefined;

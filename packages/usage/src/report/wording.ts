@@ -24,10 +24,18 @@ export function reportText(report: Report): string {
 }
 
 export function reportMarkdown(report: Report): string {
-  const bullet = (item: string): string => `- ${item.split(/\r\n?|\n/).filter((line) => line.trim()).map(escaped).join("\n  - ")}`;
+  const bullet = (item: string): string =>
+    `- ${item
+      .split(/\r\n?|\n/)
+      .filter((line) => line.trim())
+      .map(escaped)
+      .join("\n  - ")}`;
   const blocks = sectionsOf(report).flatMap(({ heading, items, areCommands }) => {
     if (items.length === 0) return escaped(heading);
-    return [`## ${escaped(heading.slice(0, -1))}`, items.map(areCommands ? (line) => `    ${line}` : bullet).join("\n")];
+    return [
+      `## ${escaped(heading.slice(0, -1))}`,
+      items.map(areCommands ? (line) => `    ${line}` : bullet).join("\n"),
+    ];
   });
   return [`# Report since ${timeText(report.since)}`, ...blocks].join("\n\n");
 }
@@ -48,7 +56,9 @@ function sectionsOf(report: Report): Section[] {
   const reworked = [...landed, ...notLanded].filter((task) => task.rounds > 0).length;
   const merges = branches.filter(({ ahead }) => ahead > 0).map(({ mergeCommand }) => mergeCommand);
   return [
-    ...branches.flatMap(({ base, baseCheck }) => (baseCheck === "failed" ? said(`The check fails on ${base} itself.`) : [])),
+    ...branches.flatMap(({ base, baseCheck }) =>
+      baseCheck === "failed" ? said(`The check fails on ${base} itself.`) : [],
+    ),
     ...(landed.length === 0 ? [said(nothing)] : []),
     ...[...new Set(landed.map(({ into }) => into))].flatMap((branch) => {
       const tasks = landed.filter(({ into }) => into === branch);
@@ -117,6 +127,8 @@ function lengthText(ms: number): string {
 function escaped(line: string): string {
   return line
     .trim()
-    .replace(/(?<![`\\])`[^`]+`(?!`)|[\\`*_[\]<>|~&$#]|:(?=\/\/)/g, (found) => (found.length > 1 ? found : `\\${found}`))
+    .replace(/(?<![`\\])`[^`]+`(?!`)|[\\`*_[\]<>|~&$#]|:(?=\/\/)/g, (found) =>
+      found.length > 1 ? found : `\\${found}`,
+    )
     .replace(/^(\d*)([-+.)=])/, "$1\\$2");
 }
