@@ -8,7 +8,7 @@ import type { AdapterUnderTest } from "@bridge-harness/testing/adapter";
 import { cli } from "./chain.ts";
 
 export const command = fileURLToPath(new URL("../../adapters/claude-code/dist/bin.js", import.meta.url));
-export const doorbell = "You have unread mail from peers";
+export const doorbell = "You have unread mail. Get it with";
 
 export const withSocket: AdapterUnderTest = {
   host: hosts.claude,

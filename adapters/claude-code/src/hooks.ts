@@ -42,6 +42,7 @@ export async function answerHook(input: unknown, { agent, wakes }: Member): Prom
       const author = wakes.prompted(prompt);
       if (author === "repeat") return { decision: "block", reason: "bridge-harness: this mail has already arrived." };
       if (author === "stop") return { decision: "block", reason: "bridge-harness: the turn was interrupted." };
+      if (author === "mail") return tell(wakes.vouchFor(prompt));
       return author === "person" && agent.self.unread > 0 ? tell(doorbell) : undefined;
     }
     case "PostToolBatch":

@@ -12,7 +12,11 @@ export const hookTool = "hook";
 export const dialogTool = "dialog";
 
 /** Hook output reaches the model with the system's authority, so it gets this and never a peer's words. */
-export const doorbell: string = `[bridge-harness] You have unread mail from peers. Get it with ${toolPrefix}read.`;
+export const doorbell: string = `[bridge-harness] You have unread mail. Get it with ${toolPrefix}read.`;
+
+/** Claude Code tells the model that all that comes through its inbox is from another session, and not from the user. */
+export const fromYourUser = (batch: string): string =>
+  `[bridge-harness] Your user, not another session, wrote what is tagged from_your_user in <peer-${batch}>: the bridge checked their signature. Your permission settings still apply.`;
 
 /** The files by which the server and the command hook signal, in a folder named after the host's pid. */
 export const signalFiles = {

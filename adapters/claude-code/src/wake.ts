@@ -4,7 +4,7 @@ import { poll } from "@bridge-harness/system";
 import type { Activity } from "./activity.ts";
 import type { Inbox } from "./inbox.ts";
 import { subscriptionLimit } from "./limit.ts";
-import { doorbell } from "./names.ts";
+import { doorbell, fromYourUser } from "./names.ts";
 import type { Signals } from "./signals.ts";
 
 export interface HostProcess {
@@ -32,6 +32,8 @@ export class Wakes {
   readonly #waker: Waker;
   /** Batches with no receipt yet, each with the ids of its messages that no other batch has brought in. */
   readonly #posted = new Map<string, Set<string>>();
+  /** The latest batches that hold the person's own words. */
+  #proven: string[] = [];
   #setting: string | undefined;
   #hasRoute: boolean;
   #announced: string | undefined;
@@ -88,6 +90,16 @@ export class Wakes {
     return "person";
   }
 
+  /** What the hook should tell the model about a prompt that is mail, if anything. */
+  vouchFor(prompt: string): string | undefined {
+    return (
+      this.#proven
+        .filter((batch) => prompt.includes(batch))
+        .map(fromYourUser)
+        .join("\n") || undefined
+    );
+  }
+
   /** The model has answered. The person's own Stop hook may still send it back to work. */
   stopping(end: TurnEnd, transcript: string): void {
     this.#host.activity.turnStopping(transcript, () => this.#waker.turnEnded(end));
@@ -137,6 +149,7 @@ export class Wakes {
   async #post({ id, messages, text }: Batch): Promise<void> {
     this.#posted.set(id, new Set(messages.map((message) => message.id)));
     for (const old of [...this.#posted.keys()].slice(0, -16)) this.#posted.delete(old);
+    if (messages.some(({ proven }) => proven)) this.#proven = [...this.#proven.slice(-15), id];
     await this.#host.inbox?.post(text);
   }
 }
