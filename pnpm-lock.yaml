@@ -1274,6 +1274,9 @@ importers:
 
   packages/teams:
     dependencies:
+      '@bridge-harness/broker-ws':
+        specifier: workspace:^
+        version: link:../../brokers/ws
       '@bridge-harness/connect':
         specifier: workspace:^
         version: link:../connect
@@ -1286,9 +1289,15 @@ importers:
       '@bridge-harness/install':
         specifier: workspace:^
         version: link:../install
+      '@bridge-harness/keeper':
+        specifier: workspace:^
+        version: link:../keeper
       '@bridge-harness/landing':
         specifier: workspace:^
         version: link:../landing
+      '@bridge-harness/shell':
+        specifier: workspace:^
+        version: link:../shell
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system

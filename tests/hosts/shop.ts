@@ -62,7 +62,7 @@ export const plan: Record<string, Step> = {
     build: [code("discount", "(cents) => cents - 1", "// DEBUG"), test("discount", "5", 4)],
     mend: [code("discount", "(cents) => cents - 1")],
   },
-  // Its first holder is killed before it has written the test, and the second writes nothing else.
+  // Its holder is killed before it has written the test, and afterwards writes nothing else.
   t8: {
     title: "Add postage",
     build: [code("postage", "() => 7")],

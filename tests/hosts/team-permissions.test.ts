@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { ownWorktree, readWork } from "@bridge-harness/landing";
 import { hosts, prepareHost, startModel } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { createWorld, entryOf } from "../core/world.ts";
 import { gitIn } from "../repositories/git.ts";
+import { killMember } from "./killing.ts";
 
 const call = (name, input) => ({ call: { name, input } });
 const writes = {
@@ -46,7 +47,7 @@ test.for([
   { name: "omp", scope: ["--project"], hasRead: false },
   { name: "opencode", scope: ["--project"], hasRead: false },
 ])(
-  "$name joins from a new worktree, edits and checks there with no dialog, and with read changes nothing",
+  "$name joins from a new worktree, edits and checks there with no dialog, with read changes nothing, and comes back from kill -9 as it was",
   async (row) => {
     const { name, scope = [], other, hasRead = true, hasVariables = true } = row;
     const { box, run, observe } = await createWorld();
@@ -98,9 +99,23 @@ test.for([
       .poll(() => readFileSync(join(worktree, "check.ran"), "utf8"), { timeout: 5000 })
       .toBe(hasVariables ? `${number}open` : "");
     await model.requested(`number is ${number}`);
-    if (!other) return;
     const bridge = observe();
-    await expect.poll(async () => (await entryOf(bridge, "api")).status).toBe("waiting");
+    await expect.poll(async () => (await entryOf(bridge, "api")).status).toBe(other ? "waiting" : "idle");
     expect(made(worktree)).not.toContain("other.ran");
+
+    const { id } = await entryOf(bridge, "api");
+    rmSync(join(worktree, "check.ran"));
+    steps.api.push(shell("node check.mjs"));
+    await killMember(box, "api");
+    await run(["send", "--to", "api", "Are you back?"]);
+    const { text } = await model.requested(({ tools, text }) => tools.length > 0 && text.includes("Are you back?"));
+    expect(text.match(/Make it, api|You are api/g).sort()).toEqual(["Make it, api", "You are api"]);
+    await expect.poll(() => made(worktree)).toContain("check.ran");
+    expect(await entryOf(bridge, "api")).toMatchObject({ id, cwd: worktree, team: "shop" });
+    await expect
+      .poll(() => bridge.ledger.delays())
+      .toContainEqual(
+        expect.objectContaining({ kind: "restart", agent: { id, name: "api" }, cause: "it was ended by SIGKILL" }),
+      );
   },
 );

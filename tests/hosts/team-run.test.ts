@@ -6,6 +6,7 @@ import { callBridge, hold, hosts, prepareHost, startModel, until } from "@bridge
 import { expect, test } from "vitest";
 import { cli, createWorld } from "../core/world.ts";
 import { gitIn } from "../repositories/git.ts";
+import { killMember } from "./killing.ts";
 import { check, files, plan } from "./shop.ts";
 
 const builder = { worktree: true, permissions: "edit" };
@@ -51,7 +52,7 @@ test("team run takes a project from a goal to ten landed tasks on real hosts, wi
     const id = /Task (t\d+): /.exec(fresh)?.[1];
     if (!id) return "Finished.";
     const { build, mend, beside } = plan[id];
-    const isBack = /has come back|begun before/.test(fresh);
+    const isBack = /has come back|begun before|started again/.test(fresh);
     if (isBack) seen.returns[id] = fresh;
     inHand[id].release("");
     await inHand[beside];
@@ -94,7 +95,7 @@ test("team run takes a project from a goal to ten landed tasks on real hosts, wi
   const bridge = observe();
   const killing = until("a builder to be in mid-task", () => seen.isDoomed, 560_000).then(async () => {
     const { assignee } = (await listTasks(bridge)).find(({ id }) => id === "t8");
-    process.kill(-(await spawnedAgents(box.env)).find(({ name }) => name === assignee).pane.pid, "SIGKILL");
+    await killMember(box, assignee);
     return assignee;
   });
   killing.catch(() => undefined);
@@ -124,7 +125,10 @@ test("team run takes a project from a goal to ten landed tasks on real hosts, wi
   expect(returns.t3 ?? returns.t4).toMatch(/conflict.*FEATURES\.md/is);
   expect(returns.t5 ?? returns.t6).toMatch(/export named .price/);
   expect(returns.t7).toContain("remove the DEBUG line");
-  expect((await listTasks(bridge)).find(({ id }) => id === "t8").assignee).not.toBe(await killing);
+  expect((await listTasks(bridge)).find(({ id }) => id === "t8")).toMatchObject({
+    assignee: await killing,
+    attempts: 1,
+  });
   expect(seen.leadWakes).toBe(1);
   await model.requested("Keep tasks small.");
 }, 600_000);

@@ -24,6 +24,7 @@ async function act(message) {
   if (goal) await agent.reply(message, "On the board.");
   const [, id, command] = /^Task (t\\d+): (.*)/.exec(message.content) ?? [];
   if (!id) return;
+  console.log("Doing " + id);
   try {
     execSync(command);
     await task({ action: "done", id });
@@ -111,6 +112,9 @@ describe("team run", () => {
     const { code, stdout } = await box.run([...cli, "team", "run", "kill -9 $PPID"]);
     expect(stdout).toMatch(/Needs you: .*check.*Nothing can move any more\.\napi is offline.*Nothing landed.*t1 /s);
     expect(stdout).toMatch(/Still needs you:\n {2}The check fails on team/);
+    expect(stdout).toMatch(
+      /Needs you: api keeps ending.* 5 restarts \(it was ended by SIGKILL\. Its screen: .*Doing t1\)/,
+    );
     expect(stdout).toContain('No member fits work.review, "role:reviwer"');
     expect(code).toBe(1);
   });

@@ -5,6 +5,7 @@ import { plugin } from "./names.ts";
 
 /** Claude Code itself trusts a worktree of a repository that it trusts. */
 export const flagsFor: FlagsFor = (request) => ({
+  resumeArgs: request.resume ? ["--resume", request.resume] : undefined,
   args: [
     ...(request.model ? ["--model", request.model] : []),
     ...permissionFlags(request),

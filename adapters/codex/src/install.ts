@@ -20,6 +20,8 @@ const variables = [
 
 /** Starts Codex with its ticket's mark. One that is read-only exits at that, with the ticket untaken, and goes without. */
 const marked = [
+  // A thread that is resumed has its ticket already.
+  '[ "$1" = resume ] && exec codex "$@"',
   `m="$BRIDGE_HOME/${ticketsName}/marks/$BRIDGE_AGENT_ID"`,
   'codex "$@" --add-dir "$m" || { mv "$m.json" "$m.unmarked" 2>/dev/null && exec codex "$@"; }',
 ].join("; ");

@@ -7,9 +7,10 @@ import { parseTypedJson } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 
 export const flagsFor: FlagsFor = async (request) => {
-  const { env, model, readable } = request;
+  const { env, model, readable, resume } = request;
   const settings = join(env.GEMINI_CLI_HOME || env.HOME || homedir(), ".gemini");
   return {
+    resumeArgs: resume ? ["--resume", resume] : undefined,
     args: [
       ...(model ? ["--model", model] : []),
       ...readable.flatMap((folder) => ["--include-directories", folder]),

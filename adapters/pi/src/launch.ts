@@ -9,9 +9,10 @@ import { omp, pi } from "./install.ts";
 
 /** Neither host asks before it edits or runs a command, so `edit` and `full` need no flag. */
 export const flagsFor: FlagsFor = (request) => {
-  const { host, model, permissions, original } = request;
+  const { host, model, permissions, original, resume } = request;
   if (host === omp.name && permissions === "read") throw unsupportedPermissions(request);
   return {
+    resumeArgs: resume ? [host === omp.name ? "--resume" : "--session", resume] : undefined,
     args: [
       ...(model ? ["--model", model] : []),
       ...(permissions === "read" ? ["--tools", "read,grep,find,ls,agent_bridge"] : []),

@@ -20,6 +20,6 @@ export function originOf(env: NodeJS.ProcessEnv, host: string, conversation: str
   return (existsSync(path) && readFileSync(path, "utf8")) || conversation;
 }
 
-function pathOf(env: NodeJS.ProcessEnv, host: string, conversation: string): string {
+export function pathOf(env: NodeJS.ProcessEnv, host: string, conversation: string): string {
   return join(bridgeHome(env), "conversations", createHash("sha256").update(`${host}\0${conversation}`).digest("hex"));
 }

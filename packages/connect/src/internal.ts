@@ -9,4 +9,12 @@ export { projectHere } from "./project.ts";
 export { personsProofs, proofsOf, provingFor } from "./proofs.ts";
 export { chooseBroker, cleaned, selectBroker, selectOtherBroker } from "./select-broker.ts";
 export { loadSettings, type NotifySettings, type Settings, settingsPath, settingsVersion } from "./settings.ts";
+export {
+  conversationOfSpawned,
+  leaveConversation,
+  noteConversation,
+  noteTurn,
+  spawnedWith,
+  wasInTurn,
+} from "./spawned.ts";
 export { unknownSettings } from "./unknown-settings.ts";

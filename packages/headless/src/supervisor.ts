@@ -34,6 +34,8 @@ export interface Grant {
   readonly duty?: Duty;
   /** In tokens. Default: none. */
   readonly budget?: number;
+  /** UUIDs. A worker that is started with those of an earlier one is that agent, and goes on with its conversation. */
+  readonly lasting?: { readonly key: string; readonly conversation: string };
 }
 
 export interface MemberRequest extends WorkerRequest, Grant {
@@ -53,7 +55,7 @@ export type SupervisorRequest =
       readonly project: string;
       readonly grant?: Grant;
     })
-  | { readonly action: "stop"; readonly name: string };
+  | { readonly action: "stop"; readonly name: string; readonly comesBack?: boolean };
 
 export interface WorkerSummary {
   readonly name: string;
@@ -131,14 +133,14 @@ export function requestWorker(agent: Agent, env: Environment, request: WorkerReq
 
 /** Like {@link requestWorker}, for a member of a person's team file. No model's request may reach it. */
 export function requestMember(agent: Agent, env: Environment, request: MemberRequest): Promise<string> {
-  const { permissions, env: variables, team, duty, budget, acp, ...worker } = request;
-  const grant = { permissions, env: variables, team, duty, budget, acp };
+  const { permissions, env: variables, team, duty, budget, acp, lasting, ...worker } = request;
+  const grant = { permissions, env: variables, team, duty, budget, acp, lasting };
   return askSupervisor(agent, env, { ...worker, action: "start", project: agent.self.project, grant });
 }
 
-/** Removes a worker that an agent asked for. One that a person added is refused. */
-export async function stopWorker(agent: Agent, env: Environment, name: string): Promise<void> {
-  await askSupervisor(agent, env, { action: "stop", name });
+/** Removes a worker that an agent asked for. One that a person added is refused. One that `comesBack` keeps its mail and conversation. */
+export async function stopWorker(agent: Agent, env: Environment, name: string, comesBack?: boolean): Promise<void> {
+  await askSupervisor(agent, env, { action: "stop", name, comesBack });
 }
 
 async function askSupervisor(agent: Agent, env: Environment, request: SupervisorRequest): Promise<string> {

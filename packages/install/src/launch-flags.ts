@@ -20,6 +20,8 @@ export interface LaunchRequest {
   readonly original?: string;
   /** If the host was set up for the person's checkout alone, and `cwd` is in a worktree: the folder that was set up. */
   readonly setUpIn?: string;
+  /** The conversation to open again, by the key that the adapter gave its `Membership`. It never looks like a flag. */
+  readonly resume?: string;
   /** A private folder, which may not exist yet, for files that the flags name. */
   readonly scratch: string;
 }
@@ -28,6 +30,13 @@ export interface LaunchFlags {
   /** They follow the adapter's `launch`. */
   readonly args: readonly string[];
   readonly variables?: Readonly<Record<string, string>>;
+  /**
+   * The arguments that open the conversation in `resume`. They come before `args`. A host that has lost it must exit
+   * with an error. Without them, a member that is started again begins a new conversation.
+   */
+  readonly resumeArgs?: readonly string[];
+  /** Its agent lives in a daemon, and may be online with no terminal. Resuming then gives it one again. */
+  readonly outlivesTerminal?: boolean;
 }
 
 /** What the module that an adapter names in `launchFlags` exports as `flagsFor`. It throws if the host cannot comply. */

@@ -25,6 +25,13 @@ export function openVariables(env: NodeJS.ProcessEnv): Variables {
   return { ...open, BRIDGE_HOME: bridgeHome(env) };
 }
 
+/** The names of those without which a host would reach no model, or send a key to another server than before. */
+export function modelKeys(env: NodeJS.ProcessEnv): string[] {
+  return Object.keys(env).filter((name) =>
+    /_(API_KEY|AUTH_TOKEN|OAUTH_TOKEN|BASE_URL|ACCESS_KEY|ACCESS_KEY_ID)$/.test(name),
+  );
+}
+
 export function missingKeys({ keys }: Row, env: NodeJS.ProcessEnv): string[] {
   return keys.filter((key) => !env[key]?.trim());
 }

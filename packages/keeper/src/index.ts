@@ -1,5 +1,5 @@
 export { keeperScript } from "./contact.ts";
-export { watchVariables } from "./environment.ts";
+export { modelKeys, watchVariables } from "./environment.ts";
 export { loggedNames, logOf } from "./files.ts";
 export { drop, isCurrent, isKept, type KeepOptions, keep, keptStatus } from "./keep.ts";
 export { busyWhile, finish, stoppable } from "./kept/inside.ts";

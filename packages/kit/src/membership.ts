@@ -2,6 +2,7 @@ import { type ConnectOptions, continueConversation } from "@bridge-harness/conne
 import type { Agent } from "@bridge-harness/core";
 import { environmentOf, type ShellOptions, ShellServer } from "@bridge-harness/shell";
 import { createAgent } from "./connecting.ts";
+import { SpawnedNotes } from "./spawned-notes.ts";
 
 /** As for `createAgent`. `conversation` is the one that the host has open at the start, if that is known by then. */
 export interface MembershipOptions extends ConnectOptions {
@@ -21,6 +22,7 @@ export class Membership {
   #open: string | undefined;
   #agent: Agent | undefined;
   #shells: ShellServer | undefined;
+  #notes: SpawnedNotes | undefined;
 
   constructor(options: MembershipOptions) {
     this.#options = options;
@@ -44,9 +46,14 @@ export class Membership {
     const { env = process.env, shell } = this.#options;
     // A host may keep its API key from the servers that it starts.
     const secrets = (): NodeJS.ProcessEnv => ({ ...(shell?.hostPid && environmentOf(shell.hostPid)), ...env });
-    this.#agent = createAgent({ secrets, ...this.#options, ...options, conversation: this.#open });
-    this.#shells = new ShellServer(this.#agent, this.#conversations, { ...shell, env });
-    return this.#agent;
+    const all = { secrets, ...this.#options, ...options, conversation: this.#open };
+    const notes = new SpawnedNotes(all, this.#options.host);
+    const agent = createAgent({ ...all, ...notes.identity });
+    agent.onChange(() => this.#agent === agent && notes.update(agent, this.#open));
+    this.#agent = agent;
+    this.#notes = notes;
+    this.#shells = new ShellServer(agent, this.#conversations, { ...shell, env });
+    return agent;
   }
 
   /** The host began a conversation in place of the open one. The agent stays, and resuming either gives it again. */
@@ -55,6 +62,7 @@ export class Membership {
     const previous = this.#open;
     this.#enter(conversation);
     if (previous) continueConversation(env, host, previous, conversation);
+    if (this.#agent) this.#notes?.update(this.#agent, conversation);
   }
 
   /** The host opened an earlier conversation. Resolves with its agent, which may be the present one. */

@@ -12,6 +12,7 @@ const glance = { safeParse: (): { data: object } => ({ data: {} }) };
 export const tasks: Feature<TaskBoard> = { ...namespace, start, inspect };
 
 const clients = new WeakMap<TaskBoard, Client>();
+const contexts = new WeakMap<TaskBoard, FeatureContext>();
 
 /** In place of `tasks`, for a person who acts on a repository's board from outside it. */
 export function tasksOf(repository: string): Feature<TaskBoard> {
@@ -29,6 +30,13 @@ async function inspect(inspection: Inspection): Promise<Need[]> {
 /** Whether this agent holds a task, as far as it knows without asking. */
 export function holdsTask(agent: Agent): boolean {
   return clients.get(agent.feature(tasks))?.holdsTask ?? false;
+}
+
+/** Says whether the agent `id` is going to be started again. Unless that is `never`, its death frees no task. */
+export async function expectBack(teller: Agent, id: string, when: "soon" | "when-asked" | "never"): Promise<void> {
+  const { returningSchema } = await import("./returning.ts");
+  const record = when === "never" ? undefined : { agent: id, isStopped: when === "when-asked" };
+  await contexts.get(teller.feature(tasks))?.records("returning", returningSchema).put([id], record);
 }
 
 function start(context: FeatureContext): TaskBoard {
@@ -96,6 +104,7 @@ function start(context: FeatureContext): TaskBoard {
     retry: async (id, advice) => (await load()).retry(id, advice),
     wait: async (id, { signal } = {}) => (await load()).wait(id, signal),
   };
+  contexts.set(board, context);
   return board;
 }
 

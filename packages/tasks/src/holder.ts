@@ -1,5 +1,6 @@
 import { entryId, type FeatureContext, isWaitedOut, type Message } from "@bridge-harness/core/internal";
 import { partyOf } from "./audience.ts";
+import { giveAgain } from "./give-again.ts";
 import { shortened } from "./input.ts";
 import { change } from "./journal.ts";
 import { givesUp, outcomeOf } from "./last-line.ts";
@@ -8,6 +9,7 @@ import { type Hold, type Part, partSchema } from "./records.ts";
 import { passOnOrWait } from "./setback.ts";
 import { finish } from "./steps.ts";
 import { judge } from "./verdict.ts";
+import { endsBy } from "./way.ts";
 
 /** Sees to it that a task does not stay with this agent once that has stopped working on it. */
 export class Holder {
@@ -62,10 +64,13 @@ export class Holder {
     }
     const isOld = hold.since < context.now() - (performance.now() - this.#startedAt);
     if (isOld && this.#inherited !== hold.handover && activity.kind !== "reads" && !activity.forwards) {
-      const isUnread = (await activity.unread()).some(({ id }) => id === hold.handover);
+      const isUnread = (await activity.unread()).some(
+        ({ parts }) => partSchema.safeParse(parts?.tasks).data?.handover === hold.handover,
+      );
       if (!isUnread && this.#serving?.handover !== hold.handover) {
-        if (activity.kind === "host") this.turn ??= { id: entryId() };
-        else await change(context, repository, (draft) => drop(draft, hold, "was restarted"));
+        await change(context, repository, (draft) =>
+          activity.kind === "host" ? giveAgain(draft, hold, endsBy(activity)) : drop(draft, hold, "was restarted"),
+        );
       }
       this.#inherited = hold.handover;
     }

@@ -2,6 +2,7 @@ import type { FeatureContext } from "@bridge-harness/core";
 import { change } from "./journal.ts";
 import { drop } from "./moves.ts";
 import type { Hold } from "./records.ts";
+import { returningSchema } from "./returning.ts";
 import { isSubmitted } from "./way.ts";
 
 /** Watches other agents' holds for what those cannot report: that they have died. */
@@ -25,7 +26,10 @@ export class Lookout {
     if (holds.length === 0) return Infinity;
     const intervalMs = Math.min(3000, ...holds.map(({ graceMs }) => Math.max(100, graceMs / 10)));
     const online = await this.#context.directory.areOnline(holds.map(({ agent }) => agent));
-    const away = holds.filter((_, index) => !online[index]);
+    const offline = holds.filter((_, index) => !online[index]);
+    const table = this.#context.records("returning", returningSchema);
+    const returning = await Promise.all(offline.map(({ agent }) => table.get([agent])));
+    const away = offline.filter((_, index) => !returning[index]);
     // Time in which this agent was itself frozen or cut off does not count: the holder may only have been so too.
     const watchedMs = Math.min(performance.now() - this.#lookedAt, 2 * intervalMs);
     const before = this.#awayMs;

@@ -9,6 +9,7 @@ import {
 } from "@bridge-harness/core/internal";
 import { fits, isCalledFor } from "./audience.ts";
 import { type Audience, type Board, boardSchema, dayMs, type StoredTask, taskSchema } from "./records.ts";
+import { returningSchema } from "./returning.ts";
 import { stuckBecause } from "./views.ts";
 import { isSubmitted } from "./way.ts";
 
@@ -29,7 +30,10 @@ async function strandedOn(board: Board, { now, roster, records }: Inspection): P
   const isOnline = (id: string): boolean => (byId.get(id)?.status ?? "offline") !== "offline";
   const calledFor = (audience: Audience): RosterEntry[] =>
     online.filter((agent) => isCalledFor(agent, audience, repository));
+  const returning = new Map((await records("returning", returningSchema).list()).map((each) => [each.agent, each]));
+  const isRestarting = (id: string): boolean => !isOnline(id) && returning.get(id)?.isStopped === false;
   const willCome = (audience: Audience): boolean =>
+    roster.some((agent) => isRestarting(agent.id) && isCalledFor(agent, audience, repository)) ||
     online.some((agent) => holders.has(agent.id) && fits(agent, audience, repository)) ||
     calledFor(audience).some(
       ({ status, paused, failure, since = 0 }) =>
@@ -38,7 +42,7 @@ async function strandedOn(board: Board, { now, roster, records }: Inspection): P
 
   const ofDeadHolders = holds
     .filter(({ agent, graceMs, step }) => graceMs !== undefined && !isSubmitted(step) && !isOnline(agent))
-    .filter(({ audience }) => calledFor(audience).length === 0)
+    .filter(({ agent, audience }) => (returning.has(agent) ? !isRestarting(agent) : calledFor(audience).length === 0))
     .map(async ({ task: id, agent }) => {
       const task = await tasks.get([repository, id]);
       if (!task?.holder) return [];

@@ -7,7 +7,7 @@ import type { Bridge } from "@bridge-harness/core";
 import { countdown, hasCode } from "@bridge-harness/system";
 import { digestOf } from "./records.ts";
 
-/** Notes that this agent cannot be resumed: its id is only in the environment that it is started with. */
+/** Notes that nothing is going to bring this agent back, so that its successor may forget it. */
 export async function noteSingleUse(env: NodeJS.ProcessEnv, name: string, id: string): Promise<void> {
   await mkdir(dirname(pathOf(env, name)), { recursive: true, mode: 0o700 });
   await writeFile(pathOf(env, name), id);

@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { projectRoot } from "@bridge-harness/core/internal";
-import type { InstalledHost } from "@bridge-harness/install/internal";
+import type { InstalledHost, LaunchFlags } from "@bridge-harness/install/internal";
 import { BridgeError, bridgeHome, quote } from "@bridge-harness/system";
 import { launchFlagsOf } from "./adapter-modules.ts";
 import { digestOf } from "./records.ts";
@@ -29,13 +29,18 @@ async function setUpFor(folder: string, hosts: readonly InstalledHost[]): Promis
   return hosts.find(({ root }) => isIn(realpathSync(folder), root) || isIn(root, source));
 }
 
+interface HostCommand extends Pick<LaunchFlags, "variables" | "outlivesTerminal"> {
+  readonly argv: readonly string[];
+  readonly isResumed: boolean;
+}
+
 /** What opens the host. Every flag comes from its adapter, but for the `args` of the person's team file. */
 export async function commandOf(
   host: InstalledHost,
-  { name, model, membership }: StartRequest,
+  { name, model, membership, continuation }: StartRequest,
   { cwd, original }: Workplace,
   env: NodeJS.ProcessEnv,
-): Promise<{ readonly argv: readonly string[]; readonly variables?: Readonly<Record<string, string>> }> {
+): Promise<HostCommand> {
   const { check, readable = [], args = [] } = membership ?? {};
   const permissions = membership?.permissions === "none" ? "read" : membership?.permissions;
   const flagsFor = await launchFlagsOf(host);
@@ -56,9 +61,12 @@ export async function commandOf(
     commands: simpleCommands(check),
     declared: membership?.env?.map((entry) => entry.replace(/=.*/s, "")) ?? [],
     setUpIn: host.scope === "project" && host.root !== cwd ? host.root : undefined,
+    resume: continuation?.resume?.startsWith("-") ? undefined : continuation?.resume,
     scratch: join(bridgeHome(env), "launches", digestOf(name)),
   });
-  return { argv: [...(host.launch ?? []), ...(flags?.args ?? []), ...args], variables: flags?.variables };
+  const { resumeArgs, variables, outlivesTerminal } = flags ?? {};
+  const argv = [host.launch, resumeArgs, flags?.args, args].flatMap((part) => part ?? []);
+  return { argv, variables, outlivesTerminal, isResumed: resumeArgs !== undefined };
 }
 
 /** Hosts judge each part of `a && b` by itself. A line with quotes is left whole, since an operator may be inside them. */

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { link, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { bridgeHome } from "@bridge-harness/connect";
@@ -17,6 +17,7 @@ export interface Spawned {
   readonly id: string;
   readonly host: string;
   readonly cwd: string;
+  readonly team?: string;
   /** The id of whoever asked for it. */
   readonly spawnedBy: string;
   /** 1 if that one was not itself spawned. */
@@ -28,24 +29,25 @@ export interface Spawned {
   readonly pane?: Pane;
 }
 
+export const paneSchema: z.ZodMiniType<Pane> = z.object({
+  multiplexer: z.enum(["cmux", "tmux", "zellij"]),
+  id: z.optional(z.string()),
+  address: z.record(z.string(), z.string()),
+  pid: z.int().check(z.gt(1)),
+  started: z.string(),
+});
+
 const record = z.object({
   name: z.string(),
   id: z.string(),
   host: z.string(),
   cwd: z.string(),
+  team: z.optional(z.string()),
   spawnedBy: z.string(),
   depth: z.int(),
   startedAt: z.number(),
   opener: z.optional(z.int()),
-  pane: z.optional(
-    z.object({
-      multiplexer: z.enum(["cmux", "tmux", "zellij"]),
-      id: z.optional(z.string()),
-      address: z.record(z.string(), z.string()),
-      pid: z.int().check(z.gt(1)),
-      started: z.string(),
-    }),
-  ),
+  pane: z.optional(paneSchema),
 });
 const format: Format<Spawned> = { schema: record };
 
@@ -94,7 +96,8 @@ async function readIfRunning(path: string): Promise<Spawned | undefined> {
   const spawned = fromStored(format, text, path);
   const { isPaneOpen } = await import("@bridge-harness/terminal");
   if (spawned.pane ? await isPaneOpen(spawned.pane) : isOpening(spawned)) return spawned;
-  await rm(path, { force: true });
+  // It may have been started again meanwhile.
+  if (readIfThere(path) === text) rmSync(path, { force: true });
   return undefined;
 }
 

@@ -1,4 +1,6 @@
+import type { Pane } from "@bridge-harness/terminal";
 import type { Membership } from "./members.ts";
+import type { Workplace } from "./workplace.ts";
 
 export interface SpawnRequest {
   /** A host that has been set up, by name or alias. */
@@ -26,6 +28,34 @@ export interface SpawnRequest {
 /** A request that may come from the person's team file. */
 export interface StartRequest extends SpawnRequest {
   readonly membership?: Membership;
+  readonly continuation?: Continuation;
+}
+
+/** What a member has from its earlier starts, and leaves for the next. */
+export interface Continuation {
+  /** Absent at its first start. */
+  readonly id?: string;
+  /** Who a worker is. */
+  readonly lasting: { readonly key: string; readonly conversation: string };
+  /** The host's key for the conversation to open again. */
+  readonly resume?: string;
+  /** The briefing that this conversation has had. */
+  readonly briefing?: string;
+  /** It is used as it is. */
+  readonly workplace?: Workplace;
+  readonly endingFile: string;
+  /** Awaited once its pane is open, or its worker runs. */
+  onStart(start: Start): Promise<void>;
+}
+
+export interface Start {
+  readonly id: string;
+  readonly workplace: Workplace;
+  readonly briefing?: string;
+  readonly pane?: Pane;
+  readonly isResumed?: boolean;
+  /** As in its adapter's launch flags. */
+  readonly outlivesTerminal?: boolean;
 }
 
 export interface SpawnResult {

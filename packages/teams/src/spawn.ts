@@ -12,7 +12,7 @@ import { startWorker } from "./worker.ts";
  * the permissions that the person's settings give its host, whatever the request holds.
  */
 export function spawnAgent(spawner: Agent, env: NodeJS.ProcessEnv, request: SpawnRequest): Promise<SpawnResult> {
-  return startAgent(spawner, env, { ...request, membership: undefined });
+  return startAgent(spawner, env, { ...request, membership: undefined, continuation: undefined });
 }
 
 export async function startAgent(spawner: Agent, env: NodeJS.ProcessEnv, request: StartRequest): Promise<SpawnResult> {
@@ -29,7 +29,9 @@ export async function startAgent(spawner: Agent, env: NodeJS.ProcessEnv, request
     );
   }
   const running = await spawnedAgents(env);
-  const online = (await spawner.agents()).filter(({ status }) => status !== "offline");
+  const online = (await spawner.agents()).filter(
+    ({ id, status }) => status !== "offline" && id !== request.continuation?.id,
+  );
   if ([...running, ...online].some((other) => other.name === name || other.id === name)) throw nameTaken(name);
   const own = running.find(({ id }) => id === spawner.self.id)?.depth ?? (Number(env.BRIDGE_SPAWN_DEPTH) || 0);
   const limit = loadSettings(env).spawn.depth;

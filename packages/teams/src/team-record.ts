@@ -15,6 +15,8 @@ export interface TeamRecord {
   readonly project: string;
   readonly into?: string;
   readonly members: readonly MemberLaunch[];
+  /** Of the shell that started it: the variables that are no secret, and the names of the others. */
+  readonly shell?: { readonly open: Readonly<Record<string, string>>; readonly others: readonly string[] };
   /** Those who have left the file since, and may still be running. */
   readonly former?: readonly string[];
   /** The last `team run`, until the team is taken down. Tasks that ended up to the time `after` are not its own. */
@@ -57,12 +59,13 @@ const format: Format<TeamRecord> = {
         membership,
       }),
     ),
+    shell: z.optional(z.object({ open: z.record(z.string(), z.string()), others: z.array(z.string()) })),
     former: texts,
     run: z.optional(z.object({ after: z.number(), startedAt: z.optional(z.number()) })),
   }),
 };
 
-type Which = Pick<TeamRecord, "name" | "folder">;
+export type Which = Pick<TeamRecord, "name" | "folder">;
 
 export function readTeamRecord(env: NodeJS.ProcessEnv, team: Which): TeamRecord | undefined {
   const path = pathOf(env, team);

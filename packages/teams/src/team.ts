@@ -1,11 +1,13 @@
 import type { Agent, RosterEntry } from "@bridge-harness/core";
 import type { Cleaning } from "@bridge-harness/landing";
 import { BridgeError, hasCode, messageOf, quote } from "@bridge-harness/system";
-import { tasks } from "@bridge-harness/tasks";
+import { expectBack, tasks } from "@bridge-harness/tasks/internal";
+import { dropTeam } from "./keeping.ts";
+import { MemberFiles } from "./member-state.ts";
+import { stopMember } from "./member-stop.ts";
 import { spawnedAgents } from "./records.ts";
-import { stopSpawned } from "./stop.ts";
 import { landingBranchOf, type Team, type TeamMember } from "./team-file.ts";
-import { everyMemberOf, readTeamRecord, saveTeamRecord } from "./team-record.ts";
+import { everyMemberOf, readTeamRecord, saveTeamRecord, type TeamRecord } from "./team-record.ts";
 
 export interface MemberOutcome {
   readonly name: string;
@@ -40,7 +42,9 @@ export async function teamStatus(person: Agent, env: NodeJS.ProcessEnv, team: Te
 /** Stops the members that were spawned into this project. One that a person started by hand is left running. */
 export async function teamDown(person: Agent, env: NodeJS.ProcessEnv, team: Team): Promise<MemberOutcome[]> {
   const roster = await person.agents({ all: true });
-  const record = readTeamRecord(env, { name: team.name, folder: person.self.cwd });
+  const which = { name: team.name, folder: person.self.cwd };
+  const record = readTeamRecord(env, which);
+  await dropTeam(env, which);
   // The file may have lost a member since `team up`.
   const names = new Set([...team.agents.map(({ name }) => name), ...everyMemberOf(record)]);
   const members = [...names].map((name) => ({ name }));
@@ -50,7 +54,8 @@ export async function teamDown(person: Agent, env: NodeJS.ProcessEnv, team: Team
       if (running.some((agent) => agent.name === name && isForeign(agent.id, roster, person))) {
         return `${name} is another project's.`;
       }
-      await stopSpawned(person, env, name);
+      const files = new MemberFiles(env, which, name);
+      await files.exclusively(() => stopMember(person, env, files));
       return `Stopped ${name}.`;
     } catch (error) {
       if (!hasCode(error, "NOT_SPAWNED")) throw error;
@@ -59,8 +64,17 @@ export async function teamDown(person: Agent, env: NodeJS.ProcessEnv, team: Team
   });
   if (record?.into)
     await (await import("@bridge-harness/landing")).stopWork({ cwd: record.folder, into: record.into }, env);
+  if (record) await releaseFormer(person, env, record);
   if (record) await saveTeamRecord(env, { ...record, former: undefined, run: undefined });
   return outcomes;
+}
+
+/** Those who have left the team file are not started again, so their tasks go to others once they are away. */
+export async function releaseFormer(person: Agent, env: NodeJS.ProcessEnv, record: TeamRecord): Promise<void> {
+  for (const name of record.former ?? []) {
+    const id = new MemberFiles(env, record, name).read()?.id;
+    if (id) await expectBack(person, id, "never");
+  }
 }
 
 /** Removes the team's worktrees and branches whose work has landed. */

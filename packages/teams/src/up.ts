@@ -1,30 +1,40 @@
 import { relative } from "node:path";
-import { type Agent, projectRoot } from "@bridge-harness/core/internal";
+import { type Agent, agentName, projectRoot } from "@bridge-harness/core/internal";
 import { missingReviewers } from "@bridge-harness/landing/reviewers";
-import { outsideRepository, quote } from "@bridge-harness/system";
-import { tasks } from "@bridge-harness/tasks";
+import { BridgeError, quote } from "@bridge-harness/system";
+import { expectBack } from "@bridge-harness/tasks/internal";
 import { declareBudgets } from "./budgets.ts";
 import { changesBetween } from "./changes.ts";
+import { giveTasks } from "./file-tasks.ts";
+import { keepTeam, shellOf } from "./keeping.ts";
 import { hostFor } from "./launch.ts";
+import { type MemberStart, startMember } from "./member-start.ts";
+import { isWatched, MemberFiles } from "./member-state.ts";
+import { showFailure, stopMember } from "./member-stop.ts";
 import { launchOfMember, type MemberLaunch } from "./members.ts";
 import { describeSpawned } from "./request.ts";
-import { startAgent } from "./spawn.ts";
-import { eachInTurn, type MemberOutcome, teamStatus } from "./team.ts";
+import { eachInTurn, type MemberOutcome, releaseFormer, teamStatus } from "./team.ts";
 import { landingBranchOf, type Team, type TeamMember } from "./team-file.ts";
-import { everyMemberOf, readTeamRecord, saveTeamRecord, type TeamRecord, teamKey } from "./team-record.ts";
+import { everyMemberOf, readTeamRecord, saveTeamRecord, type TeamRecord } from "./team-record.ts";
+import { hasTmux, inDetachedTmux } from "./terminals.ts";
 
 export interface TeamUpOptions {
   /** The team's file. A reviewer is told of a change to it. */
   readonly file?: string;
   /** Gets each line for the person as it comes up: what has changed, and each member's outcome. */
   readonly tell?: (line: string) => void;
+  /** Members begin new conversations, and are given the file's tasks again. Those that are running are stopped first. */
+  readonly fresh?: boolean;
+  /** The names of the members to start. Default: all. */
+  readonly only?: readonly string[];
   /** No further member is started. */
   readonly signal?: AbortSignal;
 }
 
 /**
- * Starts the members that are not running, and records the team's commands and permissions as they are now. Members
- * get their tasks once all can be addressed. `person` is in the team's project and folder.
+ * Starts the members that are not running, each as the agent that it was, and has the keeper restart those that end.
+ * It records the team's commands and permissions as they are now. Members get their tasks once all can be addressed.
+ * `person` is in the team's project and folder.
  */
 export async function teamUp(
   person: Agent,
@@ -32,34 +42,98 @@ export async function teamUp(
   team: Team,
   options: TeamUpOptions = {},
 ): Promise<MemberOutcome[]> {
-  const { tell, signal } = options;
-  const states = await teamStatus(person, env, team);
-  const missing = new Set(states.filter(({ status }) => status === "offline").map(({ name }) => name));
-  const panes = team.agents.filter(({ name, worker }) => missing.has(name) && !worker);
+  const { tell, fresh } = options;
+  const chosen = chosenMembers(team, options.only);
+  const filesOf = (name: string): MemberFiles =>
+    new MemberFiles(env, { name: team.name, folder: person.self.cwd }, name);
+  const panes: TeamMember[] = [];
+  for (const member of chosen.filter(({ worker }) => !worker)) {
+    if (fresh || !(await isUp(person, env, team, filesOf(member.name)))) panes.push(member);
+  }
   for (const { cli } of panes) await hostFor(cli, person.self.cwd, env);
   await declareBudgets(person, env, team, tell);
   const record = await recordTeam(person, env, team, options);
+  await releaseFormer(person, env, record);
 
-  const { detectMultiplexer, openDetached } = await import("@bridge-harness/terminal");
-  const isDetached = panes.length > 0 && !detectMultiplexer(env) && (await hasTmux(env));
-  const detached = isDetached
-    ? await openDetached(`bridge-${teamKey(env, record)}`, outsideRepository(env))
-    : undefined;
-  const started = new Map<string, string>();
-  async function start(launch: MemberLaunch): Promise<string> {
-    if (!missing.has(launch.name)) return `${launch.name} is already running.`;
-    signal?.throwIfAborted();
-    const result = await startAgent(person, { ...env, ...detached?.variables }, { ...launch, signal });
-    started.set(launch.name, result.id);
-    return describeSpawned(result);
-  }
-  const outcomes = await eachInTurn(record.members, start, tell).finally(() => detached?.release());
-  if (detached && started.size > 0) tell?.("The team runs in a detached tmux. `bridge-harness team attach` shows it.");
-  for (const member of team.agents) {
-    const id = started.get(member.name);
-    if (id && member.tasks.length > 0) await giveTasks(person, team, member, id);
-  }
+  const { detectMultiplexer } = await import("@bridge-harness/terminal");
+  const isDetached = panes.length > 0 && !detectMultiplexer(env) && hasTmux(env);
+  const launches = record.members.filter(({ name }) => chosen.some((member) => member.name === name));
+  let hasStarted = false;
+  const startAll = (inTerminal: NodeJS.ProcessEnv): Promise<MemberOutcome[]> =>
+    eachInTurn(
+      launches,
+      async (launch) => {
+        const started = await bringUp(person, inTerminal, team, launch, filesOf(launch.name), options);
+        // At once, as this command may be cut short. A restarter from before is replaced, to have this shell's keys.
+        if (started && !hasStarted && isWatched(filesOf(launch.name).read())) await keepTeam(env, record, true);
+        hasStarted ||= started !== undefined;
+        return started ? describeStart(started) : `${launch.name} is already running.`;
+      },
+      tell,
+    );
+  const outcomes = await (isDetached ? inDetachedTmux(env, record, startAll) : startAll(env));
+  if (record.members.some(({ name }) => isWatched(filesOf(name).read()))) await keepTeam(env, record, false);
+  if (isDetached && hasStarted) tell?.("The team runs in a detached tmux. `bridge-harness team attach` shows it.");
+  for (const member of chosen) await giveTasks(person, team, member, filesOf(member.name));
   return outcomes;
+}
+
+function chosenMembers({ agents }: Team, only: readonly string[] | undefined): readonly TeamMember[] {
+  const names = only?.map(agentName);
+  const unknown = names?.find((name) => agents.every((member) => member.name !== name));
+  if (unknown === undefined) return agents.filter(({ name }) => names?.includes(name) ?? true);
+  const known = agents.map(({ name }) => name).join(", ") || "none";
+  throw new BridgeError("INVALID_INPUT", `the team has no member ${quote(unknown)}. Its members are: ${known}.`);
+}
+
+/** Undefined if it was running. */
+function bringUp(
+  person: Agent,
+  env: NodeJS.ProcessEnv,
+  team: Team,
+  launch: MemberLaunch,
+  files: MemberFiles,
+  { fresh, signal }: TeamUpOptions,
+): Promise<MemberStart | undefined> {
+  return files.exclusively(async () => {
+    const wasUp = await isUp(person, env, team, files);
+    if (wasUp && !fresh) return undefined;
+    signal?.throwIfAborted();
+    if (wasUp) await stopMember(person, env, files);
+    const id = files.read()?.id;
+    if (id) await showFailure(person, id, undefined);
+    await files.edit({ restarts: [] });
+    try {
+      return await startMember(person, env, launch, files, { fresh, signal });
+    } catch (error) {
+      // The person reads why, so the keeper need not try again.
+      await files.edit({ down: "left" });
+      const failed = files.read()?.id;
+      if (failed) await expectBack(person, failed, "never");
+      throw error;
+    }
+  }, signal);
+}
+
+/** An agent that only its host's daemon keeps online is not: it has no terminal, and is about to go. */
+async function isUp(person: Agent, env: NodeJS.ProcessEnv, team: Team, files: MemberFiles): Promise<boolean> {
+  const { pane, outlivesTerminal, id } = files.read() ?? {};
+  if (pane && (await (await import("@bridge-harness/terminal")).isPaneOpen(pane))) return true;
+  const isLeaving =
+    pane && outlivesTerminal && (await person.agents()).some((entry) => entry.id === id && entry.status !== "offline");
+  return (
+    !isLeaving &&
+    (await teamStatus(person, env, team)).some(({ name, status }) => name === files.name && status !== "offline")
+  );
+}
+
+function describeStart(start: MemberStart): string {
+  const more = {
+    resumed: " It goes on with its conversation.",
+    lost: " Its earlier conversation could not be opened, so it has begun a new one.",
+  };
+  const isOnline = start.state === "online" && start.conversation;
+  return `${describeSpawned(start)}${isOnline ? more[isOnline] : ""}`;
 }
 
 async function recordTeam(
@@ -77,7 +151,16 @@ async function recordTeam(
     into && (await (await import("@bridge-harness/landing")).startWork({ cwd, into, work, watched }, env));
   const members = team.agents.map((member) => launchOfMember(team, member, landing ? landing.state : undefined));
   const former = everyMemberOf(earlier).filter((name) => members.every((member) => member.name !== name));
-  const record = { name: team.name, folder: cwd, project, into, members, former, run: earlier?.run };
+  const record = {
+    name: team.name,
+    folder: cwd,
+    project,
+    into,
+    members,
+    former,
+    run: earlier?.run,
+    shell: await shellOf(env),
+  };
   await saveTeamRecord(env, record);
 
   const changes = earlier
@@ -97,30 +180,4 @@ async function recordTeam(
   }
   if (!into && team.work) tell?.("No member has a worktree, so `work` does not apply and nothing will land.");
   return record;
-}
-
-/** One that an earlier run left unfinished is replaced. */
-async function giveTasks(person: Agent, team: Team, member: TeamMember, id: string): Promise<void> {
-  const agent = (await person.agents()).find((each) => each.id === id);
-  if (!agent?.understands?.includes(tasks.name) || agent.repository !== person.self.repository) {
-    const text = ["Your tasks:", ...member.tasks.map((task) => `- ${task}`)].join("\n");
-    return void (await person.send(`id:${id}`, text, { spawnTask: true, expectReply: true }));
-  }
-  const board = person.feature(tasks);
-  const earlier = (await board.list()).filter(
-    ({ to, state }) => to === member.name && ["open", "working"].includes(state),
-  );
-  for (const title of member.tasks) {
-    const same = earlier.filter((task) => (task.details ?? task.title) === title);
-    // Its work is finished, and lands without its holder.
-    if (same.some(({ step }) => step)) continue;
-    // Its agent may have had another id then, which no process will take up again.
-    for (const { id } of same) await board.cancel(id, "The team was started again.");
-    await board.add({ title, to: `id:${id}`, team: team.name });
-  }
-}
-
-/** Without it, each member's outcome is a command to paste. */
-async function hasTmux(env: NodeJS.ProcessEnv): Promise<boolean> {
-  return (await import("@bridge-harness/system/processes")).findOnPath("tmux", env).length > 0;
 }

@@ -1,6 +1,9 @@
 import { type BrokerVariables, bridgeHome } from "@bridge-harness/connect/internal";
-import { identityVariables } from "@bridge-harness/system";
+import { hostEnvironment } from "@bridge-harness/shell";
+import { identityVariables, outsideRepository } from "@bridge-harness/system";
+import type { PaneRequest } from "@bridge-harness/terminal";
 import { join as shellWords } from "shlex";
+import type { StartRequest } from "./request.ts";
 
 /** A member's `env`: the values that the team file gives, and those that it takes from the person, which may be secret. */
 export function declaredVariables(
@@ -15,6 +18,17 @@ export function declaredVariables(
     else if (env[name] !== undefined) passed[name] = env[name];
   }
   return { given, passed };
+}
+
+/** A pane gets the variables of the person's shell, or those that the spawning agent's own host was started with. */
+export async function spawnersVariables(
+  env: NodeJS.ProcessEnv,
+  { membership }: StartRequest,
+): Promise<Pick<PaneRequest, "environment" | "inherited">> {
+  const ofHost = membership ? undefined : await hostEnvironment(env);
+  return ofHost
+    ? { inherited: { ...outsideRepository(ofHost), PATH: env.PATH } }
+    : { environment: outsideRepository(env) };
 }
 
 /** The spawner's way to the broker, with the new agent's identity. `undefined` unsets. */

@@ -6,7 +6,7 @@ import { declaredVariables } from "./variables.ts";
 import { briefingIn, prepareWorkplace } from "./workplace.ts";
 
 export async function startWorker(spawner: Agent, env: NodeJS.ProcessEnv, request: StartRequest): Promise<SpawnResult> {
-  const { name, host, role, model, hopLimit, membership } = request;
+  const { name, host, role, model, hopLimit, membership, continuation } = request;
   if (!membership && (request.worktree || request.cwd)) {
     const remedy = "Leave the folder out, or give it a worktree in a team file";
     throw new BridgeError(
@@ -29,8 +29,10 @@ export async function startWorker(spawner: Agent, env: NodeJS.ProcessEnv, reques
         acp: membership.acp,
         duty: membership.duty,
         team: membership.team,
+        lasting: continuation?.lasting,
       })
     : await requestWorker(spawner, env, common);
+  await continuation?.onStart({ id, workplace });
   await sendTask(spawner, id, request);
   return { name, id, cwd, warning, state: "online" };
 }

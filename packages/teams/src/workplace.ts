@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Agent } from "@bridge-harness/core";
 import { BridgeError, quote } from "@bridge-harness/system";
@@ -29,6 +29,8 @@ export async function prepareWorkplace(
   const { name, carry, membership, signal } = request;
   const cwd = folderOf(spawner, request);
   if (!request.worktree) return { cwd, variables: {} };
+  const earlier = request.continuation?.workplace;
+  if (earlier?.original && existsSync(earlier.cwd)) return earlier;
   const landing = await import("@bridge-harness/landing");
   const own = landing.ownWorktree(cwd);
   const teamBranch = membership?.into ?? own?.into;

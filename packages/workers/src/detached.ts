@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { type Bridge, BridgeError } from "@bridge-harness/core";
 import { type Environment, findSupervisor, type SupervisorStatus } from "@bridge-harness/headless/internal";
-import { drop, isCurrent, isKept, keep, keptStatus, logOf } from "@bridge-harness/keeper";
+import { drop, isCurrent, isKept, keep, keptStatus, logOf, modelKeys } from "@bridge-harness/keeper";
 import { bridgeHome } from "@bridge-harness/system";
 import { stopBackground } from "@bridge-harness/system/background";
 import { readIfThere } from "@bridge-harness/system/files";
@@ -10,8 +10,6 @@ import { waitFor } from "./wait.ts";
 type Roster = Pick<Bridge, "agents">;
 
 const name = "supervisor";
-/** Without these its workers would reach no model, or send a key to another server than before. */
-const leadsToAModel = /_(API_KEY|AUTH_TOKEN|OAUTH_TOKEN|BASE_URL|ACCESS_KEY|ACCESS_KEY_ID)$/;
 
 export function supervisorLog(env: Environment): string {
   return logOf(env, name);
@@ -27,7 +25,7 @@ export async function ensureSupervisor(bridge: Roster, env: Environment, args: s
     title: "the supervisor of workers",
     module: realpathSync(module),
     args: rest,
-    keys: Object.keys(env).filter((variable) => leadsToAModel.test(variable)),
+    keys: modelKeys(env),
     inherits: true,
     remedy: "To start it afresh with this shell's variables, run `bridge-harness supervisor start`.",
   });

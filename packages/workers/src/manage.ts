@@ -25,7 +25,7 @@ export interface WorkerReport extends Partial<WorkerSettings> {
 export async function defineWorker(
   bridge: Roster,
   env: Environment,
-  settings: WorkerSettings,
+  settings: WorkerSettings & Partial<Pick<WorkerDefinition, "key" | "conversation">>,
 ): Promise<WorkerSettings> {
   const definitions = new Definitions(env);
   const name = workerName(settings.name);
@@ -33,7 +33,7 @@ export async function defineWorker(
   if ((await definitions.find(name)) || (await bridge.agents()).some(namesake)) {
     throw new BridgeError("NAME_TAKEN", `a worker or an online agent is called ${quote(name)}. Choose another name.`);
   }
-  const definition = { ...settings, name, key: randomUUID(), conversation: randomUUID() };
+  const definition = { key: randomUUID(), conversation: randomUUID(), ...settings, name };
   await definitions.save(definition);
   return definition;
 }

@@ -50,10 +50,11 @@ const request: z.ZodMiniType<SupervisorRequest> = z.discriminatedUnion("action",
         team: z.optional(z.string()),
         duty: z.optional(z.enum(duties)),
         budget: z.optional(z.number().check(z.positive())),
+        lasting: z.optional(z.object({ key: z.uuid(), conversation: z.uuid() })),
       }),
     ),
   }),
-  z.object({ action: z.literal("stop"), name: z.string() }),
+  z.object({ action: z.literal("stop"), name: z.string(), comesBack: z.optional(z.boolean()) }),
 ]);
 
 /** Carries out an agent's request, and tells it the outcome. */
@@ -85,6 +86,7 @@ async function carryOut(
     const running = idOf(name);
     await definitions.remove(name);
     await refresh();
+    if (asked.comesBack) return running ?? name;
     await definitions.removeData(name);
     if (running) await forgetWorker(agent, running);
     return running ?? name;
@@ -97,7 +99,9 @@ async function carryOut(
   checkLevel(host, permissions);
   const { name } = await defineWorker(agent, env, {
     ...settings,
-    ...(grant ? { ...grant, member: true, timeoutSeconds: memberTimeoutSeconds } : { budget: requestedBudget }),
+    ...(grant
+      ? { ...grant, ...grant.lasting, member: true, timeoutSeconds: memberTimeoutSeconds }
+      : { budget: requestedBudget }),
     host: host.name,
     permissions,
     hopLimit: grant ? asked.hopLimit : asked.hopLimit && Math.min(asked.hopLimit, agent.limits.hops),

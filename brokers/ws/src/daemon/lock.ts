@@ -24,6 +24,9 @@ export function tryLock(path: string): Lock | undefined {
   const { ino } = statSync(path);
   return {
     isIntact: () => statSync(path, { throwIfNoEntry: false })?.ino === ino,
-    unlock: () => void db.exec("ROLLBACK"),
+    unlock: () => {
+      db.exec("ROLLBACK");
+      db.close();
+    },
   };
 }

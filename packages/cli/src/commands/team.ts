@@ -1,4 +1,5 @@
-import { basename, dirname, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { loadSettings } from "@bridge-harness/connect/internal";
 import type { Agent } from "@bridge-harness/core";
 import { printable } from "@bridge-harness/system";
@@ -26,12 +27,21 @@ interface AddFlags extends Flags {
   permissions?: TeamMember["permissions"];
 }
 
+const fileName = "bridge-team.json";
+
 const teams = (): Promise<typeof import("@bridge-harness/teams/internal")> => import("@bridge-harness/teams/internal");
 
 export function addTeamCommands(program: Command): void {
   const team = program.command("team").description("describe a team of agents in a file, and start or stop it");
   const command = (name: string, description: string): Command =>
-    team.command(name).description(description).option("-f, --file <path>", "the team file", "bridge-team.json");
+    team
+      .command(name)
+      .description(description)
+      .option("-f, --file <path>", "the team file", fileName)
+      .hook("preAction", (called) => {
+        const isToFind = name !== "init" && called.getOptionValueSource("file") === "default";
+        if (isToFind) called.setOptionValue("file", nearestTeamFile());
+      });
 
   command("init", "propose a team from the hosts that are installed and the project's test command")
     .argument("[name]", "default: this folder's")
@@ -56,15 +66,19 @@ export function addTeamCommands(program: Command): void {
     .argument("[goal...]", "or - for standard input (default: the team file's)")
     .action(run);
 
-  command("up", "start the agents that are not running").action(async ({ file }: Flags) => {
-    await refuseInAgentShell("team up");
-    await withTeam(file, { listens: false }, async (person, found) => {
-      if (hasWorkers(found)) await startSupervisor(person);
-      const outcomes = await (await teams()).teamUp(person, process.env, found, { file: resolve(file), tell });
-      if (outcomes.length === 0) await print(`${file} has no agents yet.`);
-      if (outcomes.some(({ ok }) => !ok)) process.exitCode = exitCodes.failed;
+  command("up", "start the agents that are not running, each where it left off")
+    .option("--fresh", "with new conversations, and the file's tasks again")
+    .option("--only <names...>", "only these members")
+    .action(async ({ file, fresh, only }: Flags & { fresh?: boolean; only?: string[] }) => {
+      await refuseInAgentShell("team up");
+      await withTeam(file, { listens: false }, async (person, found) => {
+        if (hasWorkers(found)) await startSupervisor(person);
+        const options = { file: resolve(file), tell, fresh, only };
+        const outcomes = await (await teams()).teamUp(person, process.env, found, options);
+        if (outcomes.length === 0) await print(`${file} has no agents yet.`);
+        if (outcomes.some(({ ok }) => !ok)) process.exitCode = exitCodes.failed;
+      });
     });
-  });
 
   command("attach", "show the team's tmux in this terminal")
     .argument("[name]", "whose pane (default: the lead's)")
@@ -155,6 +169,14 @@ async function run(words: string[], { file }: Flags): Promise<void> {
       process.exitCode = exitCodes.failed;
     }
   });
+}
+
+/** In this folder, or else in the nearest one above it that has one. The search ends at the top of a repository. */
+function nearestTeamFile(): string {
+  for (let folder = "."; ; folder = join(folder, "..")) {
+    if (existsSync(join(folder, fileName))) return join(folder, fileName);
+    if (existsSync(join(folder, ".git")) || resolve(folder) === resolve(folder, "..")) return fileName;
+  }
 }
 
 function tell(line: string): void {

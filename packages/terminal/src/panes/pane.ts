@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { BridgeError } from "@bridge-harness/core";
 import { hasCode, poll } from "@bridge-harness/system";
 import { startTimeOf } from "../programs.ts";
-import { type Launch, launched, writeLaunch } from "./launch-folder.ts";
+import { type Launch, launchThrough } from "./launch-folder.ts";
 import { detectMultiplexer, type MultiplexerName, multiplexers } from "./multiplexers.ts";
 
 export interface PaneRequest extends Launch {
@@ -37,8 +37,10 @@ export async function openPane(request: PaneRequest, env: NodeJS.ProcessEnv): Pr
   try {
     // tmux would expand a format in a title, and run the commands in it.
     const title = request.title.replace(/[^\p{L}\p{N} ._-]/gu, "_");
-    const id = await open(await writeLaunch(folder, launch), title, env);
-    const pid = await launched(folder, launch);
+    let id: string | undefined;
+    const pid = await launchThrough(folder, launch, async (script) => {
+      id = await open(script, title, env);
+    });
     const address = Object.fromEntries(variables.flatMap((name) => (env[name] ? [[name, env[name]]] : [])));
     return { multiplexer, id, address, pid, started: (await startTimeOf(pid)) ?? "" };
   } finally {

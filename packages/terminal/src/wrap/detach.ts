@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import { refuseOnWindows } from "@bridge-harness/system";
-import { launched, writeLaunch } from "../panes/launch-folder.ts";
+import { launchThrough } from "../panes/launch-folder.ts";
 import { run, startTimeOf } from "../programs.ts";
 import { notePrefix, startedNote } from "./log.ts";
 
@@ -31,12 +31,12 @@ export async function detach({ argv, name, log }: Detached, env: NodeJS.ProcessE
   const folder = await mkdtemp(join(tmpdir(), "bridge-pane-"));
   try {
     const session = ["new-session", "-d", "-s", "wrap", "-x", "160", "-y", "50"];
-    const script = await writeLaunch(folder, launch);
-    await run("tmux", ["-u", ...server, "-f", devNull, ...session, "--", "/bin/sh", script], env).catch((error) => {
-      if (!messageOf(error).includes("duplicate session")) throw error;
-      throw new BridgeError("ALREADY_RUNNING", `${name} runs already. See it with \`${tmux} attach\`.`);
-    });
-    await started(await launched(folder, launch), log, size);
+    const start = (script: string): Promise<string> =>
+      run("tmux", ["-u", ...server, "-f", devNull, ...session, "--", "/bin/sh", script], env).catch((error) => {
+        if (!messageOf(error).includes("duplicate session")) throw error;
+        throw new BridgeError("ALREADY_RUNNING", `${name} runs already. See it with \`${tmux} attach\`.`);
+      });
+    await started(await launchThrough(folder, launch, start), log, size);
     return tmux;
   } finally {
     await rm(folder, { recursive: true, force: true });
