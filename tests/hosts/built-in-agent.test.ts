@@ -21,6 +21,10 @@ describeAdapter("The built-in agent", {
       shell,
       approval: { shows: "Run this command?", keys: ["Enter"] },
       dialog: { open: () => shell("true"), shows: "Run this command?", keys: ["Up", "Enter"] },
+      subagent: {
+        start: (prompt) => ({ call: { name: "subagent", input: { subagent_type: "general-purpose", prompt } } }),
+      },
+      compact: "/compact",
       escape: ["Escape"],
       oneOff: (prompt) => ["-p", prompt],
     },

@@ -2,7 +2,7 @@ import type { Status } from "@bridge-harness/kit";
 import { poll } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { onFileChange, readJson } from "./json-file.ts";
-import { afterStopHooks } from "./transcript.ts";
+import { afterStopHooks } from "./stop-hooks.ts";
 
 /** What Claude Code keeps about itself in `sessions/<pid>.json`. */
 export interface SessionRecord {

@@ -13,6 +13,7 @@ import {
 } from "@bridge-harness/headless/internal";
 import * as z from "zod/mini";
 import { denyRules } from "./deny-rules.ts";
+import { countingFor } from "./headless-usage.ts";
 
 const block = z.object({
   type: z.string(),
@@ -92,6 +93,7 @@ async function run(turn: Turn, scratch: string, server: ToolServer | undefined):
     args.push(`--${turn.permissions === "none" ? "" : "append-"}system-prompt-file`, join(scratch, "system"));
   }
 
+  const count = countingFor(turn);
   let model = "";
   let written = "";
   let result: z.infer<typeof resultEvent> | undefined;
@@ -116,6 +118,7 @@ async function run(turn: Turn, scratch: string, server: ToolServer | undefined):
     input: `${JSON.stringify({ type: "user", client_composed: true, message: { role: "user", content: turn.prompt } })}\n`,
     signal: turn.signal,
     onEvent(json) {
+      count(json);
       const event = hostEvent.safeParse(json).data;
       if (event?.type === "system") model = event.model;
       else if (event?.type === "result") result = event;

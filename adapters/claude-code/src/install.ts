@@ -21,7 +21,10 @@ export const claudeCode: Adapter = {
   module: import.meta.url,
   denyRules,
   headless: claudeHeadless,
-  gaps: { stopCommand: "Only Esc stops a running command. The turn stops after it, and `interrupt` says so." },
+  gaps: {
+    sideRequests: "Its transcript leaves out its requests for a summary, a title or a safety check.",
+    stopCommand: "Only Esc stops a running command. The turn stops after it, and `interrupt` says so.",
+  },
 
   files({ scope, root, env }) {
     const user = scope === "user";

@@ -11,6 +11,7 @@ import { configFolder, dialogTool, hookTool, host, toolPrefix } from "./names.ts
 import { blockingSetting, onBlockingSetting, settingsFiles } from "./settings.ts";
 import { shell } from "./shell.ts";
 import { Signals } from "./signals.ts";
+import { transcriptAt } from "./transcript.ts";
 import { Wakes } from "./wake.ts";
 
 const { env } = process;
@@ -35,6 +36,7 @@ const membership = new Membership({
 });
 /** `claude -p`, whose output belongs to a script, or a command such as `claude mcp list`. */
 const isOneOff = env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli";
+const startUpMs = 10_000;
 let member: Member | undefined;
 
 function joined(): Agent {
@@ -50,7 +52,13 @@ function joined(): Agent {
     held = agent.self.held > 0;
   });
   member = { agent, wakes };
+  record();
   return agent;
+}
+
+/** The host may have begun its first turn before this server started. */
+function record(file = signals.transcript): void {
+  if (file) membership.recorder?.follow(transcriptAt(file, performance.timeOrigin - startUpMs));
 }
 
 async function hook(input: unknown): Promise<string> {
@@ -75,7 +83,12 @@ function report(error: unknown): void {
 }
 
 if (!isOneOff) {
-  signals.onSessionStart((id, source) => void follow(id, source).catch(report));
+  signals.onSessionStart(
+    (id, source) =>
+      void follow(id, source)
+        .then(() => record())
+        .catch(report),
+  );
   onBlockingSetting(settings, (setting) => member?.wakes?.block(setting));
   joined();
 }

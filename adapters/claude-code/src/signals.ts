@@ -7,7 +7,7 @@ import * as z from "zod/mini";
 import { onFileChange, readJson } from "./json-file.ts";
 import { signalFiles } from "./names.ts";
 
-const SessionStart = z.object({ session_id: z.string(), source: z.string() });
+const SessionStart = z.object({ session_id: z.string(), source: z.string(), transcript_path: z.optional(z.string()) });
 
 /** Claude Code begins to watch the files a moment after the SessionStart hook names them, and gives no sign. */
 const watchDelayMs = 1000;
@@ -39,6 +39,11 @@ export class Signals {
   /** Whether the host opened an earlier conversation. */
   get resumed(): boolean {
     return readJson(join(this.#folder, signalFiles.session), SessionStart)?.source === "resume";
+  }
+
+  /** The file of the open conversation. */
+  get transcript(): string | undefined {
+    return readJson(join(this.#folder, signalFiles.session), SessionStart)?.transcript_path;
   }
 
   onSessionStart(listener: (id: string, source: string) => void): void {

@@ -17,7 +17,10 @@ export const cline: Adapter = {
   denyRules,
   userOnly: true,
   advice: "Mail wakes a session of `cline -i` once you have sent a prompt in it.",
-  gaps: { shell: "Its hub runs every session's commands, and does not say whose each is." },
+  gaps: {
+    sideRequests: "It does not tell of its request for a summary.",
+    shell: "Its hub runs every session's commands, and does not say whose each is.",
+  },
 
   files({ scope, root, env }) {
     const skills = join(root, ".agents", "skills");

@@ -1,8 +1,10 @@
 // Cline runs a copy of this for each session, in a worker thread of its terminal interface or of its hub.
 import { resolve } from "node:path";
 import { answerCall, promptly, reservationWarning, tools } from "@bridge-harness/kit";
+import { isCounted } from "@bridge-harness/kit/transcript";
 import { type Plugin, type Step, toolPrefix } from "./host.ts";
 import { Session } from "./session.ts";
+import { factsIn } from "./transcript.ts";
 
 const longestWaitSeconds = 3600;
 
@@ -18,6 +20,8 @@ export function createPlugin({ node }: { node: string }): Plugin {
     manifest: { capabilities: ["tools", "hooks"] },
 
     setup(api, context) {
+      // A worker is on the bridge already, and has only the tools that its level allows.
+      if (process.env.BRIDGE_WORKER) return;
       const id = context.session?.sessionId;
       session = id ? new Session(id, context, node) : undefined;
       context.onDispose(async () => session?.close());
@@ -51,7 +55,9 @@ export function createPlugin({ node }: { node: string }): Plugin {
         session?.waking.beforeTool(step);
         return undefined;
       },
-      onEvent({ type, toolCall }) {
+      onEvent(event) {
+        const { type, toolCall } = event;
+        session?.record(inSubagent(event) ? factsIn(event).filter(isCounted) : factsIn(event));
         if (toolCall && type === "tool-started") session?.waking.toolStarted(toolCall);
         if (toolCall && type === "tool-finished") session?.waking.toolFinished(toolCall);
       },

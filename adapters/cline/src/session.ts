@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isatty } from "node:tty";
 import { BroadcastChannel } from "node:worker_threads";
 import { type Agent, Membership, promptly, Succession } from "@bridge-harness/kit";
+import type { Fact } from "@bridge-harness/kit/transcript";
 import { withoutIdentity } from "@bridge-harness/system";
 import { hasHistory, host, idleLimitMs, type SetupContext, toolPrefix } from "./host.ts";
 import { Hub } from "./hub.ts";
@@ -10,6 +11,7 @@ import { type Door, Waking } from "./wake.ts";
 const lookMs = 2000;
 /** Time for an earlier copy of the plugin to free the agent's id. */
 const handOverMs = 1000;
+const mostUnrecorded = 100;
 const weekMs = 7 * 24 * 3600 * 1000;
 
 /** One session's agent. It is online, and can be woken, while the session is on a person's screen. */
@@ -22,6 +24,8 @@ export class Session {
   readonly #isNew: boolean;
   /** The hub starts a new copy of the plugin on each change of mode, and does not end the old one. */
   readonly #copies = new BroadcastChannel("bridge-harness");
+  /** A first prompt may be answered before its agent has joined. */
+  #unrecorded: Fact[] = [];
   #viewer: string | undefined;
   #looked: Promise<void> | undefined;
   #closed = false;
@@ -70,6 +74,12 @@ export class Session {
     return this.#membership.agent;
   }
 
+  record(facts: readonly Fact[]): void {
+    if (facts.length === 0) return;
+    this.#unrecorded = [...this.#unrecorded.slice(-mostUnrecorded), ...facts];
+    this.#membership.recorder?.record(this.#unrecorded.splice(0));
+  }
+
   /** An agent that joined only to use a tool leaves with its turn. */
   async turnEnded(): Promise<void> {
     if (!this.#viewer) await this.#membership.leave();
@@ -109,5 +119,6 @@ export class Session {
     if (this.#isNew) succession.follow(this.#id);
     succession.leaveNote(this.#id);
     this.waking.attach(this.#membership.join({ conversation: this.#id }));
+    this.#membership.recorder?.record(this.#unrecorded.splice(0));
   }
 }

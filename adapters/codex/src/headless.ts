@@ -12,8 +12,10 @@ import {
   turnFailed,
   withScratchFolder,
 } from "@bridge-harness/headless/internal";
+import { countWhile, type Transcript } from "@bridge-harness/kit/transcript";
 import * as z from "zod/mini";
 import { denyRules } from "./deny-rules.ts";
+import { transcriptOf } from "./transcript.ts";
 
 const off = (features: string) => features.split(" ").map((feature) => `--disable=${feature}`);
 const set = (...settings: string[]) => settings.flatMap((setting) => ["-c", setting]);
@@ -85,15 +87,18 @@ async function run(turn: Turn, scratch: string, server: ToolServer | undefined):
   let content = "";
   let failure: string | undefined;
   let total: z.infer<typeof tokens> | undefined;
-  const exit = await runProgram({
+  let transcript: Transcript | undefined;
+  const running = runProgram({
     ...turn,
     command: turn.program ?? "codex",
     args: [...args, "-"],
     input: turn.prompt,
     onEvent(json) {
       const event = hostEvent.safeParse(json).data;
-      if (event?.type === "thread.started") thread = event.thread_id;
-      else if (event?.type === "turn.completed") total = event.usage;
+      if (event?.type === "thread.started") {
+        thread = event.thread_id;
+        transcript = transcriptOf({ ...turn.env }, thread);
+      } else if (event?.type === "turn.completed") total = event.usage;
       else if (event?.type === "turn.failed") failure = event.error.message;
       else if (event) {
         const { id, type, text, command, status } = event.item;
@@ -107,6 +112,7 @@ async function run(turn: Turn, scratch: string, server: ToolServer | undefined):
       }
     },
   });
+  const exit = await countWhile(running, () => transcript, turn);
   if (!total) throw turnFailed("Codex", failure ?? exit.summary);
   return {
     content,

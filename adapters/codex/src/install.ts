@@ -39,7 +39,10 @@ export const codex: Adapter = {
   module: import.meta.url,
   denyRules,
   headless: codexHeadless,
-  gaps: { shell: "Its sandbox blocks sockets, so the command fails there." },
+  gaps: {
+    sideRequests: "It does not record its request for a title.",
+    shell: "Its sandbox blocks sockets, so the command fails there.",
+  },
   // The daemon reads `thread_unload_delay_secs` from the user's settings alone.
   userOnly: true,
   advice: 'If Codex has run since this machine started, close it and run "codex app-server daemon stop" once.',

@@ -9,6 +9,7 @@ import { codexHome, host, hostPid, namespace } from "./names.ts";
 import { shell } from "./shell.ts";
 import { Thread } from "./thread.ts";
 import { takeTicket } from "./tickets.ts";
+import { transcriptOf } from "./transcript.ts";
 import { Wakes } from "./wake.ts";
 import { hostCommand, wayOfRunning } from "./way-of-running.ts";
 
@@ -56,7 +57,8 @@ export class Member {
     await this.#wakes?.look();
     const { threadId } = meta;
     if (this.#isOneOff && typeof threadId === "string") this.#joinForOneRun(threadId);
-    if (this.#isProvisional && typeof threadId === "string") this.#identified ??= this.#identify(threadId);
+    if (this.#isProvisional && typeof threadId === "string")
+      this.#identified ??= this.#identify(threadId).then(() => this.#record(threadId));
     await this.#identified;
   }
 
@@ -82,7 +84,9 @@ export class Member {
     if (parentThreadId || ephemeral || this.#closed) return daemon.close();
     this.#remember(thread.id);
     const roots = (environments ?? []).flatMap(({ runtimeWorkspaceRoots = [] }) => runtimeWorkspaceRoots).join("\n");
-    this.#wakes = await Wakes.attach(this.#join(thread.id, this.#ticket(thread.id, roots)), thread);
+    const agent = this.#join(thread.id, this.#ticket(thread.id, roots));
+    this.#record(thread.id);
+    this.#wakes = await Wakes.attach(agent, thread);
   }
 
   /** With no daemon to ask, the first tool call names the thread. One that had an agent before was resumed. */
@@ -90,6 +94,10 @@ export class Member {
     if (this.#remember(threadId)) return this.#membership.continueIn(threadId);
     const env = { ...this.#env, ...this.#ticket(threadId) };
     this.#showObstacle(await this.#membership.resume(threadId, { env }));
+  }
+
+  #record(threadId: string): void {
+    this.#membership.recorder?.follow(transcriptOf(this.#env, threadId));
   }
 
   /** A resumed thread that has an agent is that agent. Any other leaves nothing behind, and takes no spawn's ticket. */

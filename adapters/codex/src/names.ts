@@ -15,3 +15,6 @@ export const hostPid: number = Number(process.argv[2]) || process.ppid;
 export function codexHome(env: NodeJS.ProcessEnv, home: string = homedir()): string {
   return env.CODEX_HOME || join(home, ".codex");
 }
+
+/** Starts the client's id of each line that we send to start a turn. */
+export const ownPrompt = "bridge-harness:";

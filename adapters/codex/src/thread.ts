@@ -4,7 +4,7 @@ import { hasCode } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import type { Daemon } from "./daemon.ts";
 import { limitIn } from "./limit.ts";
-import { namespace } from "./names.ts";
+import { namespace, ownPrompt } from "./names.ts";
 import { partsOf } from "./parts.ts";
 
 export interface ThreadState {
@@ -77,7 +77,6 @@ const Config = z.object({ config: z.object({ thread_unload_delay_secs: z.nullish
 const defaultUnloadSeconds = 60;
 /** More turns than can end between two looks at a thread. */
 const recentTurns = 8;
-const ownPrompt = "bridge-harness:";
 
 export function readThread(daemon: Daemon, threadId: string): Promise<ThreadState> {
   return daemon.call("thread/read", { threadId }, ThreadState);

@@ -2,6 +2,7 @@
 import { type Agent, answerCall, Membership, promptly, Succession, tools } from "@bridge-harness/kit";
 import type { JoinSession, Session, Tool } from "./host.ts";
 import { host, toolPrefix } from "./names.ts";
+import { recordSession } from "./transcript.ts";
 import { Waking } from "./wake.ts";
 
 /** Copilot CLI gives an extension's tool no deadline. */
@@ -55,6 +56,7 @@ export async function serve({ node }: { node: string }, joinSession: JoinSession
       const { processing } = await session.rpc.metadata.isProcessing();
       const waking = new Waking(session, join(), processing);
       session.on((event) => waking.hear(event));
+      recordSession(session, membership.recorder);
     }
     return { join };
   }

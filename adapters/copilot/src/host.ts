@@ -25,6 +25,8 @@ export interface ToolStart {
 
 export interface Session {
   readonly sessionId: string;
+  /** The folder of its files. */
+  readonly workspacePath?: string;
   readonly capabilities: { readonly ui?: { readonly canvases?: boolean } };
   readonly rpc: {
     readonly permissions: { pendingRequests(): Promise<{ readonly items: readonly unknown[] }> };

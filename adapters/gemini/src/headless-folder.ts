@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { realPath } from "@bridge-harness/core/internal";
 import { longestCallMs, type ToolServer, type Turn } from "@bridge-harness/headless/internal";
 import { readIfThere, saveFile } from "@bridge-harness/system/files";
@@ -34,15 +33,24 @@ function entryOf({ command, args, variable }: ToolServer): object {
   return { command, args, env: { [variable]: `$${variable}` }, timeout: longestCallMs };
 }
 
-/** `--resume` finds only a conversation that began in `cwd`. One from a turn at another level is taken over. */
-export async function resumeFlag(turn: Turn, session: string, cwd: string): Promise<string> {
+function sessionFiles(turn: Turn, session: string): string[] {
   const root = records(turn);
-  for (const name of existsSync(root) ? await readdir(root) : []) {
-    const chats = join(root, name, "chats");
-    if (!existsSync(chats)) continue;
-    const file = (await readdir(chats)).find((each) => each.includes(`-${session.slice(0, 8)}.json`));
-    const beganIn = file && readIfThere(join(root, name, ".project_root"))?.trim();
-    if (file && beganIn && realPath(beganIn) !== realPath(cwd)) return `--session-file=${join(chats, file)}`;
-  }
-  return `--resume=${session}`;
+  return (existsSync(root) ? readdirSync(root) : [])
+    .map((name) => join(root, name, "chats"))
+    .flatMap((chats) => (existsSync(chats) ? readdirSync(chats).map((name) => join(chats, name)) : []))
+    .filter((file) => basename(file).includes(`-${session.slice(0, 8)}.json`));
+}
+
+/** The file to which Gemini CLI is adding this conversation. */
+export function sessionFile(turn: Turn, session: string): string | undefined {
+  return sessionFiles(turn, session).sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)[0];
+}
+
+/** `--resume` finds only a conversation that began in `cwd`. One from a turn at another level is taken over. */
+export function resumeFlag(turn: Turn, session: string, cwd: string): string {
+  const elsewhere = sessionFiles(turn, session).find((file) => {
+    const beganIn = readIfThere(join(file, "..", "..", ".project_root"))?.trim();
+    return beganIn && realPath(beganIn) !== realPath(cwd);
+  });
+  return elsewhere ? `--session-file=${elsewhere}` : `--resume=${session}`;
 }

@@ -11,10 +11,12 @@ import {
   withEscapedAts,
   withScratchFolder,
 } from "@bridge-harness/headless/internal";
+import { countWhile } from "@bridge-harness/kit/transcript";
 import { readIfThere } from "@bridge-harness/system/files";
 import * as z from "zod/mini";
 import { denyRules } from "./deny-rules.ts";
-import { ownFolder, resumeFlag } from "./headless-folder.ts";
+import { ownFolder, resumeFlag, sessionFile } from "./headless-folder.ts";
+import { transcriptAt } from "./transcript.ts";
 
 const resultEvent = z.object({
   type: z.literal("result"),
@@ -64,7 +66,7 @@ async function run(turn: Turn, scratch: string, server?: ToolServer): Promise<Tu
   if (isFull) args.push("--approval-mode", "yolo");
   if (isFull && !isInProject) args.push(`--include-directories=${turn.cwd}`);
   if (turn.model) args.push(`--model=${turn.model}`);
-  if (turn.conversation?.state) args.push(await resumeFlag(turn, turn.conversation.state, cwd));
+  if (turn.conversation?.state) args.push(resumeFlag(turn, turn.conversation.state, cwd));
 
   const telemetry = join(scratch, "telemetry");
   const env: Record<string, string | undefined> = { ...turn.env, ...writingTelemetryTo(telemetry) };
@@ -82,7 +84,7 @@ async function run(turn: Turn, scratch: string, server?: ToolServer): Promise<Tu
   let content = "";
   let warning = "";
   let result: z.infer<typeof resultEvent> | undefined;
-  const exit = await runProgram({
+  const running = runProgram({
     command: turn.program ?? "gemini",
     args,
     cwd,
@@ -103,6 +105,11 @@ async function run(turn: Turn, scratch: string, server?: ToolServer): Promise<Tu
       } else if (event) turn.onUpdate({ type: "tool-end", id: event.tool_id, failed: event.status !== "success" });
     },
   });
+  const transcript = () => {
+    const file = started.session_id && sessionFile(turn, started.session_id);
+    return file ? transcriptAt(file, started.session_id) : undefined;
+  };
+  const exit = await countWhile(running, transcript, turn);
   if (result?.status !== "success") {
     // The HTTP status is only in the stack trace that it prints.
     const status = /status: (\d{3})/.exec(exit.summary)?.[1];

@@ -32,7 +32,7 @@ export const gemini: Adapter = {
     ? "On Windows it cannot be woken: it gets its mail when it calls `read`."
     : "Mail wakes Gemini CLI in tmux, or in any terminal when it is started as `bridge-harness wrap gemini`.",
   headless: geminiHeadless,
-  gaps: {},
+  gaps: { sideRequests: "Its transcript leaves out its requests for a summary or a choice of model." },
 
   files({ root, scope, env }) {
     const isUser = scope === "user";

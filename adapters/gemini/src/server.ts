@@ -10,6 +10,7 @@ import { meeting } from "./meeting-place.ts";
 import { missedStart } from "./missed-start.ts";
 import { isOneOff } from "./one-off.ts";
 import { shell } from "./shell.ts";
+import { transcriptAt } from "./transcript.ts";
 import { Turns } from "./turns.ts";
 
 const membership = new Membership({
@@ -41,6 +42,7 @@ const stopHooks = await serveHooks(meeting(), async (line, gone) => {
   begin(event.session_id);
   if (!oneOff) await join();
   if (event.source === "clear") membership.continueIn(event.session_id);
+  if (event.transcript_path) membership.recorder?.follow(transcriptAt(event.transcript_path, event.session_id));
   return turns?.hook(event, gone) ?? {};
 });
 

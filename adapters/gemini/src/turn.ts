@@ -1,6 +1,6 @@
 import type { Batch } from "@bridge-harness/kit";
 import { reportedFailure } from "./failure.ts";
-import type { Transcript } from "./transcript.ts";
+import type { Transcript } from "./turn-transcript.ts";
 
 /** What `AfterAgent` gives as the response of a turn that has none. */
 const noResponse = "[no response text]";

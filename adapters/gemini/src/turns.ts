@@ -6,8 +6,8 @@ import type { Doorbell } from "./doorbell.ts";
 import { editTools, type HookAnswer, type HookEvent, subagentTool } from "./hook-events.ts";
 import { doorbell, type Reading } from "./screen.ts";
 import { Suspects } from "./suspects.ts";
-import { Transcript } from "./transcript.ts";
 import { Turn } from "./turn.ts";
+import { Transcript } from "./turn-transcript.ts";
 
 const noHooks = isWindows
   ? "on Windows it has no hooks, so it only gets mail when it reads"

@@ -17,7 +17,7 @@ export const opencode: Adapter = {
   module: import.meta.url,
   headless,
   denyRules,
-  gaps: {},
+  gaps: { sideRequests: "It does not tell of its request for a title." },
   advice: "An OpenCode that is already running joins once it is restarted.",
   files({ scope, root, env }) {
     const user = scope === "user";

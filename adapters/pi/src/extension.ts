@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { BridgeError } from "@bridge-harness/core";
 import { Membership } from "@bridge-harness/kit";
 import { guardEdits } from "./edits.ts";
@@ -5,6 +6,7 @@ import { type Context, type ExtensionApi, hostOf, offFlag, offLine, tag } from "
 import { park, unpark } from "./parking.ts";
 import { showStatus } from "./status-line.ts";
 import { registerBridgeTool } from "./tool.ts";
+import { factsIn, transcriptOf } from "./transcript.ts";
 import { wakeThrough } from "./wake.ts";
 
 export interface ExtensionOptions {
@@ -44,6 +46,8 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
       waking.attach(agent, context);
       hideStatus = showStatus(agent, context);
       membership.continueIn(session.conversation);
+      const transcript = transcriptOf(context);
+      if (transcript) membership.recorder?.follow(transcript);
     }
 
     registerBridgeTool(api, waking, (context) => {
@@ -52,6 +56,10 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
       return membership.join(sessionOf(context));
     });
     guardEdits(api, () => membership.agent);
+    api.on("message_end", ({ message }, context) => {
+      if (context.sessionManager.getSessionFile()) return;
+      membership.recorder?.record(factsIn({ id: randomUUID(), timestamp: new Date().toISOString(), message }));
+    });
     api.on("session_start", ({ reason }, context) => enter(context, reason));
     api.on("session_switch", ({ reason }, context) => enter(context, reason));
     api.on("session_branch", (_, context) => enter(context));

@@ -13,6 +13,7 @@ import {
   withScratchFolder,
 } from "@bridge-harness/headless/internal";
 import * as z from "zod/mini";
+import { figuresOf, Usage } from "./usage.ts";
 
 const assistantMessage = z.object({
   role: z.literal("assistant"),
@@ -20,7 +21,8 @@ const assistantMessage = z.object({
   model: z.string(),
   stopReason: z.string(),
   errorMessage: z.optional(z.string()),
-  usage: z.object({ input: z.number(), output: z.number(), cacheRead: z.number(), cacheWrite: z.number() }),
+  provider: z.optional(z.string()),
+  usage: Usage,
 });
 const hostEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("session"), id: z.string() }),
@@ -134,8 +136,10 @@ async function run(command: string, hostArgs: string[], turn: Turn, scratch: str
         turn.onUpdate({ type: type === "text_delta" ? "text" : "thought", text: delta });
       } else if (event?.type === "message_end") {
         last = event.message;
-        usage.inputTokens += last.usage.input + last.usage.cacheRead + last.usage.cacheWrite;
-        usage.outputTokens += last.usage.output;
+        const request = figuresOf(last.usage);
+        usage.inputTokens += request.inputTokens;
+        usage.outputTokens += request.outputTokens;
+        turn.onUsage?.({ model: last.model, provider: last.provider, ...request });
       } else if (event?.type === "tool_execution_start") {
         turn.onUpdate({ type: "tool-start", id: event.toolCallId, name: event.toolName, input: event.args });
       } else if (event) turn.onUpdate({ type: "tool-end", id: event.toolCallId, failed: event.isError ?? false });

@@ -7,7 +7,7 @@ export interface Context {
   readonly model: unknown;
   /** The running turn's, in Pi. */
   readonly signal?: AbortSignal;
-  readonly sessionManager: { getSessionId(): string };
+  readonly sessionManager: { getSessionId(): string; getSessionFile(): string | undefined };
   readonly ui: {
     setStatus(key: string, text: string | undefined): void;
     confirm(title: string, message: string, options?: { signal?: AbortSignal }): Promise<boolean>;

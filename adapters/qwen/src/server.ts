@@ -6,6 +6,7 @@ import { serveMcp } from "@bridge-harness/mcp";
 import { type HookEvent, hookEvent, sessionOnScreen } from "./host.ts";
 import { host, inputKind, pidVariable, toolPrefix } from "./names.ts";
 import { shell } from "./shell.ts";
+import { transcriptAt } from "./transcript.ts";
 import { Turns } from "./turns.ts";
 
 const { env, ppid } = process;
@@ -55,6 +56,7 @@ async function afterEdit({ tool_input }: HookEvent): Promise<object> {
 const stopHooks = await serveHooks(meeting, async (line, gone) => {
   const event = hookEvent.parse(JSON.parse(line));
   if (event.hook_event_name === "SessionStart") await follow(event);
+  if (event.transcript_path && !event.agent_id) membership.recorder?.follow(transcriptAt(event.transcript_path));
   if (event.hook_event_name === "PostToolUse") return afterEdit(event);
   const answer = (await attended?.turns.hook(event, gone)) ?? {};
   return event.hook_event_name === "PreToolUse" ? beforeTool(event) : answer;

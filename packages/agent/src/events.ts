@@ -1,3 +1,5 @@
+import type { RequestUsage } from "@bridge-harness/headless";
+
 /** What a turn reports while it runs. */
 export type AgentEvent =
   | { readonly type: "text" | "thought" | "notice"; readonly text: string }
@@ -19,6 +21,18 @@ export interface Tokens {
   readonly cacheRead: number;
   readonly cacheWrite: number;
   readonly output: number;
+}
+
+export function requestOf({ provider, model, tokens }: Extract<AgentEvent, { type: "usage" }>): RequestUsage {
+  const { input, output, cacheRead, cacheWrite } = tokens;
+  return {
+    provider,
+    model,
+    inputTokens: input,
+    cachedTokens: cacheRead,
+    cacheWriteTokens: cacheWrite,
+    outputTokens: output,
+  };
 }
 
 export interface Todo {

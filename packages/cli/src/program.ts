@@ -16,6 +16,7 @@ import { addKeeperCommands } from "./commands/keeper.ts";
 import { addLogCommands } from "./commands/log.ts";
 import { addMailCommands } from "./commands/mail.ts";
 import { addNotifyCommands } from "./commands/notify.ts";
+import { addPeekCommands } from "./commands/peek.ts";
 import { addReserveCommands } from "./commands/reserve.ts";
 import { addSetupCommands } from "./commands/setup.ts";
 import { addShareCommands } from "./commands/share.ts";
@@ -42,6 +43,7 @@ const groups: readonly (readonly [heading: string, ...add: ((program: Command) =
     addTaskCommands,
     addUsageCommands,
     addAgentCommands,
+    addPeekCommands,
     addInterruptCommands,
     addNotifyCommands,
     addReserveCommands,

@@ -21,6 +21,7 @@ const personsCommands = [
   "deny",
   "resume",
   "interrupt",
+  "peek",
   "dashboard",
   "device",
   "gateway",

@@ -149,6 +149,11 @@ export class Bridge {
     return new Ledger(this.link);
   }
 
+  /** The id of the agent that a name, or `id:ID`, stands for. Rejects with `UNKNOWN_RECIPIENT` if there is none. */
+  idOf(agent: string): Promise<string> {
+    return this.#knownId(agent);
+  }
+
   /** Retires an offline agent now, and tells the senders of its unread mail. Rejects with `AGENT_ONLINE` otherwise. */
   async forget(agent: string): Promise<Forgotten> {
     const address = agentAddress(agent);

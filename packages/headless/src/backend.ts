@@ -114,6 +114,7 @@ export interface RequestUsage extends Usage {
   /** A request that is told of again under its id, with figures that have grown, still counts once. */
   readonly id?: string;
   readonly model?: string;
+  readonly provider?: string;
   /** The parts of the input that were read from the cache, and written to it. */
   readonly cachedTokens?: number;
   readonly cacheWriteTokens?: number;

@@ -118,6 +118,8 @@ export interface Gaps {
   readonly stopCommand?: string;
   /** A command in its shell cannot speak as the agent, and refuses. */
   readonly shell?: string;
+  /** It does not report the requests that it makes for itself, such as for a title or a summary. They are not counted. */
+  readonly sideRequests?: string;
 }
 
 /** Connects one host. A package offers its adapters as `export const adapters`. */

@@ -3,6 +3,7 @@ import type { Agent } from "@bridge-harness/core";
 import { environmentOf, type ShellOptions, ShellServer } from "@bridge-harness/shell";
 import { createAgent } from "./connecting.ts";
 import { SpawnedNotes } from "./spawned-notes.ts";
+import { Recorder } from "./transcript/recorder.ts";
 
 /** As for `createAgent`. `conversation` is the one that the host has open at the start, if that is known by then. */
 export interface MembershipOptions extends ConnectOptions {
@@ -23,6 +24,7 @@ export class Membership {
   #agent: Agent | undefined;
   #shells: ShellServer | undefined;
   #notes: SpawnedNotes | undefined;
+  #recorder: Recorder | undefined;
 
   constructor(options: MembershipOptions) {
     this.#options = options;
@@ -32,6 +34,12 @@ export class Membership {
   /** Undefined before `join` and after `leave`. */
   get agent(): Agent | undefined {
     return this.#agent;
+  }
+
+  /** Counts the present agent's requests, and keeps its steps for `peek`. Undefined while there is no agent. */
+  get recorder(): Recorder | undefined {
+    if (this.#agent) this.#recorder ??= new Recorder(this.#agent, this.#options.env);
+    return this.#recorder;
   }
 
   /** Whether the present agent has had this conversation. */
@@ -76,9 +84,11 @@ export class Membership {
   /** Resolves once the agent is offline and its id is free. */
   async leave(): Promise<void> {
     const agent = this.#agent;
-    await Promise.all([agent?.close(), this.#shells?.close()]);
+    const shells = this.#shells;
+    if (this.#recorder) await this.#recorder.close();
+    await Promise.all([agent?.close(), shells?.close()]);
     if (this.#agent !== agent) return;
-    this.#agent = this.#shells = undefined;
+    this.#agent = this.#shells = this.#recorder = undefined;
     this.#open = undefined;
     this.#conversations.clear();
   }

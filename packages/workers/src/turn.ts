@@ -1,11 +1,15 @@
 import { BridgeError, messageOf, type TurnEnd } from "@bridge-harness/core";
 import { withoutSecrets } from "@bridge-harness/core/guards";
 import type { Environment, Headless, Turn, TurnResult } from "@bridge-harness/headless";
+import type { Recorder } from "@bridge-harness/kit/transcript";
 import { withoutIdentity } from "@bridge-harness/system";
+import { TurnRecord } from "./turn-record.ts";
 
 export interface TurnOptions extends Omit<Turn, "signal" | "onUpdate"> {
   readonly signal?: AbortSignal;
   readonly onUpdate?: Turn["onUpdate"];
+  /** Of the agent whose turn it is. */
+  readonly recorder?: Recorder;
   /** Default: 600. */
   readonly timeoutSeconds?: number;
 }
@@ -55,8 +59,11 @@ export async function runTurn(backend: Headless, options: TurnOptions): Promise<
   const late = new BridgeError("TIMEOUT", `${backend.name} gave no answer in ${timeoutSeconds} s. Raise --timeout.`);
   const timer = setTimeout(() => deadline.abort(late), timeoutSeconds * 1000);
   const ended = AbortSignal.any([signal, deadline.signal]);
+  const record = options.recorder && new TurnRecord(options.recorder, options.prompt);
+  let result: TurnResult | undefined;
   try {
-    const result = await backend.run({ ...options, env, onUpdate, signal: ended });
+    const turn = { ...options, env, onUpdate, signal: ended };
+    result = await backend.run(record?.listenTo(turn) ?? turn);
     return { ...result, state: result.state && withoutSecrets(result.state, options.env) };
   } catch (error) {
     ended.throwIfAborted();
@@ -65,5 +72,6 @@ export async function runTurn(backend: Headless, options: TurnOptions): Promise<
     throw new BridgeError(code, withoutSecrets(detail, options.env));
   } finally {
     clearTimeout(timer);
+    await record?.end(result);
   }
 }

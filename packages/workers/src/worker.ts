@@ -2,8 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { withoutSecrets } from "@bridge-harness/core/guards";
 import { type Agent, type Batch, messageOf, silence, type TurnEnd, type Waker } from "@bridge-harness/core/internal";
 import type { Environment, Usage } from "@bridge-harness/headless";
+import { Recorder } from "@bridge-harness/kit/transcript";
 import { ShellServer } from "@bridge-harness/shell";
-import { hasCode } from "@bridge-harness/system";
+import { bridgeHome, hasCode } from "@bridge-harness/system";
 import { withAttachments } from "./attached.ts";
 import { isCalledOff, isWithdrawn } from "./called-off.ts";
 import type { Conversations } from "./conversations.ts";
@@ -43,6 +44,7 @@ export class Worker {
   readonly #waker: Waker;
   readonly #replies: Replies;
   readonly #shells: ShellServer;
+  readonly #recorder: Recorder;
   readonly #stopped = new AbortController();
   #interrupted = new AbortController();
   #conversations: Conversations | undefined;
@@ -54,6 +56,11 @@ export class Worker {
     this.#conversations = conversations;
     this.#replies = new Replies(parts.agent, parts.log, this.#stopped.signal);
     this.#shells = new ShellServer(parts.agent, [parts.definition.key], { env: parts.env, shared: true, keepsMail });
+    this.#recorder = new Recorder(parts.agent, {
+      ...parts.env,
+      ...parts.definition.env,
+      BRIDGE_HOME: bridgeHome(parts.env),
+    });
     this.#waker = parts.agent.wakeWith({
       answersInTurn: true,
       reportsTurns: true,
@@ -79,6 +86,7 @@ export class Worker {
   async stop(): Promise<void> {
     this.#stopped.abort();
     await this.#handling;
+    await this.#recorder.close();
     await Promise.all([this.#parts.agent.close(), this.#shells.close()]);
   }
 
@@ -154,6 +162,7 @@ export class Worker {
       system,
       tools: await workerTools(agent, this.definition, errand, env),
       signal,
+      recorder: this.#recorder,
       onUpdate(update) {
         if (update.type !== "tool-start") return;
         log(`tool ${update.name}`);

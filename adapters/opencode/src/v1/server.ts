@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
 import { messageOf, reservationWarning } from "@bridge-harness/kit";
+import { isCounted } from "@bridge-harness/kit/transcript";
 import pLimit from "p-limit";
 import { type Note, openChannel } from "./channel.ts";
 import type { Choice, Client, Hooks, ServerInput } from "./host.ts";
 import { Sessions } from "./sessions.ts";
 import { toolHooks } from "./tools.ts";
+import { Transcript } from "./transcript.ts";
 import { Waking } from "./wake.ts";
 
 /** With a setup for the user and another for the project, OpenCode loads two copies. The first serves the folder. */
@@ -36,6 +38,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
   const created = new Set<string>();
   /** What the command line chose. It stays unset if there is no interface. */
   let startedWith: Choice | undefined;
+  const transcript = new Transcript();
   const inOrder = pLimit(1);
   /** The latest move between sessions. */
   let moving = Promise.resolve();
@@ -58,8 +61,20 @@ function serve(client: Client, directory: string, node: string): Hooks {
     moving = inOrder(async () => {
       const session = shown && (await rootOf(shown));
       waking.follow(await sessions.enter(session, session !== undefined && created.delete(session)), session);
+      sessions.recorderOf(session)?.record([]);
     }).catch((error) => channel.post({ type: "warn", message: messageOf(error) }));
     return moving;
+  }
+
+  function record(event: unknown): void {
+    const heard = transcript.hear(event);
+    if (!heard) return;
+    const { session, facts } = heard;
+    inOrder(async () => {
+      const own = sessions.recorderOf(session);
+      if (own) own.record(facts);
+      else if (facts.some(isCounted)) sessions.recorderOf(await rootOf(session))?.record(facts.filter(isCounted));
+    }).catch((error) => channel.post({ type: "warn", message: messageOf(error) }));
   }
 
   const channel = openChannel((note: Note) => {
@@ -73,6 +88,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
     ...toolHooks((session) => sessions.agentFor(session)),
     async event({ event }) {
       waking.hear(event);
+      record(event);
       if (event.type === "session.created" && !event.properties.info.parentID) {
         created.add(event.properties.info.id);
         // A first prompt on the home screen starts its turn before the screen changes.

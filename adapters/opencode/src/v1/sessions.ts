@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Agent, createAgent, Membership, type MembershipOptions } from "@bridge-harness/kit";
+import type { Recorder } from "@bridge-harness/kit/transcript";
 import { joining } from "../joining.ts";
 
 /** Which agent each of OpenCode's sessions is. */
@@ -28,6 +29,10 @@ export class Sessions {
 
   find(session: string): Agent | undefined {
     return this.#shown.has(session) ? this.#shown.agent : this.#guests.get(session);
+  }
+
+  recorderOf(session: string | undefined): Recorder | undefined {
+    return !session || this.#shown.has(session) ? this.#shown.recorder : undefined;
   }
 
   agentFor(session: string): Agent {

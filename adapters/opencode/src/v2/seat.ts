@@ -1,4 +1,5 @@
 import { type Agent, type Batch, Membership, type TurnEnd, takePromptly, type Waker } from "@bridge-harness/kit";
+import type { Recorder } from "@bridge-harness/kit/transcript";
 import { joining } from "../joining.ts";
 import type { Location, SessionApi } from "./host.ts";
 import type { View, Wish } from "./link.ts";
@@ -47,6 +48,10 @@ export class Seat {
 
   get agent(): Agent | undefined {
     return this.#membership.agent;
+  }
+
+  get recorder(): Recorder | undefined {
+    return this.#membership.recorder;
   }
 
   get waker(): Waker | undefined {
@@ -127,6 +132,7 @@ export class Seat {
           void (this.#session && (await this.#service.sessions.interrupt({ sessionID: this.#session }))),
       });
       this.#attached = { agent, waker };
+      this.recorder?.record([]);
     }
     this.report();
   }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Agent, createAgent } from "@bridge-harness/kit";
+import type { Recorder } from "@bridge-harness/kit/transcript";
 import pLimit, { type LimitFunction } from "p-limit";
 import { joining } from "../joining.ts";
 import { ofOneAgent, type View, type Wish } from "./link.ts";
@@ -51,6 +52,10 @@ export class Seats {
   /** The session's agent, if it has joined. */
   find(session: string): Agent | undefined {
     return this.#seatOf(session)?.agent ?? this.#guests.get(session);
+  }
+
+  recorderOf(session: string): Recorder | undefined {
+    return this.#seatOf(session)?.recorder;
   }
 
   join(session: string): { agent: Agent; env: NodeJS.ProcessEnv } {

@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
 import { messageOf, reservationWarning, tools } from "@bridge-harness/kit";
+import { isCounted } from "@bridge-harness/kit/transcript";
 import { runTool, spawnPermission } from "../run-tool.ts";
 import type { ServerContext, ToolEnd } from "./host.ts";
 import { link, View } from "./link.ts";
 import { Seats } from "./seats.ts";
+import { Transcript } from "./transcript.ts";
 import { Turns } from "./turns.ts";
 
 /** Runs in OpenCode 2's background service, once for each folder. Resolves with what undoes it. */
@@ -11,6 +13,7 @@ export async function setUpService(context: ServerContext, node: string): Promis
   const { session: sessions, location, tool, permission } = context;
   const turns = new Turns(rootOf);
   const seats = new Seats({ sessions, location, turns, node });
+  const transcript = new Transcript();
   const stopped = new AbortController();
 
   async function rootOf(sessionID: string): Promise<string> {
@@ -20,11 +23,19 @@ export async function setUpService(context: ServerContext, node: string): Promis
 
   async function listen(): Promise<void> {
     for await (const event of context.event.subscribe({ signal: stopped.signal })) {
+      await record(event).catch(report);
       await turns
         .hear(event)
         .then((news) => news && seats.tell(news))
         .catch(report);
     }
+  }
+
+  async function record(event: unknown): Promise<void> {
+    const heard = transcript.hear(event);
+    if (!heard) return;
+    const root = await rootOf(heard.session);
+    seats.recorderOf(root)?.record(root === heard.session ? heard.facts : heard.facts.filter(isCounted));
   }
 
   async function warnOfReservation(call: ToolEnd): Promise<void> {

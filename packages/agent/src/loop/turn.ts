@@ -1,5 +1,5 @@
 import type { Turn, TurnResult } from "@bridge-harness/headless";
-import type { Emit } from "../events.ts";
+import { type Emit, requestOf } from "../events.ts";
 import { type ModelChoice, selectModel } from "../model/select.ts";
 import type { AgentTool } from "../tools/tool.ts";
 import type { Journal } from "../workspace/journal.ts";
@@ -45,6 +45,7 @@ export async function runTurn(turn: Turn, harness: Harness): Promise<TurnResult>
     if (event.type === "usage") {
       usage.inputTokens += event.tokens.input;
       usage.outputTokens += event.tokens.output;
+      turn.onUsage?.(requestOf(event));
     }
   });
   const equipment =

@@ -1,10 +1,11 @@
+import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import { messageOf } from "@bridge-harness/core";
 import type { Headless, Turn, TurnResult } from "@bridge-harness/headless";
 import { Membership } from "@bridge-harness/kit";
 import { bridgeTools, Conversation, type ConversationOptions, conversationIn } from "@bridge-harness/workers";
 import { readMemory } from "../config/kept.ts";
-import type { Ask, Emit } from "../events.ts";
+import { type Ask, type Emit, requestOf } from "../events.ts";
 import type { Hooks } from "../extensions/hooks.ts";
 import { modelHeadless } from "../index.ts";
 import { compact, contextShare } from "../loop/compaction.ts";
@@ -108,7 +109,7 @@ export class Assistant {
     // In a mode every tool is on offer, and the gate decides.
     const permissions = isLevel(access) ? access : "full";
     const tools = bridgeTools(() => this.membership.join(), { env, permissions });
-    return { cwd, env, system, timeoutSeconds, signal, permissions, tools };
+    return { cwd, env, system, timeoutSeconds, signal, permissions, tools, recorder: this.membership.recorder };
   }
 
   async turn(prompt: Prompt, signal: AbortSignal): Promise<Omit<TurnResult, "state">> {
@@ -125,7 +126,11 @@ export class Assistant {
   async compact(focus: string, signal: AbortSignal): Promise<void> {
     const { env } = this.options;
     const { conversation } = this.session;
-    const run = beginRun({ env, signal }, this.#harness(), this.#emit);
+    const run = beginRun({ env, signal }, this.#harness(), (event) => {
+      this.#emit(event);
+      if (event.type !== "usage") return;
+      this.membership.recorder?.record([{ type: "request", id: randomUUID(), at: Date.now(), ...requestOf(event) }]);
+    });
     await conversation.keep(
       stateOf({ messages: await compact(run, parseState(conversation.state).messages, { focus }) }),
       env,

@@ -115,6 +115,7 @@ export class Chat {
     if (session === this.#shown || this.#leaving.signal.aborted) return;
     this.#shown = session;
     this.#mail.attach(membership.join());
+    membership.recorder?.record([]);
     this.#transcript.replay(session.conversation.recent.slice(-replayedExchanges));
     this.#assistant.measure();
   }

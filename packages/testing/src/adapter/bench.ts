@@ -8,7 +8,7 @@ import {
   startHost,
   type TestHost,
 } from "../hosts/host.ts";
-import { type HeldReply, hold, type ModelReply, type ModelRequest } from "../model/script.ts";
+import { type HeldReply, hold, type ModelReply, type ModelRequest, type ModelScript } from "../model/script.ts";
 import { type ScriptedModel, startModel } from "../model/server.ts";
 import { createSandbox, type Sandbox } from "../sandbox.ts";
 import { until } from "../until.ts";
@@ -16,7 +16,7 @@ import { until } from "../until.ts";
 const firstPrompt = "Wait for your peers.";
 
 type Gap =
-  "closingWords" | "failures" | "escape" | "dialogs" | "answers" | "questions" | "interrupt" | "stopCommand" | "shell";
+  "closingWords" | "failures" | "escape" | "dialogs" | "answers" | "questions" | "interrupt" | "stopCommand" | "shell" | "sideRequests";
 
 export interface AdapterUnderTest {
   host: TestHost;
@@ -82,7 +82,7 @@ export async function openBench(subject: AdapterUnderTest): Promise<Bench> {
 
 async function furnish(box: Sandbox, subject: AdapterUnderTest): Promise<Bench> {
   const cues = new Map<string, (request: ModelRequest) => ModelReply | Promise<ModelReply>>();
-  const model = await startModel((request) => {
+  const script: ModelScript = (request) => {
     if (request.tools.length === 0) return "A side request";
     const [cue, reply] = [...cues].find(([text]) => request.fresh.includes(text)) ?? [];
     if (cue !== undefined && reply) {
@@ -92,7 +92,8 @@ async function furnish(box: Sandbox, subject: AdapterUnderTest): Promise<Bench> 
     const word = /ping-(\w+)/.exec(request.fresh)?.[1];
     if (word) return callBridge(request, "send", { to: "tester", message: `pong-${word}`, expect_reply: false });
     return subject.doorbell && request.fresh.includes(subject.doorbell) ? callBridge(request, "read") : "Done.";
-  });
+  };
+  const model = await startModel(async (request) => withFigures(await script(request), request));
   box.defer(() => model.close());
 
   await prepareHost(box, subject.host, model);
@@ -168,6 +169,14 @@ async function furnish(box: Sandbox, subject: AdapterUnderTest): Promise<Bench> 
     },
   };
   return bench;
+}
+
+/** Some of the input is cached and some of the output is thinking, which hosts report in different ways. */
+function withFigures(reply: ModelReply, { api, messages }: ModelRequest): ModelReply {
+  const answer = typeof reply === "string" ? { text: reply } : reply;
+  const cacheWrite = api === "anthropic" ? 20 : 0;
+  const usage = { input: 100 + messages.length, cached: 60, cacheWrite, output: 10, thinking: 3 };
+  return "status" in answer ? answer : { usage, ...answer };
 }
 
 function hosted(host: RunningHost, id: string, peer: Agent): HostedAgent {

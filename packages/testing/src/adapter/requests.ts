@@ -9,12 +9,13 @@ import { hold, type ModelReply, type ModelRequest } from "../model/script.ts";
 import { signalProcess } from "../processes.ts";
 import { until } from "../until.ts";
 import type { AdapterUnderTest, Bench, HostedAgent } from "./bench.ts";
+import { type Running, testCounting, testCountingAfterKill } from "./usage.ts";
 
 /** A sender looks at its recipient every 1.5 s, so a notice that has not come after this long is not coming. */
 const noNoticeMs = 3500;
 
 /** How requests end on a host. Where its adapter declares a gap, a case checks what the gap says instead. */
-export function describeRequests(subject: AdapterUnderTest, running: () => { bench: Bench; agent: HostedAgent }): void {
+export function describeRequests(subject: AdapterUnderTest, running: () => Running): void {
   const { controls, command } = subject.host;
   if (!controls) throw new Error(`The adapter declares its gaps, so the row for ${command} needs "controls".`);
   const { cli } = subject;
@@ -199,6 +200,8 @@ export function describeRequests(subject: AdapterUnderTest, running: () => { ben
       await agent.settled();
     });
 
+    testCounting(subject, controls, running);
+
     test("a kill in mid-turn ends the request", async () => {
       const reply = hold();
       const { message } = await request("Think until killed.", () => reply);
@@ -212,6 +215,8 @@ export function describeRequests(subject: AdapterUnderTest, running: () => { ben
       expect((await endingOf(message)).ending).toBe(controls.outlivesTerminal ? "closing-words" : "failed");
       await agent.becomes(({ status }) => status === "offline");
     });
+
+    testCountingAfterKill(subject, controls, running);
 
     test("a one-off run is absent, and gets no lobby mail, until it uses a tool", async () => {
       const { box, peer } = bench;

@@ -20,6 +20,7 @@ export function describeAdapter(title: string, subject: AdapterUnderTest): void 
   describe(`${title} adapter`, { timeout }, () => {
     let bench: Bench;
     let agent: HostedAgent;
+    let firstRequest = 0;
     let broken = false;
 
     const send = (text: string, options?: { wake: boolean }) => bench.peer.send(`id:${agent.id}`, text, options);
@@ -172,6 +173,7 @@ export function describeAdapter(title: string, subject: AdapterUnderTest): void 
 
     test("mail that is waiting before the host has started gives one wake", async () => {
       const before = bench.turns().length;
+      firstRequest = bench.model.requests.length;
       if (subject.ignoresEnvironment) {
         agent = await bench.launch();
         await send("ping-early.");
@@ -189,6 +191,6 @@ export function describeAdapter(title: string, subject: AdapterUnderTest): void 
     });
 
     if (subject.adapter?.gaps) describeDialogs(subject, () => ({ bench, agent }));
-    if (subject.adapter?.gaps) describeRequests(subject, () => ({ bench, agent }));
+    if (subject.adapter?.gaps) describeRequests(subject, () => ({ bench, agent, firstRequest }));
   });
 }

@@ -21,6 +21,12 @@ export const claude: TestHost = {
       shows: "Type something",
       keys: ["Enter"],
     },
+    subagent: {
+      start: (prompt) => ({
+        call: { name: "Agent", input: { description: "Count", prompt, subagent_type: "general-purpose" } },
+      }),
+      report: "<task-notification>",
+    },
     escape: ["Escape"],
     oneOff: (prompt) => ["--permission-mode", "manual", "-p", prompt],
   },

@@ -20,6 +20,9 @@ export const cline: TestHost = {
   controls: {
     shell: (command) => ({ call: { name: "run_commands", input: { commands: [command] } } }),
     dialog: { open: () => ({ call: { name: "ask_question", input: question } }), shows: "Teal", keys: ["Enter"] },
+    subagent: {
+      start: (prompt) => ({ call: { name: "spawn_agent", input: { systemPrompt: "Count.", task: prompt } } }),
+    },
     escape: ["Escape"],
     // Otherwise it asks the model again and again until that calls `submit_and_exit`.
     oneOff: (prompt) => ["--act", prompt],

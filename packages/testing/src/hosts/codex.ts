@@ -19,6 +19,8 @@ export const codex: TestHost = {
       keys: ["Enter"],
     },
     outlivesTerminal: true,
+    subagent: { start: (prompt) => ({ call: { name: "multi_agent_v1.spawn_agent", input: { message: prompt } } }) },
+    compact: "/compact",
     escape: ["Escape"],
     oneOff: (prompt) => ["exec", "--skip-git-repo-check", prompt],
   },

@@ -33,6 +33,12 @@ export const copilot: TestHost = {
     shell,
     approval,
     dialog: { ...approval, open: () => shell("touch allowed") },
+    subagent: {
+      start: (prompt) => ({
+        call: { name: "task", input: { name: "count", description: "Count", prompt, agent_type: "explore" } },
+      }),
+    },
+    compact: "/compact",
     // Esc has to be pressed twice in quick succession, which a loaded machine cannot promise.
     escape: ["C-c"],
     oneOff: (prompt) => ["-p", prompt],

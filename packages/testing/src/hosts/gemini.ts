@@ -18,6 +18,10 @@ export const gemini: TestHost = {
     dialog: { ...approval, open: () => shell("touch allowed") },
     afterFailure: { shows: "Keep trying", keys: ["Escape"] },
     giveUpOn: "Please retry in 60s.",
+    subagent: {
+      start: (prompt) => ({ call: { name: "invoke_agent", input: { agent_name: "generalist", prompt } } }),
+      answer: { call: { name: "complete_task", input: { result: { response: "Many." } } } },
+    },
     escape: ["Escape"],
     oneOff: (prompt) => ["-p", prompt],
   },

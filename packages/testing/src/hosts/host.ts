@@ -57,6 +57,19 @@ export interface HostControls {
   giveUpOn?: string;
   /** Set if a turn runs in a daemon, and goes on when its terminal is killed. */
   outlivesTerminal?: boolean;
+  /** Left out if the host has no subagents. */
+  subagent?: {
+    /** The reply that starts one. */
+    start(prompt: string): ModelReply;
+    /** Set if the host asks first. */
+    approval?: HostDialog;
+    /** The reply that ends one, if words do not. */
+    answer?: ModelReply;
+    /** For one that runs in the background: text in the request that tells its parent of its end. */
+    report?: string;
+  };
+  /** The line that has it summarize the conversation. Left out if it does not report that request. */
+  compact?: string;
   /** The keys that stop a turn. */
   escape: string[];
   /** For each of those keys, what the screen shows once that key would count. */

@@ -11,6 +11,10 @@ const controls: HostControls = {
     shows: "Type your own answer",
     keys: ["Enter"],
   },
+  subagent: {
+    start: (prompt) => ({ call: { name: "task", input: { description: "Count", prompt, subagent_type: "general" } } }),
+  },
+  compact: "/compact",
   escape: ["Escape", "Escape"],
   escapeAfter: [/esc +interrupt/, "again to interrupt"],
   oneOff: (prompt) => ["run", prompt],
@@ -57,6 +61,9 @@ export const opencode2: TestHost = {
   provide: async () => [await provideNpmCommand("opencode", "@opencode/cli", "2.2.5")],
   controls: {
     ...controls,
+    subagent: {
+      start: (prompt) => ({ call: { name: "subagent", input: { description: "Count", prompt, agent: "general" } } }),
+    },
     giveUpOn: "Quota exceeded.",
     shell: (command) => ({ call: { name: "shell", input: { command } } }),
   },

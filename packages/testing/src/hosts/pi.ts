@@ -3,6 +3,9 @@ import { callBridge, type HostControls, type TestHost } from "./host.ts";
 
 const retry = { maxRetries: 1, baseDelayMs: 10 };
 
+/** Otherwise a short conversation has nothing to summarize. */
+const compaction = { keepRecentTokens: 1 };
+
 const controls: HostControls = {
   shell: (command) => ({ call: { name: "bash", input: { command } } }),
   escape: ["Escape"],
@@ -30,6 +33,7 @@ export const pi: TestHost = {
   quit: "/quit",
   controls: {
     ...controls,
+    compact: "/compact",
     // Pi's only dialogs are those of its extensions.
     dialog: {
       open: (request) => callBridge(request, "spawn_agent", { tool: "pi", name: "declined", task: "Wait." }),
@@ -40,7 +44,12 @@ export const pi: TestHost = {
   async configure(box, modelUrl) {
     box.env.PI_OFFLINE = "1";
     await box.write(".pi/agent/models.json", models(modelUrl));
-    await box.write(".pi/agent/settings.json", { defaultProvider: "mock", defaultModel: "scripted", retry });
+    await box.write(".pi/agent/settings.json", {
+      defaultProvider: "mock",
+      defaultModel: "scripted",
+      retry,
+      compaction,
+    });
   },
 };
 
@@ -53,6 +62,16 @@ export const omp: TestHost = {
   quit: "/exit",
   controls: {
     ...controls,
+    subagent: {
+      start: (prompt) => ({
+        call: {
+          name: "task",
+          input: { context: "A test.", tasks: [{ name: "Counter", agent: "task", task: prompt }] },
+        },
+      }),
+      answer: { call: { name: "yield", input: { data: "Many." } } },
+      report: "<task-result",
+    },
     dialog: {
       open: () => ({ call: { name: "ask", input: { questions: [question] } } }),
       shows: /type your own/,

@@ -15,6 +15,14 @@ export const qwen: TestHost = {
     shell,
     approval,
     dialog: { ...approval, open: () => shell("touch allowed") },
+    subagent: {
+      start: (prompt) => ({
+        call: { name: "agent", input: { description: "Count", prompt, subagent_type: "general-purpose" } },
+      }),
+      approval,
+      report: "<task-notification>",
+    },
+    compact: "/compress",
     escape: ["Escape"],
     oneOff: (prompt) => ["-p", prompt],
   },
