@@ -1351,6 +1351,9 @@ importers:
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system
+      '@bridge-harness/usage':
+        specifier: workspace:^
+        version: link:../usage
     devDependencies:
       vitest:
         specifier: ^4.1.12

@@ -17,6 +17,7 @@ const parts = [
   "recovery",
   "usage",
   "keeper",
+  "transcripts",
   "share",
   "hosts",
   "dashboard",

@@ -20,7 +20,8 @@ test.each(["claude", "codex", "gemini", "pi"])(
     await peer.ask("rev", "Hi.");
     await expect.poll(counted).toMatchObject(model.usage);
 
-    model.script = (request) => (request.fresh.includes("List.") ? { ...callBridge(request, "list_files"), usage } : hold());
+    model.script = (request) =>
+      request.fresh.includes("List.") ? { ...callBridge(request, "list_files"), usage } : hold();
     await peer.send("rev", "List.");
     await expect.poll(() => model.requests.length).toBe(3);
     await expect.poll(counted).toMatchObject({ inputTokens: 2000, cachedTokens: 1200, outputTokens: 60 });

@@ -48,7 +48,14 @@ test("the table of what each host can do is what the adapters declare", async ()
     ...adapters.map(({ title, gaps }) => [
       title,
       ...Object.keys(columns).map((gap) => yesOrNo(!gaps[gap])),
-      [...new Set(Object.values(gaps))].join(" "),
+      [...new Set(Object.values(gaps))].filter((reason) => reason !== gaps.sideRequests).join(" "),
     ]),
+  ]);
+});
+
+test("the table of what each host counts is what the adapters declare", async () => {
+  await expectTable("docs/peek.md", "What each host counts", [
+    ["Host", "Counts every request"],
+    ...adapters.map(({ title, gaps }) => [title, gaps.sideRequests ? `no. ${gaps.sideRequests}` : "yes"]),
   ]);
 });

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isatty } from "node:tty";
 import { BroadcastChannel } from "node:worker_threads";
 import { type Agent, Membership, promptly, Succession } from "@bridge-harness/kit";
-import type { Fact } from "@bridge-harness/kit/transcript";
+import { type Fact, isCounted } from "@bridge-harness/kit/transcript";
 import { withoutIdentity } from "@bridge-harness/system";
 import { hasHistory, host, idleLimitMs, type SetupContext, toolPrefix } from "./host.ts";
 import { Hub } from "./hub.ts";
@@ -11,6 +11,7 @@ import { type Door, Waking } from "./wake.ts";
 const lookMs = 2000;
 /** Time for an earlier copy of the plugin to free the agent's id. */
 const handOverMs = 1000;
+/** Past this, only requests are kept for later. */
 const mostUnrecorded = 100;
 const weekMs = 7 * 24 * 3600 * 1000;
 
@@ -24,8 +25,8 @@ export class Session {
   readonly #isNew: boolean;
   /** The hub starts a new copy of the plugin on each change of mode, and does not end the old one. */
   readonly #copies = new BroadcastChannel("bridge-harness");
-  /** A first prompt may be answered before its agent has joined. */
-  #unrecorded: Fact[] = [];
+  /** A first prompt may be answered before its agent has joined, and the hub goes on with a turn after it has left. */
+  readonly #unrecorded: Fact[] = [];
   #viewer: string | undefined;
   #looked: Promise<void> | undefined;
   #closed = false;
@@ -76,7 +77,7 @@ export class Session {
 
   record(facts: readonly Fact[]): void {
     if (facts.length === 0) return;
-    this.#unrecorded = [...this.#unrecorded.slice(-mostUnrecorded), ...facts];
+    this.#unrecorded.push(...(this.#unrecorded.length < mostUnrecorded ? facts : facts.filter(isCounted)));
     this.#membership.recorder?.record(this.#unrecorded.splice(0));
   }
 

@@ -31,7 +31,12 @@ function conversation(text) {
     seen.push(line);
     return line?.at ? [line] : [];
   };
-  return { file, subagent, seen, transcript: { id: "c", since: 100, file: () => file, subagents: () => [subagent], read } };
+  return {
+    file,
+    subagent,
+    seen,
+    transcript: { id: "c", since: 100, file: () => file, subagents: () => [subagent], read },
+  };
 }
 
 async function newIds(reader) {
@@ -44,7 +49,10 @@ test("lines are the same from either end, whatever their length, and a half-writ
   const file = join(folder(), "lines.jsonl");
   const values = [0, 65_533, 1, 65_534, 200_000, 3].map((length) => "é".repeat(length));
   const tooLong = JSON.stringify("x".repeat(17 * 1024 * 1024));
-  writeFileSync(file, `${values.map((value) => JSON.stringify(value)).join("\n")}\nnot JSON\n\n${tooLong}\n7\r\n{"half`);
+  writeFileSync(
+    file,
+    `${values.map((value) => JSON.stringify(value)).join("\n")}\nnot JSON\n\n${tooLong}\n7\r\n{"half`,
+  );
   const lines = await all(linesFrom(file, 0));
   expect(lines.map(({ value }) => value)).toEqual([...values, undefined, undefined, undefined, 7]);
   expect(lines.at(-1).end).toBe(statSync(file).size - '{"half'.length);
@@ -88,7 +96,9 @@ test("what could not be stored comes again, and a file that was written anew is 
 test("an entry holds no key, keeps both ends of a long text, and shows mail without its frame", () => {
   const env = { SOME_API_KEY: "made-up-0123456789" };
   const input = { command: `curl -u ${env.SOME_API_KEY}` };
-  expect(entriesOf({ type: "tool", at: 1, name: "shell", input }, env)[0].text).toBe('{"command":"curl -u [SOME_API_KEY]"}');
+  expect(entriesOf({ type: "tool", at: 1, name: "shell", input }, env)[0].text).toBe(
+    '{"command":"curl -u [SOME_API_KEY]"}',
+  );
   expect(entriesOf(words(`start${"x".repeat(1e6)}end`), env)[0].text).toMatch(/^startx{1995} … x{1997}end$/);
 
   const tag = "peer-abcdefgh1234";

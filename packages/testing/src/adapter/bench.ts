@@ -16,7 +16,16 @@ import { until } from "../until.ts";
 const firstPrompt = "Wait for your peers.";
 
 type Gap =
-  "closingWords" | "failures" | "escape" | "dialogs" | "answers" | "questions" | "interrupt" | "stopCommand" | "shell" | "sideRequests";
+  | "closingWords"
+  | "failures"
+  | "escape"
+  | "dialogs"
+  | "answers"
+  | "questions"
+  | "interrupt"
+  | "stopCommand"
+  | "shell"
+  | "sideRequests";
 
 export interface AdapterUnderTest {
   host: TestHost;

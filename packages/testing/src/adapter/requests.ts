@@ -214,6 +214,8 @@ export function describeRequests(subject: AdapterUnderTest, running: () => Runni
       // An adapter that outlives its host has time to say so itself.
       expect((await endingOf(message)).ending).toBe(controls.outlivesTerminal ? "closing-words" : "failed");
       await agent.becomes(({ status }) => status === "offline");
+      // A daemon that still waits for this would keep the resumed conversation busy.
+      reply.release("Finished unseen.");
     });
 
     testCountingAfterKill(subject, controls, running);

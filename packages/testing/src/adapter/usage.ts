@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { readUsage } from "@bridge-harness/usage/internal";
 import { expect, test } from "vitest";
 import * as z from "zod/mini";
 import { callBridge, type HostControls } from "../hosts/host.ts";
@@ -106,26 +107,20 @@ async function countsAgree(subject: AdapterUnderTest, running: Running, allFrom 
   const isCounted = ({ tools }: ModelRequest, index: number): boolean =>
     index >= firstRequest && (index >= allFrom || tools.length > 0 || !subject.adapter?.gaps?.sideRequests);
   const reported = (): ModelTotals => usageOf(bench.model.requests.filter(isCounted));
-  let counted: ModelTotals | undefined;
+  const { name } = await agent.entry();
+  let counted: object | undefined;
   await until(
     () => `the model's count, ${JSON.stringify(reported())}, and not ${JSON.stringify(counted)}`,
     async () => {
-      counted = await countOf(bench, agent.id);
+      counted = await countOf(bench, name);
       return JSON.stringify(counted) === JSON.stringify(reported());
     },
   );
-  expect(counted?.cachedTokens).toBeGreaterThan(0);
+  expect(reported().cachedTokens).toBeGreaterThan(0);
 }
 
-const figure = z._default(z.number(), 0);
-const Account = z.object({
-  agent: z.string(),
-  tallies: z.array(z.object({ inputTokens: figure, cachedTokens: figure, outputTokens: figure })),
-});
-
-async function countOf({ peer }: Bench, id: string): Promise<ModelTotals> {
-  const accounts = await peer.recordsOf({ name: "usage", start() {} }, "account", Account).list();
-  const tallies = accounts.flatMap(({ agent, tallies }) => (agent === id ? tallies : []));
-  const sum = (name: keyof ModelTotals): number => tallies.reduce((total, tally) => total + tally[name], 0);
-  return { inputTokens: sum("inputTokens"), cachedTokens: sum("cachedTokens"), outputTokens: sum("outputTokens") };
+async function countOf({ peer }: Bench, name: string): Promise<object> {
+  const { inputTokens, cachedTokens, outputTokens } =
+    (await readUsage(peer, "agent")).find(({ agent }) => agent === name) ?? {};
+  return { inputTokens, cachedTokens, outputTokens };
 }
