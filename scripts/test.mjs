@@ -42,6 +42,7 @@ function filesThatCannotRun() {
 async function provision() {
   const { hosts, provideProgram } = await import("../packages/testing/dist/index.js");
   const { provideRelease, releases } = await import("../tests/compatibility/releases.mjs");
+  const { kilo } = await import("../tests/hosts/kilo.mjs");
   const { provideVerdaccio } = await import("../tests/packaging/registry.mjs");
   const { provideWindows } = await import("../tests/windows/wine.mjs");
   const programs = [
@@ -54,7 +55,7 @@ async function provision() {
   ];
   const downloads = Promise.allSettled([
     ...releases.map((release) => provideRelease(release)),
-    ...(quick ? [] : [...Object.values(hosts).map((host) => host.provide()), provideVerdaccio()]),
+    ...(quick ? [] : [...[...Object.values(hosts), kilo].map((host) => host.provide()), provideVerdaccio()]),
   ]);
 
   const failures = [];

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type AcpSettings, acpHeadless, type Environment, type Headless } from "@bridge-harness/headless";
 import * as z from "zod/mini";
+import { requestsOf } from "./headless-usage.ts";
 import { dataFolder, host, readJson } from "./host.ts";
 
 const provider = z.object({ settings: z.object({ apiKey: z.optional(z.string()), model: z.optional(z.string()) }) });
@@ -28,6 +29,8 @@ export const headless: Headless = acpHeadless({
   },
   // It asks before every tool.
   confined: () => ({}),
+  serverInSettings: true,
   mcpEntry: { timeout: 31 * 60 },
+  requestsOf,
   caveats: ["Your Cline plugins, hooks and rules are loaded. Below full, its model is offered tools that are refused."],
 });

@@ -11,6 +11,7 @@ export const headless: Headless = acpHeadless({
     model: false,
   }),
   confined: ({ server }) => ({ args: [`--available-tools=${server}`, "--no-custom-instructions"] }),
+  serverInSettings: true,
   mcpEntry: { tools: ["*"] },
   notice: /^Info: (Disabled tools|Unknown tool name)/,
   failure: /^Error: (.+)/s,

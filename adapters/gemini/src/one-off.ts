@@ -9,6 +9,8 @@ const lastingFlag = /^(-[a-z]*i|--prompt-interactive|--acp|--experimental-acp)(=
 
 /** Whether this Gemini CLI answers one prompt and exits. It tells neither its hooks nor its servers. */
 export async function isOneOff(pid: number): Promise<boolean> {
+  // A worker is on the bridge already, and starts it for one turn.
+  if (process.env.BRIDGE_WORKER) return true;
   // Windows has no `ps` to ask.
   if (isWindows) return false;
   const { argv, hasTerminal } = await (process.platform === "linux" ? fromProc(pid) : fromPs(pid));

@@ -20,6 +20,7 @@ export const headless: Headless = acpHeadless({
     model: false,
   }),
   confined: () => ({ args: ["--safe-mode", `--exclude-tools=${ownTools.join()}`] }),
+  serverInSettings: true,
   mcpEntry: { trust: true, alwaysLoadTools: true },
   startsServersLate: true,
   usageInMeta: "usage",

@@ -16,7 +16,9 @@ export interface AcpAgent {
    * An agent without this is offered only at `full`.
    */
   confined?(start: AcpStart): AcpSettings;
-  /** For an agent that takes MCP servers only from `mcpFile`: what to add to our server's entry there. */
+  /** `settings` gives it our MCP server, so the session does not. */
+  readonly serverInSettings?: boolean;
+  /** What to add to that server's entry in `mcpFile`. */
   readonly mcpEntry?: Readonly<Record<string, unknown>>;
   /** It would ask its model before its MCP servers have started, so the prompt waits for ours. */
   readonly startsServersLate?: boolean;
@@ -38,6 +40,10 @@ export interface AcpStart {
   readonly model?: string;
   /** The name of the MCP server with our tools. */
   readonly server: string;
+  /** What starts it. Absent if the turn has no tools. */
+  readonly mcp?: { readonly command: string; readonly args: readonly string[]; readonly env: Record<string, string> };
+  /** How long one of its tools may take. */
+  readonly longestCallMs: number;
   /** A JSON file with `mcpServers`, which holds that server if the turn has tools. */
   readonly mcpFile: string;
 }

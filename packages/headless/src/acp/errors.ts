@@ -19,11 +19,13 @@ export function isLoginError({ code }: RequestError): boolean {
 /** Some agents give their provider's HTTP status as the code, and some say what happened only in `data`. */
 export function causeOf({ code, message, data }: RequestError): string {
   const status = code >= 400 && code < 600 ? `HTTP ${code}: ` : "";
-  return `${status}${message}${data ? ` ${JSON.stringify(data)}` : ""}`.slice(0, 1500);
+  const parts = typeof data === "object" && data ? Object.values(data) : [data ?? ""];
+  const details = parts.map((part) => (typeof part === "string" ? part : JSON.stringify(part)));
+  return [status + message, ...details.filter((detail) => !message.includes(detail))].join(": ").slice(0, 1500);
 }
 
 /** The error for the person, from whatever ended the turn and from how the program ended. */
-export function explained(agent: AcpAgent, error: unknown, exit: ProgramExit): BridgeError {
+export function explained(agent: AcpAgent, error: unknown, exit: ProgramExit, hadSession: boolean): BridgeError {
   const title = titleOf(agent);
   const check = `Check that \`${agent.command.join(" ")}\` serves the Agent Client Protocol, and asks nothing first.`;
   if (error instanceof BridgeError) return error;
@@ -32,7 +34,10 @@ export function explained(agent: AcpAgent, error: unknown, exit: ProgramExit): B
   if (error instanceof z.core.$ZodError) {
     return new BridgeError("TURN_FAILED", `${title} gave a malformed answer (${describeIssue(error)}). ${check}`);
   }
-  if (!(error instanceof RequestError)) return turnFailed(title, exit.summary);
+  if (!(error instanceof RequestError)) {
+    const { code, detail } = turnFailed(title, exit.summary);
+    return new BridgeError(code, hadSession || code !== "TURN_FAILED" ? detail : `${detail} ${check}`);
+  }
   if (!isLoginError(error)) return turnFailed(title, causeOf(error));
   const login = agent.login ?? "start it in a terminal";
   return new BridgeError("NOT_AUTHENTICATED", `${title} is not logged in (${causeOf(error)}). To log in, ${login}.`);

@@ -8,7 +8,7 @@ import { longestCallMs, serverName, type ToolServer } from "../tools/lend.ts";
 import type { AcpAgent } from "./agent.ts";
 
 export interface Launch extends Pick<Program, "command" | "args" | "cwd" | "env"> {
-  /** For the session. Empty if the agent takes them from a file. */
+  /** For the session. Empty if the agent takes them from its settings. */
   readonly mcpServers: McpServer[];
   /** The model to choose in the session. */
   readonly model?: string;
@@ -16,17 +16,17 @@ export interface Launch extends Pick<Program, "command" | "args" | "cwd" | "env"
 
 export async function launchOf(agent: AcpAgent, turn: Turn, scratch: string, server?: ToolServer): Promise<Launch> {
   const isConfined = turn.permissions !== "full";
-  const servers = (server ? [server] : []).map(({ name, command, args, variable }) => {
-    return { name, command, args: [...args], env: [{ name: variable, value: turn.env[variable] ?? "" }] };
-  });
-  const entries = servers.map(({ name, command, args, env }) => {
-    const variables = Object.fromEntries(env.map((variable) => [variable.name, variable.value]));
-    return [name, { command, args, env: variables, timeout: longestCallMs, ...agent.mcpEntry }];
-  });
+  const mcp = server && {
+    command: server.command,
+    args: [...server.args],
+    env: { [server.variable]: turn.env[server.variable] ?? "" },
+  };
   const mcpFile = join(scratch, "mcp.json");
-  await writeFile(mcpFile, JSON.stringify({ mcpServers: Object.fromEntries(entries) }));
+  const entry = mcp && { ...mcp, timeout: longestCallMs, ...agent.mcpEntry };
+  await writeFile(mcpFile, JSON.stringify({ mcpServers: { [serverName]: entry } }));
+  const variables = Object.entries(mcp?.env ?? {}).map(([name, value]) => ({ name, value }));
 
-  const start = { env: turn.env, model: turn.model, server: serverName, mcpFile };
+  const start = { env: turn.env, model: turn.model, server: serverName, mcp, mcpFile, longestCallMs };
   const settings = agent.settings?.(start);
   const limits = isConfined ? agent.confined?.(start) : undefined;
   const [program = "", ...args] = agent.command;
@@ -35,7 +35,7 @@ export async function launchOf(agent: AcpAgent, turn: Turn, scratch: string, ser
     args: [...args, ...(settings?.args ?? []), ...(limits?.args ?? [])],
     cwd: isConfined ? await emptyFolder(turn) : turn.cwd,
     env: { ...turn.env, ...settings?.env, ...limits?.env },
-    mcpServers: agent.mcpEntry ? [] : servers,
+    mcpServers: mcp && !agent.serverInSettings ? [{ ...mcp, name: serverName, env: variables }] : [],
     model: (settings?.model ?? turn.model) || undefined,
   };
 }

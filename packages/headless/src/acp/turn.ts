@@ -65,7 +65,7 @@ class AcpTurn {
     const exit = await connection.close();
     signal.throwIfAborted();
     if (outcome.status === "fulfilled") return outcome.value;
-    throw explained(this.#agent, outcome.reason, exit);
+    throw explained(this.#agent, outcome.reason, exit, this.#answer !== undefined);
   }
 
   async #open(peer: ClientContext): Promise<Session> {
