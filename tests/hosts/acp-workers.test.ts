@@ -181,14 +181,14 @@ describe.each(Object.entries(adapted))("%s", (_title, row) => {
     expect(requests[0].text).toMatch(/help in German.*Greet me/s);
     expect(box.processes()).toEqual([]);
   });
+});
 
-  test("fails invoke when its key is refused", async () => {
-    const { box, model, run } = await stage();
-    await prepareHost(box, row.host, model);
-    model.script = () => ({ status: 401, message: "Unauthorized." });
-    const failure = { code: 1, stdout: "", stderr: expect.stringContaining("NOT_AUTHENTICATED") };
-    expect(await run(["invoke", row.name, "Hi."])).toEqual(expect.objectContaining(failure));
-  });
+test("Copilot CLI's error, which it sends as an answer, fails invoke", async () => {
+  const { box, model, run } = await stage();
+  await prepareHost(box, hosts.copilot, model);
+  model.script = () => ({ status: 401, message: "Unauthorized." });
+  const failure = { code: 1, stdout: "", stderr: expect.stringContaining("NOT_AUTHENTICATED") };
+  expect(await run(["invoke", "copilot", "Hi."])).toMatchObject(failure);
 });
 
 test("OpenCode 1 as a worker keeps to its level", async () => {

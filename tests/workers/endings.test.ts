@@ -109,6 +109,18 @@ test("a second attempt is told what the first has done, and a usage limit gets n
   expect(model.requests).toHaveLength(4);
 });
 
+test("cancelling a task ends its worker's turn, and the worker takes the next", async () => {
+  const { model, board, runTask } = await withWorker();
+  model.script = () => hold();
+  const { id } = await board.add({ title: "Drop the table", to: "rev" });
+  const { signal } = await model.requested("Drop the table");
+  model.script = () => "Done.";
+  await board.cancel(id);
+  await expect.poll(() => signal.aborted).toBe(true);
+  expect(await runTask()).toMatchObject({ state: "done" });
+  expect(await board.get(id)).toMatchObject({ state: "cancelled" });
+});
+
 test.each(["cancel", "retry"])(
   "a worker that was down for a task's %s does not run the old handover",
   async (change) => {

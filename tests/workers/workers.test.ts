@@ -141,11 +141,16 @@ test("there is one supervisor, a damaged definition stops no other worker, and r
   for (const name of ["bad", "@REV"]) await ok(["worker", "remove", name]);
   expect(await entry()).toBeUndefined();
   expect(await readdir(join(box.bridgeHome, "workers"), { recursive: true })).toEqual(["data"]);
-  await ok(["supervisor", "stop"]);
+  // It was started for its workers, and so ends with the last.
   expect(await run(["supervisor", "status"])).toMatchObject({
     code: 1,
     stdout: expect.stringContaining("not running"),
   });
+
+  await ok(["supervisor", "start"]);
+  await ok(["spawn", "model", "scout", "--worker"]);
+  await ok(["stop", "scout"]);
+  expect(await json("supervisor", "status")).toMatchObject({ running: true });
 });
 
 test("the help names the hosts whose adapters can run a worker", async () => {

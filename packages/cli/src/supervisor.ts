@@ -9,3 +9,8 @@ export async function startSupervisor(bridge: Bridge, env: NodeJS.ProcessEnv = p
   const { ensureSupervisor } = await import("@bridge-harness/workers");
   return ensureSupervisor(bridge, env, supervisorArgs);
 }
+
+/** Call after a worker may have been removed. */
+export async function retireSupervisor(bridge: Bridge): Promise<void> {
+  await (await import("@bridge-harness/workers")).retireSupervisor(bridge, process.env);
+}

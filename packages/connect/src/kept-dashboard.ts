@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { bridgeHome } from "@bridge-harness/system";
-import { readIfThere, saveFileSync } from "@bridge-harness/system/files";
-import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
+import { readStored, saveFileSync } from "@bridge-harness/system/files";
+import { type Format, toStored } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 
 /** Where the keeper runs the dashboard. Notifications link to it. */
@@ -28,8 +28,7 @@ const format: Format<KeptDashboard> = {
 const fileOf = (env: NodeJS.ProcessEnv): string => join(bridgeHome(env), "dashboard", "address.json");
 
 export function keptDashboard(env: NodeJS.ProcessEnv): KeptDashboard | undefined {
-  const text = readIfThere(fileOf(env));
-  return text === undefined ? undefined : fromStored(format, text, fileOf(env));
+  return readStored(format, fileOf(env));
 }
 
 export function saveKeptDashboard(env: NodeJS.ProcessEnv, kept: KeptDashboard | undefined): void {

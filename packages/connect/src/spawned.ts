@@ -3,8 +3,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { bridgeHome } from "@bridge-harness/system";
-import { readIfThere, saveFileSync } from "@bridge-harness/system/files";
-import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
+import { readStored, saveFileSync } from "@bridge-harness/system/files";
+import { type Format, toStored } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import { originOf, pathOf } from "./conversations.ts";
 
@@ -55,8 +55,7 @@ export function wasInTurn(env: NodeJS.ProcessEnv, id: string): boolean {
 }
 
 function read(path: string): SpawnedConversation | undefined {
-  const text = readIfThere(path);
-  return text === undefined ? undefined : fromStored(format, text, path);
+  return readStored(format, path);
 }
 
 function byAgent(env: NodeJS.ProcessEnv, id: string): string {

@@ -2,7 +2,8 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { hasCode } from "./errors.ts";
+import { type ErrorCode, hasCode } from "./errors.ts";
+import { type Format, fromStored } from "./json/formats.ts";
 
 export { linkedFolder, linkFolder, removeFolder } from "./folders.ts";
 
@@ -37,4 +38,10 @@ export function readIfThere(path: string): string | undefined {
     if (hasCode(error, "ENOENT")) return undefined;
     throw error;
   }
+}
+
+/** Undefined if there is no such file. One that is damaged or newer is refused, and never changed. */
+export function readStored<T>(format: Format<T>, path: string, code?: ErrorCode): T | undefined {
+  const text = readIfThere(path);
+  return text === undefined ? undefined : fromStored(format, text, path, code);
 }

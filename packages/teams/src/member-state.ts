@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BridgeError, bridgeHome, poll } from "@bridge-harness/system";
-import { readIfThere, saveFile } from "@bridge-harness/system/files";
-import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
+import { readStored, saveFile } from "@bridge-harness/system/files";
+import { type Format, toStored } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import { digestOf, paneSchema } from "./records.ts";
 import type { Continuation, Start } from "./request.ts";
@@ -70,8 +70,7 @@ export class MemberFiles {
 
   /** Undefined if it has never been started. */
   read(): MemberState | undefined {
-    const stored = readIfThere(`${this.#path}.json`);
-    return stored === undefined ? undefined : fromStored(format, stored, `${this.#path}.json`);
+    return readStored(format, `${this.#path}.json`);
   }
 
   save(state: MemberState): Promise<void> {

@@ -1,10 +1,13 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
 import { type Bridge, BridgeError } from "@bridge-harness/core";
 import { type Environment, findSupervisor, type SupervisorStatus } from "@bridge-harness/headless/internal";
 import { drop, isCurrent, isKept, keep, keptStatus, logOf, modelKeys } from "@bridge-harness/keeper";
 import { bridgeHome } from "@bridge-harness/system";
 import { stopBackground } from "@bridge-harness/system/background";
-import { readIfThere } from "@bridge-harness/system/files";
+import { readIfThere, saveFile } from "@bridge-harness/system/files";
+import { Definitions } from "./definitions.ts";
 import { waitFor } from "./wait.ts";
 
 type Roster = Pick<Bridge, "agents">;
@@ -41,8 +44,22 @@ export async function ensureSupervisor(bridge: Roster, env: Environment, args: s
   });
 }
 
+const pinFile = (env: Environment): string => join(bridgeHome(env), name, "pinned");
+
+/** Until it is stopped, the supervisor runs on with no workers, so that agents can ask it for one. */
+export function pinSupervisor(env: Environment): Promise<void> {
+  return saveFile(pinFile(env), "");
+}
+
+/** Stops a supervisor that the keeper runs only for its workers, if none is left. */
+export async function retireSupervisor(bridge: Roster, env: Environment): Promise<void> {
+  if (!isKept(env, name) || existsSync(pinFile(env))) return;
+  if ((await new Definitions(env).names()).length === 0) await stopSupervisor(bridge, env);
+}
+
 /** False if none was running. Resolves once its workers' processes have ended. It stays stopped. */
 export async function stopSupervisor(bridge: Roster, env: Environment): Promise<boolean> {
+  await rm(pinFile(env), { force: true });
   const wasKept = await drop(env, name);
   const running = await findSupervisor(bridge, env);
   if (!running) return wasKept;

@@ -1,6 +1,6 @@
 export { bridgeTools } from "./bridge-tools.ts";
 export { Conversation, type ConversationOptions, type Exchange } from "./conversation.ts";
-export { ensureSupervisor, stopSupervisor, supervisorLog } from "./detached.ts";
+export { ensureSupervisor, pinSupervisor, retireSupervisor, stopSupervisor, supervisorLog } from "./detached.ts";
 export { type InvokeOptions, type InvokeResult, invoke } from "./invoke.ts";
 export {
   addWorker,

@@ -1,15 +1,14 @@
 import { statSync } from "node:fs";
 import { BridgeError } from "@bridge-harness/core";
-import { readIfThere, saveFile } from "@bridge-harness/system/files";
-import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
+import { readStored as readAnySize, saveFile } from "@bridge-harness/system/files";
+import { type Format, toStored } from "@bridge-harness/system/json";
 
 const mostBytes = 16 * 1024 * 1024;
 
 /** Undefined if there is no such file. One that is damaged, too large or newer is refused, and never changed. */
 export async function readStored<T>(file: string, schema: Format<T>["schema"]): Promise<T | undefined> {
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > mostBytes) throw tooLarge(file);
-  const text = readIfThere(file);
-  return text === undefined ? undefined : fromStored({ schema }, text, file, "INVALID_STATE");
+  return readAnySize({ schema }, file, "INVALID_STATE");
 }
 
 /** A crash leaves the old content or the new. Only this user can read it. */

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { withoutSecrets } from "@bridge-harness/core/guards";
-import { type Agent, type Batch, messageOf, silence, type TurnEnd, type Waker } from "@bridge-harness/core/internal";
+import { type Agent, type Batch, messageOf, type TurnEnd, type Waker } from "@bridge-harness/core/internal";
 import type { Environment, Usage } from "@bridge-harness/headless";
 import { Recorder } from "@bridge-harness/kit/transcript";
 import { ShellServer } from "@bridge-harness/shell";
 import { bridgeHome, hasCode } from "@bridge-harness/system";
 import { withAttachments } from "./attached.ts";
-import { isCalledOff, isWithdrawn } from "./called-off.ts";
+import { unlessCalledOff } from "./called-off.ts";
 import type { Conversations } from "./conversations.ts";
 import type { WorkerDefinition } from "./definitions.ts";
 import { errandFor } from "./errand.ts";
@@ -118,7 +118,9 @@ export class Worker {
     for (let attempt = 0; !signal.aborted; attempt++) {
       log(`turn for message ${message.id} from ${message.from.name}`);
       try {
-        return await this.#turn(batch, served, used, signal);
+        return await unlessCalledOff(this.#parts, batch, (calledOff) =>
+          this.#turn(batch, served, used, AbortSignal.any([signal, calledOff])),
+        );
       } catch (error) {
         if (signal.aborted) break;
         log(`failed: ${messageOf(error)}`);
@@ -136,14 +138,6 @@ export class Worker {
   /** One attempt. `used` gathers the tools that the attempts at this message have called. */
   async #turn(batch: Batch, served: Served, used: Set<string>, signal: AbortSignal): Promise<TurnEnd> {
     const { agent, log, open, onUsage } = this.#parts;
-    if (await isCalledOff(agent, batch)) {
-      log("left out: its caller has cancelled the request");
-      return { words: silence };
-    }
-    if (await isWithdrawn(agent, batch)) {
-      log("left out: the task is no longer its own");
-      return { words: silence };
-    }
     const { key, model, timeoutSeconds } = this.definition;
     const env = { ...this.#parts.env, ...this.definition.env };
     this.#conversations ??= await open();

@@ -4,7 +4,7 @@ import { exitCodes } from "../exit-codes.ts";
 import { interruption, textOf } from "../input.ts";
 import { print, printJson } from "../output.ts";
 import { asPerson } from "../session.ts";
-import { startSupervisor } from "../supervisor.ts";
+import { retireSupervisor, startSupervisor } from "../supervisor.ts";
 
 interface SpawnFlags {
   role?: string;
@@ -39,6 +39,7 @@ export function addSpawnCommands(program: Command): void {
     .action((name: string) =>
       asPerson({}, async (agent) => {
         await (await import("@bridge-harness/teams")).stopSpawned(agent, process.env, name);
+        await retireSupervisor(agent);
         await print(`Stopped ${name}.`);
       }),
     );

@@ -9,7 +9,7 @@ import { exitCodes } from "../exit-codes.ts";
 import { interruption, repeatable, textOf } from "../input.ts";
 import { print, printJson, table } from "../output.ts";
 import { asPerson, refuseInAgentShell } from "../session.ts";
-import { startSupervisor } from "../supervisor.ts";
+import { retireSupervisor, startSupervisor } from "../supervisor.ts";
 
 interface Flags {
   file: string;
@@ -93,6 +93,7 @@ export function addTeamCommands(program: Command): void {
       withTeam(file, { listens: false }, async (person, found) => {
         const { teamClean, teamDown } = await teams();
         const outcomes = await teamDown(person, process.env, found);
+        await retireSupervisor(person);
         await print(outcomes.map(({ text }) => text).join("\n") || `${file} has no agents yet.`);
         if (outcomes.some(({ ok }) => !ok)) process.exitCode = exitCodes.failed;
         if (!clean) return;

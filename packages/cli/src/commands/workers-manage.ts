@@ -11,6 +11,7 @@ import { observe } from "@bridge-harness/kit";
 import { BridgeError } from "@bridge-harness/system";
 import {
   addWorker,
+  pinSupervisor,
   readWorkerLog,
   removeWorker,
   reportWorkers,
@@ -25,7 +26,7 @@ import { exitCodes } from "../exit-codes.ts";
 import { interruption } from "../input.ts";
 import { print, printJson, table, warn } from "../output.ts";
 import { observing, refuseInAgentShell } from "../session.ts";
-import { startSupervisor, supervisorArgs } from "../supervisor.ts";
+import { retireSupervisor, startSupervisor, supervisorArgs } from "../supervisor.ts";
 import type { TurnFlags } from "./workers-turns.ts";
 
 interface WorkerFlags extends TurnFlags {
@@ -93,7 +94,10 @@ export async function logs(name: string): Promise<void> {
 }
 
 export async function remove(name: string): Promise<void> {
-  await observing((bridge) => removeWorker(bridge, env, name));
+  await observing(async (bridge) => {
+    await removeWorker(bridge, env, name);
+    await retireSupervisor(bridge);
+  });
   await print(`Removed ${name}.`);
 }
 
@@ -106,6 +110,7 @@ export async function start({ foreground }: { foreground?: boolean }): Promise<v
   }
   return observing(async (bridge) => {
     const { pid } = await startSupervisor(bridge);
+    await pinSupervisor(env);
     await print(`The supervisor is running (pid ${pid}).`);
   });
 }

@@ -1,6 +1,6 @@
 import type { Agent } from "@bridge-harness/core";
-import { readIfThere, saveFile } from "@bridge-harness/system/files";
-import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
+import { readStored, saveFile } from "@bridge-harness/system/files";
+import { type Format, toStored } from "@bridge-harness/system/json";
 import { countRequests, noteQuota } from "@bridge-harness/usage";
 import * as z from "zod/mini";
 import { promptly } from "../promptly.ts";
@@ -119,8 +119,7 @@ export class Recorder {
   #savedBookmark(conversation: string): Bookmark | undefined {
     const file = bookmarkFile(this.#env, conversation);
     try {
-      const text = readIfThere(file);
-      return text === undefined ? undefined : fromStored(bookmarkFormat, text, file);
+      return readStored(bookmarkFormat, file);
     } catch {
       return undefined;
     }

@@ -3,12 +3,11 @@ import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { checkoutOf, realPath } from "@bridge-harness/core/internal";
 import { BridgeError, quotePath } from "@bridge-harness/system";
-import { readIfThere, saveFile } from "@bridge-harness/system/files";
+import { readIfThere, readStored, saveFile } from "@bridge-harness/system/files";
 import { type Format, toStored } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import type { Repository } from "../history/repository.ts";
 import type { TaskKey } from "../history/task-refs.ts";
-import { readStored } from "../settings/settings.ts";
 import { ownWorktree } from "../worktrees/index.ts";
 
 /** The task whose work a worktree has. */

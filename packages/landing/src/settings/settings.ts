@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { personOf } from "@bridge-harness/connect/internal";
 import { bridgeHome, git } from "@bridge-harness/system";
-import { readIfThere, saveFile } from "@bridge-harness/system/files";
-import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
+import { readStored, saveFile } from "@bridge-harness/system/files";
+import { type Format, toStored } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import { reviewersIn } from "./reviewers.ts";
 
@@ -95,11 +95,6 @@ export function readFirstCheck({ id, startedAt }: Settings, env: NodeJS.ProcessE
 
 export function saveFirstCheck(id: string, check: FirstCheck, env: NodeJS.ProcessEnv): Promise<void> {
   return saveFile(join(folderOf(id, env), "first-check.json"), toStored(firstCheckFormat, check));
-}
-
-export function readStored<T>(format: Format<T>, path: string): T | undefined {
-  const text = readIfThere(path);
-  return text === undefined ? undefined : fromStored(format, text, path);
 }
 
 /** Whose approval a task needs, in order. */

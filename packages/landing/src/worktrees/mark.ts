@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { checkoutOf } from "@bridge-harness/core/internal";
-import { readIfThere, saveFileSync } from "@bridge-harness/system/files";
-import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
+import { readIfThere, readStored, saveFileSync } from "@bridge-harness/system/files";
+import { type Format, toStored } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 
 interface Mark {
@@ -74,6 +74,5 @@ function gitFoldersIn(folder: string): string[] {
 
 function readMark(gitFolder: string): Mark | undefined {
   const path = join(gitFolder, markFile);
-  const text = readIfThere(path);
-  return text === undefined ? undefined : fromStored(format, text, path);
+  return readStored(format, path);
 }
