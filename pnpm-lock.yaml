@@ -1413,6 +1413,9 @@ importers:
       '@bridge-harness/system':
         specifier: workspace:^
         version: link:../system
+      '@bridge-harness/usage':
+        specifier: workspace:^
+        version: link:../usage
     devDependencies:
       '@agentclientprotocol/sdk':
         specifier: 'catalog:'

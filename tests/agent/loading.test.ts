@@ -36,6 +36,12 @@ test("the MCP server loads only what lists its tools until a client has it join"
   expect([...packages].sort()).toEqual(["cli", "core", "kit", "mcp", "shell", "system"]);
 });
 
+test("an agent that counts nothing and has no budget loads neither the counting nor the price list", async () => {
+  const urls = (await (await watchLoading())("read")).join("\n");
+  expect(urls).toContain("/packages/usage/dist/feature");
+  expect(urls).not.toMatch(/genai-prices|usage\/dist\/(meter|internal)/);
+});
+
 test("no other command loads the agent, and only a terminal loads its interface", async () => {
   const urlsLoadedBy = await watchLoading();
   /** The code of the agent's package that a command loads. */

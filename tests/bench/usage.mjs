@@ -1,9 +1,9 @@
-// `usage` over ten agents that each make ten requests a minute, counted as adapters count them.
+// `usage` over ten agents that each make ten requests a minute, counted as adapters count them, and how soon a budget stops a turn.
 import { connect, observe } from "@bridge-harness/kit";
-import { countRequests, readUsage } from "@bridge-harness/usage/internal";
-import { atMost, inSandbox, p50 } from "./measuring.mjs";
+import { callBridge, hosts, prepareHost, startModel, until } from "@bridge-harness/testing";
+import { countRequests } from "@bridge-harness/usage";
+import { atMost, cli, inSandbox, p50 } from "./measuring.mjs";
 
-const most = Number(process.env.BENCH_REQUESTS ?? 1_000_000);
 const [agents, perHour] = [10, 600];
 
 function measureAt(count) {
@@ -25,24 +25,34 @@ function measureAt(count) {
       }
       await agent.close();
     }
+    const usage = async () => JSON.parse((await box.run([process.execPath, cli, "usage", "--json"])).stdout);
+    const counted = (await usage()).reduce((all, { outputTokens }) => all + outputTokens / 300, 0);
+    if (counted !== count) throw new Error(`${counted} of ${count} requests were counted.`);
+    return p50(3, usage);
+  });
+}
+
+/** From the request that spends a team's budget until its member, which calls tools for ever, is idle. */
+function stopping() {
+  return inSandbox(async (box) => {
+    const model = await startModel((request) => (request.tools.length > 0 ? callBridge(request, "whoami") : "A title"));
+    box.defer(() => model.close());
+    await prepareHost(box, hosts.claude, model);
+    const agents = [{ name: "api", cli: "claude", tasks: ["Look around"] }];
+    await box.write(`${box.cwd}/bridge-team.json`, { name: "shop", budget: { tokens: 550 }, agents });
+    for (const command of ["setup claude-code", "team up"]) await box.run([process.execPath, cli, ...command.split(" ")]);
     const bridge = observe({ env: box.env });
     box.defer(() => bridge.close());
-    const rows = await readUsage(bridge, "agent");
-    const counted = rows.reduce((all, { outputTokens }) => all + outputTokens / 300, 0);
-    if (counted !== count) throw new Error(`${counted} of ${count} requests were counted.`);
-    return p50(3, () => readUsage(bridge, "agent"));
+    const isStopped = ({ status, reason }) => status === "idle" && reason?.includes("budget");
+    const { since } = await until("the member to be stopped", async () => (await bridge.agents()).find(isStopped));
+    return since - (performance.timeOrigin + model.requests.filter(({ tools }) => tools.length > 0)[4].at);
   });
 }
 
 export async function measure() {
-  const [few, many] = [most / 10, most].map((count) => count.toLocaleString("en"));
-  return [
-    atMost(
-      12,
-      `\`usage\` over ${many} requests, against ${few}`,
-      "ms",
-      await measureAt(most / 10),
-      await measureAt(most),
-    ),
-  ];
+  const figure = "`usage` over 1,000,000 requests, against 100,000";
+  const reading = atMost(12, figure, "ms", await measureAt(100_000), await measureAt(1_000_000));
+  const ours = await stopping();
+  const stop = { figure: "Stopping Claude Code's endless turn once its budget is spent", unit: "ms", ours };
+  return [reading, { ...stop, target: "at most 5 s", met: ours <= 5000 }];
 }

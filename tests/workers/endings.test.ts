@@ -154,15 +154,3 @@ test("ask and invoke fail on a cut answer and keep its words, and invoke fails o
   model.script = () => " ";
   expect(await run(["invoke", "model", "Is it safe?"])).toMatchObject({ code: 1 });
 });
-
-test("a task that waits for a worker whose budget is spent has the budget in its remedy", async () => {
-  const { model, board, run, runTask } = await withWorker("--budget", "1");
-  model.script = () => "Done.";
-  await runTask();
-  await board.add({ title: "One more", to: "rev" });
-  const needs = async () => JSON.parse((await run(["status", "--json"])).stdout).needs;
-  // A task is a need only once it has waited for 30 seconds.
-  await expect
-    .poll(needs, { timeout: 70_000, interval: 5000 })
-    .toContainEqual(expect.objectContaining({ remedy: expect.stringContaining("worker update rev --budget") }));
-});

@@ -3,6 +3,7 @@ import { rm } from "node:fs/promises";
 import { brokerVariables, connect, loadSettings } from "@bridge-harness/connect/internal";
 import type { Agent } from "@bridge-harness/core";
 import { BridgeError, hasCode, poll, quote } from "@bridge-harness/system";
+import { teamOf } from "@bridge-harness/usage/internal";
 import { spawnHooksOf } from "./adapter-modules.ts";
 import { forgetEnded, noteSingleUse } from "./ended.ts";
 import { commandOf, hostFor } from "./launch.ts";
@@ -25,13 +26,15 @@ export async function startInPane(
   const installed = await hostFor(request.host, folder, env);
   const host = installed.name;
   const id = continuation?.id ?? `${host}-${randomBytes(4).toString("hex")}`;
+  const { team = membership?.team, project = spawner.self.project } =
+    (membership ? undefined : await teamOf(spawner, spawner.self.id)) ?? {};
   const identity = {
     BRIDGE_AGENT_ID: id,
     BRIDGE_DISPLAY_NAME: name,
-    BRIDGE_PROJECT: spawner.self.project,
+    BRIDGE_PROJECT: project,
     BRIDGE_SPAWN_DEPTH: `${depth}`,
     BRIDGE_DUTY: membership?.duty ?? "work",
-    ...(membership && { BRIDGE_TEAM: membership.team }),
+    ...(team && { BRIDGE_TEAM: team }),
     ...(role && { BRIDGE_ROLE: role }),
     ...(hopLimit && { BRIDGE_HOP_LIMIT: `${hopLimit}` }),
   };

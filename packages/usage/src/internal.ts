@@ -10,6 +10,7 @@ export {
   setBudget,
 } from "./budgets/set.ts";
 export { addressOf, ownerOf, raiseCommand, type Standing, standingText, stopsWork } from "./budgets/standing.ts";
+export { teamOf } from "./budgets/team-of.ts";
 export type { OwnPrices } from "./costs/prices.ts";
 export { type Grouping, readQuotas, readUsage, type UsageQuery, type UsageRow, withUsage } from "./costs/read.ts";
 export { dollarsText, estimateNote, figureText, type Spending, spendingText, totalOf } from "./costs/spending.ts";

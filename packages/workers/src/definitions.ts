@@ -23,6 +23,7 @@ export interface WorkerDefinition {
   readonly system?: string;
   /** In tokens, input and output together. */
   readonly budget?: number;
+  readonly budgetDollars?: number;
   readonly timeoutSeconds?: number;
   readonly role?: string;
   readonly hopLimit?: number;
@@ -49,6 +50,7 @@ const definition = z.object({
   model: text,
   system: text,
   budget: amount,
+  budgetDollars: amount,
   timeoutSeconds: amount,
   role: text,
   hopLimit: amount,

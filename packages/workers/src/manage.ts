@@ -68,7 +68,8 @@ export async function updateWorker(
   const definitions = new Definitions(env);
   const before = await definitions.get(name);
   const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
-  await definitions.save({ ...before, ...given, conversation: reset ? randomUUID() : before.conversation });
+  const replaced = (changes.budget ?? changes.budgetDollars) ? { budget: undefined, budgetDollars: undefined } : {};
+  await definitions.save({ ...before, ...replaced, ...given, conversation: reset ? randomUUID() : before.conversation });
 }
 
 /** Resolves once it is offline, and its conversation and log are deleted. The senders of its unread mail are told. */

@@ -9,6 +9,7 @@ import {
   type SupervisorRequest,
   supervisorFiles,
 } from "@bridge-harness/headless/internal";
+import { teamOf } from "@bridge-harness/usage/internal";
 import * as z from "zod/mini";
 import type { Definitions } from "./definitions.ts";
 import type { Log } from "./log.ts";
@@ -101,7 +102,7 @@ async function carryOut(
     ...settings,
     ...(grant
       ? { ...grant, ...grant.lasting, member: true, timeoutSeconds: memberTimeoutSeconds }
-      : { budget: requestedBudget }),
+      : { budget: requestedBudget, ...(await teamOf(agent, message.from.id)) }),
     host: host.name,
     permissions,
     hopLimit: grant ? asked.hopLimit : asked.hopLimit && Math.min(asked.hopLimit, agent.limits.hops),

@@ -14,7 +14,9 @@ import {
 } from "@bridge-harness/headless/internal";
 import { bridgeHome, connect } from "@bridge-harness/kit";
 import { withoutIdentity } from "@bridge-harness/system";
+import { dropBudget } from "@bridge-harness/usage/internal";
 import pLimit from "p-limit";
+import { applyBudget } from "./budget.ts";
 import { Conversations } from "./conversations.ts";
 import { Definitions, dutyOf, type WorkerDefinition } from "./definitions.ts";
 import { type Log, openLog } from "./log.ts";
@@ -84,6 +86,10 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
       limits,
       supervised: true,
     });
+    await applyBudget(agent, definition, fileOf()).catch(async (error: unknown) => {
+      await agent.close();
+      throw error;
+    });
     for (const event of ["online", ...agent.takeNotices()]) log(event);
     return new Worker({ definition, agent, open, env, log, onUsage: () => void inTurn(publish) }, conversations);
   }
@@ -99,6 +105,7 @@ export async function runSupervisor(options: SupervisorOptions): Promise<void> {
         workers.delete(name);
         await running?.stop();
         if (definition) workers.set(name, await start(definition));
+        else if (running && !running.definition.member) await dropBudget(agent, running.id);
         log(`${definition ? "started" : "stopped"} ${name}`);
       } catch (error) {
         log(`cannot start ${name}: ${messageOf(error)}`);

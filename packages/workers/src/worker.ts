@@ -10,6 +10,7 @@ import { unlessCalledOff } from "./called-off.ts";
 import type { Conversations } from "./conversations.ts";
 import type { WorkerDefinition } from "./definitions.ts";
 import { errandFor } from "./errand.ts";
+import { Halt } from "./halt.ts";
 import type { Log } from "./log.ts";
 import { Replies, type Served } from "./replies.ts";
 import { cutShort } from "./turn.ts";
@@ -47,6 +48,9 @@ export class Worker {
   readonly #recorder: Recorder;
   readonly #stopped = new AbortController();
   #interrupted = new AbortController();
+  #halt = new Halt();
+  /** The tools that the attempts at the latest message have called. */
+  #begun = { message: "", used: new Set<string>() };
   #conversations: Conversations | undefined;
   #handling: Promise<unknown> = Promise.resolve();
 
@@ -65,13 +69,13 @@ export class Worker {
       answersInTurn: true,
       reportsTurns: true,
       interrupt: () => this.#interrupted.abort(),
+      suspend: (isSuspended) => this.#halt.want(isSuspended),
       deliver: (batch) => {
         const handled = this.#handle(batch);
         this.#handling = Promise.allSettled([handled]);
         return handled;
       },
     });
-    this.#holdIfSpent();
   }
 
   get id(): string {
@@ -95,16 +99,17 @@ export class Worker {
     if (!message) return;
     const served = this.#replies.begin(message);
     this.#interrupted = new AbortController();
+    this.#halt = new Halt();
     this.#waker.status("busy");
     try {
       const end = await this.#attempts(batch, served);
+      if (!end && this.#halt.signal.aborted) return batch.release();
       if (end?.words !== undefined) await this.#replies.answer(served, end.words);
       else await this.#replies.return(served, `The worker ${end?.failure ?? "was interrupted by its person."}`);
       // Also after a failure: left unread, the message would spoil every later turn.
       await batch.confirm();
       if (end) this.#waker.turnEnded(end);
     } finally {
-      this.#holdIfSpent();
       this.#waker.status("idle");
     }
   }
@@ -113,8 +118,9 @@ export class Worker {
   async #attempts(batch: Batch, served: Served): Promise<TurnEnd | undefined> {
     const { log } = this.#parts;
     const { message } = served;
-    const signal = AbortSignal.any([this.#stopped.signal, this.#interrupted.signal]);
-    const used = new Set<string>();
+    const signal = AbortSignal.any([this.#stopped.signal, this.#interrupted.signal, this.#halt.signal]);
+    if (this.#begun.message !== message.id) this.#begun = { message: message.id, used: new Set() };
+    const { used } = this.#begun;
     for (let attempt = 0; !signal.aborted; attempt++) {
       log(`turn for message ${message.id} from ${message.from.name}`);
       try {
@@ -131,7 +137,7 @@ export class Worker {
       }
     }
     this.#stopped.signal.throwIfAborted();
-    log("interrupted");
+    log(this.#halt.signal.aborted ? "stopped by its budget" : "interrupted");
     return undefined;
   }
 
@@ -157,7 +163,8 @@ export class Worker {
       tools: await workerTools(agent, this.definition, errand, env),
       signal,
       recorder: this.#recorder,
-      onUpdate(update) {
+      onUpdate: (update) => {
+        this.#halt.saw(update);
         if (update.type !== "tool-start") return;
         log(`tool ${update.name}`);
         used.add(update.name);
@@ -171,12 +178,5 @@ export class Worker {
     const kept = (await this.#replies.keepPart(served, words)) ? "is in your mail, and " : "";
     // The board and a sender of ordinary mail go by the last line, and a request by the shortfall.
     return { words: `${words}\n\nFAILED: ${cause}`.trim(), shortfall: `${cause} It ${kept}began: ${words}` };
-  }
-
-  #holdIfSpent(): void {
-    const { name, budget = Infinity } = this.definition;
-    if (this.usage.inputTokens + this.usage.outputTokens < budget) return;
-    const remedy = `a person can run \`bridge-harness worker update ${name} --budget TOKENS\``;
-    this.#waker.obstacle(`its budget of ${budget} tokens is spent; ${remedy}`);
   }
 }

@@ -7,7 +7,7 @@ import {
   type Permissions,
 } from "@bridge-harness/headless/internal";
 import { busyWhile, stoppable } from "@bridge-harness/keeper";
-import { observe } from "@bridge-harness/kit";
+import { connectPerson, observe } from "@bridge-harness/kit";
 import { BridgeError } from "@bridge-harness/system";
 import {
   addWorker,
@@ -21,6 +21,9 @@ import {
   updateWorker,
   workerSettings,
 } from "@bridge-harness/workers";
+import { loadSettings } from "@bridge-harness/connect/internal";
+import { parseAmount, readBudgets, refuseUnpriced, type Standing, standingText, teamOf } from "@bridge-harness/usage/internal";
+import { hostShells, inAgentShell } from "../agent-shell.ts";
 import { findBackend, warnOfCaveats } from "../backends.ts";
 import { exitCodes } from "../exit-codes.ts";
 import { interruption } from "../input.ts";
@@ -30,7 +33,7 @@ import { retireSupervisor, startSupervisor, supervisorArgs } from "../supervisor
 import type { TurnFlags } from "./workers-turns.ts";
 
 interface WorkerFlags extends TurnFlags {
-  readonly budget?: number;
+  readonly budget?: string;
 }
 
 const { env } = process;
@@ -41,6 +44,7 @@ export async function add(
     host,
     cwd,
     timeout,
+    budget,
     ...flags
   }: WorkerFlags & { host?: string; acp?: string; cwd: string; permissions: Permissions },
 ): Promise<void> {
@@ -48,13 +52,31 @@ export async function add(
   checkLevel({ ...backend, name: flags.acp ?? backend.name }, flags.permissions);
   const project = env.BRIDGE_PROJECT?.trim() || undefined;
   const settings = { ...flags, name, host: backend.name, cwd: resolve(cwd), project, timeoutSeconds: timeout };
+  const caps = { ...(await budgetOf(budget, flags.model)), ...(await teamOfShell()) };
   await observing(async (bridge) => {
-    const worker = await addWorker(bridge, env, settings, supervisorArgs);
+    const worker = await addWorker(bridge, env, { ...settings, ...caps }, supervisorArgs);
     warnOfCaveats(backend, flags.permissions);
     await print(
       `${worker.name} is online: ${worker.acp ?? worker.host} with ${worker.permissions} permissions in ${worker.cwd}.`,
     );
   });
+}
+
+async function budgetOf(typed: string | undefined, model?: string): Promise<{ budget?: number; budgetDollars?: number }> {
+  if (typed === undefined) return {};
+  const { tokens, dollars } = parseAmount(typed, "tokens");
+  if (dollars) await refuseUnpriced([model], loadSettings(env).prices ?? {});
+  return { budget: tokens, budgetDollars: dollars };
+}
+
+/** A worker that a member adds from its shell counts toward its team. */
+async function teamOfShell(): Promise<{ team?: string; project?: string } | undefined> {
+  if (!(await inAgentShell(env))) return undefined;
+  const [shell] = await Promise.allSettled([connectPerson({ hostShells, sendOnly: true })]);
+  // Some hosts give no way to know whose shell it is.
+  if (shell.status === "rejected") return { team: env.BRIDGE_TEAM?.trim() || undefined };
+  const agent = shell.value;
+  return teamOf(agent, agent.self.id).finally(() => agent.close());
 }
 
 async function chosenBackend(host: string | undefined, acp: string | undefined): Promise<Headless> {
@@ -66,26 +88,36 @@ async function chosenBackend(host: string | undefined, acp: string | undefined):
 
 export async function update(
   name: string,
-  { timeout, ...flags }: WorkerFlags & { permissions?: Permissions; reset?: boolean },
+  { timeout, budget, ...flags }: WorkerFlags & { permissions?: Permissions; reset?: boolean },
 ): Promise<void> {
   if (flags.permissions) {
     const { host, acp } = await workerSettings(env, name);
     checkLevel(acp ? { name: acp, onlyFull: true } : await findBackend(host), flags.permissions);
   }
-  await updateWorker(env, name, { ...flags, timeoutSeconds: timeout });
+  if (budget !== undefined || flags.reset) await refuseInAgentShell("worker update --budget");
+  const caps = budget === undefined ? {} : await budgetOf(budget, flags.model ?? (await workerSettings(env, name)).model);
+  await updateWorker(env, name, { ...flags, ...caps, timeoutSeconds: timeout });
   await print(`Updated ${name}.`);
 }
 
 export function list({ json }: { json?: boolean }): Promise<void> {
   return observing(async (bridge) => {
-    const workers = await reportWorkers(bridge, env);
+    const budgets = (await readBudgets(bridge, loadSettings(env).prices)).filter(({ scope }) => scope.kind !== "team");
+    const standingOf = (name: string): Standing | undefined => budgets.find((each) => each.name === name);
+    // `budget` may have changed what a definition says.
+    const workers = (await reportWorkers(bridge, env)).map((worker) => {
+      const limit = standingOf(worker.name)?.limit;
+      const isKnown = limit || worker.status !== "offline";
+      return isKnown ? { ...worker, budget: limit?.tokens, budgetDollars: limit?.dollars } : worker;
+    });
     if (json) return printJson(workers);
     if (workers.length === 0) return print("No workers. Add one with: bridge-harness worker add NAME --host HOST");
-    const rows = workers.map(({ name, host, acp, permissions, status, unread, usage, budget, reason }) => {
-      const used = `${usage ? usage.inputTokens + usage.outputTokens : 0}${budget ? ` of ${budget}` : ""}`;
+    const rows = workers.map(({ name, host, acp, permissions, status, unread, usage, reason }) => {
+      const standing = standingOf(name);
+      const used = standing ? standingText(standing) : `${usage ? usage.inputTokens + usage.outputTokens : 0} tokens`;
       return [name, acp ?? host, permissions, status, unread, used, reason].map((cell) => String(cell ?? ""));
     });
-    await print(table([["NAME", "HOST", "PERMISSIONS", "STATUS", "UNREAD", "TOKENS", ""], ...rows]));
+    await print(table([["NAME", "HOST", "PERMISSIONS", "STATUS", "UNREAD", "SPENT", ""], ...rows]));
   });
 }
 

@@ -30,7 +30,7 @@ function permissions(): Option {
 }
 
 function withWorkerOptions(command: Command): Command {
-  return withTurnOptions(command).option("--budget <tokens>", "take no more mail after this many tokens", tokens);
+  return withTurnOptions(command).option("--budget <amount>", "stop at this many tokens, or such as '5 dollars'");
 }
 
 function tokens(text: string): number {

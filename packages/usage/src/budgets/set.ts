@@ -23,7 +23,8 @@ export interface BudgetChange {
 /** The budgets in force, of all teams and agents. */
 export async function readBudgets(bridge: Bridge, own?: OwnPrices): Promise<Standing[]> {
   const [tables, prices] = [tablesOf(bridge), new Prices(own)];
-  const budgets = await tables("budget", budgetSchema).list();
+  const [all, roster] = await Promise.all([tables("budget", budgetSchema).list(), bridge.agents({ all: true })]);
+  const budgets = all.filter(({ scope }) => scope.kind !== "agent" || roster.some(({ id }) => id === scope.agent));
   const standings = await Promise.all(budgets.map((budget) => standingOf(tables, budget, prices)));
   return standings.filter((each) => each !== undefined).sort((a, b) => ownerOf(a).localeCompare(ownerOf(b)));
 }
