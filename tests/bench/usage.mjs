@@ -40,12 +40,13 @@ function stopping() {
     await prepareHost(box, hosts.claude, model);
     const agents = [{ name: "api", cli: "claude", tasks: ["Look around"] }];
     await box.write(`${box.cwd}/bridge-team.json`, { name: "shop", budget: { tokens: 550 }, agents });
-    for (const command of ["setup claude-code", "team up"]) await box.run([process.execPath, cli, ...command.split(" ")]);
+    for (const command of ["setup claude-code", "team up"])
+      await box.run([process.execPath, cli, ...command.split(" ")]);
     const bridge = observe({ env: box.env });
     box.defer(() => bridge.close());
     const isStopped = ({ status, reason }) => status === "idle" && reason?.includes("budget");
     const { since } = await until("the member to be stopped", async () => (await bridge.agents()).find(isStopped));
-    return since - (performance.timeOrigin + model.requests.filter(({ tools }) => tools.length > 0)[4].at);
+    return since - model.requests.filter(({ tools }) => tools.length > 0)[4].at;
   });
 }
 

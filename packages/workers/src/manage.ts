@@ -69,7 +69,12 @@ export async function updateWorker(
   const before = await definitions.get(name);
   const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
   const replaced = (changes.budget ?? changes.budgetDollars) ? { budget: undefined, budgetDollars: undefined } : {};
-  await definitions.save({ ...before, ...replaced, ...given, conversation: reset ? randomUUID() : before.conversation });
+  await definitions.save({
+    ...before,
+    ...replaced,
+    ...given,
+    conversation: reset ? randomUUID() : before.conversation,
+  });
 }
 
 /** Resolves once it is offline, and its conversation and log are deleted. The senders of its unread mail are told. */

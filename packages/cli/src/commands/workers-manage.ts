@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { loadSettings } from "@bridge-harness/connect/internal";
 import {
   anyAgent,
   checkLevel,
@@ -9,6 +10,14 @@ import {
 import { busyWhile, stoppable } from "@bridge-harness/keeper";
 import { connectPerson, observe } from "@bridge-harness/kit";
 import { BridgeError } from "@bridge-harness/system";
+import {
+  parseAmount,
+  readBudgets,
+  refuseUnpriced,
+  type Standing,
+  standingText,
+  teamOf,
+} from "@bridge-harness/usage/internal";
 import {
   addWorker,
   pinSupervisor,
@@ -21,8 +30,6 @@ import {
   updateWorker,
   workerSettings,
 } from "@bridge-harness/workers";
-import { loadSettings } from "@bridge-harness/connect/internal";
-import { parseAmount, readBudgets, refuseUnpriced, type Standing, standingText, teamOf } from "@bridge-harness/usage/internal";
 import { hostShells, inAgentShell } from "../agent-shell.ts";
 import { findBackend, warnOfCaveats } from "../backends.ts";
 import { exitCodes } from "../exit-codes.ts";
@@ -62,7 +69,10 @@ export async function add(
   });
 }
 
-async function budgetOf(typed: string | undefined, model?: string): Promise<{ budget?: number; budgetDollars?: number }> {
+async function budgetOf(
+  typed: string | undefined,
+  model?: string,
+): Promise<{ budget?: number; budgetDollars?: number }> {
   if (typed === undefined) return {};
   const { tokens, dollars } = parseAmount(typed, "tokens");
   if (dollars) await refuseUnpriced([model], loadSettings(env).prices ?? {});
@@ -95,7 +105,8 @@ export async function update(
     checkLevel(acp ? { name: acp, onlyFull: true } : await findBackend(host), flags.permissions);
   }
   if (budget !== undefined || flags.reset) await refuseInAgentShell("worker update --budget");
-  const caps = budget === undefined ? {} : await budgetOf(budget, flags.model ?? (await workerSettings(env, name)).model);
+  const caps =
+    budget === undefined ? {} : await budgetOf(budget, flags.model ?? (await workerSettings(env, name)).model);
   await updateWorker(env, name, { ...flags, ...caps, timeoutSeconds: timeout });
   await print(`Updated ${name}.`);
 }

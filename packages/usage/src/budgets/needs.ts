@@ -1,6 +1,6 @@
 import { derivedId, type Inspection, type Need, type RosterEntry } from "@bridge-harness/core/internal";
 import { quote } from "@bridge-harness/system";
-import { type OwnPrices, Prices } from "../costs/prices.ts";
+import { type OwnPrices, Prices, priceRemedy } from "../costs/prices.ts";
 import { dayMs } from "../counts/records.ts";
 import { amountText } from "./amount.ts";
 import { budgetSchema } from "./records.ts";
@@ -51,7 +51,7 @@ function troublesOf(standing: Standing): (Pick<Need, "summary" | "detail" | "rem
   }
   if (unpriced) {
     const inTokens = `\`bridge-harness budget ${addressOf(standing)} AMOUNT tokens\``;
-    const remedy = `Give its price under "prices" in settings.json, or run ${inTokens}.`;
+    const remedy = `${priceRemedy(unpriced)}, or run ${inTokens}.`;
     const summary = `${budget} is in dollars and a model has no price, so its work has stopped`;
     return [{ event: `unpriced ${unpriced}`, summary, detail: quote(unpriced), remedy }];
   }

@@ -2,7 +2,7 @@
 import type { Agent, Bridge, FeatureContext, RosterEntry } from "@bridge-harness/core";
 import { fold, suggestion } from "@bridge-harness/core/internal";
 import { BridgeError, quote } from "@bridge-harness/system";
-import { type OwnPrices, Prices } from "../costs/prices.ts";
+import { type OwnPrices, Prices, priceRemedy } from "../costs/prices.ts";
 import { accountSchema, tablesOf } from "../counts/records.ts";
 import { usage } from "../feature.ts";
 import { type Amount, isSameAmount, parseAmount, units } from "./amount.ts";
@@ -87,7 +87,7 @@ export async function refuseUnpriced(models: readonly (string | undefined)[], ow
   const prices = new Prices(own);
   for (const model of new Set(models)) {
     if (!model || (await prices.knows(model))) continue;
-    const remedy = 'Give its price under "prices" in settings.json, or give the budget in tokens';
+    const remedy = `${priceRemedy(model)}, or give the budget in tokens`;
     throw new BridgeError("NO_PRICE", `the model ${quote(model)} has no price, so dollars cannot cap it. ${remedy}.`);
   }
 }

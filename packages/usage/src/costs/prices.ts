@@ -83,6 +83,13 @@ export class Prices {
   }
 }
 
+/** It begins a sentence. A model's name is a host's text, so an odd one is left out. */
+export function priceRemedy(model: string): string {
+  const name = /^[\w./:@+[\]-]+$/.test(model) ? model : "MODEL";
+  const setting = `"prices": { "${name}": { "input": N, "cached": N, "cacheWrite": N, "output": N } }`;
+  return `Add \`${setting}\`, in dollars for a million tokens, to settings.json in BRIDGE_HOME`;
+}
+
 /** As it is, and without what hosts add to a name: `provider/`, `[1m]` and `:high`. */
 function spellingsOf(model: string): string[] {
   const whole = model.trim().toLowerCase();
