@@ -151,6 +151,7 @@ async function judge(added) {
   return wrong.length === 0 && board.length === added && ids.length === members.length;
 }
 
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => box.close().finally(() => process.exit(1)));
 const model = await startModel(build);
 try {
   const agents = members.map(({ name, cli }) => ({ name, cli, worktree: true, permissions: "full" }));

@@ -60,6 +60,7 @@ export const claudeHeadless: Headless = {
   name: "claude-code",
   accepts: ["program", "maxOutputTokens"],
   offersTools: true,
+  lostConversation: /No conversation found with session ID/,
   run: (given) =>
     lendTools(given, denyRules, (turn, server) => withScratchFolder((scratch) => run(turn, scratch, server))),
 };

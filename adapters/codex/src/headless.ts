@@ -54,6 +54,7 @@ export const codexHeadless: Headless = {
   name: "codex",
   accepts: ["program"],
   offersTools: true,
+  lostConversation: /no rollout found for thread id/,
   caveats: {
     always: [
       "With some models Codex offers a few tools that cannot be switched off. They run in its read-only sandbox.",

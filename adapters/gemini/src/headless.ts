@@ -37,6 +37,7 @@ export const geminiHeadless: Headless = {
   name: "gemini",
   accepts: ["program", "maxOutputTokens"],
   offersTools: true,
+  lostConversation: /Invalid session identifier|No previous sessions found/,
   caveats: {
     always: [
       "The model sees \\@ for each @ in the prompt, which would otherwise attach a file.",

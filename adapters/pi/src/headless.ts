@@ -42,6 +42,7 @@ const hostEvent = z.discriminatedUnion("type", [
 
 export const piHeadless: Headless = {
   name: "pi",
+  lostConversation: /No session found matching/,
   accepts: ["program"],
   offersTools: true,
   caveats: { always: ["A provider that comes from an extension is not available."] },
@@ -72,6 +73,7 @@ const ompContextSources = "agents agents-md claude-md cline github";
 
 export const ompHeadless: Headless = {
   name: "omp",
+  lostConversation: /Session ".*" not found/,
   accepts: ["program"],
   offersTools: true,
   caveats: {

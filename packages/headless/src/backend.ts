@@ -16,6 +16,8 @@ export interface Headless {
   readonly onlyFull?: boolean;
   /** It offers the model a turn's `tools`. A worker on any other backend cannot read a long attachment. */
   readonly offersTools?: boolean;
+  /** What its error says when its host no longer has the conversation. A worker then begins a new one. */
+  readonly lostConversation?: RegExp;
   /** The files that its own settings keep from its model. A worker cannot attach them. */
   denyRules?(place: Pick<Turn, "cwd" | "env">): Promise<readonly DenyRule[]>;
   /** Rejects with the cause if the model gave no answer. No process of the turn is left once it settles. */

@@ -1,6 +1,7 @@
 // Starting a member, for the first time or as the agent that it was.
 import { randomUUID } from "node:crypto";
 import { uptime } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { conversationOfSpawned, leaveConversation, wasInTurn } from "@bridge-harness/connect/internal";
 import type { Agent } from "@bridge-harness/core";
 import { hasCode } from "@bridge-harness/system";
@@ -25,6 +26,10 @@ export interface StartOptions {
   readonly signal?: AbortSignal;
 }
 
+/** A host may refuse a conversation for a moment, while it is still closing that. */
+const resumeTries = 3;
+const resumePauseMs = 1000;
+
 /** Call within `files.exclusively`, for a member that is not running. */
 export async function startMember(
   person: Agent,
@@ -47,25 +52,31 @@ export async function startMember(
   const before = (await person.agents({ all: true })).find(({ id }) => id === earlier?.id);
   const wasCutShort = earlier !== undefined && before?.status === "offline" && wasInTurn(env, earlier.id);
   const fate = earlier?.pane && !earlier.down ? await readFate(files, earlier) : undefined;
+  const last = earlier && conversationOfSpawned(env, earlier.id)?.conversation;
+  let failedResumes = fate?.couldNotResume ? (earlier?.failedResumes ?? 0) + 1 : 0;
 
   async function onStart(start: Start): Promise<void> {
-    await files.save({ ...kept, ...start, startedAt: Date.now() });
+    await files.save({ ...kept, ...start, failedResumes, startedAt: Date.now() });
     if (start.pane || isWorker) await expectBack(person, start.id, "soon");
   }
-  function start(resume?: string): Promise<SpawnResult> {
-    const { id, briefing, workplace } = earlier ?? {};
-    const continuation = { id, lasting, resume, briefing, workplace, endingFile: files.endingFile, onStart };
-    return startAgent(person, env, { ...launch, continuation, signal });
-  }
   // The note of the old conversation stays until a new one has joined, so a host that cannot start at all loses nothing.
-  async function startAnewIfLost(error: unknown): Promise<SpawnResult> {
-    const state = files.read();
-    if (!hasCode(error, "SPAWN_FAILED") || !state || !(await readFate(files, state)).couldNotResume) throw error;
-    return start();
+  async function start(): Promise<SpawnResult> {
+    const { id, briefing, workplace } = earlier ?? {};
+    const resume = failedResumes < resumeTries ? last : undefined;
+    const continuation = { id, lasting, resume, briefing, workplace, endingFile: files.endingFile, onStart };
+    try {
+      return await startAgent(person, env, { ...launch, continuation, signal });
+    } catch (error) {
+      const state = files.read();
+      const hasFailed =
+        resume && hasCode(error, "SPAWN_FAILED") && state && (await readFate(files, state)).couldNotResume;
+      if (!hasFailed) throw error;
+      if (++failedResumes < resumeTries) await sleep(failedResumes * resumePauseMs);
+      return start();
+    }
   }
 
-  const last = earlier && conversationOfSpawned(env, earlier.id)?.conversation;
-  const result = await (last && !fate?.couldNotResume ? start(last).catch(startAnewIfLost) : start());
+  const result = await start();
   const conversation = last ? (files.read()?.isResumed ? "resumed" : "lost") : undefined;
   const agent = { id: result.id, name };
   if (fate && !fate.wasMeant) {

@@ -15,6 +15,8 @@ export interface MemberState extends Omit<Start, "workplace">, Pick<Continuation
   readonly startedAt: number;
   /** The tasks of the team file that it has been given. */
   readonly given: readonly string[];
+  /** How often in a row its host had refused to resume its conversation, before this start. */
+  readonly failedResumes: number;
   /** When the keeper has lately started it again. */
   readonly restarts: readonly number[];
   /** It stays down until `team up`: after `team down`, after the person has ended it, or past the limit on restarts. */
@@ -43,6 +45,7 @@ const format: Format<MemberState> = {
     outlivesTerminal: flag,
     startedAt: z.number(),
     given: z.array(z.string()),
+    failedResumes: z.int(),
     restarts: z.array(z.number()),
     down: z.optional(z.enum(["stopped", "left", "failing"])),
   }),

@@ -79,7 +79,7 @@ export class MemberWatch {
     state: MemberState,
   ): Promise<void> {
     const [person, files, now] = [this.#person, this.#files, Date.now()];
-    const { wasMeant, cause, at = now, screen = "" } = await readFate(files, state);
+    const { wasMeant, couldNotResume, cause, at = now, screen = "" } = await readFate(files, state);
     const restarts = state.restarts.filter((time) => now - time < restartWindowMs);
     this.#offlineSince = this.#isGivenUpOn = undefined;
     if (wasMeant) {
@@ -87,14 +87,18 @@ export class MemberWatch {
       return;
     }
     if (restarts.length >= mostRestarts) {
-      const shown = withoutSecrets(screen, env).replace(/\s+/g, " ").slice(-shownCharacters);
+      const shown = withoutSecrets(screen, env)
+        .replace(/[\s\u2500-\u259f]+/g, " ")
+        .slice(-shownCharacters);
       const detail = this.#startFailure && !shown ? this.#startFailure : `${cause}${shown && `. Its screen: ${shown}`}`;
       await showFailure(person, state.id, failureOf({ id: state.id, name: files.name }, detail, now));
       return this.#leaveDown(state, "failing", detail);
     }
     // The first restart comes at once, and each further one after twice as long.
     if (now < (restarts.at(-1) ?? 0) + 500 * 2 ** restarts.length) return;
-    await files.edit({ restarts: [...restarts, now] });
+    // Another try at resuming is part of the same restart, and the number of those has a limit of its own.
+    const isSameRestart = couldNotResume && !this.#startFailure;
+    if (!isSameRestart) await files.edit({ restarts: [...restarts, now] });
     log(`${files.name}: ${cause}`);
     try {
       const options = { seenAt: this.#runningAt, signal: this.#signal };

@@ -77,6 +77,11 @@ export class Conversation {
     this.#saved = next;
   }
 
+  /** The next turn resumes nothing. The count of tokens stays. */
+  beginAnew(): void {
+    this.#saved = { ...this.#saved, state: undefined };
+  }
+
   /** Adds tokens that were spent outside this conversation, on its budget. */
   async count(usage: Usage): Promise<void> {
     this.#saved = { ...this.#saved, usage: sum(this.#saved.usage, usage) };

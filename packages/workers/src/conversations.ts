@@ -1,9 +1,12 @@
 import type { Headless, TurnResult, Usage } from "@bridge-harness/headless";
+import { messageOf } from "@bridge-harness/system";
 import { Conversation, type ConversationOptions } from "./conversation.ts";
 import { runTurn } from "./turn.ts";
 
 /** Which of a worker's conversations a turn goes on with. A review has none: it sees the change and nothing else. */
 export type Seat = { readonly outsider?: string } | "apart";
+
+const lostNews = "[Your earlier conversation could not be opened, so this is a new one. Say so if you answer.]";
 
 /** A worker's own conversation, which counts the tokens of all, and one for each colleague and outside context. */
 export class Conversations {
@@ -34,12 +37,26 @@ export class Conversations {
   }
 
   async prompt(seat: Seat, prompt: string, options: ConversationOptions): Promise<Omit<TurnResult, "state">> {
-    if (seat !== "apart" && seat.outsider === undefined) return this.#own.prompt(prompt, options);
+    if (seat !== "apart" && seat.outsider === undefined) return this.#goOn(this.#own, prompt, options);
     const result =
       seat === "apart"
         ? await runTurn(this.#backend, { ...options, prompt })
-        : await (await Conversation.open(this.#backend, this.#fileOf(seat.outsider))).prompt(prompt, options);
+        : await this.#goOn(await Conversation.open(this.#backend, this.#fileOf(seat.outsider)), prompt, options);
     await this.#own.count(result.usage);
     return result;
+  }
+
+  async #goOn(
+    conversation: Conversation,
+    prompt: string,
+    options: ConversationOptions,
+  ): Promise<Omit<TurnResult, "state">> {
+    try {
+      return await conversation.prompt(prompt, options);
+    } catch (error) {
+      if (!conversation.state || !this.#backend.lostConversation?.test(messageOf(error))) throw error;
+      conversation.beginAnew();
+      return conversation.prompt(`${lostNews}\n\n${prompt}`, options);
+    }
   }
 }

@@ -8,6 +8,7 @@ export function acpHeadless(agent: AcpAgent): Headless {
     accepts: ["program"],
     onlyFull: !agent.confined,
     offersTools: true,
+    lostConversation: /could not load its conversation.*not found/i,
     caveats: { always: agent.caveats },
     run: async (turn) => (await import("./turn.ts")).runAcpTurn(agent, turn),
   };
