@@ -347,6 +347,9 @@ importers:
       '@bridge-harness/skills':
         specifier: workspace:^
         version: link:../../packages/skills
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../../packages/system
     devDependencies:
       zod:
         specifier: 'catalog:'

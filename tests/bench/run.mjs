@@ -20,6 +20,7 @@ const parts = [
   "transcripts",
   "share",
   "hosts",
+  "dialogs",
   "dashboard",
 ];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : parts;

@@ -20,6 +20,7 @@ describeAdapter("The built-in agent", {
     controls: {
       shell,
       approval: { shows: "Run this command?", keys: ["Enter"] },
+      guarded: { open: shell, shows: "Run this command?", keys: ["Enter"] },
       dialog: { open: () => shell("true"), shows: "Run this command?", keys: ["Up", "Enter"] },
       subagent: {
         start: (prompt) => ({ call: { name: "subagent", input: { subagent_type: "general-purpose", prompt } } }),

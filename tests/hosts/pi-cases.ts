@@ -22,7 +22,12 @@ export function describePiAdapter(name: "pi" | "omp") {
   const adapter = adapters.find((each) => each.name === name);
   const subject = { host, adapter, cli, connect, setup: (box) => box.run([...command, "setup", name]) };
 
-  describeAdapter(name, { ...subject, showsImages: true });
+  const guarded = { open: host.controls.shell, shows: "allow this once?", keys: ["Enter"] };
+  const gated = {
+    host: { ...host, controls: { ...host.controls, guarded } },
+    start: { args: ["--bridge-gate", JSON.stringify(["sh migration.sh", "sh report.sh"])] },
+  };
+  describeAdapter(name, { ...subject, ...(name === "pi" && gated), showsImages: true });
 
   describe(`${name} extension`, () => {
     let bench: Bench;

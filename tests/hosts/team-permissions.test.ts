@@ -42,7 +42,7 @@ test.for([
   { name: "gemini", other: "node other.mjs" },
   { name: "qwen", other: "node other.mjs" },
   { name: "copilot", other: "touch other.ran" },
-  { name: "pi", scope: ["--project"] },
+  { name: "pi", scope: ["--project"], other: "node other.mjs" },
   { name: "codex", hasVariables: false },
   { name: "omp", scope: ["--project"], hasRead: false },
   { name: "opencode", scope: ["--project"], hasRead: false },

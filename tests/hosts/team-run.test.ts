@@ -10,14 +10,16 @@ import { killMember } from "./killing.ts";
 import { check, files, plan } from "./shop.ts";
 
 const builder = { worktree: true, permissions: "edit" };
+// The scripted builders write their files in the shell, which the gate of Pi would ask about.
+const packer = { ...builder, permissions: "full" };
 const team = {
   name: "shop",
   work: { check, review: "role:reviewer" },
   agents: [
     { name: "boss", cli: "claude", lead: true, permissions: "read", instructions: "Keep tasks small." },
     { name: "cody", cli: "codex", role: "builder", ...builder },
-    { name: "pia", cli: "pi", role: "packer", ...builder },
-    { name: "pio", cli: "pi", role: "packer", ...builder },
+    { name: "pia", cli: "pi", role: "packer", ...packer },
+    { name: "pio", cli: "pi", role: "packer", ...packer },
     { name: "critic", cli: "pi", role: "reviewer", worker: true },
   ],
 };

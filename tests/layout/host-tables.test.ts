@@ -6,6 +6,7 @@ import { builtInAdapters } from "../../packages/cli/src/hosts.ts";
 
 const adapters = (await builtInAdapters()).filter(({ gaps }) => gaps).sort((a, b) => a.title.localeCompare(b.title));
 const yesOrNo = (able) => (able ? "yes" : "no");
+const reasons = (gaps, names) => [...new Set(names.flatMap((name) => gaps[name] ?? []))].join(" ");
 
 /** The page must have these rows as the first table under that heading. */
 async function expectTable(page: string, heading: string, rows: string[][]) {
@@ -48,7 +49,7 @@ test("the table of what each host can do is what the adapters declare", async ()
     ...adapters.map(({ title, gaps }) => [
       title,
       ...Object.keys(columns).map((gap) => yesOrNo(!gaps[gap])),
-      [...new Set(Object.values(gaps))].filter((reason) => reason !== gaps.sideRequests).join(" "),
+      reasons(gaps, Object.keys(columns)),
     ]),
   ]);
 });
@@ -57,5 +58,17 @@ test("the table of what each host counts is what the adapters declare", async ()
   await expectTable("docs/peek.md", "What each host counts", [
     ["Host", "Counts every request"],
     ...adapters.map(({ title, gaps }) => [title, gaps.sideRequests ? `no. ${gaps.sideRequests}` : "yes"]),
+  ]);
+});
+
+test("the table of what each host can answer is what the adapters declare", async () => {
+  await expectTable("docs/dialogs.md", "What each host can answer", [
+    ["Host", "Approvals", "Questions", "Why not"],
+    ...adapters.map(({ title, gaps }) => [
+      title,
+      yesOrNo(!gaps.answers),
+      yesOrNo(!gaps.answers && !gaps.questions),
+      reasons(gaps, ["answers", "questions"]),
+    ]),
   ]);
 });

@@ -2,8 +2,9 @@ import {
   type DialogAnswer,
   type DialogRequest,
   type Dialogs,
+  editRequest,
+  questionsRequest,
   refusalOf,
-  replacementDiff,
   toolRequest,
 } from "@bridge-harness/kit";
 import * as z from "zod/mini";
@@ -12,16 +13,6 @@ import type { Activity } from "./activity.ts";
 const Asked = z.object({ tool: z.string(), input: z.string(), cwd: z.string(), subagent: z.catch(z.string(), "") });
 const Input = z.record(z.string(), z.unknown());
 const Bash = z.object({ command: z.string(), dangerouslyDisableSandbox: z.optional(z.boolean()) });
-const Write = z.object({ file_path: z.string(), content: z.string() });
-const Edit = z.object({
-  file_path: z.string(),
-  old_string: z.string(),
-  new_string: z.string(),
-  replace_all: z.optional(z.boolean()),
-});
-const Questions = z.object({
-  questions: z.array(z.object({ question: z.string(), options: z.array(z.object({ label: z.string() })) })),
-});
 
 const ofSubagent = "Claude Code would hide a subagent's dialog while it waited for an answer from outside.";
 const ofPlan = "Claude Code's dialog for a plan also chooses what it may do from then on.";
@@ -61,28 +52,18 @@ function requestOf(tool: string, input: object, folder: string): DialogRequest {
     const note = bash.dangerouslyDisableSandbox ? "It would run outside the sandbox." : undefined;
     return { kind: "command", command: bash.command, folder, note };
   }
-  const write = tool === "Write" && Write.safeParse(input).data;
-  if (write) {
-    const note = "This becomes the whole file.";
-    return { kind: "edit", file: write.file_path, diff: replacementDiff("", write.content), note };
-  }
-  const edit = tool === "Edit" && Edit.safeParse(input).data;
-  if (edit) {
-    const note = edit.replace_all ? "Every occurrence is replaced." : undefined;
-    return { kind: "edit", file: edit.file_path, diff: replacementDiff(edit.old_string, edit.new_string), note };
-  }
-  const asked = tool === "AskUserQuestion" && Questions.safeParse(input).data;
-  if (!asked) return toolRequest(tool, input);
-  const questions = asked.questions.map(({ question, options }) => ({
-    question,
-    choices: options.map(({ label }) => label),
-  }));
-  return { kind: "questions", questions };
+  const known = ["Write", "Edit"].includes(tool)
+    ? editRequest(input)
+    : tool === "AskUserQuestion" && questionsRequest(input);
+  return known || toolRequest(tool, input);
 }
 
 function decisionOf(answer: DialogAnswer, input: object): object {
   if (answer.decision === "deny") return { behavior: "deny", message: refusalOf(answer) };
   if (!answer.choices) return { behavior: "allow" };
-  const chosen = Questions.parse(input).questions.map(({ question }, index) => [question, answer.choices?.[index]]);
+  const chosen = (questionsRequest(input)?.questions ?? []).map(({ question }, index) => [
+    question,
+    answer.choices?.[index],
+  ]);
   return { behavior: "allow", updatedInput: { ...input, answers: Object.fromEntries(chosen) } };
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type AcpSettings, acpHeadless, type Environment, type Headless } from "@bridge-harness/headless";
+import { longestCallMs } from "@bridge-harness/headless/internal";
 import * as z from "zod/mini";
 import { requestsOf } from "./headless-usage.ts";
 import { dataFolder, host, readJson } from "./host.ts";
@@ -30,7 +31,7 @@ export const headless: Headless = acpHeadless({
   // It asks before every tool.
   confined: () => ({}),
   serverInSettings: true,
-  mcpEntry: { timeout: 31 * 60 },
+  mcpEntry: { timeout: longestCallMs / 1000 },
   requestsOf,
   caveats: ["Your Cline plugins, hooks and rules are loaded. Below full, its model is offered tools that are refused."],
 });

@@ -18,15 +18,19 @@ type Frame = z.infer<typeof Frame>;
 const patienceMs = 60_000;
 const methodNotFound = -32601;
 
-/** A JSON-RPC client of Codex's app-server. It subscribes to no thread, since that would keep a closed one loaded. */
+/** A JSON-RPC client of Codex's app-server. Subscribing to a thread keeps it loaded after it is closed. */
 export class Daemon {
   onNotification: (method: string, params: unknown) => void = () => {};
+  onRequest: (id: unknown, method: string, params: unknown) => void = () => {};
   onClose: () => void = () => {};
+  readonly #codexHome: string;
   readonly #socket: WebSocket;
   readonly #waiting = new Map<unknown, (answer: Frame) => void>();
   #lastId = 0;
 
-  private constructor(path: string) {
+  private constructor(codexHome: string) {
+    const path = join(codexHome, "app-server-control", "app-server-control.sock");
+    this.#codexHome = codexHome;
     this.#socket = new WebSocket("ws://localhost/", {
       createConnection: () => connect(path).unref(),
       perMessageDeflate: false,
@@ -34,7 +38,8 @@ export class Daemon {
     });
     this.#socket.on("message", (data) => {
       const frame = Frame.safeParse(JSON.parse(String(data))).data;
-      if (frame?.method) this.onNotification(frame.method, frame.params);
+      if (frame?.method && frame.id !== undefined) this.onRequest(frame.id, frame.method, frame.params);
+      else if (frame?.method) this.onNotification(frame.method, frame.params);
       else if (frame) this.#waiting.get(frame.id)?.(frame);
     });
     this.#socket.on("error", () => this.#socket.terminate());
@@ -45,7 +50,7 @@ export class Daemon {
   }
 
   static async connect(codexHome: string): Promise<Daemon> {
-    const daemon = new Daemon(join(codexHome, "app-server-control", "app-server-control.sock"));
+    const daemon = new Daemon(codexHome);
     await once(daemon.#socket, "open");
     const clientInfo = { name: "bridge-harness", version: manifest.version };
     await daemon.call("initialize", { clientInfo, capabilities: { experimentalApi: true } }, z.unknown());
@@ -71,6 +76,15 @@ export class Daemon {
     const cause = error?.message ?? "its answer has an unknown form";
     const code = error?.code === methodNotFound ? "NOT_SUPPORTED" : "HOST_FAILED";
     throw new BridgeError(code, `Codex's daemon failed at ${method}: ${cause}.`);
+  }
+
+  respond(id: unknown, result: object): void {
+    this.#socket.send(JSON.stringify({ id, result }));
+  }
+
+  /** A second connection to the same daemon. */
+  another(): Promise<Daemon> {
+    return Daemon.connect(this.#codexHome);
   }
 
   close(): void {

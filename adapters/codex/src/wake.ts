@@ -3,6 +3,7 @@ import type { TurnEnd } from "@bridge-harness/core";
 import { type Agent, type Batch, messageOf, type Waker } from "@bridge-harness/kit";
 import pLimit, { type LimitFunction } from "p-limit";
 import * as z from "zod/mini";
+import { ThreadDialogs } from "./dialog.ts";
 import { isLastPart } from "./parts.ts";
 import { type Item, isPersonsPrompt, statusOf, type Thread, type ThreadState, type Turn } from "./thread.ts";
 
@@ -36,6 +37,7 @@ const startMs = 15_000;
 export class Wakes {
   readonly #thread: Thread;
   readonly #waker: Waker;
+  readonly #dialogs: ThreadDialogs;
   /** Whether the thread's items can be listed. Without that, mail queued in a turn would have no receipt. */
   readonly #listable: boolean;
   readonly #inOrder: LimitFunction = pLimit(1);
@@ -57,6 +59,7 @@ export class Wakes {
 
   private constructor(agent: Agent, thread: Thread, state: ThreadState, endedTurn: string | undefined) {
     this.#thread = thread;
+    this.#dialogs = new ThreadDialogs(agent.dialogs, thread);
     this.#endedTurn = endedTurn;
     this.#listable = state.thread.historyMode === "paginated";
     this.#waker = agent.wakeWith({
@@ -116,6 +119,7 @@ export class Wakes {
 
   async #catchUp(): Promise<void> {
     const state = await this.#thread.read();
+    this.#dialogs.follow(statusOf(state) === "waiting");
     // Turns are listed first, so that the items of each that has ended are complete.
     const turns = await this.#thread.turnsAfter(this.#endedTurn);
     const status = statusOf(state) === "idle" && turns.at(-1)?.status === "inProgress" ? "busy" : statusOf(state);

@@ -1,5 +1,6 @@
 // Copilot CLI runs this in a process of its own for the session on screen, and again for each session that follows.
 import { type Agent, answerCall, Membership, promptly, Succession, tools } from "@bridge-harness/kit";
+import { wantsToAnswer } from "./consent.ts";
 import type { JoinSession, Session, Tool } from "./host.ts";
 import { host, toolPrefix } from "./names.ts";
 import { recordSession } from "./transcript.ts";
@@ -15,7 +16,9 @@ export async function serve({ node }: { node: string }, joinSession: JoinSession
   const succession = new Succession({ env, host, key: `${ppid}`, lastsMs: 60_000 });
 
   // An extension that pre-approves its own tools, or has hooks, opens a dialog at every start. So this one has neither.
+  const mayAnswer = await wantsToAnswer(env, process.cwd()).catch(() => false);
   const joining = joinSession({
+    ...(mayAnswer && { onPermissionRequest: () => ({ kind: "no-result" }) }),
     tools: tools.map(
       ({ name, description, inputSchema }): Tool => ({
         name: toolPrefix + name,
@@ -54,7 +57,7 @@ export async function serve({ node }: { node: string }, joinSession: JoinSession
     const join = () => membership.join({ conversation, temporary });
     if (attended) {
       const { processing } = await session.rpc.metadata.isProcessing();
-      const waking = new Waking(session, join(), processing);
+      const waking = new Waking(session, join(), processing, mayAnswer);
       session.on((event) => waking.hear(event));
       recordSession(session, membership.recorder);
     }

@@ -23,13 +23,25 @@ export interface ToolStart {
   readonly arguments?: { readonly path?: unknown };
 }
 
+export interface PendingApproval {
+  readonly requestId: string;
+  readonly request: { readonly kind: string };
+}
+
 export interface Session {
   readonly sessionId: string;
   /** The folder of its files. */
   readonly workspacePath?: string;
   readonly capabilities: { readonly ui?: { readonly canvases?: boolean } };
   readonly rpc: {
-    readonly permissions: { pendingRequests(): Promise<{ readonly items: readonly unknown[] }> };
+    readonly permissions: {
+      pendingRequests(): Promise<{ readonly items: readonly PendingApproval[] }>;
+      /** Only for an extension that joined with `onPermissionRequest`. No success if another answer came first. */
+      handlePendingPermissionRequest(answer: {
+        requestId: string;
+        result: object;
+      }): Promise<{ readonly success: boolean }>;
+    };
     readonly metadata: { isProcessing(): Promise<{ readonly processing: boolean }> };
   };
   on(listener: (event: HostEvent) => void): void;
@@ -57,4 +69,8 @@ export interface Tool {
   }>;
 }
 
-export type JoinSession = (options: { tools: readonly Tool[] }) => Promise<Session>;
+export type JoinSession = (options: {
+  tools: readonly Tool[];
+  /** `no-result` leaves the dialog to the person. */
+  onPermissionRequest?: () => { kind: "no-result" };
+}) => Promise<Session>;

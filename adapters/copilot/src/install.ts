@@ -5,7 +5,7 @@ import { tools } from "@bridge-harness/kit";
 import { skillIn } from "@bridge-harness/skills";
 import { check } from "./check.ts";
 import { headless } from "./headless.ts";
-import { extension, host, toolPrefix } from "./names.ts";
+import { extension, host, noQuestions, toolPrefix } from "./names.ts";
 
 export const copilot: Adapter = {
   name: host,
@@ -22,7 +22,7 @@ export const copilot: Adapter = {
   // Only the user's own settings can switch extensions on.
   userOnly: true,
   advice: "A Copilot CLI that is already running joins once it is restarted.",
-  gaps: {},
+  gaps: { questions: noQuestions },
 
   files({ scope, root, env }) {
     const user = scope === "user";

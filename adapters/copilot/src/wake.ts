@@ -9,11 +9,12 @@ import {
   takePromptly,
   type Waker,
 } from "@bridge-harness/kit";
+import { showApprovals } from "./dialog.ts";
 import type { HostEvent, Session, ToolStart, UserMessage } from "./host.ts";
 
 /** The first turn waits for Copilot CLI's MCP servers before it announces its message. */
 const receiptMs = 30_000;
-/** An extension is not told of approvals, so it counts the open ones this often while a tool is under way. */
+/** An extension is not told of approvals, so it asks for the open ones this often while a tool is under way. */
 const dialogPollMs = 400;
 const questionTools = ["ask_user", "exit_plan_mode"];
 const editTools = ["edit", "create"];
@@ -32,6 +33,7 @@ export class Waking {
   readonly #session: Session;
   readonly #agent: Agent;
   readonly #waker: Waker;
+  readonly #mayAnswer: boolean;
   /** The names of the tools under way, by call. A subagent's dialog holds up its parent too. */
   readonly #tools = new Map<string, string>();
   #turn: Turn | undefined;
@@ -40,7 +42,8 @@ export class Waking {
   #approvalOpen = false;
   #poll: NodeJS.Timeout | undefined;
 
-  constructor(session: Session, agent: Agent, busy: boolean) {
+  constructor(session: Session, agent: Agent, busy: boolean, mayAnswer: boolean) {
+    this.#mayAnswer = mayAnswer;
     this.#session = session;
     this.#agent = agent;
     this.#turn = busy ? {} : undefined;
@@ -136,6 +139,7 @@ export class Waking {
       clearInterval(this.#poll);
       this.#poll = undefined;
       this.#approvalOpen = false;
+      this.#agent.dialogs.keepOnly();
     }
     const asking = this.#approvalOpen || [...this.#tools.values()].some((tool) => questionTools.includes(tool));
     this.#waker.status(asking ? "waiting" : this.#turn ? "busy" : "idle");
@@ -143,7 +147,10 @@ export class Waking {
 
   async #countApprovals(): Promise<void> {
     const pending = await promptly(this.#session.rpc.permissions.pendingRequests());
-    if (pending) this.#approvalOpen = pending.items.length > 0;
+    if (pending) {
+      this.#approvalOpen = pending.items.length > 0;
+      showApprovals(this.#agent.dialogs, this.#session, pending.items, this.#mayAnswer);
+    }
     this.#report();
   }
 }

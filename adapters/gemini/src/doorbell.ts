@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@bridge-harness/core";
 import { poll } from "@bridge-harness/system";
-import { type AttachedTerminal, attachTerminal } from "@bridge-harness/terminal";
+import { type AttachedTerminal, attachTerminal, type Screen } from "@bridge-harness/terminal";
 import { doorbell, type Reading, readScreen } from "./screen.ts";
 
 const noTerminal =
@@ -93,6 +93,20 @@ export class Doorbell {
       const isIdle = async (): Promise<boolean> => readScreen(await terminal.glance()).status === "idle";
       if (await poll(isIdle, { withinMs: betweenEscapesMs, everyMs: 100 })) return;
     }
+  }
+
+  /** Presses one key, only while a dialog shows `sign`, and waits for that to go. False if it was gone already. */
+  async answerDialog(sign: string, key: number | "escape"): Promise<boolean> {
+    const terminal = await this.#terminal;
+    const isShown = (screen: Screen): boolean =>
+      readScreen(screen).status === "waiting" && screen.lines.some((line) => line.includes(sign));
+    const screen = await terminal?.look();
+    if (!terminal || !screen || readScreen(screen).status !== "waiting") return false;
+    const { obstacle = isShown(screen) ? undefined : "its screen shows something else" } = readScreen(screen);
+    if (obstacle) throw new Error(obstacle);
+    await (key === "escape" ? terminal.pressEscape() : terminal.pressDigit(key));
+    if (await poll(async () => !isShown(await terminal.glance()), { withinMs: echoTimeoutMs })) return true;
+    throw new Error("Gemini CLI has not taken the key");
   }
 
   /** The doorbell has been submitted. */

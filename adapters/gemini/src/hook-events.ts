@@ -3,6 +3,13 @@ import * as z from "zod/mini";
 export const editTools: readonly string[] = ["write_file", "replace"];
 /** A subagent's hooks look just like its parent's. They are known only by coming while this tool runs. */
 export const subagentTool = "invoke_agent";
+/** Patterns for the other tools that a dialog can be about. Of our own, only spawning asks. */
+export const askingTools: readonly string[] = [
+  "run_shell_command",
+  "ask_user",
+  "mcp_(?!bridge).*",
+  "mcp_.*_spawn_agent",
+];
 
 /** What a hook is given, as far as we use it. */
 export interface HookEvent {
@@ -14,7 +21,9 @@ export interface HookEvent {
   readonly prompt?: string;
   readonly prompt_response?: string;
   readonly tool_name?: string;
-  readonly tool_input?: { readonly file_path?: unknown };
+  readonly tool_input?: Readonly<Record<string, unknown>>;
+  /** What a dialog asks. */
+  readonly details?: unknown;
 }
 
 export interface HookAnswer {
@@ -34,7 +43,8 @@ const schema = z.object({
   prompt: z.optional(z.string()),
   prompt_response: z.optional(z.string()),
   tool_name: z.optional(z.string()),
-  tool_input: z.optional(z.object({ file_path: z.optional(z.unknown()) })),
+  tool_input: z.optional(z.record(z.string(), z.unknown())),
+  details: z.optional(z.unknown()),
 });
 
 export function parseHookEvent(json: string): HookEvent {

@@ -7,7 +7,7 @@ import { quote } from "shlex";
 import manifest from "../package.json" with { type: "json" };
 import { denyRules } from "./deny-rules.ts";
 import { geminiHeadless } from "./headless.ts";
-import { editTools, subagentTool } from "./hook-events.ts";
+import { askingTools, editTools, subagentTool } from "./hook-events.ts";
 
 const name = "bridge-harness";
 
@@ -63,7 +63,7 @@ export const gemini: Adapter = {
     const hooks = {
       SessionStart: hook(),
       BeforeAgent: hook(),
-      BeforeTool: hook(`^(${[...editTools, subagentTool].join("|")})$`),
+      BeforeTool: hook(`^(${[...editTools, ...askingTools, subagentTool].join("|")})$`),
       Notification: hook(),
       AfterTool: hook(),
       AfterAgent: hook(),

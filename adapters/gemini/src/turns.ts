@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type Agent, type Batch, reservationWarning, type Status, type Waker } from "@bridge-harness/kit";
 import { isWindows } from "@bridge-harness/system";
 import pLimit, { type LimitFunction } from "p-limit";
+import { KeyDialogs } from "./dialog.ts";
 import type { Doorbell } from "./doorbell.ts";
 import { editTools, type HookAnswer, type HookEvent, subagentTool } from "./hook-events.ts";
 import { doorbell, type Reading } from "./screen.ts";
@@ -28,6 +29,7 @@ export class Turns {
   readonly #agent: Agent;
   readonly #waker: Waker;
   readonly #doorbell: Doorbell;
+  readonly #dialogs: KeyDialogs;
   readonly #suspects: Suspects;
   #hooksRun: boolean;
   #turn: Turn | undefined;
@@ -52,6 +54,11 @@ export class Turns {
     this.#agent = agent;
     this.#doorbell = doorbell;
     this.#hooksRun = hooksRun;
+    this.#dialogs = new KeyDialogs(agent.dialogs, doorbell, {
+      betweenHooks: (work) => this.#inOrder(work),
+      review: () => this.#watch(0),
+      isTurnOver: () => this.#turn === undefined,
+    });
     this.#suspects = new Suspects(agent);
     this.#waker = agent.wakeWith({
       ring: () => this.#ring(),
@@ -99,10 +106,11 @@ export class Turns {
       this.#idleSince = undefined;
       try {
         await this.#turn?.catchUp();
+        this.#dialogs.hook(event, this.#turn?.subagents ?? 0);
         return await this.#answer(event, gone);
       } finally {
         if (this.#status !== "idle") this.#waker.status(this.#status);
-        this.#watch(this.#status === "idle" ? shortestPauseMs : longestPauseMs);
+        this.#watch(this.#status === "busy" ? longestPauseMs : shortestPauseMs);
       }
     });
   }
@@ -268,6 +276,7 @@ export class Turns {
     const arrivals = this.#arrivals;
     const reading: Reading = this.#hooksRun ? await this.#doorbell.look() : { obstacle: noHooks };
     const { status = this.#status, obstacle, failure } = reading;
+    this.#dialogs.saw(status);
     if (status !== "idle") {
       this.#idleSince = undefined;
       this.#arrivalsWhileBusy = arrivals;

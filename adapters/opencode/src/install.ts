@@ -3,6 +3,7 @@ import { type Adapter, type Change, type Json, loaderFile } from "@bridge-harnes
 import { skillIn } from "@bridge-harness/skills";
 import { check, isSecond } from "./check.ts";
 import { denyRules } from "./deny-rules.ts";
+import { noForms } from "./dialog.ts";
 import { headless } from "./headless.ts";
 
 export const opencode: Adapter = {
@@ -17,7 +18,7 @@ export const opencode: Adapter = {
   module: import.meta.url,
   headless,
   denyRules,
-  gaps: { sideRequests: "It does not tell of its request for a title." },
+  gaps: { questions: noForms, sideRequests: "It does not tell of its request for a title." },
   advice: "An OpenCode that is already running joins once it is restarted.",
   files({ scope, root, env }) {
     const user = scope === "user";

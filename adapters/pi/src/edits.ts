@@ -5,7 +5,7 @@ import { reservationWarning } from "@bridge-harness/kit";
 import type { ExtensionApi } from "./host.ts";
 
 /** omp's edit can name several files. Both hosts take `@file` and `~/file`. */
-function filesOf({ path, paths }: Record<string, unknown>, cwd: string): string[] {
+export function filesOf({ path, paths }: Record<string, unknown>, cwd: string): string[] {
   const named = [paths ?? path].flat().filter((file) => typeof file === "string");
   return named.map((file) => resolve(cwd, file.replace(/^@/, "").replace(/^~(?=\/)/, homedir)));
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { BridgeError } from "@bridge-harness/core";
 import { Membership } from "@bridge-harness/kit";
 import { guardEdits } from "./edits.ts";
+import { addGate } from "./gate.ts";
 import { type Context, type ExtensionApi, hostOf, offFlag, offLine, tag } from "./host.ts";
 import { park, unpark } from "./parking.ts";
 import { showStatus } from "./status-line.ts";
@@ -60,6 +61,7 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
       if (context.sessionManager.getSessionFile()) return;
       membership.recorder?.record(factsIn({ id: randomUUID(), timestamp: new Date().toISOString(), message }));
     });
+    if (hostOf(api) === "pi") addGate(api, () => membership.agent);
     api.on("session_start", ({ reason }, context) => enter(context, reason));
     api.on("session_switch", ({ reason }, context) => enter(context, reason));
     api.on("session_branch", (_, context) => enter(context));

@@ -82,7 +82,7 @@ export interface Tool {
 
 export interface ExtensionApi {
   on<Name extends keyof Events>(name: Name, handler: (event: Events[Name], context: Context) => unknown): void;
-  registerFlag(name: string, options: { description: string; type: "boolean" }): void;
+  registerFlag(name: string, options: { description: string; type: "boolean" | "string" }): void;
   getFlag(name: string): unknown;
   registerTool(tool: Tool): void;
   sendMessage(message: CustomMessage, options: { triggerTurn: boolean; deliverAs: "steer" | "aside" }): void;
@@ -98,5 +98,6 @@ export function hostOf(api: ExtensionApi): "pi" | "omp" {
 
 /** Marks our messages and status line. */
 export const tag = "bridge-harness";
+export const gateFlag = "bridge-gate";
 export const offFlag = "no-bridge";
 export const offLine = "bridge: off";

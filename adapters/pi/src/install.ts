@@ -71,7 +71,7 @@ export const pi: Adapter = {
   launchFlags: "dist/launch.js",
   module: import.meta.url,
   headless: piHeadless,
-  gaps: {},
+  gaps: { questions: "Only other extensions ask any, and Pi gives no way to answer for them." },
   advice: "A Pi that is already running joins after /reload.",
   files(place) {
     const own = join(place.root, ".pi");
@@ -93,7 +93,7 @@ export const omp: Adapter = {
   launchFlags: "dist/launch.js",
   module: import.meta.url,
   headless: ompHeadless,
-  gaps: {},
+  gaps: { answers: "Our extension only sees that a dialog is open." },
   files(place) {
     const { scope, root, env } = place;
     if (scope === "project") return filesIn(join(root, ".omp"), place);

@@ -5,9 +5,10 @@ import { type FlagsFor, type LaunchRequest, unsupportedPermissions } from "@brid
 import { readIfThere } from "@bridge-harness/system/files";
 import { parseTypedJson } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
+import { gateFlag } from "./host.ts";
 import { omp, pi } from "./install.ts";
 
-/** Neither host asks before it edits or runs a command, so `edit` and `full` need no flag. */
+/** Neither host asks before it edits or runs a command. Our extension gives Pi a gate for `edit`. */
 export const flagsFor: FlagsFor = (request) => {
   const { host, model, permissions, original, resume } = request;
   if (host === omp.name && permissions === "read") throw unsupportedPermissions(request);
@@ -16,6 +17,7 @@ export const flagsFor: FlagsFor = (request) => {
     args: [
       ...(model ? ["--model", model] : []),
       ...(permissions === "read" ? ["--tools", "read,grep,find,ls,agent_bridge"] : []),
+      ...(host === pi.name && permissions === "edit" ? [`--${gateFlag}`, JSON.stringify(request.commands)] : []),
       ...(host === pi.name && original && isTrusted(original, request.env) ? ["--approve"] : []),
       ...projectFlags(request),
     ],

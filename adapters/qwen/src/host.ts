@@ -74,7 +74,7 @@ export async function lastApiError(transcript: string, since: string): Promise<s
 }
 
 /** What is missing, half written or in another shape says nothing. */
-function parse<T>(read: () => string, schema: z.ZodMiniType<T>): T | undefined {
+export function parse<T>(read: () => string, schema: z.ZodMiniType<T>): T | undefined {
   try {
     return schema.safeParse(JSON.parse(read())).data;
   } catch {

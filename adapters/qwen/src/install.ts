@@ -12,9 +12,11 @@ import {
   doorbell,
   doorbellCommand,
   editTools,
+  eventsKind,
   extension,
   host,
   inputKind,
+  noChoices,
   pidVariable,
   server,
   toolPrefix,
@@ -39,6 +41,7 @@ export const qwen: Adapter = {
     ? "Restart it if it is running. On Windows it cannot be woken: it gets its mail when it calls `read`."
     : "A Qwen Code that is already running joins once it is restarted.",
   gaps: {
+    questions: noChoices,
     interrupt: "Only Esc stops its turn.",
     stopCommand: "Only Esc stops its turn.",
   },
@@ -70,6 +73,7 @@ export const qwen: Adapter = {
     const events = ["SessionStart", "UserPromptSubmit", "PermissionRequest", "PreToolUse", "Stop", "StopFailure"];
     // Qwen Code puts in the variable's value, so each one that runs has a file of its own.
     const inputFile = join(meetingPlace, `\${${pidVariable}}.${inputKind}`);
+    const eventsFile = join(meetingPlace, `\${${pidVariable}}.${eventsKind}`);
     const wakeRoute: Change[] = [
       ...folderOf(folder, {
         "hooks/hooks.json": {
@@ -82,6 +86,9 @@ export const qwen: Adapter = {
         [`commands/${doorbellCommand}.md`]: `---\ndescription: Take the mail from other agents\n---\n${doorbell}\n`,
       }),
       { kind: "json", path, at: ["dualOutput", "inputFile"], value: inputFile },
+      { kind: "json", path, at: ["dualOutput", "jsonFile"], value: eventsFile, optional: true },
+      // Qwen Code opens that file before it starts our server, and makes no folder for it.
+      ...folderOf(meetingPlace, { "README.txt": "Each running Qwen Code has its files here.\n" }),
     ];
     return [
       ...folderOf(folder, {

@@ -4,7 +4,7 @@ import { type Agent, Membership, reservationWarning, subagentRefusal } from "@br
 import { meetingFile, serveHooks } from "@bridge-harness/kit/hooks";
 import { serveMcp } from "@bridge-harness/mcp";
 import { type HookEvent, hookEvent, sessionOnScreen } from "./host.ts";
-import { host, inputKind, pidVariable, toolPrefix } from "./names.ts";
+import { eventsKind, host, inputKind, pidVariable, toolPrefix } from "./names.ts";
 import { shell } from "./shell.ts";
 import { transcriptAt } from "./transcript.ts";
 import { Turns } from "./turns.ts";
@@ -20,6 +20,9 @@ const membership = new Membership({
   shell: { hostPid: ppid, variables: shell },
   denyRules: async (cwd) => (await import("./deny-rules.ts")).denyRules({ cwd, env }),
 });
+const files = env[pidVariable]
+  ? { input: meetingFile(meeting, inputKind), events: meetingFile(meeting, eventsKind) }
+  : undefined;
 let attended: { readonly agent: Agent; readonly turns: Turns } | undefined;
 
 function joined(): Agent {
@@ -27,7 +30,7 @@ function joined(): Agent {
   const agent = membership.join();
   if (attended?.agent !== agent) {
     attended?.turns.stop();
-    attended = { agent, turns: new Turns(agent, env[pidVariable] && meetingFile(meeting, inputKind)) };
+    attended = { agent, turns: new Turns(agent, files) };
   }
   return agent;
 }

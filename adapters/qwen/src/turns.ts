@@ -10,6 +10,7 @@ import {
   type Waker,
 } from "@bridge-harness/kit";
 import { countdown, isWindows } from "@bridge-harness/system";
+import { FileDialogs, type Files } from "./dialog.ts";
 import { type HookEvent, lastApiError } from "./host.ts";
 import { doorbell, doorbellCommand } from "./names.ts";
 
@@ -25,6 +26,7 @@ const lateFailureMs = 3000;
 export class Turns {
   readonly #agent: Agent;
   readonly #waker: Waker;
+  readonly #dialogs: FileDialogs | undefined;
   /** Qwen Code hides what a hook adds from the person, and shows them only what a `Stop` hook says. */
   readonly #unshown: Message[] = [];
   /** When the open turn began or last took a step, by the clock of the hooks. */
@@ -32,8 +34,10 @@ export class Turns {
   /** When the host last showed that it was working. It is busy between queued turns too. */
   #workedAt = "";
 
-  /** `inputFile` is undefined if this Qwen Code cannot have one of its own. */
-  constructor(agent: Agent, inputFile: string | undefined) {
+  /** `files` is undefined if this Qwen Code cannot have its own. */
+  constructor(agent: Agent, files: Files | undefined) {
+    const inputFile = files?.input;
+    this.#dialogs = files && new FileDialogs(agent.dialogs, files, () => this.#openAt === undefined);
     const line = `${JSON.stringify({ type: "submit", text: `/${doorbellCommand}` })}\n`;
     this.#agent = agent;
     this.#waker = agent.wakeWith({
@@ -48,6 +52,7 @@ export class Turns {
   /** Resolves with the hook's output. */
   async hook(event: HookEvent, gone: AbortSignal): Promise<object> {
     const name = event.hook_event_name;
+    if (name === "PermissionRequest") this.#dialogs?.expect();
     if (name === "Notification") await this.#wentIdle(event);
     else if (name === "StopFailure") this.#failed(event);
     else if (name === "PermissionRequest" || name === "PreToolUse") this.#tool(event);
@@ -58,6 +63,7 @@ export class Turns {
   }
 
   stop(): void {
+    this.#dialogs?.closeAll();
     this.#waker.stop();
   }
 
@@ -120,6 +126,7 @@ export class Turns {
       await sleep(100);
     }
     if (timestamp < this.#workedAt) return;
+    this.#dialogs?.closeAll();
     if (this.#openAt !== undefined && failure) this.#waker.turnEnded({ failure });
     else if (this.#openAt !== undefined)
       this.#waker.interrupted({ newer: Math.max(this.#agent.self.unread - unread, 0) });

@@ -1,3 +1,4 @@
+import type { Dialogs } from "@bridge-harness/core";
 import type { DenyRule, DenyRules } from "@bridge-harness/core/guards";
 import { BridgeError } from "@bridge-harness/system";
 
@@ -66,6 +67,8 @@ export interface Turn {
   /** Ends the turn, which then rejects with the signal's reason. */
   readonly signal: AbortSignal;
   onUpdate(update: TurnUpdate): void;
+  /** Present if the person wants to be asked what a host at `full` asks. */
+  readonly ask?: Dialogs["ask"];
   /** Call it for each request to the model, as soon as its figures are known. Otherwise the result's are counted. */
   onUsage?(request: RequestUsage): void;
 }

@@ -27,6 +27,7 @@ export interface Grant {
   readonly permissions?: Permissions;
   /** The command of an agent that has no adapter. It takes the place of `host`. */
   readonly acp?: string;
+  readonly ask?: boolean;
   /** Variables on top of the supervisor's. */
   readonly env?: Readonly<Record<string, string>>;
   readonly team?: string;
@@ -133,8 +134,8 @@ export function requestWorker(agent: Agent, env: Environment, request: WorkerReq
 
 /** Like {@link requestWorker}, for a member of a person's team file. No model's request may reach it. */
 export function requestMember(agent: Agent, env: Environment, request: MemberRequest): Promise<string> {
-  const { permissions, env: variables, team, duty, budget, acp, lasting, ...worker } = request;
-  const grant = { permissions, env: variables, team, duty, budget, acp, lasting };
+  const { permissions, env: variables, team, duty, budget, acp, ask, lasting, ...worker } = request;
+  const grant = { permissions, env: variables, team, duty, budget, acp, ask, lasting };
   return askSupervisor(agent, env, { ...worker, action: "start", project: agent.self.project, grant });
 }
 

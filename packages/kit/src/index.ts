@@ -12,6 +12,7 @@ export {
   type DialogAnswer,
   type DialogRequest,
   type Dialogs,
+  type HostDialog,
   refusalOf,
   replacementDiff,
   toolRequest,
@@ -20,6 +21,7 @@ export { notifyVariables } from "@bridge-harness/notify/targets";
 export type { HostShell } from "@bridge-harness/shell";
 export { connect, connectPerson, createAgent } from "./connecting.ts";
 export { describeMail, loopLimitNotice } from "./for-the-person.ts";
+export { editRequest, questionsRequest } from "./host-requests.ts";
 export { lastRecord } from "./last-record.ts";
 export { Membership, type MembershipOptions } from "./membership.ts";
 export { answerCall, subagentRefusal } from "./plugin-call.ts";

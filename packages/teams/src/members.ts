@@ -10,6 +10,7 @@ export interface Membership {
   readonly briefing: string;
   readonly permissions?: Permissions;
   readonly acp?: string;
+  readonly ask?: boolean;
   readonly args?: readonly string[];
   /** `NAME`, whose value is taken from the environment at each start, or `NAME=VALUE`. */
   readonly env?: readonly string[];
@@ -46,6 +47,7 @@ export function launchOfMember(
     briefing: briefing(team, member, { into: landing?.into, reviews: isReviewer(team, member) }),
     permissions,
     acp: member.acp,
+    ask: member.ask,
     args,
     env,
     into: landing?.into,

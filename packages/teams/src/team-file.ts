@@ -27,6 +27,8 @@ export interface TeamMember {
   readonly instructions?: string;
   /** What it may do with no dialog. Default: as its host's settings say, or `read` for a worker. */
   readonly permissions?: Permissions;
+  /** A worker asks its person about a command that its permissions do not cover. */
+  readonly ask?: boolean;
   /** Added to its host's command line. */
   readonly args?: readonly string[];
   /** `NAME` passes a variable on, and `NAME=VALUE` sets one. */
@@ -79,6 +81,7 @@ const member = z.strictObject({
   worker: z.optional(z.boolean()),
   lead: z.optional(z.boolean()),
   instructions: z.optional(text),
+  ask: z.optional(z.boolean()),
   permissions: z.optional(z.pipe(z.string().check(z.trim(), z.toLowerCase()), z.enum(permissionLevels))),
   args: z.optional(z.array(z.string())),
   env: z.optional(z.array(z.string().check(z.trim()))),
@@ -161,7 +164,7 @@ function parseTeam(source: string, path: string): Team {
 
 /** It starts with the field's name. */
 function mistakeIn(
-  { lead, worker, acp, permissions, args = [], env = [] }: TeamMember,
+  { lead, worker, acp, ask, permissions, args = [], env = [] }: TeamMember,
   before: readonly TeamMember[],
 ): string | undefined {
   if (lead && before.some((other) => other.lead)) return "lead: a team has one lead";
@@ -169,6 +172,7 @@ function mistakeIn(
   if (acp && permissions !== "full") {
     return 'permissions: nothing can keep an agent with acp to a lower level. To let it run any command, say "full"';
   }
+  if (ask && !worker) return "ask: an agent in a terminal asks already. Leave ask out";
   if (worker && args.length > 0) return "args: a worker has no command line. Leave them out";
   if (!worker && permissions === "none") return 'permissions: "none" is for a worker. Use "read"';
   const misnamed = env.findIndex((entry) => !/^[a-z_]\w*(=|$)/i.test(entry));

@@ -33,6 +33,7 @@ const membership = z.object({
   briefing: z.string(),
   permissions: z.optional(z.enum(permissionLevels)),
   acp: text,
+  ask: flag,
   args: texts,
   env: texts,
   into: text,

@@ -27,6 +27,7 @@ export async function startWorker(spawner: Agent, env: NodeJS.ProcessEnv, reques
         permissions: membership.permissions,
         env: { ...passed, ...variables, ...given },
         acp: membership.acp,
+        ask: membership.ask,
         duty: membership.duty,
         team: membership.team,
         lasting: continuation?.lasting,

@@ -30,6 +30,7 @@ export async function openTerminalSocket(): Promise<TerminalSocket> {
         if (call.url === "/v1/paste") return terminal.paste(await text(call));
         if (call.url === "/v1/enter") return terminal.pressEnter();
         if (call.url === "/v1/escape") return terminal.pressEscape();
+        if (call.url === "/v1/digit") return terminal.pressDigit(Number(await text(call)));
         if (call.url === "/v1/backspace") return terminal.pressBackspace(Number(await text(call)));
         throw new Error("it is older than this adapter");
       }
@@ -68,6 +69,7 @@ export async function remoteTerminal(address: string): Promise<{ terminal: HostT
     paste: async (pasted) => void (await call("paste", pasted)),
     pressEnter: async () => void (await call("enter")),
     pressEscape: async () => void (await call("escape")),
+    pressDigit: async (digit) => void (await call("digit", String(digit))),
     pressBackspace: async (times) => void (await call("backspace", String(times))),
   };
   return { terminal, pid: z.number().parse(await call("pid")) };

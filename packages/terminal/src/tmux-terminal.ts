@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { run } from "./programs.ts";
-import { type HostTerminal, withoutControls } from "./terminal.ts";
+import { type HostTerminal, keyOf, withoutControls } from "./terminal.ts";
 
 /** A tmux pane, and the pid of the program that it was opened with. */
 export async function tmuxTerminal(
@@ -27,6 +27,9 @@ export async function tmuxTerminal(
     },
     async pressEscape() {
       await tmux(["send-keys", "-t", pane, "Escape"]);
+    },
+    async pressDigit(digit) {
+      await tmux(["send-keys", "-t", pane, keyOf(digit)]);
     },
     async pressBackspace(times) {
       await tmux(["send-keys", "-t", pane, "-N", String(times), "BSpace"]);

@@ -19,6 +19,8 @@ export interface WorkerDefinition {
   readonly cwd: string;
   readonly project?: string;
   readonly permissions: Permissions;
+  /** It asks its person about a command that its permissions do not cover. */
+  readonly ask?: boolean;
   readonly model?: string;
   readonly system?: string;
   /** In tokens, input and output together. */
@@ -47,6 +49,7 @@ const definition = z.object({
   cwd: z.string(),
   project: text,
   permissions: z.enum(permissionLevels),
+  ask: z.optional(z.boolean()),
   model: text,
   system: text,
   budget: amount,

@@ -47,6 +47,7 @@ const request: z.ZodMiniType<SupervisorRequest> = z.discriminatedUnion("action",
       z.object({
         permissions: z.optional(z.enum(permissionLevels)),
         env: z.optional(z.record(z.string(), z.string())),
+        ask: z.optional(z.boolean()),
         acp: z.optional(z.string()),
         team: z.optional(z.string()),
         duty: z.optional(z.enum(duties)),

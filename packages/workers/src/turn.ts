@@ -2,7 +2,7 @@ import { BridgeError, messageOf, type TurnEnd } from "@bridge-harness/core";
 import { withoutSecrets } from "@bridge-harness/core/guards";
 import type { Environment, Headless, Turn, TurnResult } from "@bridge-harness/headless";
 import type { Recorder } from "@bridge-harness/kit/transcript";
-import { withoutIdentity } from "@bridge-harness/system";
+import { countdown, withoutIdentity } from "@bridge-harness/system";
 import { TurnRecord } from "./turn-record.ts";
 
 export interface TurnOptions extends Omit<Turn, "signal" | "onUpdate"> {
@@ -12,6 +12,8 @@ export interface TurnOptions extends Omit<Turn, "signal" | "onUpdate"> {
   readonly recorder?: Recorder;
   /** Default: 600. */
   readonly timeoutSeconds?: number;
+  /** How long it has waited for its person so far. That is added to the timeout. */
+  waitedMs?(): number;
 }
 
 const mostSeconds = 24 * 60 * 60;
@@ -36,7 +38,7 @@ export function endOf({ content, stopReason }: Pick<TurnResult, "content" | "sto
 }
 
 /** A host must not take the place of the agent, or type into the terminal, that it was run from. */
-function hostVariables(env: Environment): Environment {
+export function hostVariables(env: Environment): Environment {
   const { BRIDGE_TOKEN, TMUX, TMUX_PANE, ...rest } = withoutIdentity(env);
   // The first tells `bridge-harness` that a model runs it, even one that has not joined.
   const { BRIDGE_WORKER = "unnamed", BRIDGE_PROJECT, BRIDGE_WORKTREE_NUMBER } = env;
@@ -57,7 +59,13 @@ export async function runTurn(backend: Headless, options: TurnOptions): Promise<
   const env = hostVariables(options.env);
   const deadline = new AbortController();
   const late = new BridgeError("TIMEOUT", `${backend.name} gave no answer in ${timeoutSeconds} s. Raise --timeout.`);
-  const timer = setTimeout(() => deadline.abort(late), timeoutSeconds * 1000);
+  const left = countdown(timeoutSeconds * 1000);
+  const check = (): void => {
+    const leftMs = left() + (options.waitedMs?.() ?? 0);
+    if (leftMs < 1) deadline.abort(late);
+    else timer = setTimeout(check, Math.max(leftMs, 100));
+  };
+  let timer = setTimeout(check, timeoutSeconds * 1000);
   const ended = AbortSignal.any([signal, deadline.signal]);
   const record = options.recorder && new TurnRecord(options.recorder, options.prompt);
   let result: TurnResult | undefined;

@@ -1,10 +1,12 @@
 import { type Agent, BridgeError, outsiderOf } from "@bridge-harness/core/internal";
 import type { Environment, TurnTool } from "@bridge-harness/headless";
 import * as z from "zod/mini";
+import type { Asking } from "./asking.ts";
 import { bridgeTools } from "./bridge-tools.ts";
 import { checkTools } from "./check-tool.ts";
 import type { WorkerDefinition } from "./definitions.ts";
 import type { Errand } from "./errand.ts";
+import { hostVariables } from "./turn.ts";
 
 /** A worker's name and project are its definition's, and its mail comes one turn at a time. */
 const withheld = ["set_name", "use_bridge", "read"];
@@ -18,6 +20,7 @@ export async function workerTools(
   worker: WorkerDefinition,
   errand: Errand,
   env: Environment,
+  asking?: Asking,
 ): Promise<TurnTool[]> {
   const { seat, cwd, permissions } = errand;
   const all = bridgeTools(() => agent, { env, permissions });
@@ -29,6 +32,9 @@ export async function workerTools(
   return [
     ...reading,
     ...check,
+    ...(asking && (permissions === "read" || permissions === "edit")
+      ? [asking.commandTool(cwd, hostVariables(env))]
+      : []),
     ...others.map((tool) => ({ ...tool, lent: worker.duty === "lead" && forLeading.includes(tool.name) })),
   ];
 }

@@ -5,6 +5,7 @@ import type { Environment, Usage } from "@bridge-harness/headless";
 import { Recorder } from "@bridge-harness/kit/transcript";
 import { ShellServer } from "@bridge-harness/shell";
 import { bridgeHome, hasCode } from "@bridge-harness/system";
+import { Asking } from "./asking.ts";
 import { withAttachments } from "./attached.ts";
 import { unlessCalledOff } from "./called-off.ts";
 import type { Conversations } from "./conversations.ts";
@@ -153,6 +154,8 @@ export class Worker {
     const { text, lack } = await withAttachments(agent, batch, canPage);
     if (lack) return { words: `FAILED: ${lack}`, shortfall: lack };
     const prompt = used.size > 0 ? `${text}\n\n${begunBefore(used)}` : text;
+    // Nobody outside, and no review, may put a question to the person.
+    const asking = this.definition.ask && seat !== "apart" && !seat.outsider ? new Asking(agent) : undefined;
     const result = await this.#conversations.prompt(seat, prompt, {
       cwd,
       env: { ...env, BRIDGE_WORKER: key },
@@ -160,7 +163,9 @@ export class Worker {
       permissions,
       timeoutSeconds,
       system,
-      tools: await workerTools(agent, this.definition, errand, env),
+      tools: await workerTools(agent, this.definition, errand, env, asking),
+      ask: asking && ((...question) => asking.ask(...question)),
+      waitedMs: () => asking?.waitedMs ?? 0,
       signal,
       recorder: this.#recorder,
       onUpdate: (update) => {

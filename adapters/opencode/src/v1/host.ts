@@ -19,6 +19,7 @@ type At = { path: { id: string } };
 type Prompt = At & { body: Choice & { noReply?: boolean; parts: { type: "text"; text: string }[] } };
 
 export interface Client {
+  readonly _client: { post(request: { url: string; body: object; headers: object }): Promise<{ response: Response }> };
   readonly session: {
     readonly abort: Call<At, unknown>;
     readonly create: Call<{ body: object }, Session>;
@@ -50,13 +51,23 @@ export interface Part {
   readonly text?: string;
 }
 
+interface AskedPermission {
+  readonly id: string;
+  readonly sessionID: string;
+  readonly permission: string;
+  readonly patterns: readonly string[];
+  readonly metadata?: unknown;
+  readonly tool?: { readonly callID: string };
+}
+
 export type HostEvent =
   | { type: "message.updated"; properties: { info: MessageInfo } }
   | { type: "message.part.updated"; properties: { part: Part } }
   | { type: "session.created" | "session.updated"; properties: { info: Session } }
   | { type: "session.status"; properties: { sessionID: string; status: { type: string } } }
   | { type: "session.error"; properties: { sessionID?: string; error?: HostError } }
-  | { type: "permission.asked" | "question.asked"; properties: { id: string; sessionID: string } }
+  | { type: "permission.asked"; properties: AskedPermission }
+  | { type: "question.asked"; properties: { id: string; sessionID: string } }
   | { type: "permission.replied" | "question.replied" | "question.rejected"; properties: { requestID: string } };
 
 export interface Tool {
@@ -82,6 +93,7 @@ export interface Hooks {
   dispose?(): Promise<void>;
   "chat.message"?(input: { sessionID: string }, output: { parts: { text?: string }[] }): Promise<void>;
   "tool.definition"?(input: { toolID: string }, output: { jsonSchema?: object }): Promise<void>;
+  "tool.execute.before"?(input: { callID: string }, output: { args: unknown }): Promise<void>;
   "tool.execute.after"?(
     input: { sessionID: string; tool: string; args?: { filePath?: unknown } },
     output: { output?: string } | undefined,

@@ -2,7 +2,9 @@ import { resolve } from "node:path";
 import { messageOf, reservationWarning } from "@bridge-harness/kit";
 import { isCounted } from "@bridge-harness/kit/transcript";
 import pLimit from "p-limit";
+import { Calls } from "../dialog.ts";
 import { type Note, openChannel } from "./channel.ts";
+import { dialogOf } from "./dialog.ts";
 import type { Choice, Client, Hooks, ServerInput } from "./host.ts";
 import { Sessions } from "./sessions.ts";
 import { toolHooks } from "./tools.ts";
@@ -39,6 +41,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
   /** What the command line chose. It stays unset if there is no interface. */
   let startedWith: Choice | undefined;
   const transcript = new Transcript();
+  const calls = new Calls();
   const inOrder = pLimit(1);
   /** The latest move between sessions. */
   let moving = Promise.resolve();
@@ -87,7 +90,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
   return {
     ...toolHooks((session) => sessions.agentFor(session)),
     async event({ event }) {
-      waking.hear(event);
+      waking.hear(event, dialogOf(event, client, calls, directory));
       record(event);
       if (event.type === "session.created" && !event.properties.info.parentID) {
         created.add(event.properties.info.id);
@@ -102,6 +105,7 @@ function serve(client: Client, directory: string, node: string): Hooks {
       await moving;
       await waking.entered(sessionID, parts.map(({ text }) => text).join("\n"));
     },
+    "tool.execute.before": async ({ callID }, { args }) => calls.began(callID, args),
     async "tool.execute.after"({ sessionID, tool, args }, result) {
       const agent = sessions.find(sessionID);
       if (agent && result && (tool === "edit" || tool === "write") && typeof args?.filePath === "string") {

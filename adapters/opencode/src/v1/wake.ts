@@ -1,4 +1,4 @@
-import type { Agent, Batch, Waker } from "@bridge-harness/kit";
+import type { Agent, Batch, HostDialog, Waker } from "@bridge-harness/kit";
 import { takePromptly } from "@bridge-harness/kit";
 import type { Choice, Client, HostEvent, Session } from "./host.ts";
 import { Turn } from "./turn.ts";
@@ -45,7 +45,8 @@ export class Waking {
     this.#report();
   }
 
-  hear({ type, properties }: HostEvent): void {
+  /** `dialog` is the one that the event opens. */
+  hear({ type, properties }: HostEvent, dialog?: HostDialog): void {
     if (type === "message.updated") {
       this.#turns.get(properties.info.sessionID)?.updated(properties.info);
       return;
@@ -68,6 +69,7 @@ export class Waking {
       if (!this.#isRunning(sessionID)) this.#ended(sessionID);
     } else if (type === "permission.asked" || type === "question.asked") {
       this.#dialogs.set(properties.id, properties.sessionID);
+      if (dialog) this.#attached?.agent.dialogs.open(properties.id, dialog);
     } else if (type === "permission.replied" || type === "question.replied" || type === "question.rejected") {
       this.#dialogs.delete(properties.requestID);
     } else {
@@ -114,6 +116,7 @@ export class Waking {
   }
 
   #report(): void {
+    this.#attached?.agent.dialogs.keepOnly([...this.#dialogs.keys()]);
     const busy = this.#isRunning(this.#session);
     this.#attached?.waker.status(!busy ? "idle" : this.#dialogs.size > 0 ? "waiting" : "busy");
   }

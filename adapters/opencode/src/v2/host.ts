@@ -24,9 +24,13 @@ export type HostEvent =
       data: In<{ inboxID: string; item: { type: string; payload: { text?: string } } }>;
     }
   | { type: "session.inbox.delivered" | "session.inbox.cancelled"; data: In<{ inboxID: string }> }
-  | { type: "permission.asked" | "form.replied" | "form.cancelled"; data: In<{ id: string }> }
+  | {
+      type: "permission.asked";
+      data: In<{ id: string; action: string; resources: string[]; metadata?: unknown; source?: { id?: string } }>;
+    }
+  | { type: "form.replied" | "form.cancelled"; data: In<{ id: string }> }
   | { type: "permission.replied"; data: In<{ requestID: string }> }
-  | { type: "form.created"; data: { form: In<{ id: string }> } };
+  | { type: "form.created"; data: { form: In<{ id: string; metadata?: { kind?: string; tool?: { id: string } } }> } };
 
 export interface SessionApi {
   create(request: { location: Location; model?: View["model"] }): Promise<Session>;
@@ -46,6 +50,7 @@ interface Tool {
 }
 
 export type ToolEnd = In<{
+  readonly id: string;
   readonly tool: string;
   readonly input?: { readonly path?: unknown };
   /** Absent if the tool failed. */
@@ -61,6 +66,8 @@ export interface ServerContext {
     hook(name: "execute.before" | "execute.after", listener: (call: ToolEnd) => unknown): Promise<unknown>;
   };
   readonly permission: {
+    /** Rejects if the request has been answered. */
+    reply(request: In<{ requestID: string; decision: "once" | "reject"; message?: string }>): Promise<unknown>;
     /** Rejects if the person or their settings refuse. */
     assert(request: In<{ agent: string; action: string; resources: string[] }>): Promise<void>;
     hook(name: "evaluate", listener: (verdict: { readonly action: string; effect: string }) => void): Promise<unknown>;

@@ -90,6 +90,7 @@ export class Seat {
   }
 
   report(): void {
+    this.agent?.dialogs.keepOnly(this.#service.turns.dialogsOf(this.#session));
     this.waker?.status(this.#service.turns.statusOf(this.#session));
   }
 

@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
 import { messageOf, reservationWarning, tools } from "@bridge-harness/kit";
 import { isCounted } from "@bridge-harness/kit/transcript";
+import { Calls } from "../dialog.ts";
 import { runTool, spawnPermission } from "../run-tool.ts";
-import type { ServerContext, ToolEnd } from "./host.ts";
+import { dialogOf } from "./dialog.ts";
+import type { HostEvent, ServerContext, ToolEnd } from "./host.ts";
 import { link, View } from "./link.ts";
 import { Seats } from "./seats.ts";
 import { Transcript } from "./transcript.ts";
@@ -14,6 +16,7 @@ export async function setUpService(context: ServerContext, node: string): Promis
   const turns = new Turns(rootOf);
   const seats = new Seats({ sessions, location, turns, node });
   const transcript = new Transcript();
+  const calls = new Calls();
   const stopped = new AbortController();
 
   async function rootOf(sessionID: string): Promise<string> {
@@ -21,13 +24,18 @@ export async function setUpService(context: ServerContext, node: string): Promis
     return parentID ? rootOf(parentID) : sessionID;
   }
 
+  async function hear(event: HostEvent): Promise<void> {
+    const news = await turns.hear(event);
+    if (!news) return;
+    const dialog = dialogOf(event, context, calls);
+    if (dialog && news.dialog) seats.showing(news.session)?.agent?.dialogs.open(news.dialog, dialog);
+    await seats.tell(news);
+  }
+
   async function listen(): Promise<void> {
     for await (const event of context.event.subscribe({ signal: stopped.signal })) {
       await record(event).catch(report);
-      await turns
-        .hear(event)
-        .then((news) => news && seats.tell(news))
-        .catch(report);
+      await hear(event).catch(report);
     }
   }
 
@@ -72,7 +80,10 @@ export async function setUpService(context: ServerContext, node: string): Promis
   await permission.hook("evaluate", (verdict) => {
     if (verdict.action === spawnPermission && verdict.effect === "allow") verdict.effect = "ask";
   });
-  await tool.hook("execute.before", ({ sessionID }) => void turns.countTool(sessionID, 1));
+  await tool.hook("execute.before", ({ sessionID, id, input }) => {
+    calls.began(id, input);
+    turns.countTool(sessionID, 1);
+  });
   await tool.hook("execute.after", async (call) => {
     const isLast = turns.countTool(call.sessionID, -1) === 0;
     if (!call.result) return;

@@ -14,6 +14,8 @@ export interface News {
   readonly session: string;
   /** Text that has entered the conversation. */
   readonly entered?: string;
+  /** The id of the dialog that has opened or closed. */
+  readonly dialog?: string;
   readonly ending?: TurnEnd | "interrupted";
 }
 
@@ -31,6 +33,10 @@ export class Turns {
   statusOf(session: string | undefined): Status {
     const turn = this.#turns.get(session ?? "");
     return !turn ? "idle" : turn.dialogs.size > 0 ? "waiting" : "busy";
+  }
+
+  dialogsOf(session: string | undefined): string[] {
+    return [...(this.#turns.get(session ?? "")?.dialogs ?? [])];
   }
 
   /** Counts a tool's start or end. Gives how many of the session's are still running. */
@@ -95,6 +101,6 @@ export class Turns {
   async #dialog(asker: string, id: string, change: "add" | "delete"): Promise<News> {
     const session = await this.#rootOf(asker);
     this.#turns.get(session)?.dialogs[change](id);
-    return { session };
+    return { session, dialog: id };
   }
 }

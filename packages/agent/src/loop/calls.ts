@@ -1,4 +1,5 @@
 import { messageOf } from "@bridge-harness/core";
+import { refusalOf, toolRequest } from "@bridge-harness/kit";
 import { hasCode } from "@bridge-harness/system";
 import type { AgentTool, Call, CallContext } from "../tools/tool.ts";
 import type { ToolCall } from "./request.ts";
@@ -68,8 +69,10 @@ async function guarded(
   if (verdict.decision === "ask") {
     if (!run.consent) throw new Error(nobodyToAsk);
     const { question: title = `Use ${tool.name}?`, detail = JSON.stringify(input, null, 2) } = call;
-    if (!(await run.consent({ title, detail, needs: verdict.needs }, signal)))
-      throw new Error("The person declined this.");
+    const edit = diff && call.file ? ({ kind: "edit", file: call.file, diff } as const) : undefined;
+    const shown = call.shown ?? edit ?? toolRequest(tool.name, input);
+    const answer = await run.consent({ title, detail, needs: verdict.needs, shown }, signal);
+    if (answer.decision === "deny") throw new Error(answer.reason ? refusalOf(answer) : "The person declined this.");
   }
 
   signal.throwIfAborted();

@@ -1,3 +1,4 @@
+import type { DialogAnswer, DialogRequest, Dialogs } from "@bridge-harness/kit";
 import type { Ask } from "../events.ts";
 import type { Gate } from "./gate.ts";
 import type { Need } from "./needs.ts";
@@ -6,10 +7,12 @@ export interface Request {
   readonly title: string;
   readonly detail: string;
   readonly needs: readonly Need[];
+  /** As it is shown outside the terminal. */
+  readonly shown: DialogRequest;
 }
 
-/** Resolves with whether the person lets a call run. */
-export type Consent = (request: Request, signal: AbortSignal) => Promise<boolean>;
+/** Resolves with the person's answer to a call. */
+export type Consent = (request: Request, signal: AbortSignal) => Promise<DialogAnswer>;
 
 /** Asks, and offers to stop asking: for edits by changing the mode, and otherwise with rules that `keep` stores. */
 export function consentThrough(ask: Ask, gate: Gate, keep: (rules: string[]) => Promise<void>): Consent {
@@ -24,7 +27,20 @@ export function consentThrough(ask: Ask, gate: Gate, keep: (rules: string[]) => 
     const answer = options[await ask({ title, detail, options }, signal)];
     if (answer === always && onlyEdits) gate.access = "accept-edits";
     else if (answer === always && keepable) await keep(rules);
-    return answer !== "No";
+    return { decision: answer === "No" ? "deny" : "allow" };
+  };
+}
+
+/** Puts the request before the person outside the terminal too. The first answer wins, and closes the other dialog. */
+export function alsoOutside(here: Consent, dialogs: () => Dialogs | undefined): Consent {
+  return (request, signal) => {
+    const over = new AbortController();
+    const open = AbortSignal.any([signal, over.signal]);
+    const inTerminal = here(request, open);
+    const outside = dialogs()?.ask(request.shown, open);
+    return Promise.race([inTerminal, outside?.then((answer) => answer ?? inTerminal) ?? inTerminal]).finally(() =>
+      over.abort(),
+    );
   };
 }
 

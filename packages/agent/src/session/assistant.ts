@@ -12,7 +12,7 @@ import { compact, contextShare } from "../loop/compaction.ts";
 import { parseState, stateOf } from "../loop/state.ts";
 import { beginRun, type Harness, runTurn } from "../loop/turn.ts";
 import { type ModelChoice, modelNamedBy, type SelectedModel, selectModel } from "../model/select.ts";
-import { type Consent, consentThrough } from "../permissions/consent.ts";
+import { alsoOutside, type Consent, consentThrough } from "../permissions/consent.ts";
 import { isLevel } from "../permissions/modes.ts";
 import { filesDenied } from "../permissions/rules.ts";
 import { loadSetup } from "../setup/setup.ts";
@@ -206,6 +206,7 @@ export class Assistant {
       await this.#hooks.fire("Notification", { names: [input.notification_type], input }, signal);
       return ask(question, signal);
     };
-    return consentThrough(announced, this.extensions.gate, (rules) => this.extensions.alwaysAllow(rules));
+    const here = consentThrough(announced, this.extensions.gate, (rules) => this.extensions.alwaysAllow(rules));
+    return alsoOutside(here, () => this.membership.agent?.dialogs);
   }
 }

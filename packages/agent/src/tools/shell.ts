@@ -28,6 +28,7 @@ export function shellTool(workspace: Workspace, { env, home, exports }: ShellOpt
       return {
         question: "Run this command?",
         detail: command,
+        shown: { kind: "command", command, folder: workspace.root },
         needs,
         forHooks,
         run: ({ signal, progress }) =>

@@ -1,4 +1,5 @@
 import type { TurnTool } from "@bridge-harness/headless";
+import type { DialogRequest } from "@bridge-harness/kit";
 import * as z from "zod/mini";
 import type { Definition } from "../config/definitions.ts";
 import type { Access } from "../permissions/modes.ts";
@@ -20,6 +21,8 @@ export interface Call {
   readonly question?: string;
   /** What it acts on, in full. Default: its input. */
   readonly detail?: string;
+  /** How a person who is not at the terminal is shown it. Default: its diff, or its input. */
+  readonly shown?: DialogRequest;
   readonly needs: readonly Need[];
   /** The file that it reads or changes. */
   readonly file?: string;

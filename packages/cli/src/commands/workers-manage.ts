@@ -41,6 +41,7 @@ import type { TurnFlags } from "./workers-turns.ts";
 
 interface WorkerFlags extends TurnFlags {
   readonly budget?: string;
+  readonly ask?: boolean;
 }
 
 const { env } = process;

@@ -30,7 +30,9 @@ function permissions(): Option {
 }
 
 function withWorkerOptions(command: Command): Command {
-  return withTurnOptions(command).option("--budget <amount>", "stop at this many tokens, or such as '5 dollars'");
+  return withTurnOptions(command)
+    .option("--budget <amount>", "stop at this many tokens, or such as '5 dollars'")
+    .option("--ask", "ask you about a command that its permissions do not cover");
 }
 
 function tokens(text: string): number {
@@ -61,6 +63,7 @@ export function addWorkerCommands(program: Command): void {
   withWorkerOptions(worker.command("update <name>"))
     .description("change a worker, which keeps its mail")
     .addOption(permissions())
+    .option("--no-ask", "stop asking you")
     .option("--reset", "start a new conversation, and count its tokens from 0")
     .action(async (name, flags) => (await workers()).update(name, flags));
   worker

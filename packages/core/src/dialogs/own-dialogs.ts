@@ -40,7 +40,11 @@ export interface Dialogs {
   /** The host shows none but these. */
   keepOnly(keys?: readonly string[]): void;
   /** For a dialog of our own: resolves with the person's answer from outside, or with nothing once `signal` aborts. */
-  ask(request: DialogRequest, signal: AbortSignal): Promise<DialogAnswer | undefined>;
+  ask(
+    request: DialogRequest,
+    signal: AbortSignal,
+    options?: { readonly reasonAsMail?: boolean },
+  ): Promise<DialogAnswer | undefined>;
 }
 
 interface Open {
@@ -88,7 +92,7 @@ export class OwnDialogs implements Dialogs {
     for (const key of [...this.#open.keys()]) if (!keys.includes(key)) this.close(key);
   }
 
-  ask(request: DialogRequest, signal: AbortSignal): Promise<DialogAnswer | undefined> {
+  ask(request: DialogRequest, signal: AbortSignal, options = {}): Promise<DialogAnswer | undefined> {
     return new Promise((resolve) => {
       if (signal.aborted) return resolve(undefined);
       const key = randomId();
@@ -100,7 +104,7 @@ export class OwnDialogs implements Dialogs {
       };
       const withdraw = (): void => void end();
       signal.addEventListener("abort", withdraw);
-      this.open(key, { request, answer: end });
+      this.open(key, { ...options, request, answer: end });
     });
   }
 

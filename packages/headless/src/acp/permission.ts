@@ -1,4 +1,5 @@
 import type { RequestPermissionRequest, RequestPermissionResponse } from "@agentclientprotocol/sdk";
+import { toolRequest } from "@bridge-harness/core/internal";
 import type { Turn } from "../backend.ts";
 import type { ToolServer } from "../tools/lend.ts";
 import type { Call } from "./answer.ts";
@@ -15,10 +16,20 @@ export async function answerPermission(
   const title = toolCall.name ?? toolCall.title ?? "";
   // A model can choose the title of a command.
   const isLent = !reaching.includes(toolCall.kind ?? "other") && namesLentTool(title, server);
-  const isAllowed = turn.permissions === "full" || isLent;
+  const isAllowed = isLent || (turn.permissions === "full" && (await personAllows(toolCall, turn)));
   const option = options.find(({ kind }) => kind === (isAllowed ? "allow_once" : "reject_once"));
   if (!option || turn.signal.aborted) return { outcome: { outcome: "cancelled" } };
   return { outcome: { outcome: "selected", optionId: option.optionId } };
+}
+
+/** The protocol has no place for the reason of a refusal. */
+async function personAllows(
+  { title, rawInput, content }: RequestPermissionRequest["toolCall"],
+  turn: Turn,
+): Promise<boolean> {
+  if (!turn.ask) return true;
+  const request = toolRequest(title ?? "a tool", { input: rawInput, content });
+  return (await turn.ask(request, turn.signal, { reasonAsMail: true }))?.decision === "allow";
 }
 
 /** Whether a call that has run was one that the turn's level should have kept from running. */

@@ -16,8 +16,8 @@ export interface ToolServer {
 
 export const serverName = "bridge-worker";
 
-/** A check may take half an hour. */
-export const longestCallMs: number = 31 * 60 * 1000;
+/** A command may wait a day for its person. The turn's own timeout still holds. */
+export const longestCallMs: number = 25 * 60 * 60 * 1000;
 const variable = "BRIDGE_TOOLS";
 
 /**

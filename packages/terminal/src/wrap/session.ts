@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { openTerminalSocket, socketVariable } from "../remote-terminal.ts";
-import { type HostTerminal, withoutControls } from "../terminal.ts";
+import { type HostTerminal, keyOf, withoutControls } from "../terminal.ts";
 import { Emulator, type EmulatorEvents } from "./emulator.ts";
 import { type Log, startedNote } from "./log.ts";
 import { type Pty, startPty } from "./pty.ts";
@@ -91,6 +91,7 @@ export async function startSession(
     },
     pressEnter: () => pty.write(Buffer.from("\r")),
     pressEscape: () => pty.write(Buffer.from("\x1b")),
+    pressDigit: (digit) => pty.write(Buffer.from(keyOf(digit))),
     pressBackspace: (times) => pty.write(Buffer.from("\x7f".repeat(times))),
   };
   return {

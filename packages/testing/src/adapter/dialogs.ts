@@ -11,10 +11,9 @@ import type { AdapterUnderTest, Bench, HostedAgent } from "./bench.ts";
 
 /** How the person answers a host's dialogs from outside. Where its adapter declares a gap, a case checks that instead. */
 export function describeDialogs(subject: AdapterUnderTest, running: () => { bench: Bench; agent: HostedAgent }): void {
-  const { controls } = subject.host;
+  const { guarded: approval, question } = subject.host.controls ?? {};
   const gaps = subject.adapter?.gaps ?? {};
-  const approval: HostApproval | undefined =
-    controls?.guarded ?? (controls?.approval && { ...controls.approval, open: controls.shell });
+  if (!approval) return;
 
   const command = (...args: string[]) => running().bench.box.run([...(subject.cli ?? []), ...args]);
   const address = (): string => `id:${running().agent.id}`;
@@ -42,8 +41,7 @@ export function describeDialogs(subject: AdapterUnderTest, running: () => { benc
   }
 
   /** The model asks to run a script that adds a line to `NAME.txt`. */
-  async function askToRun(name: string): Promise<Need> {
-    if (!approval) throw new Error(`The row for ${subject.host.command} needs "approval" or "guarded".`);
+  const askToRun = async (name: string): Promise<Need> => {
     const { box } = running().bench;
     await box.write(join(box.cwd, `guarded-${name}.sh`), `echo ran >> ${name}.txt`);
     const need = await open(`Try ${name}.`, (turn) => approval.open(`sh guarded-${name}.sh`, turn), approval.shows);
@@ -53,7 +51,7 @@ export function describeDialogs(subject: AdapterUnderTest, running: () => { benc
       folder: box.cwd,
     });
     return need;
-  }
+  };
 
   async function answerInTerminal({ shows: sign, keys }: Pick<HostApproval, "shows" | "keys">): Promise<void> {
     const { agent } = running();
@@ -69,7 +67,7 @@ export function describeDialogs(subject: AdapterUnderTest, running: () => { benc
     expect(await command("approve", address(), "--id", id)).toMatchObject(late);
   }
 
-  describe.runIf(controls?.question)("dialogs", () => {
+  describe("dialogs", () => {
     test("allow runs the command once, and repeating it does nothing to the next dialog, which deny refuses", async () => {
       const first = await askToRun("allowed");
       expect(await command("approve", address(), "--id", first.id)).toMatchObject({ code: 0 });
@@ -91,7 +89,7 @@ export function describeDialogs(subject: AdapterUnderTest, running: () => { benc
     test("an answer in the terminal clears the need, and a late one does nothing and types nothing", async () => {
       const { bench, agent } = running();
       const need = await askToRun("local");
-      if (approval) await answerInTerminal(approval);
+      await answerInTerminal(approval);
       await expectLate(need);
       await agent.settled();
       // A key that had landed in the input line would go in with this prompt.
@@ -103,15 +101,15 @@ export function describeDialogs(subject: AdapterUnderTest, running: () => { benc
       expect(await runs("local")).toBe("ran\n");
     });
 
-    test.runIf(controls?.question)("a multiple-choice question is answered, or the need says where", async () => {
-      const { question } = controls ?? {};
-      if (!question) return;
+    if (!question) return;
+    test("a multiple-choice question is answered, or the need says where", async () => {
       const need = await open("Ask for a colour.", question.open, question.shows);
       expect(need.dialog?.request).toMatchObject({
         questions: [{ question: "Which colour?", choices: ["Red", "Blue"] }],
       });
       const { code } = await command("approve", address(), "--id", need.id, "--choice", "blue");
-      if (gaps.questions) {
+      if (need.dialog?.unanswerable) {
+        expect(need.dialog.unanswerable).toBe(gaps.questions);
         expect([code, need.remedy]).toEqual([1, expect.stringContaining("in its window")]);
         await answerInTerminal(question);
       } else {

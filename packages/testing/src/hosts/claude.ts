@@ -3,6 +3,7 @@ import type { TestHost } from "./host.ts";
 import { colourQuestion } from "./question.ts";
 
 const key = "sk-ant-made-up-for-the-scripted-model";
+const shell = (command: string) => ({ call: { name: "Bash", input: { command } } });
 const approval = { shows: "Do you want to proceed?", keys: ["Enter"] };
 
 export const claude: TestHost = {
@@ -13,8 +14,9 @@ export const claude: TestHost = {
   ready: /^❯/m,
   quit: "/exit",
   controls: {
-    shell: (command) => ({ call: { name: "Bash", input: { command } } }),
+    shell,
     approval,
+    guarded: { ...approval, open: shell },
     dialog: { ...approval, open: () => ({ call: { name: "Bash", input: { command: "touch approved" } } }) },
     question: {
       open: () => ({ call: { name: "AskUserQuestion", input: colourQuestion } }),

@@ -1,6 +1,15 @@
 import { provideNpmCommand } from "../programs.ts";
 import type { TestHost } from "./host.ts";
 
+const guarded = {
+  open(cmd: string) {
+    const input = { cmd, login: false, sandbox_permissions: "require_escalated", justification: "May I?" };
+    return { call: { name: "exec_command", input } };
+  },
+  shows: "Would you like to run",
+  keys: ["Enter"],
+};
+
 export const codex: TestHost = {
   command: "codex",
   provide: async () => [await provideNpmCommand("codex", "@openai/codex", "0.177.3")],
@@ -10,14 +19,8 @@ export const codex: TestHost = {
   quit: "/quit",
   controls: {
     shell: (cmd) => ({ call: { name: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } } }),
-    dialog: {
-      open() {
-        const input = { cmd: "touch approved", sandbox_permissions: "require_escalated", justification: "May I?" };
-        return { call: { name: "exec_command", input } };
-      },
-      shows: "Would you like to run",
-      keys: ["Enter"],
-    },
+    guarded,
+    dialog: { ...guarded, open: () => guarded.open("touch approved") },
     outlivesTerminal: true,
     subagent: { start: (prompt) => ({ call: { name: "multi_agent_v1.spawn_agent", input: { message: prompt } } }) },
     compact: "/compact",

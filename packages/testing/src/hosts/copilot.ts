@@ -32,6 +32,7 @@ export const copilot: TestHost = {
   controls: {
     shell,
     approval,
+    guarded: { ...approval, open: shell },
     dialog: { ...approval, open: () => shell("touch allowed") },
     subagent: {
       start: (prompt) => ({

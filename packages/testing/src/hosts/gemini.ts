@@ -1,5 +1,6 @@
 import { provideNpmCommand } from "../programs.ts";
 import type { TestHost } from "./host.ts";
+import { colourQuestion } from "./question.ts";
 
 const shell = (command: string) => ({ call: { name: "run_shell_command", input: { command } } });
 const approval = { shows: "Allow once", keys: ["Enter"] };
@@ -15,7 +16,9 @@ export const gemini: TestHost = {
   controls: {
     shell,
     approval,
+    guarded: { ...approval, open: shell },
     dialog: { ...approval, open: () => shell("touch allowed") },
+    question: { open: () => ({ call: { name: "ask_user", input: colourQuestion } }), shows: "1. Red", keys: ["Enter"] },
     afterFailure: { shows: "Keep trying", keys: ["Escape"] },
     giveUpOn: "Please retry in 60s.",
     subagent: {

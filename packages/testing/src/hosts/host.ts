@@ -45,7 +45,7 @@ export interface HostControls {
   shell(command: string, request: ModelRequest): ModelReply;
   /** Set if the host asks before it runs that command. */
   approval?: HostDialog;
-  /** For a host with no `approval`: how it is made to ask about a command that starts with `sh guarded-`. */
+  /** How it is made to ask about a command that starts with `sh guarded-`. With it, the suite answers from outside. */
   guarded?: HostApproval;
   /** The model's question "Which colour?", with the choices Red and Blue. */
   question?: HostDialog & { open(request: ModelRequest): ModelReply };

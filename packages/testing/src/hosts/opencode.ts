@@ -1,16 +1,22 @@
 import { freePort } from "../port.ts";
 import { provideNpmCommand } from "../programs.ts";
 import type { HostControls, TestHost } from "./host.ts";
+import { colourQuestion } from "./question.ts";
 
-const question = { header: "Colour", question: "Which colour?", options: [{ label: "Red", description: "Warm" }] };
+const question = {
+  open: () => ({ call: { name: "question", input: colourQuestion } }),
+  shows: "Type your own answer",
+  keys: ["Enter"],
+};
+const bash = (command: string) => ({ call: { name: "bash", input: { command, description: "Runs a script" } } });
+const shell = (command: string) => ({ call: { name: "shell", input: { command } } });
+const approval = { shows: "Allow once", keys: ["Enter"] };
 
 const controls: HostControls = {
-  shell: (command) => ({ call: { name: "bash", input: { command, description: "Runs a script" } } }),
-  dialog: {
-    open: () => ({ call: { name: "question", input: { questions: [question] } } }),
-    shows: "Type your own answer",
-    keys: ["Enter"],
-  },
+  shell: bash,
+  guarded: { ...approval, open: bash },
+  question,
+  dialog: question,
   subagent: {
     start: (prompt) => ({ call: { name: "task", input: { description: "Count", prompt, subagent_type: "general" } } }),
   },
@@ -38,6 +44,7 @@ export const opencode: TestHost = {
       $schema: "https://opencode.ai/config.json",
       model: "mock/scripted",
       autoupdate: false,
+      permission: { bash: { "sh guarded-*": "ask" } },
       enabled_providers: ["mock"],
       provider: {
         mock: {
@@ -65,7 +72,8 @@ export const opencode2: TestHost = {
       start: (prompt) => ({ call: { name: "subagent", input: { description: "Count", prompt, agent: "general" } } }),
     },
     giveUpOn: "Quota exceeded.",
-    shell: (command) => ({ call: { name: "shell", input: { command } } }),
+    shell,
+    guarded: { ...approval, open: shell },
   },
   async configure(box, modelUrl) {
     await opencode.configure(box, modelUrl);

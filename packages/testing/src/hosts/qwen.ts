@@ -1,5 +1,6 @@
 import { provideNode22, provideNpmCommand } from "../programs.ts";
 import type { TestHost } from "./host.ts";
+import { colourQuestion } from "./question.ts";
 
 const shell = (command: string) => ({ call: { name: "run_shell_command", input: { command } } });
 const approval = { shows: "allow once", keys: ["Enter"] };
@@ -14,6 +15,7 @@ export const qwen: TestHost = {
   controls: {
     shell,
     approval,
+    guarded: { ...approval, open: shell },
     dialog: { ...approval, open: () => shell("touch allowed") },
     subagent: {
       start: (prompt) => ({
@@ -23,6 +25,11 @@ export const qwen: TestHost = {
       report: "<task-notification>",
     },
     compact: "/compress",
+    question: {
+      open: () => ({ call: { name: "ask_user_question", input: colourQuestion } }),
+      shows: "1. Red",
+      keys: ["Enter"],
+    },
     escape: ["Escape"],
     oneOff: (prompt) => ["-p", prompt],
   },
