@@ -752,6 +752,9 @@ importers:
       '@bridge-harness/qwen':
         specifier: workspace:^
         version: link:../../adapters/qwen
+      '@bridge-harness/review':
+        specifier: workspace:^
+        version: link:../review
       '@bridge-harness/share':
         specifier: workspace:^
         version: link:../share
@@ -1167,6 +1170,31 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
 
+  packages/review:
+    dependencies:
+      '@bridge-harness/core':
+        specifier: workspace:^
+        version: link:../core
+      '@bridge-harness/headless':
+        specifier: workspace:^
+        version: link:../headless
+      '@bridge-harness/system':
+        specifier: workspace:^
+        version: link:../system
+      '@bridge-harness/tasks':
+        specifier: workspace:^
+        version: link:../tasks
+      '@bridge-harness/usage':
+        specifier: workspace:^
+        version: link:../usage
+      '@bridge-harness/workers':
+        specifier: workspace:^
+        version: link:../workers
+    devDependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+
   packages/share:
     dependencies:
       '@bridge-harness/broker-ws':
@@ -1540,6 +1568,9 @@ importers:
       '@bridge-harness/qwen':
         specifier: workspace:^
         version: link:../adapters/qwen
+      '@bridge-harness/review':
+        specifier: workspace:^
+        version: link:../packages/review
       '@bridge-harness/share':
         specifier: workspace:^
         version: link:../packages/share

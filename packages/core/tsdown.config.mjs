@@ -4,6 +4,7 @@ export default bundle({
   index: "src/index.ts",
   internal: "src/internal.ts",
   guards: "src/guards/index.ts",
+  uncommitted: "src/attachments/diff.ts",
   search: "src/history/search.ts",
   "stand-in": "src/stand-in/index.ts",
 });

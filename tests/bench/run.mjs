@@ -21,6 +21,7 @@ const parts = [
   "share",
   "hosts",
   "dialogs",
+  "review",
   "dashboard",
 ];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : parts;

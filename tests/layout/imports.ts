@@ -16,7 +16,7 @@ const layers = [
   ["packages/kit"],
   ["packages/mcp", "packages/skills"],
   ["adapters/", "packages/dashboard", "packages/gateway", "packages/workers"],
-  ["packages/agent"],
+  ["packages/agent", "packages/review"],
   ["packages/cli"],
 ];
 const testing = "packages/testing";

@@ -5,7 +5,7 @@ import { checkout } from "./machine.ts";
 
 test("the workflows pass actionlint", async () => {
   const box = await newAccount();
-  const files = ["ci", "release"].map((name) => `.github/workflows/${name}.yml`);
+  const files = [".github/workflows/ci.yml", ".github/workflows/release.yml", "examples/review.yml"];
   const outcome = await box.run([await provideProgram("actionlint"), ...files], { cwd: checkout });
   expect(outcome).toMatchObject({ code: 0, stdout: "" });
 });

@@ -1,6 +1,6 @@
 import { BridgeError } from "@bridge-harness/core";
 import type { DenyRules } from "@bridge-harness/core/guards";
-import type { Headless, Permissions } from "@bridge-harness/headless";
+import type { Headless, Permissions, Turn } from "@bridge-harness/headless";
 import { modelHeadless } from "@bridge-harness/model";
 import { hasCode } from "@bridge-harness/system";
 import { allAdapters, builtInAdapters, findAdapter, isNamed } from "./hosts.ts";
@@ -25,8 +25,11 @@ export async function backendNames(): Promise<string[]> {
 /** A project says once, to whichever host its people use, what no model may read. */
 async function underEveryHostsRules(backend: Headless): Promise<Headless> {
   const adapters = await allAdapters(process.env);
-  const denyRules: DenyRules = (place) => adapters.flatMap((adapter) => adapter.denyRules?.(place) ?? []);
-  return { ...backend, run: (turn) => backend.run({ ...turn, denyRules }) };
+  const rulesFor =
+    (turn: Turn): DenyRules =>
+    (place) =>
+      [turn, ...adapters].flatMap((each) => each.denyRules?.(place) ?? []);
+  return { ...backend, run: (turn) => backend.run({ ...turn, denyRules: rulesFor(turn) }) };
 }
 
 export function warnOfCaveats({ caveats = {} }: Headless, permissions: Permissions): void {

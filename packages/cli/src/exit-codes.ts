@@ -1,6 +1,6 @@
 import { hasCode } from "@bridge-harness/system";
 
-export const exitCodes = { failed: 1, usage: 2, unknown: 3, broker: 4, noAnswer: 5, taken: 6 } as const;
+export const exitCodes = { failed: 1, usage: 2, unknown: 3, broker: 4, noAnswer: 5, taken: 6, rejected: 7 } as const;
 
 const byErrorCode = Object.entries({
   INVALID_INPUT: exitCodes.usage,

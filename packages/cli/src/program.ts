@@ -18,6 +18,7 @@ import { addMailCommands } from "./commands/mail.ts";
 import { addNotifyCommands } from "./commands/notify.ts";
 import { addPeekCommands } from "./commands/peek.ts";
 import { addReserveCommands } from "./commands/reserve.ts";
+import { addReviewCommands } from "./commands/review.ts";
 import { addSetupCommands } from "./commands/setup.ts";
 import { addShareCommands } from "./commands/share.ts";
 import { addSpawnCommands } from "./commands/spawn.ts";
@@ -54,7 +55,7 @@ const groups: readonly (readonly [heading: string, ...add: ((program: Command) =
     addWrapCommands,
   ],
   ["With colleagues:", addShareCommands],
-  ["Without a terminal:", addWorkerCommands],
+  ["Without a terminal:", addReviewCommands, addWorkerCommands],
   ["Other frameworks:", addGatewayCommands],
   ["Plumbing:", addKeeperCommands, addBrokerCommands, addMcpCommand],
 ];
@@ -80,7 +81,7 @@ export async function run(argv: readonly string[]): Promise<void> {
   refuseRepeatedFlags(program);
   // Mail that was not printed has not been acknowledged. After EPIPE, the reader of a pipe has seen enough.
   process.stdout.on("error", (error) => {
-    if (hasCode(error, "EPIPE")) process.exit(0);
+    if (hasCode(error, "EPIPE")) process.exit();
     console.error(outputFailed(error).message);
     process.exit(exitCodes.failed);
   });

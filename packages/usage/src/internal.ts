@@ -13,6 +13,7 @@ export { addressOf, ownerOf, raiseCommand, type Standing, standingText, stopsWor
 export { teamOf } from "./budgets/team-of.ts";
 export type { OwnPrices } from "./costs/prices.ts";
 export { type Grouping, readQuotas, readUsage, type UsageQuery, type UsageRow, withUsage } from "./costs/read.ts";
+export { spendingOf } from "./costs/requests.ts";
 export { dollarsText, estimateNote, figureText, type Spending, spendingText, totalOf } from "./costs/spending.ts";
 export * from "./index.ts";
 export { gatherReport } from "./report/gather.ts";

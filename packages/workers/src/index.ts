@@ -14,4 +14,4 @@ export {
 } from "./manage.ts";
 export { conversationIn, runPromptLoop } from "./prompt-loop.ts";
 export { runSupervisor, type SupervisorOptions } from "./supervisor.ts";
-export { cutShort, endOf } from "./turn.ts";
+export { cutShort, endOf, runTurn } from "./turn.ts";

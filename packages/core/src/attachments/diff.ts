@@ -16,7 +16,7 @@ export interface Diff {
   readonly summary: string;
 }
 
-interface Change {
+export interface Change {
   /** From the repository's root. */
   readonly path: string;
   readonly isNew: boolean;
@@ -34,15 +34,24 @@ const prefixes = ["--src-prefix=a/", "--dst-prefix=b/"];
 const diff = ["diff", "--ignore-submodules=dirty"];
 const mostNamed = 20;
 
-/**
- * All that differs from HEAD, with the new files that git does not ignore, but for the files that `rules` deny and new
- * ones that look like secrets. The person's index is left as it is.
- */
+/** The uncommitted work as an attachment. */
 export async function uncommittedDiff(cwd: string, rules: readonly DenyRule[]): Promise<Diff> {
   const root = projectRoot(cwd);
   if (!isRepository(root)) {
     throw new BridgeError("INVALID_INPUT", `${diffOfWork} needs a git repository, and ${quote(root)} is in none.`);
   }
+  const { changes, patch } = await uncommittedChanges(root, rules);
+  return described(root, changes, patch);
+}
+
+/**
+ * All that differs from HEAD, with the new files that git does not ignore, but for the files that `rules` deny and new
+ * ones that look like secrets. The person's index is left as it is.
+ */
+export async function uncommittedChanges(
+  root: string,
+  rules: readonly DenyRule[],
+): Promise<{ readonly changes: readonly Change[]; readonly patch: Buffer }> {
   const line = async (...args: string[]): Promise<string> => (await askGit(root, args)).toString().trim();
   const index = resolve(root, await line("rev-parse", "--git-path", "index"));
   const base =
@@ -65,7 +74,7 @@ export async function uncommittedDiff(cwd: string, rules: readonly DenyRule[]): 
     const excluded = changes.filter(
       (change) => change.objection && (added.has(change) || !(change.isNew && change.isUntracked)),
     );
-    return described(root, changes, await patchOf(git, base, excluded));
+    return { changes, patch: await patchOf(git, base, excluded) };
   } finally {
     await rm(dirname(ownIndex), { recursive: true, force: true });
   }

@@ -1,0 +1,3 @@
+import { bundle } from "../../tsdown.base.mjs";
+
+export default bundle({ index: "src/index.ts" });
