@@ -83,7 +83,7 @@ test("each turn counts its own tokens, cached ones included, and its part of the
 test("--acp and a team file's acp run any command, and only at full", async () => {
   const { box, run, ok, json } = await stage();
   await box.addCommand("my agent", tiny);
-  const add = ["worker", "add", "w", "--acp", `"my agent" 'a b' $HOME`];
+  const add = ["worker", "add", "w", "--acp", `"my agent" 'a b' $HOME ~/c`];
   const refused = { code: 2, stderr: expect.stringContaining("--permissions full") };
   expect(await run(add)).toMatchObject(refused);
   expect((await run(["worker", "add", "w", "--acp", "'open"])).stderr).toContain("is no command");
@@ -92,7 +92,12 @@ test("--acp and a team file's acp run any command, and only at full", async () =
     "NOT_ALLOWED",
   );
   await ok([...add, "--permissions", "full"]);
-  expect(await ok(["ask", "--to", "w", "arguments"])).toContain('["a b","$HOME"]');
+  expect(await ok(["ask", "--to", "w", "arguments"])).toContain(JSON.stringify(["a b", "$HOME", `${box.home}/c`]));
+  expect(await ok(["peek", "w"])).toContain("a b");
+  await run(["ask", "--to", "w", "cost"]);
+  // The first turn reported nothing, so the total is unknown.
+  const spent = [{ agent: "w", dollars: null, atLeast: { cachedTokens: 90, dollars: 0.25 } }];
+  await expect.poll(() => json("usage"), { interval: 500 }).toMatchObject(spent);
   expect(await run(["worker", "update", "w", "--permissions", "edit"])).toMatchObject(refused);
 
   gitIn(box).git(box.cwd, "init", "-b", "main");

@@ -15,5 +15,8 @@ export const headless: Headless = acpHeadless({
   mcpEntry: { tools: ["*"] },
   notice: /^Info: (Disabled tools|Unknown tool name)/,
   failure: /^Error: (.+)/s,
-  caveats: ["The hooks and MCP servers in your Copilot CLI settings start."],
+  caveats: [
+    "The hooks and MCP servers in your Copilot CLI settings start.",
+    "Copilot CLI does not tell if an answer is still cut short after it has asked for the rest.",
+  ],
 });

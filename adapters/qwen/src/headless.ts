@@ -24,4 +24,5 @@ export const headless: Headless = acpHeadless({
   mcpEntry: { trust: true, alwaysLoadTools: true },
   startsServersLate: true,
   usageInMeta: "usage",
+  caveats: ["Qwen Code does not tell if an answer is still cut short after it has asked for the rest."],
 });

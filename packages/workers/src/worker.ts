@@ -29,6 +29,8 @@ export interface WorkerParts {
 
 /** The waits between the attempts at one message. */
 const backoffMs = [2000, 8000];
+/** Another attempt would end the same way, or break its level again. */
+const lastingCauses = ["USAGE_LIMIT", "CANNOT_RESUME", "NOT_ALLOWED"];
 const keepsMail = "a worker is handed its mail one message at a time. End this turn to get the next.";
 
 /** A failed turn is not saved, so the model knows nothing of what it did in one. */
@@ -131,7 +133,7 @@ export class Worker {
       } catch (error) {
         if (signal.aborted) break;
         log(`failed: ${messageOf(error)}`);
-        if (hasCode(error, "USAGE_LIMIT")) return { failure: `gave up: ${messageOf(error)}` };
+        if (lastingCauses.some((code) => hasCode(error, code))) return { failure: `gave up: ${messageOf(error)}` };
         const waitMs = backoffMs[attempt];
         if (waitMs === undefined) return { failure: `gave up after ${attempt + 1} attempts: ${messageOf(error)}` };
         await Promise.allSettled([sleep(waitMs, undefined, { signal })]);

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { BridgeError, isWindows, messageOf, quote } from "@bridge-harness/system";
 import type { Headless } from "../backend.ts";
 import { acpHeadless } from "./headless.ts";
@@ -21,5 +22,5 @@ async function splitCommand(typed: string): Promise<string[]> {
   }
   if (!words[0]) throw refusal("it names no program");
   if (/^\w+=/.test(words[0])) throw refusal("no shell runs it. Put `env` before its variables");
-  return words;
+  return words.map((word) => word.replace(/^~(?=[\\/])/, () => homedir()));
 }
