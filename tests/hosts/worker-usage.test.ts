@@ -1,10 +1,11 @@
 import { connect } from "@bridge-harness/kit";
 import { callBridge, hold, hosts, prepareHost } from "@bridge-harness/testing";
-import { readUsage } from "@bridge-harness/usage/internal";
+import { readQuotas, readUsage } from "@bridge-harness/usage/internal";
 import { expect, test } from "vitest";
 import { stage } from "../workers/stage.ts";
 
 const usage = { input: 1000, cached: 600, output: 30, thinking: 5 };
+const headers = { "x-codex-primary-used-percent": "42", "x-codex-primary-window-minutes": "300" };
 
 test.each(["claude", "codex", "gemini", "pi"])(
   "a worker on %s counts each request once: in mid-turn, in a turn that is stopped, and after a resume",
@@ -16,9 +17,10 @@ test.each(["claude", "codex", "gemini", "pi"])(
     box.defer(() => peer.close());
     const counted = async () => (await readUsage(peer, "agent")).find(({ agent }) => agent === "rev");
 
-    model.script = () => ({ text: "Hello.", usage });
+    model.script = () => ({ text: "Hello.", usage, headers });
     await peer.ask("rev", "Hi.");
     await expect.poll(counted).toMatchObject(model.usage);
+    await expect.poll(() => readQuotas(peer)).toEqual(name === "codex" ? [{ agent: "rev", window: "5h", usedPercent: 42 }] : []);
 
     model.script = (request) =>
       request.fresh.includes("List.") ? { ...callBridge(request, "list_files"), usage } : hold();

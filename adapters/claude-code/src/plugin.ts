@@ -33,7 +33,7 @@ export function pluginFiles({ node, packageFolder, env }: SetupContext): Record<
           { matcher: "NotebookEdit", ...served({ file: "tool_input.notebook_path" }) },
         ],
         PermissionRequest: [served({ tool: "tool_name", input: "tool_input", cwd: "cwd" }, dialogTool, dialogSeconds)],
-        PostToolBatch: [served()],
+        PostToolBatch: [served({ transcript: "transcript_path" })],
         Stop: [served({ words: "last_assistant_message", transcript: "transcript_path" })],
         StopFailure: [served({ words: "last_assistant_message", error: "error", transcript: "transcript_path" })],
         FileChanged: [

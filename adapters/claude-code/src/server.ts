@@ -11,7 +11,7 @@ import { configFolder, dialogTool, hookTool, host, toolPrefix } from "./names.ts
 import { blockingSetting, onBlockingSetting, settingsFiles } from "./settings.ts";
 import { shell } from "./shell.ts";
 import { Signals } from "./signals.ts";
-import { transcriptAt } from "./transcript.ts";
+import { transcriptAt, transcriptNamedIn } from "./transcript.ts";
 import { Wakes } from "./wake.ts";
 
 const { env } = process;
@@ -52,16 +52,18 @@ function joined(): Agent {
     held = agent.self.held > 0;
   });
   member = { agent, wakes };
-  record();
+  record(signals.transcript);
   return agent;
 }
 
 /** The host may have begun its first turn before this server started. */
-function record(file = signals.transcript): void {
+function record(file: string | undefined): void {
   if (file) membership.recorder?.follow(transcriptAt(file, performance.timeOrigin - startUpMs));
 }
 
 async function hook(input: unknown): Promise<string> {
+  // The file follows a session that moves to another folder.
+  if (member) record(transcriptNamedIn(input));
   return JSON.stringify(await answerHook(input, member ?? { agent: membership.agent }));
 }
 
@@ -86,7 +88,7 @@ if (!isOneOff) {
   signals.onSessionStart(
     (id, source) =>
       void follow(id, source)
-        .then(() => record())
+        .then(() => record(signals.transcript))
         .catch(report),
   );
   onBlockingSetting(settings, (setting) => member?.wakes?.block(setting));

@@ -20,6 +20,7 @@ const Answer = z.object({
     output_tokens: z.number(),
   }),
 });
+const Hook = z.object({ subagent: z.optional(z.literal("")), transcript: z.string() });
 const Line = z.discriminatedUnion("type", [
   z.object({ type: z.literal("assistant"), timestamp: z.string(), message: Answer }),
   z.object({
@@ -44,6 +45,11 @@ export function transcriptAt(file: string, since?: number): Transcript {
     subagents: () => jsonLinesIn(subagents, { recursive: true }),
     read,
   };
+}
+
+/** By one of the main conversation's hooks. */
+export function transcriptNamedIn(hookInput: unknown): string | undefined {
+  return Hook.safeParse(hookInput).data?.transcript;
 }
 
 /** The request behind a message. Each block of its content has a line of its own, with the figures so far. */

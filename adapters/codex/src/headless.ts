@@ -5,10 +5,12 @@ import {
   type Headless,
   lendTools,
   longestCallMs,
+  type RequestUsage,
   runProgram,
   type ToolServer,
   type Turn,
   type TurnResult,
+  totalOf,
   turnFailed,
   withScratchFolder,
 } from "@bridge-harness/headless/internal";
@@ -113,16 +115,24 @@ async function run(turn: Turn, scratch: string, server: ToolServer | undefined):
       }
     },
   });
-  const exit = await countWhile(running, () => transcript, turn);
+  const requests: RequestUsage[] = [];
+  const onUsage = (request: RequestUsage): void => {
+    requests.push(request);
+    turn.onUsage?.(request);
+  };
+  const exit = await countWhile(running, () => transcript, { ...turn, onUsage });
   if (!total) throw turnFailed("Codex", failure ?? exit.summary);
   return {
     content,
     model: turn.model ?? (await configuredModel(turn)),
-    // Codex counts from the start of the thread.
-    usage: {
-      inputTokens: Math.max(total.input_tokens - (earlier?.total.input_tokens ?? 0), 0),
-      outputTokens: Math.max(total.output_tokens - (earlier?.total.output_tokens ?? 0), 0),
-    },
+    // Codex counts from the start of the thread, so the difference also holds any turn that failed in between.
+    usage:
+      requests.length > 0
+        ? totalOf(requests)
+        : {
+            inputTokens: Math.max(total.input_tokens - (earlier?.total.input_tokens ?? 0), 0),
+            outputTokens: Math.max(total.output_tokens - (earlier?.total.output_tokens ?? 0), 0),
+          },
     state: JSON.stringify({ thread, total }),
   };
 }

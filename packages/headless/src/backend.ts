@@ -71,6 +71,8 @@ export interface Turn {
   readonly ask?: Dialogs["ask"];
   /** Call it for each request to the model, as soon as its figures are known. Otherwise the result's are counted. */
   onUsage?(request: RequestUsage): void;
+  /** How much of each allowance of a subscription is used. `window` is its length, such as `5h`. */
+  onQuota?(quota: readonly { window: string; usedPercent: number; resetsAt?: number }[]): void;
 }
 
 export interface TurnTool {

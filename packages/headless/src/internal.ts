@@ -1,4 +1,5 @@
 export { anyAgent, anyAgentName } from "./acp/any-agent.ts";
+export { totalOf } from "./acp/usage.ts";
 export { checkLevel, permissionLevels } from "./backend.ts";
 export * from "./index.ts";
 export { withEscapedAts } from "./program.ts";

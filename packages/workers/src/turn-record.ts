@@ -23,6 +23,7 @@ export class TurnRecord {
         this.#update(update);
         turn.onUpdate(update);
       },
+      onQuota: (quota) => this.#recorder.record([{ type: "quota", at: Date.now(), quota }]),
       onUsage: (request) => {
         this.#count(request);
         turn.onUsage?.(request);

@@ -10,7 +10,7 @@ import { lookMs, Reader } from "./reader.ts";
 export async function countWhile<T>(
   running: Promise<T>,
   find: () => Transcript | undefined,
-  { onUsage }: Pick<Turn, "onUsage">,
+  { onUsage, onQuota }: Pick<Turn, "onUsage" | "onQuota">,
 ): Promise<T> {
   if (!onUsage) return running;
   const since = Date.now();
@@ -22,7 +22,10 @@ export async function countWhile<T>(
     const transcript = reader ? undefined : find();
     if (transcript) reader = new Reader({ ...transcript, since });
     await reader?.catchUp((facts) => {
-      for (const fact of facts) if (fact.type === "request") onUsage?.({ inputTokens: 0, outputTokens: 0, ...fact });
+      for (const fact of facts) {
+        if (fact.type === "request") onUsage?.({ inputTokens: 0, outputTokens: 0, ...fact });
+        if (fact.type === "quota") onQuota?.(fact.quota);
+      }
     });
   }
 

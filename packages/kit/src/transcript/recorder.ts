@@ -97,14 +97,17 @@ export class Recorder {
       facts.filter((fact) => fact.type === "request"),
     );
     const quota = facts.findLast((fact) => fact.type === "quota")?.quota;
-    if (quota) await noteQuota(this.#agent, quota);
-    const steps = facts.filter(isStep).filter((step) => this.#isNew(step));
-    const entries = steps.flatMap((step) => entriesOf(step, this.#env));
-    if (entries.length === 0 && this.#isJournalWhole) return;
-    const file = journalFile(this.#env, this.#agent.self.id);
-    // A full disk must not stop the counting, on which a budget rests.
-    const [{ status }] = await Promise.allSettled([addToJournal(file, entries, this.#isJournalWhole)]);
-    this.#isJournalWhole = status === "fulfilled";
+    // Nothing else, such as a full disk, may hold up the counting, on which a budget rests.
+    await Promise.allSettled([quota && noteQuota(this.#agent, quota), this.#show(facts.filter(isStep))]);
+  }
+
+  async #show(steps: readonly Step[]): Promise<void> {
+    const entries = steps.filter((step) => this.#isNew(step)).flatMap((step) => entriesOf(step, this.#env));
+    const isWhole = this.#isJournalWhole;
+    if (entries.length === 0 && isWhole) return;
+    this.#isJournalWhole = false;
+    await addToJournal(journalFile(this.#env, this.#agent.self.id), entries, isWhole);
+    this.#isJournalWhole = true;
   }
 
   #isNew({ id }: Step): boolean {
