@@ -20,7 +20,9 @@ test.each(["claude", "codex", "gemini", "pi"])(
     model.script = () => ({ text: "Hello.", usage, headers });
     await peer.ask("rev", "Hi.");
     await expect.poll(counted).toMatchObject(model.usage);
-    await expect.poll(() => readQuotas(peer)).toEqual(name === "codex" ? [{ agent: "rev", window: "5h", usedPercent: 42 }] : []);
+    await expect
+      .poll(() => readQuotas(peer))
+      .toEqual(name === "codex" ? [{ agent: "rev", window: "5h", usedPercent: 42 }] : []);
 
     model.script = (request) =>
       request.fresh.includes("List.") ? { ...callBridge(request, "list_files"), usage } : hold();

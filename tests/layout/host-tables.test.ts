@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { builtInAdapters } from "../../packages/cli/src/hosts.ts";
 
 const adapters = (await builtInAdapters()).filter(({ gaps }) => gaps).sort((a, b) => a.title.localeCompare(b.title));
+const uncounted = (gaps) => [gaps.sideRequests, gaps.stoppedRequests].filter(Boolean);
 const yesOrNo = (able) => (able ? "yes" : "no");
 const reasons = (gaps, names) => [...new Set(names.flatMap((name) => gaps[name] ?? []))].join(" ");
 
@@ -57,7 +58,10 @@ test("the table of what each host can do is what the adapters declare", async ()
 test("the table of what each host counts is what the adapters declare", async () => {
   await expectTable("docs/peek.md", "What each host counts", [
     ["Host", "Counts every request"],
-    ...adapters.map(({ title, gaps }) => [title, gaps.sideRequests ? `no. ${gaps.sideRequests}` : "yes"]),
+    ...adapters.map(({ title, gaps }) => [
+      title,
+      uncounted(gaps).length > 0 ? `no. ${uncounted(gaps).join(" ")}` : "yes",
+    ]),
   ]);
 });
 

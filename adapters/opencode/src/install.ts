@@ -18,7 +18,11 @@ export const opencode: Adapter = {
   module: import.meta.url,
   headless,
   denyRules,
-  gaps: { questions: noForms, sideRequests: "It does not tell of its request for a title." },
+  gaps: {
+    questions: noForms,
+    stoppedRequests: "It tells of a request once its tools have ended, and may not if they are stopped.",
+    sideRequests: "It does not tell of its request for a title.",
+  },
   advice: "An OpenCode that is already running joins once it is restarted.",
   files({ scope, root, env }) {
     const user = scope === "user";

@@ -120,6 +120,8 @@ export interface Gaps {
   readonly shell?: string;
   /** It does not report the requests that it makes for itself, such as for a title or a summary. They are not counted. */
   readonly sideRequests?: string;
+  /** It does not report a request whose tool call was stopped. That is not counted. */
+  readonly stoppedRequests?: string;
 }
 
 /** Connects one host. A package offers its adapters as `export const adapters`. */

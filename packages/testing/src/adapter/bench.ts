@@ -25,7 +25,8 @@ type Gap =
   | "interrupt"
   | "stopCommand"
   | "shell"
-  | "sideRequests";
+  | "sideRequests"
+  | "stoppedRequests";
 
 export interface AdapterUnderTest {
   host: TestHost;

@@ -9,7 +9,7 @@ import { hold, type ModelReply, type ModelRequest } from "../model/script.ts";
 import { signalProcess } from "../processes.ts";
 import { until } from "../until.ts";
 import type { AdapterUnderTest, Bench, HostedAgent } from "./bench.ts";
-import { type Running, testCounting, testCountingAfterKill } from "./usage.ts";
+import { Counting, end, type Running } from "./usage.ts";
 
 /** A sender looks at its recipient every 1.5 s, so a notice that has not come after this long is not coming. */
 const noNoticeMs = 3500;
@@ -200,7 +200,13 @@ export function describeRequests(subject: AdapterUnderTest, running: () => Runni
       await agent.settled();
     });
 
-    testCounting(subject, controls, running);
+    const counting = new Counting(subject, controls, running);
+    counting.testWhileOnline();
+    if (controls.daemonKeepsTurn) {
+      counting.testThroughKill((resumed) => {
+        agent = resumed;
+      });
+    }
 
     test("a kill in mid-turn ends the request", async () => {
       const reply = hold();
@@ -214,11 +220,9 @@ export function describeRequests(subject: AdapterUnderTest, running: () => Runni
       // An adapter that outlives its host has time to say so itself.
       expect((await endingOf(message)).ending).toBe(controls.outlivesTerminal ? "closing-words" : "failed");
       await agent.becomes(({ status }) => status === "offline");
-      // A daemon that still waits for this would keep the resumed conversation busy.
-      reply.release("Finished unseen.");
     });
 
-    testCountingAfterKill(subject, controls, running);
+    if (!controls.daemonKeepsTurn) counting.testThroughKill(end);
 
     test("a one-off run is absent, and gets no lobby mail, until it uses a tool", async () => {
       const { box, peer } = bench;

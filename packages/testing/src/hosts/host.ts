@@ -70,6 +70,8 @@ export interface HostControls {
   };
   /** The line that has it summarize the conversation. Left out if it does not report that request. */
   compact?: string;
+  /** Set if a kill in mid-turn ends the agent, but leaves the turn with a daemon, so that a resume is not ready for mail. */
+  daemonKeepsTurn?: boolean;
   /** The keys that stop a turn. */
   escape: string[];
   /** For each of those keys, what the screen shows once that key would count. */

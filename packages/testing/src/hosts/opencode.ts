@@ -71,6 +71,7 @@ export const opencode2: TestHost = {
     subagent: {
       start: (prompt) => ({ call: { name: "subagent", input: { description: "Count", prompt, agent: "general" } } }),
     },
+    daemonKeepsTurn: true,
     giveUpOn: "Quota exceeded.",
     shell,
     guarded: { ...approval, open: shell },
