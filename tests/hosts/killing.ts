@@ -5,6 +5,11 @@ export async function paneOf(box: Sandbox, name: string) {
   return (await spawnedAgents(box.env)).find((each) => each.name === name)?.pane;
 }
 
+export async function screenOf(box: Sandbox, name: string) {
+  const pane = await paneOf(box, name);
+  return pane ? (await box.run(["tmux", "capture-pane", "-p", "-t", pane.id], { env: pane.address })).stdout : "";
+}
+
 /** Sends SIGKILL to the program that a member's pane runs, and resolves once the member has a new pane. */
 export async function killMember(box: Sandbox, name: string) {
   const { pid } = await until(`the pane of ${name}`, () => paneOf(box, name));

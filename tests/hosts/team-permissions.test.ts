@@ -5,7 +5,7 @@ import { hosts, prepareHost, startModel } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { createWorld, entryOf } from "../core/world.ts";
 import { gitIn } from "../repositories/git.ts";
-import { killMember } from "./killing.ts";
+import { killMember, screenOf } from "./killing.ts";
 
 const call = (name, input) => ({ call: { name, input } });
 const writes = {
@@ -46,10 +46,11 @@ test.for([
   { name: "codex", hasVariables: false },
   { name: "omp", scope: ["--project"], hasRead: false },
   { name: "opencode", scope: ["--project"], hasRead: false },
+  { name: "opencode2", cli: "opencode", hasRead: false },
 ])(
   "$name joins from a new worktree, edits and checks there with no dialog, with read changes nothing, and comes back from kill -9 as it was",
   async (row) => {
-    const { name, scope = [], other, hasRead = true, hasVariables = true } = row;
+    const { name, cli = name, scope = [], other, hasRead = true, hasVariables = true } = row;
     const { box, run, observe } = await createWorld();
     const worktree = `${box.cwd}.worktrees/api`;
     const shell = (command) => (request) => hosts[name].controls.shell(command, request);
@@ -73,14 +74,14 @@ test.for([
       await box.write(join(box.cwd, `${script}.mjs`), source);
     }
     const agents = [
-      ...(hasRead ? [{ name: "critic", cli: name, permissions: "read" }] : []),
-      { name: "api", cli: name, worktree: true, permissions: "edit", env: hasVariables ? ["SHOP=open"] : [] },
+      ...(hasRead ? [{ name: "critic", cli, permissions: "read" }] : []),
+      { name: "api", cli, worktree: true, permissions: "edit", env: hasVariables ? ["SHOP=open"] : [] },
     ];
     const team = { name: "shop", work: { check: "node check.mjs", review: hasRead ? "critic" : "user" }, agents };
     await box.write(join(box.cwd, "bridge-team.json"), team);
     const { git } = gitIn(box);
     for (const args of ["init", "add .", "commit -m Start"]) git(box.cwd, ...args.split(" "));
-    expect(await run(["setup", name, ...scope])).toMatchObject({ code: 0 });
+    expect(await run(["setup", cli, ...scope])).toMatchObject({ code: 0 });
 
     expect((await run(["team", "up"])).stdout.match(/is online/g)).toHaveLength(agents.length);
     const { number } = ownWorktree(worktree);
@@ -107,6 +108,8 @@ test.for([
     rmSync(join(worktree, "check.ran"));
     steps.api.push(shell("node check.mjs"));
     await killMember(box, "api");
+    // Its daemon loads the conversation anew for the new terminal, and ends a turn that began just before.
+    if (name === "codex") await expect.poll(() => screenOf(box, "api")).toContain("Ready.");
     await run(["send", "--to", "api", "Are you back?"]);
     const { text } = await model.requested(({ tools, text }) => tools.length > 0 && text.includes("Are you back?"));
     expect(text.match(/Make it, api|You are api/g).sort()).toEqual(["Make it, api", "You are api"]);

@@ -5,8 +5,7 @@ import type { InstalledHost, LaunchFlags } from "@bridge-harness/install/interna
 import { BridgeError, bridgeHome, quote } from "@bridge-harness/system";
 import { launchFlagsOf } from "./adapter-modules.ts";
 import { digestOf } from "./records.ts";
-import type { StartRequest } from "./request.ts";
-import type { Workplace } from "./workplace.ts";
+import type { StartRequest, Workplace } from "./request.ts";
 
 /** The host as `setup` recorded it: for the user, or else for the project that `folder` is in. */
 export async function hostFor(typed: string, folder: string, env: NodeJS.ProcessEnv): Promise<InstalledHost> {

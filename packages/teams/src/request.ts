@@ -1,6 +1,5 @@
 import type { Pane } from "@bridge-harness/terminal";
 import type { Membership } from "./members.ts";
-import type { Workplace } from "./workplace.ts";
 
 export interface SpawnRequest {
   /** A host that has been set up, by name or alias. */
@@ -29,6 +28,15 @@ export interface SpawnRequest {
 export interface StartRequest extends SpawnRequest {
   readonly membership?: Membership;
   readonly continuation?: Continuation;
+}
+
+export interface Workplace {
+  readonly cwd: string;
+  /** With a worktree: the same folder in the person's checkout. */
+  readonly original?: string;
+  readonly number?: number;
+  readonly variables: Readonly<Record<string, string>>;
+  readonly warning?: string;
 }
 
 /** What a member has from its earlier starts, and leaves for the next. */

@@ -3,16 +3,7 @@ import { resolve } from "node:path";
 import type { Agent } from "@bridge-harness/core";
 import { BridgeError, quote } from "@bridge-harness/system";
 import type { Membership } from "./members.ts";
-import type { StartRequest } from "./request.ts";
-
-export interface Workplace {
-  readonly cwd: string;
-  /** With a worktree: the same folder in the person's checkout. */
-  readonly original?: string;
-  readonly number?: number;
-  readonly variables: Readonly<Record<string, string>>;
-  readonly warning?: string;
-}
+import type { StartRequest, Workplace } from "./request.ts";
 
 export function folderOf(spawner: Agent, { cwd = "." }: StartRequest): string {
   const folder = resolve(spawner.self.cwd, cwd);
