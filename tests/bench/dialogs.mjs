@@ -23,6 +23,9 @@ async function measureOn(box, name) {
   box.defer(() => model.close());
   await prepareHost(box, host, model);
   await box.write(join(box.cwd, "guarded-round.sh"), 'touch "ran-$1"');
+  // What Copilot CLI stores once its person has always allowed the extension here.
+  const tool_approvals = [{ kind: "extension-permission-access", extensionName: "user:bridge-harness" }];
+  await box.write(".copilot/permissions-config.json", { locations: { [box.cwd]: { tool_approvals } } });
   await box.run(["node", cli, "setup", host.command]);
   const person = await connectPerson({ env: box.env, cwd: box.cwd });
   box.defer(() => person.close());

@@ -19,7 +19,9 @@ const Details = z.discriminatedUnion("type", [
   z.object({ type: z.literal("mcp"), serverName: z.string(), toolName: z.string() }),
   z.object({ type: z.literal("ask_user") }),
 ]);
-const OneChoice = z.object({ questions: z.tuple([z.object({ multiSelect: z.optional(z.literal(false)) })]) });
+const OneChoice = z.object({
+  questions: z.tuple([z.object({ type: z.literal("choice"), multiSelect: z.optional(z.literal(false)) })]),
+});
 
 const noKeyboard = "Gemini CLI takes an answer only as a key, and runs outside tmux and `bridge-harness wrap`.";
 const several = "Several of its subagents may be asking, and a key could answer the wrong one.";

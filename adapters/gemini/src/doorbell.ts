@@ -99,7 +99,7 @@ export class Doorbell {
   async answerDialog(sign: string, key: number | "escape"): Promise<boolean> {
     const terminal = await this.#terminal;
     const isShown = (screen: Screen): boolean =>
-      readScreen(screen).status === "waiting" && screen.lines.some((line) => line.includes(sign));
+      readScreen(screen).status === "waiting" && screen.lines.some((line) => line.replace(/ +/g, " ").includes(sign));
     const screen = await terminal?.look();
     if (!terminal || !screen || readScreen(screen).status !== "waiting") return false;
     const { obstacle = isShown(screen) ? undefined : "its screen shows something else" } = readScreen(screen);

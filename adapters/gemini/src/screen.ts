@@ -1,7 +1,7 @@
 import type { Status } from "@bridge-harness/core";
 import type { Screen } from "@bridge-harness/terminal";
 
-/** All that is ever typed into Gemini CLI. It holds no peer's text, and to a shell it is a comment. */
+/** The only text that is ever typed into Gemini CLI. It holds no peer's text, and to a shell it is a comment. */
 export const doorbell = "# bridge: new message";
 
 export interface Reading {

@@ -3,6 +3,7 @@ import type { TestHost } from "./host.ts";
 import { colourQuestion } from "./question.ts";
 
 const shell = (command: string) => ({ call: { name: "run_shell_command", input: { command } } });
+const questions = colourQuestion.questions.map((question) => ({ ...question, type: "choice" }));
 const approval = { shows: "Allow once", keys: ["Enter"] };
 
 export const gemini: TestHost = {
@@ -18,7 +19,11 @@ export const gemini: TestHost = {
     approval,
     guarded: { ...approval, open: shell },
     dialog: { ...approval, open: () => shell("touch allowed") },
-    question: { open: () => ({ call: { name: "ask_user", input: colourQuestion } }), shows: "1. Red", keys: ["Enter"] },
+    question: {
+      open: () => ({ call: { name: "ask_user", input: { questions } } }),
+      shows: /1\. +Red/,
+      keys: ["Enter"],
+    },
     afterFailure: { shows: "Keep trying", keys: ["Escape"] },
     giveUpOn: "Please retry in 60s.",
     subagent: {

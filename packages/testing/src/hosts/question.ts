@@ -1,5 +1,5 @@
 /** The input of the tool with which most hosts let a model ask a multiple-choice question. */
-export const colourQuestion: Record<string, unknown> = {
+export const colourQuestion: { questions: object[] } = {
   questions: [
     {
       header: "Colour",
