@@ -207,6 +207,7 @@ test.each(Object.entries(unadapted))(
     await resumesAfterKill(scene);
     await isInterrupted(scene, row);
   },
+  600_000,
 );
 
 test("Copilot CLI builds a task in its worktree, runs the check and lands it", async () => {

@@ -3,7 +3,7 @@ import { parseTypedJson } from "@bridge-harness/system/json";
 
 const variable = "OPENCODE_CONFIG_CONTENT";
 
-/** Version 2 asks its model before a session's MCP servers have started, but waits for those in its settings. */
+/** Only its settings can give our MCP server a long timeout, and have version 2 offer its tools directly. */
 function configured({ env, server, mcp, longestCallMs }: AcpStart, more: object = {}): AcpSettings {
   const entry = mcp && { type: "local", command: [mcp.command, ...mcp.args], environment: mcp.env, codemode: false };
   const ours = { mcp: entry && { [server]: entry }, experimental: { mcp_timeout: longestCallMs }, ...more };
@@ -27,6 +27,7 @@ export const headless: Headless = acpHeadless({
     });
   },
   serverInSettings: true,
+  startsServersLate: true,
   caveats: [
     "The plugins and MCP servers in your OpenCode settings start.",
     "OpenCode 1 reports the tokens of only the last request of a turn.",

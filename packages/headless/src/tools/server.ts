@@ -1,5 +1,5 @@
 import { createServer, type Socket } from "node:net";
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@bridge-harness/system";
 import { listenLocal } from "@bridge-harness/system/sockets";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
@@ -24,6 +24,9 @@ export async function serveTools<T>(
   async function listed(): Promise<void> {
     const server = await lister;
     await setImmediate();
+    await server.ping();
+    // One host takes up a list 100 ms later. Its timer is due before it can answer the second ping.
+    await sleep(300);
     await server.ping();
   }
 
