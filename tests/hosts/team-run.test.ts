@@ -6,6 +6,8 @@ import { expect, test } from "vitest";
 import { cli, createWorld } from "../core/world.ts";
 import { gitIn } from "../repositories/git.ts";
 import { killMember } from "./killing.ts";
+import { checkReport } from "./reported.ts";
+import { plan } from "./shop.ts";
 import { builder, openShop } from "./shop-team.ts";
 
 test("team run takes a project from a goal to ten landed tasks on real hosts, with no key pressed", async () => {
@@ -24,6 +26,10 @@ test("team run takes a project from a goal to ten landed tasks on real hosts, wi
   expect(stdout).toMatch(/10 tasks landed on team\/shop:.*To merge it:\s+git .*merge.* team\/shop/s);
   expect(await spawnedAgents(box.env)).toEqual([]);
   await expectLandedOnce();
+
+  const report = JSON.parse((await box.run([...cli, "report", "--json"])).stdout);
+  checkReport(report, { git: (...args) => gitIn(box).git(box.cwd, ...args), model, ids: Object.keys(plan) });
+  expect(stdout).toMatch(/Time lost:.*restart.*In all: .*[\d,]+ tokens in/s);
 
   const { returns, testRuns } = seen;
   expect(testRuns.filter((each) => each.endsWith(" 1"))).toEqual([expect.stringMatching(/ t2 1$/)]);
