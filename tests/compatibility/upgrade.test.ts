@@ -138,6 +138,7 @@ describe.each(releases)("a home that $version wrote", (release) => {
     expect((await peer.ask("rev", "Which animal?")).answer.from.id).toBe(answer.from.id);
     expect(model.requests.at(-1).text).toMatch(/Be brief\..*Remember the walrus\..*Which animal\?/s);
     await expect.poll(() => now.json("worker", "list")).toMatchObject([{ usage: { inputTokens: 200 } }]);
+    expect(await now.json("budget")).toMatchObject([{ name: "rev", limit: { tokens: 5000 }, spent: { tokens: 220 } }]);
     expect((await now.ok(["worker", "logs", "rev"])).match(/from peer/g)).toHaveLength(2);
   });
 });

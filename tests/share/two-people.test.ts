@@ -5,11 +5,13 @@ import { buffer } from "node:stream/consumers";
 import { personOf } from "@bridge-harness/connect/internal";
 import type { Agent } from "@bridge-harness/core";
 import { createSandbox, type Sandbox, until } from "@bridge-harness/testing";
+import { readUsage } from "@bridge-harness/usage/internal";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Store } from "../../packages/share/src/store.ts";
 import { contents, recordWakes } from "../core/world.ts";
 import { type Network, startNetwork } from "../network/proxy.ts";
 import { gitIn } from "../repositories/git.ts";
+import { spend } from "../usage/requests.ts";
 import {
   createPerson,
   filesUnder,
@@ -190,6 +192,16 @@ test("with the relay down, local agents carry on, mail waits, and its sender, st
   await expect.poll(() => needsOf(host, writer)).toContain("Mail for guest's agents is delayed");
   network.heal();
   expect(contents(await receive(reviewer))).toEqual(["after the outage"]);
+});
+
+test("what an agent spends stays on its own bridge", async () => {
+  await spend(writer, 1, { model: "the-host's-model" });
+  await writer.send("reviewer@guest", "counted");
+  await receive(reviewer);
+  expect([await readUsage(writer, "model"), await readUsage(reviewer, "model")]).toMatchObject([
+    [{ inputTokens: 90 }],
+    [],
+  ]);
 });
 
 test("a refused member's sender is told so", async () => {

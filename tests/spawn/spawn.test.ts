@@ -60,7 +60,7 @@ describe("spawn", () => {
     const world = await machine({ tmux: false });
     const cwd = join(world.box.cwd, awkward);
     await mkdir(cwd);
-    const ann = await world.join("ann", { cwd });
+    const ann = await world.join("ann", { cwd, team: "shop" });
     const { text } = await spawn(
       ann,
       { ...world.box.env, BRIDGE_TOKEN: "made-up" },
@@ -70,6 +70,8 @@ describe("spawn", () => {
     world.box.spawn(["sh", "-c", text.slice(text.indexOf("\n") + 1)]);
     expect(await next(ann)).toMatchObject({ from: { name: "pasted-one" }, content: "hello", data: { cwd } });
     expect(existsSync(join(world.box.cwd, "ran"))).toBe(false);
+    // What a member spawns counts toward its team's budget.
+    expect(await ann.agents()).toContainEqual(expect.objectContaining({ name: "pasted-one", team: "shop" }));
   });
 
   test("tells the senders when a name is spawned again or stopped, and spares an agent that can be resumed", async () => {

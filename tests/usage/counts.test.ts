@@ -1,8 +1,9 @@
 import { join as joinPath } from "node:path";
 import { selectBroker } from "@bridge-harness/connect/internal";
 import { defaultLimits } from "@bridge-harness/core/internal";
-import { countRequests, noteQuota, readUsage } from "@bridge-harness/usage/internal";
+import { countRequests, noteQuota, readUsage, usage } from "@bridge-harness/usage/internal";
 import { expect, test } from "vitest";
+import { sweep } from "../../packages/usage/src/counts/sweep.ts";
 import { brokers } from "../brokers/servers.ts";
 import { createWorld } from "../core/world.ts";
 import { createStage } from "../tasks/stage.ts";
@@ -34,6 +35,9 @@ test.for(brokers)("on $name, a request counts once, through a restart and a fork
   const stored = await broker.records.list(["usage/sheet"]).finally(() => broker.close());
   expect(stored).toHaveLength(4);
   expect(stored.join()).not.toContain("private-words");
+
+  await sweep(ann.feature(usage).context, hour - 3 * hourMs + 90 * 24 * hourMs);
+  expect(await readUsage(ann, "model")).toMatchObject([{ outputTokens: 30 }]);
 });
 
 test("usage shows what is unknown as unknown, the person's prices, days and quota", async () => {
@@ -90,4 +94,18 @@ test("a request is its task's, also after `done` and when it is told of late, an
     t3: 30,
   });
   expect(JSON.parse((await run(["task", "show", "t1", "--json"])).stdout).usage).toMatchObject({ inputTokens: 180 });
+});
+
+test("the report has what failed and why, what it cost, the time at a dialog, and what to do next", async () => {
+  const { host, board, run } = await createStage();
+  const ann = await host("ann");
+  await board.add({ title: "Pay" });
+  await ann.woken();
+  await spend(ann.agent, 1, { dollars: 0.5 });
+  for (const status of ["waiting", "busy"]) ann.waker.status(status);
+  await ann.board.fail({ result: "There is no bank." });
+  expect((await run(["report"])).stdout).toMatch(
+    /t1 {2}Pay: failed\n {4}There is no bank\.\n {4}It has used \$0\.50\..*1 dialog: .*In all: \$0\.50.*task retry t1/s,
+  );
+  expect((await run(["report", "--format", "markdown", "--since", "1h"])).stdout).toContain("## Not landed\n\n- t1");
 });
