@@ -26,6 +26,7 @@ describeAdapter("The built-in agent", {
         start: (prompt) => ({ call: { name: "subagent", input: { subagent_type: "general-purpose", prompt } } }),
       },
       compact: "/compact",
+      forget: { compact: "/compact", clear: "/clear" },
       escape: ["Escape"],
       oneOff: (prompt) => ["-p", prompt],
     },

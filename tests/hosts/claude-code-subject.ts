@@ -22,7 +22,7 @@ export const withSocket: AdapterUnderTest = {
 /** Claude Code has no switch for its inbox socket, so the server is kept from hearing of it. */
 export const withoutSocket: AdapterUnderTest = {
   ...withSocket,
-  adapter: { gaps: { interrupt: "It needs the inbox socket." } },
+  adapter: { gaps: { ...adapters[0].gaps, interrupt: "It needs the inbox socket." } },
   doorbell,
   async setup(box) {
     const outcome = await withSocket.setup(box);

@@ -42,6 +42,18 @@ test("mail whose request fails stays unread, and comes once with the person's ne
   expect(copiesOf("Dropped.")).toBe(1);
 });
 
+test("a conversation that it compresses by itself is followed by the briefing", async () => {
+  const { id, name, host, project } = bench.peer.self;
+  await bench.peer.ledger.keepBriefing(agent.id, { from: { id, name, host, project }, content: "You keep the books." });
+  await prompt("Fill it up", () => ({ text: "Full.", usage: { input: 900_000, output: 10 } }));
+  await agent.shown("Full.");
+  await agent.settled();
+  await prompt("Go further", (request) => callBridge(request, "whoami"));
+  await until("the briefing", async () => copiesOf("You keep the books.") + (await agent.entry()).unread > 0);
+  await bench.ping(agent, "compressed");
+  expect(copiesOf("You keep the books.")).toBe(1);
+});
+
 test.each([
   ["after a tool", "whoami"],
   ["in the result of read", "read"],

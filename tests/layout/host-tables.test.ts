@@ -35,6 +35,15 @@ test("the table of hosts is what the adapters declare", async () => {
   ]);
 });
 
+test("the table of what each host reports of limits and lost context is what the adapters declare", async () => {
+  const setbacks = { limitEnd: "End of a limit", compaction: "Compaction", clearing: "Clearing" };
+  const names = Object.keys(setbacks);
+  await expectTable("docs/usage-limits.md", "What each host reports", [
+    ["Host", ...Object.values(setbacks), "Why not"],
+    ...adapters.map(({ title, gaps }) => [title, ...names.map((gap) => yesOrNo(!gaps[gap])), reasons(gaps, names)]),
+  ]);
+});
+
 test("the table of what each host can do is what the adapters declare", async () => {
   const columns = {
     closingWords: "Closing words",

@@ -1,5 +1,6 @@
 import { until } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
+import { contents } from "../core/world.ts";
 import { createStage } from "./stage.ts";
 
 const goOn = "Go on with that work";
@@ -110,4 +111,23 @@ test("a passing failure is tried again where it was, and needs nobody", async ()
   ann.end({ failure: "529 Overloaded" });
   expect((await bob.woken()).text).toContain("529 Overloaded");
   expect(await board.get("t1")).toMatchObject({ attempts: 1 });
+});
+
+test("a holder that loses its context is given its briefing and its task again, once, in a running turn too", async () => {
+  const { host, board, lead } = await createStage();
+  const ann = await host("ann");
+  const { id, name, project } = lead.agent.self;
+  await lead.agent.ledger.keepBriefing("ann", { from: { id, name, project, host: "x" }, content: "You build." });
+  await board.add({ title: "job", details: "With care." });
+  await ann.woken();
+  const again = [expect.stringContaining("You build."), expect.stringMatching(/Task t1: job.*With care.*still yours/s)];
+
+  ann.waker.contextLost();
+  await until("both", () => ann.agent.self.unread >= 2);
+  expect(await ann.waker.take()).toBeUndefined();
+  expect(contents(await ann.agent.read())).toEqual(again);
+
+  ann.waker.contextLost({ inTurn: true });
+  await until("both", () => ann.agent.self.unread >= 2);
+  expect(contents((await ann.waker.take()).messages)).toEqual(again);
 });

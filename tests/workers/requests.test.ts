@@ -120,8 +120,10 @@ test("a worker's final answer finishes its task, and its author is sent that onc
 });
 
 test.each(kinds)("a %s that meets its usage limit passes its task to an agent that can work", async (kind) => {
-  const { box, model, helper } = await withRev(kind, ["--permissions", "edit"]);
-  model.script = () => ({ status: 400, message: "Usage limit reached." });
+  const { box, model } = await withRev(kind, ["--permissions", "edit"]);
+  model.script = () => ({ status: 429, headers: { "retry-after": "3600" } });
+  const helper = await connect({ env: box.env, name: "builder", cwd: box.cwd, duty: "work" });
+  box.defer(() => helper.close());
   const lead = await connect({ env: box.env, name: "lead", cwd: box.cwd, limits: { taskGraceSeconds: 1 } });
   box.defer(() => lead.close());
   await lead.feature(tasks).add({ title: "Count the files" });
@@ -129,4 +131,17 @@ test.each(kinds)("a %s that meets its usage limit passes its task to an agent th
     (await lead.feature(tasks).get("t1")).note ? helper.feature(tasks).take() : undefined,
   );
   expect(message.content).toMatch(/It was begun before: "rev" met a usage limit/);
+});
+
+test("a worker that is alone with its task waits out its limit, and is then given the task again", async () => {
+  const { box, model } = await withRev("worker", ["--permissions", "edit"]);
+  const replies = [{ status: 429, headers: { "retry-after": "3600" } }];
+  model.script = () => replies.shift() ?? "Counted.";
+  const lead = await connect({ env: box.env, name: "lead", cwd: box.cwd });
+  box.defer(() => lead.close());
+  await lead.feature(tasks).add({ title: "Count the files", to: "rev" });
+  await until("the limit to show", async () => (await entryOf(lead, "rev")).reason?.includes("limited until"));
+  await lead.resume("rev");
+  expect(await lead.feature(tasks).wait("t1")).toMatchObject({ state: "done", result: "Counted.", attempts: 1 });
+  expect(model.requests.map(({ fresh }) => fresh.includes("Count the files"))).toEqual([true, true]);
 });

@@ -22,6 +22,7 @@ export const claudeCode: Adapter = {
   denyRules,
   headless: claudeHeadless,
   gaps: {
+    limitEnd: "It gives the end of a subscription's limit, and none with an API key.",
     sideRequests: "Its transcript leaves out its requests for a summary, a title or a safety check.",
     stopCommand: "Only Esc stops a running command. The turn stops after it, and `interrupt` says so.",
   },

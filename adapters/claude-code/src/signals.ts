@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@bridge-harness/core";
@@ -51,6 +51,16 @@ export class Signals {
     onFileChange(path, () => {
       const event = readJson(path, SessionStart);
       if (event) listener(event.session_id, event.source);
+    });
+  }
+
+  /** Calls `listener` once for each `/clear` and each compaction. One write can be reported several times. */
+  onContextLost(listener: () => void): void {
+    let seenAt: number | undefined;
+    this.onSessionStart((_, source) => {
+      const writtenAt = statSync(join(this.#folder, signalFiles.session), { throwIfNoEntry: false })?.mtimeMs;
+      if (writtenAt !== seenAt && (source === "clear" || source === "compact")) listener();
+      seenAt = writtenAt;
     });
   }
 

@@ -56,6 +56,7 @@ export class Wakes {
       this.#hasRoute = true;
       this.#showObstacle();
     });
+    host.signals.onContextLost(() => this.#waker.contextLost({ inTurn: host.activity.inTurn }));
     this.#waker.status(host.activity.status);
     host.activity.onChange = (interrupted) => {
       if (interrupted) this.#waker.interrupted();

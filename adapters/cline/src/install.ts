@@ -18,6 +18,8 @@ export const cline: Adapter = {
   userOnly: true,
   advice: "Mail wakes a session of `cline -i` once you have sent a prompt in it.",
   gaps: {
+    limitEnd: "Its error has no time.",
+    compaction: "It tells no plugin of a compaction.",
     answers: "Our plugin only sees that a dialog is open.",
     sideRequests: "It does not tell of its request for a summary.",
     shell: "Its hub runs every session's commands, and does not say whose each is.",

@@ -117,9 +117,10 @@ export class Session {
     }
     if (this.#closed) return;
     const succession = new Succession({ env: this.#env, host, key: viewer, lastsMs: weekMs });
-    if (this.#isNew) succession.follow(this.#id);
+    const isCleared = this.#isNew && succession.follow(this.#id);
     succession.leaveNote(this.#id);
     this.waking.attach(this.#membership.join({ conversation: this.#id }));
     this.#membership.recorder?.record(this.#unrecorded.splice(0));
+    if (isCleared) this.waking.contextLost();
   }
 }

@@ -54,6 +54,10 @@ export class Waking {
     this.#report();
   }
 
+  contextLost(): void {
+    this.#waker?.contextLost({ inTurn: this.#turn === "running" });
+  }
+
   beforeRun({ snapshot }: Step): Steer {
     const prompt = JSON.stringify(snapshot.messages?.at(-1)?.content) ?? "";
     const isMail = prompt.includes(`>${doorbell} `);

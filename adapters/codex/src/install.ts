@@ -40,6 +40,7 @@ export const codex: Adapter = {
   denyRules,
   headless: codexHeadless,
   gaps: {
+    clearing: "`/clear` starts a new thread, which is another agent.",
     sideRequests: "It does not record its request for a title.",
     shell: "Its sandbox blocks sockets, so the command fails there.",
   },

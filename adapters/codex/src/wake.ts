@@ -51,6 +51,8 @@ export class Wakes {
   #interruptions = 0;
   #obstacle: string | undefined;
   #active = false;
+  /** A compaction has been seen, and it is not yet known whether its turn goes on. */
+  #isCompacted = false;
   #openLooks = 0;
   /** The last look found it idle with every turn seen. Only a turn ends that, and each is announced. */
   #atRest = false;
@@ -130,10 +132,10 @@ export class Wakes {
     const items = this.#listable ? await this.#thread.newItems() : [];
 
     for (const { turn, end } of ends) {
-      this.#entered(items.splice(0, items.findLastIndex(({ turnId }) => turnId === turn.id) + 1));
+      this.#entered(items.splice(0, items.findLastIndex(({ turnId }) => turnId === turn.id) + 1), false);
       this.#ended(turn, end);
     }
-    this.#entered(items);
+    this.#entered(items, true);
     const prompted = this.#listable ? items.some(isPersonsPrompt) : started && !this.#starting;
     if (prompted && !this.#listable) this.#prompted();
     const starting = this.#starting;
@@ -147,9 +149,18 @@ export class Wakes {
     if (prompted && this.#active && this.#listable) void this.#addQuietMail();
   }
 
-  #entered(items: readonly Item[]): void {
+  #entered(items: readonly Item[], inTurn: boolean): void {
     if (items.some(isPersonsPrompt)) this.#prompted();
     for (const { output } of items) if (isLastPart(output)) this.#waker.confirm(output);
+    for (const { type } of items) {
+      if (type === "contextCompaction") this.#isCompacted = true;
+      else this.#briefIfCompacted(inTurn);
+    }
+  }
+
+  #briefIfCompacted(inTurn: boolean): void {
+    if (this.#isCompacted) this.#waker.contextLost({ inTurn });
+    this.#isCompacted = false;
   }
 
   #prompted(): void {
@@ -158,6 +169,7 @@ export class Wakes {
   }
 
   #ended({ id, status }: Turn, end: TurnEnd): void {
+    this.#briefIfCompacted(false);
     this.#endedTurn = id;
     this.#idleAt = performance.now();
     if (id === this.#starting?.turn) this.#starting = undefined;

@@ -51,13 +51,14 @@ export async function serve({ node }: { node: string }, joinSession: JoinSession
       if (attended) succession.leaveNote(conversation);
       void promptly(membership.leave()).then(() => process.exit());
     });
-    if (attended && !resumed) succession.follow(conversation);
+    const isCleared = attended && !resumed && succession.follow(conversation);
 
     const temporary = !attended && !resumed && !env.BRIDGE_AGENT_ID;
     const join = () => membership.join({ conversation, temporary });
     if (attended) {
       const { processing } = await session.rpc.metadata.isProcessing();
       const waking = new Waking(session, join(), processing, mayAnswer);
+      if (isCleared) waking.contextLost();
       session.on((event) => waking.hear(event));
       recordSession(session, membership.recorder);
     }

@@ -6,6 +6,7 @@ export type HostEvent = { readonly agentId?: string } & (
   | { readonly type: "assistant.message"; readonly data: { content: string; toolRequests?: readonly unknown[] } }
   | { readonly type: "tool.execution_start"; readonly data: ToolStart }
   | { readonly type: "tool.execution_complete"; readonly data: { toolCallId: string } }
+  | { readonly type: "session.compaction_complete"; readonly data: { success: boolean } }
   | { readonly type: "session.error"; readonly data: { message: string; statusCode?: number } }
   | { readonly type: "assistant.turn_start" | "assistant.idle" | "abort" | "session.resume" }
 );

@@ -22,7 +22,7 @@ export const copilot: Adapter = {
   // Only the user's own settings can switch extensions on.
   userOnly: true,
   advice: "A Copilot CLI that is already running joins once it is restarted.",
-  gaps: { questions: noQuestions },
+  gaps: { limitEnd: "Its error has no time.", questions: noQuestions },
 
   files({ scope, root, env }) {
     const user = scope === "user";

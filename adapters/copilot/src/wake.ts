@@ -62,6 +62,10 @@ export class Waking {
     });
   }
 
+  contextLost(): void {
+    this.#waker.contextLost({ inTurn: this.#turn !== undefined });
+  }
+
   hear(event: HostEvent): void {
     if (event.type === "tool.execution_start") this.#toolStarted(event.data, event.agentId);
     else if (event.type === "tool.execution_complete") this.#toolEnded(event.data.toolCallId, event.agentId);
@@ -69,6 +73,7 @@ export class Waking {
     else if (event.type === "user.message") this.#entered(event.data);
     else if (event.type === "assistant.turn_start") this.#turn = { stopped: this.#turn?.stopped };
     else if (event.type === "assistant.idle") this.#end();
+    else if (event.type === "session.compaction_complete" && event.data.success) this.contextLost();
     else if (!this.#turn) return;
     else if (event.type === "assistant.message") {
       this.#turn.words = event.data.toolRequests?.length ? undefined : event.data.content;

@@ -67,6 +67,8 @@ export const gemini: Adapter = {
       Notification: hook(),
       AfterTool: hook(),
       AfterAgent: hook(),
+      // With "auto" it fires before every request, whether anything is then compressed or not.
+      PreCompress: hook("manual"),
     };
     // Gemini CLI goes on asking the person before each spawn.
     const approved = tools.map((tool) => tool.name).filter((tool) => tool !== "spawn_agent");

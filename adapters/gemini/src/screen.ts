@@ -1,5 +1,6 @@
 import type { Status } from "@bridge-harness/core";
 import type { Screen } from "@bridge-harness/terminal";
+import { type Refusal, readLimitDialog } from "./limit-dialog.ts";
 
 /** The only text that is ever typed into Gemini CLI. It holds no peer's text, and to a shell it is a comment. */
 export const doorbell = "# bridge: new message";
@@ -13,8 +14,11 @@ export interface Reading {
   readonly holdsDoorbell?: boolean;
   /** Why the last turn failed, for the one failure after which no hook runs. */
   readonly failure?: string;
+  /** What the dialog says that asks whether to keep trying. */
+  readonly refusal?: Refusal;
 }
 
+const dialogOpen = "a menu or dialog is open";
 const loginExpired = "Session expired or is unauthorized.";
 
 const statusByTitle: Record<string, Status> = { "◇": "idle", "✦": "busy", "⏲": "busy", "✋": "waiting" };
@@ -37,6 +41,8 @@ export function readScreen({ title, lines, acceptsKeys }: Screen): Reading {
     return { status, obstacle: "a command's shell has the keyboard" };
   }
   const input = readInput(lines);
+  const refusal = input.obstacle === dialogOpen ? readLimitDialog(lines) : undefined;
+  if (refusal && status !== "idle") return { status: "waiting", refusal };
   return status === "idle" ? { status, ...input } : { status, holdsDoorbell: input.holdsDoorbell };
 }
 
@@ -48,7 +54,7 @@ function readInput(lines: readonly string[]): Omit<Reading, "status"> {
   if (!sign || below.some((line) => /[╭╰]/.test(line))) {
     if (below.some((line) => line.includes(loginExpired)))
       return { obstacle: "it asks for a new login", failure: loginExpired };
-    return { obstacle: "a menu or dialog is open" };
+    return { obstacle: dialogOpen };
   }
   if (lines.some((line) => focusedShell.test(line))) {
     return { obstacle: "a background shell has the keyboard" };

@@ -15,6 +15,9 @@ const record = z.union([
   z.object({ $patch: z.object({ removeIds: z.array(z.string()) }) }),
 ]);
 
+/** Gemini CLI puts this answer after each summary. No hook says that a conversation was compressed by itself. */
+const afterSummary = "Got it. Thanks for the additional context!";
+
 interface Entry {
   readonly id: string;
   readonly fromModel: boolean;
@@ -31,6 +34,7 @@ export class Transcript {
   #entries: Entry[] = [];
   #words: string | undefined;
   #showsStop = false;
+  #wasCompressed = false;
 
   private constructor(path: string, offset: number) {
     this.#path = path;
@@ -54,6 +58,13 @@ export class Transcript {
   /** Something was taken back or cancelled, as on Esc. */
   get showsStop(): boolean {
     return this.#showsStop;
+  }
+
+  /** Whether the conversation has been compressed since the last call. */
+  takeCompression(): boolean {
+    const wasCompressed = this.#wasCompressed;
+    this.#wasCompressed = false;
+    return wasCompressed;
   }
 
   holds(text: string): boolean {
@@ -91,6 +102,7 @@ export class Transcript {
       const fromModel = type === "gemini";
       // A message is written again whenever it changes.
       const isNew = !this.#entries.some((entry) => entry.id === id);
+      this.#wasCompressed ||= isNew && fromModel && line.includes(afterSummary);
       if (isNew) this.#entries.push({ id, fromModel, text: fromModel ? "" : line });
       if (fromModel && !toolCalls?.length) this.#words = typeof content === "string" ? content : "";
     }

@@ -1,4 +1,4 @@
-import type { Batch } from "@bridge-harness/kit";
+import type { Batch, TurnEnd } from "@bridge-harness/kit";
 import { reportedFailure } from "./failure.ts";
 import type { Transcript } from "./turn-transcript.ts";
 
@@ -14,6 +14,8 @@ export class Turn {
   readonly warnedOf: Set<string> = new Set();
   /** How many subagents are running. */
   subagents = 0;
+  /** Why the provider refused it, as the screen said. */
+  refusal: TurnEnd | undefined;
   readonly #over = new AbortController();
   readonly #startedAt = Date.now();
   readonly #unconfirmed = new Set<Batch>();

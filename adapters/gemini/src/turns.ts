@@ -5,6 +5,7 @@ import pLimit, { type LimitFunction } from "p-limit";
 import { KeyDialogs } from "./dialog.ts";
 import type { Doorbell } from "./doorbell.ts";
 import { editTools, type HookAnswer, type HookEvent, subagentTool } from "./hook-events.ts";
+import type { Refusal } from "./limit-dialog.ts";
 import { doorbell, type Reading } from "./screen.ts";
 import { Suspects } from "./suspects.ts";
 import { Turn } from "./turn.ts";
@@ -107,6 +108,8 @@ export class Turns {
       try {
         await this.#turn?.catchUp();
         this.#dialogs.hook(event, this.#turn?.subagents ?? 0);
+        const inTurn = event.hook_event_name !== "AfterAgent";
+        if (this.#turn?.transcript.takeCompression()) this.#waker.contextLost({ inTurn });
         return await this.#answer(event, gone);
       } finally {
         if (this.#status !== "idle") this.#waker.status(this.#status);
@@ -129,6 +132,10 @@ export class Turns {
         return this.#afterTool(await this.#turnOf(event), event, gone);
       case "AfterAgent":
         return this.#turn ? this.#afterAgent(this.#turn, event) : {};
+      case "PreCompress":
+      case "SessionStart":
+        if (event.source !== "startup" && event.source !== "resume") this.#waker.contextLost();
+        return {};
       default:
         return {};
     }
@@ -179,6 +186,7 @@ export class Turns {
 
   async #afterTool(turn: Turn, event: HookEvent, gone: AbortSignal): Promise<HookAnswer> {
     this.#status = "busy";
+    turn.refusal = undefined;
     if (event.tool_name === subagentTool && this.inSubagent) turn.subagents--;
     if (this.inSubagent || (turn.prompted && this.#promptGoesAlone)) return {};
     return this.#attach(turn, await this.#take(), gone);
@@ -213,11 +221,11 @@ export class Turns {
 
   async #fail(turn: Turn, failure: string): Promise<void> {
     const dropped = this.#end(turn, false);
-    this.#waker.turnEnded({ failure });
+    this.#waker.turnEnded(turn.refusal ?? { failure });
     for (const batch of dropped) {
       batch.release();
       if (turn.prompted) this.#promptGoesAlone = true;
-      else if (this.#onTrial) await this.#suspects.setAside(batch);
+      else if (this.#onTrial && !turn.refusal) await this.#suspects.setAside(batch);
     }
   }
 
@@ -265,6 +273,13 @@ export class Turns {
     throw new Error("its input line was not free");
   }
 
+  /** The dialog would wait for ever. In a person's own turn it is theirs to answer. */
+  async #gaveUp(turn: Turn, refusal: Refusal): Promise<boolean> {
+    turn.refusal = refusal;
+    if (!turn.prompted) await this.#doorbell.answerDialog(`${refusal.stopKey}. Stop`, refusal.stopKey);
+    return !turn.prompted;
+  }
+
   #watch(pauseMs: number): void {
     clearTimeout(this.#timer);
     const review = () => this.#review(Math.min(Math.max(pauseMs * 1.5, shortestPauseMs), longestPauseMs));
@@ -277,6 +292,7 @@ export class Turns {
     const reading: Reading = this.#hooksRun ? await this.#doorbell.look() : { obstacle: noHooks };
     const { status = this.#status, obstacle, failure } = reading;
     this.#dialogs.saw(status);
+    if (reading.refusal && this.#turn && (await this.#gaveUp(this.#turn, reading.refusal))) return this.#watch(0);
     if (status !== "idle") {
       this.#idleSince = undefined;
       this.#arrivalsWhileBusy = arrivals;
@@ -285,7 +301,8 @@ export class Turns {
       this.#idleSince ??= Date.now();
       const lagMs = this.#turn?.transcript.showsStop ? titleLagMs : titleAloneMs;
       if (Date.now() - this.#idleSince < lagMs) return this.#watch(titleLagMs);
-      if (this.#turn && failure) await this.#fail(this.#turn, failure);
+      const cause = failure ?? this.#turn?.refusal?.failure;
+      if (this.#turn && cause) await this.#fail(this.#turn, cause);
       if (this.#turn) this.#stopped(this.#turn);
       this.#status = "idle";
       this.#continuing = false;

@@ -44,7 +44,7 @@ export function createExtension({ node }: ExtensionOptions): (api: ExtensionApi)
       const session = sessionOf(context);
       const agent =
         reason === "resume" ? await membership.resume(session.conversation, session) : membership.join(session);
-      waking.attach(agent, context);
+      waking.attach(agent, context, reason === "new");
       hideStatus = showStatus(agent, context);
       membership.continueIn(session.conversation);
       const transcript = transcriptOf(context);

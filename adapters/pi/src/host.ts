@@ -44,7 +44,7 @@ interface Events {
   tool_call: { toolName: string; input: Record<string, unknown> };
   tool_execution_start: { toolName: string };
   tool_execution_end: { toolName: string };
-  session_compact: object;
+  session_compact: { willRetry?: boolean };
   after_provider_response: { status: number; headers: Readonly<Record<string, string | undefined>> };
   // Pi only.
   agent_settled: { aborted?: boolean };

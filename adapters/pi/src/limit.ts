@@ -1,8 +1,8 @@
 import type { UsageLimit } from "@bridge-harness/kit";
 import type { ExtensionApi } from "./host.ts";
 
-/** Returns a function that gives the limit, if the provider's last response named one's end. Pi's error leaves that out. */
-export function followLimits(api: ExtensionApi): () => UsageLimit | undefined {
+/** Returns a function that gives a failure's limit, if its end is known: Pi shows that in a response, omp in its error. */
+export function followLimits(api: ExtensionApi): (failure?: string) => UsageLimit | undefined {
   let until = Number.NaN;
   api.on("agent_start", () => {
     until = Number.NaN;
@@ -11,5 +11,9 @@ export function followLimits(api: ExtensionApi): () => UsageLimit | undefined {
     const after = (status === 429 && headers["retry-after"]) || "";
     until = /^[\d.]+$/.test(after) ? Date.now() + Number(after) * 1000 : Date.parse(after);
   });
-  return () => (Number.isNaN(until) ? undefined : { until });
+  return (failure = "") => {
+    const afterMs = /\b429\b.*retry-after-ms=(\d+)/s.exec(failure)?.[1];
+    if (afterMs) return { until: Date.now() + Number(afterMs) };
+    return Number.isNaN(until) ? undefined : { until };
+  };
 }

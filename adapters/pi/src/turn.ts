@@ -6,6 +6,8 @@ export type Ending = TurnEnd | "interrupted";
 export interface Turn {
   /** Whether a turn is under way, which it can be while the host calls itself idle. Call it whenever that may change. */
   isOpen(hostIsIdle: boolean): boolean;
+  /** Whether the model has yet to give its last answer. */
+  isRunning(): boolean;
   /** Forgets the turn under way. True if there was one. */
   abandon(): boolean;
 }
@@ -51,6 +53,7 @@ export function followTurns(api: ExtensionApi, onEnd: (ending: Ending) => void):
       }
       return state !== undefined;
     },
+    isRunning: () => state === "running",
     abandon() {
       const wasOpen = state !== undefined;
       state = undefined;

@@ -6,7 +6,7 @@ import { followTurns } from "./turn.ts";
 
 export interface Waking {
   /** Starts to wake this conversation with the agent's mail. */
-  attach(agent: Agent, context: Context): void;
+  attach(agent: Agent, context: Context, isCleared: boolean): void;
   /** Must be called before the host invalidates the context. */
   detach(): void;
   /** Counts a dialog of our own as open until it is answered. omp does not announce one. */
@@ -37,7 +37,7 @@ export function wakeThrough(api: ExtensionApi): Waking {
   const lastLimit = followLimits(api);
   const turn = followTurns(api, (ending) => {
     if (ending === "interrupted") attached?.waker.interrupted();
-    else attached?.waker.turnEnded({ ...ending, limit: lastLimit() });
+    else attached?.waker.turnEnded({ ...ending, limit: lastLimit(ending.failure) });
   });
 
   function report(): void {
@@ -119,13 +119,17 @@ export function wakeThrough(api: ExtensionApi): Waking {
   const compacted = () => {
     compactingUntil = Math.min(compactingUntil, Date.now() + afterCompactionMs);
   };
-  api.on("session_compact", compacted);
+  api.on("session_compact", ({ willRetry }) => {
+    attached?.waker.contextLost({ inTurn: willRetry || turn.isRunning() });
+    compacted();
+  });
   api.on("agent_start", compacted);
 
   return {
-    attach(agent, context) {
+    attach(agent, context, isCleared) {
       const interrupt = () => context.abort();
       attached = { waker: agent.wakeWith({ midTurn: true, reportsTurns: true, deliver, interrupt }), context };
+      if (isCleared) attached.waker.contextLost();
       report();
     },
     detach() {

@@ -44,6 +44,7 @@ export const qwen: Adapter = {
     questions: noChoices,
     interrupt: "Only Esc stops its turn.",
     stopCommand: "Only Esc stops its turn.",
+    limitEnd: "Its error has no time.",
   },
 
   files({ scope, root, env }) {
@@ -80,6 +81,7 @@ export const qwen: Adapter = {
           hooks: {
             ...Object.fromEntries(events.map((event) => [event, hook()])),
             PostToolUse: hook(`^(${editTools.join("|")})$`),
+            PostCompact: hook(),
             Notification: hook("idle_prompt"),
           },
         },

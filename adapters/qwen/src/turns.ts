@@ -18,6 +18,7 @@ import { doorbell, doorbellCommand } from "./names.ts";
 const receiptMs = 30_000;
 /** A turn that ends with no word of a failure for this long was stopped with Esc. */
 const lateFailureMs = 3000;
+const limitLookMs = 2000;
 
 /**
  * Wakes one Qwen Code, and follows its turns through its hooks. Its inbox for peers is no use here: a message from
@@ -57,6 +58,8 @@ export class Turns {
     else if (name === "StopFailure") this.#failed(event);
     else if (name === "PermissionRequest" || name === "PreToolUse") this.#tool(event);
     else if (event.agent_id) return {};
+    else if (name === "PostCompact" || event.source === "clear")
+      this.#waker.contextLost({ inTurn: this.#openAt !== undefined });
     else if (name === "UserPromptSubmit") return this.#step(event, gone);
     else if (name === "Stop") return this.#stopped(event);
     return {};
@@ -68,13 +71,16 @@ export class Turns {
   }
 
   /** Comes before each model request: one for a prompt, or one that carries the results of tools. */
-  async #step({ prompt = "", submitted_prompt, timestamp }: HookEvent, gone: AbortSignal): Promise<object> {
+  async #step(event: HookEvent, gone: AbortSignal): Promise<object> {
+    const { prompt = "", submitted_prompt, timestamp, transcript_path } = event;
     const rung = prompt.includes(doorbell) && (submitted_prompt === undefined || submitted_prompt.startsWith("/"));
     const isPerson = !rung && (submitted_prompt !== undefined || (this.#openAt === undefined && prompt !== ""));
     // A prompt that follows Esc at once can overtake the news that the host was idle.
     if ((rung || isPerson) && this.#openAt !== undefined) this.#waker.interrupted({ newer: rung ? Infinity : 0 });
     this.#openAt = this.#workedAt = timestamp;
     this.#waker.status("busy");
+    this.#waker.limited();
+    if (transcript_path) void this.#watchForLimit(transcript_path, timestamp);
     if (isPerson) {
       // Esc takes a person's prompt out of the conversation again, so mail waits for the next step.
       this.#waker.prompted();
@@ -93,11 +99,23 @@ export class Turns {
     return { decision: "block", reason: "bridge-harness: no mail is waiting." };
   }
 
+  /** Qwen Code waits out a rate limit in silence, and only its transcript tells. */
+  async #watchForLimit(transcript: string, since: string): Promise<void> {
+    for (;;) {
+      await sleep(limitLookMs, undefined, { ref: false });
+      const cause = this.#openAt === since && (await promptly(lastApiError(transcript, since)));
+      if (this.#openAt !== since) return;
+      if (!cause || !/\b429\b/.test(cause)) this.#waker.limited();
+      else if (!this.#agent.self.failure?.hostGoesOn) this.#waker.limited({ cause, hostGoesOn: true });
+    }
+  }
+
   /** `PreToolUse` comes once a tool has been approved. A subagent's dialog holds up its parent too. */
   #tool({ hook_event_name, timestamp, agent_id }: HookEvent): void {
     // A subagent may work in the background of an idle host.
     if (agent_id && this.#openAt === undefined) return;
     this.#openAt = this.#workedAt = timestamp;
+    this.#waker.limited();
     this.#waker.status(hook_event_name === "PermissionRequest" ? "waiting" : "busy");
   }
 
@@ -119,9 +137,11 @@ export class Turns {
     const since = this.#openAt;
     const { unread } = this.#agent.self;
     const left = countdown(lateFailureMs);
+    // While it waits out a limit, the transcript ends with an error after Esc too. Giving up follows its error at once.
+    const justNow = this.#agent.self.failure?.hostGoesOn && new Date(Date.parse(timestamp) - 1000).toISOString();
     let failure: string | undefined;
     while (since && this.#openAt === since && timestamp >= this.#workedAt) {
-      failure = transcript_path && (await promptly(lastApiError(transcript_path, since)));
+      failure = transcript_path && (await promptly(lastApiError(transcript_path, justNow || since)));
       if (failure || left() < 0) break;
       await sleep(100);
     }

@@ -11,6 +11,8 @@ export type AgentEvent =
   | { readonly type: "usage"; readonly provider: string; readonly model: string; readonly tokens: Tokens }
   /** How full the conversation is. At 1 it is compacted. */
   | { readonly type: "context"; readonly share: number }
+  /** The conversation was compacted or cleared. */
+  | { readonly type: "forgot"; readonly inTurn: boolean }
   | { readonly type: "todos"; readonly items: readonly Todo[] };
 
 export type Emit = (event: AgentEvent) => void;

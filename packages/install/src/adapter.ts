@@ -116,6 +116,12 @@ export interface Gaps {
   readonly interrupt?: string;
   /** `interrupt` stops its turn, but a shell command runs on. */
   readonly stopCommand?: string;
+  /** It does not say when a usage limit ends, so it is tried at growing intervals. */
+  readonly limitEnd?: string;
+  /** It does not say when it has compacted its conversation, so it is not given its briefing again. */
+  readonly compaction?: string;
+  /** The same for a conversation that is cleared. */
+  readonly clearing?: string;
   /** A command in its shell cannot speak as the agent, and refuses. */
   readonly shell?: string;
   /** It does not report the requests that it makes for itself, such as for a title or a summary. They are not counted. */

@@ -30,12 +30,15 @@ export class Succession {
     this.#inFolder(() => writeFileSync(this.#note, conversation));
   }
 
-  /** Call before joining in a conversation that has no history. It continues the one in the note, if there is one. */
-  follow(conversation: string): void {
+  /** Call before joining in a conversation that has no history. It continues the one in the note, if there is one, and is true if so. */
+  follow(conversation: string): boolean {
+    let isContinued = false;
     this.#inFolder(() => {
       const previous = existsSync(this.#note) && readFileSync(this.#note, "utf8");
       if (previous) continueConversation(this.#options.env, this.#options.host, previous, conversation);
+      isContinued = Boolean(previous) && previous !== conversation;
     });
+    return isContinued;
   }
 
   /** With a home that cannot be written to, each conversation is an agent of its own. */

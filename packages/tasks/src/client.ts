@@ -13,6 +13,7 @@ import { change } from "./journal.ts";
 import { givesUp } from "./last-line.ts";
 import * as moves from "./moves.ts";
 import { offerSchema } from "./offer.ts";
+import { recallTask } from "./recall.ts";
 import { boardSchema, isFinished, type StoredTask } from "./records.ts";
 import { repositoryOf } from "./repository.ts";
 import { checkRight } from "./rights.ts";
@@ -37,6 +38,9 @@ export class Client {
     this.#context = context;
     this.#holder = new Holder(context, startedAt, reconsider);
     context.activity.onChange(reconsider);
+    context.activity.onContextLost((inTurn) => {
+      if (this.holdsTask) context.inBackground("get its task again", recallTask(context, inTurn));
+    });
   }
 
   get holdsTask(): boolean {

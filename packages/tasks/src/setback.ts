@@ -7,6 +7,7 @@ import type { Hold } from "./records.ts";
 
 /** How often a holder that waits looks for an agent that could take its place. */
 const lookEveryMs = 5000;
+const briefMs = 60_000;
 
 /** The task goes to an agent that can work, or else stays and goes on after the wait. Resolves with how soon to look again. */
 export async function passOnOrWait(
@@ -15,9 +16,7 @@ export async function passOnOrWait(
   hold: Hold,
   failure: Failure,
 ): Promise<number> {
-  // One fault of a provider is tried again where the conversation is.
-  const isBrief = failure.kind === "passing" && failure.at === failure.since;
-  if (isWaitedOut(failure) && (isBrief || !(await canAnotherWork(context, repository, hold)))) {
+  if (isWaitedOut(failure) && (isBrief(failure) || !(await canAnotherWork(context, repository, hold)))) {
     context.activity.hasUnfinishedWork(true);
     return lookEveryMs;
   }
@@ -30,6 +29,12 @@ export async function passOnOrWait(
   });
   if (isPassedOn) context.activity.hasUnfinishedWork(false);
   return 0;
+}
+
+/** A provider's first fault, and a host's own short wait, are tried again where the conversation is. */
+function isBrief({ kind, at, since, until, hostGoesOn }: Failure): boolean {
+  if (hostGoesOn && until) return until - at < briefMs;
+  return at === since && (kind === "passing" || hostGoesOn === true);
 }
 
 async function canAnotherWork({ nudges, self }: FeatureContext, repository: string, hold: Hold): Promise<boolean> {

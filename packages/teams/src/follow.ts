@@ -51,7 +51,8 @@ export async function follow(
       sight = { tasks: board, members: await teamStatus(person, env, team) };
       const isChanged = progress.show(board);
       await progress.showNeeds(person, names);
-      if (isChanged || isMoving(sight)) stillSince = performance.now();
+      progress.showWaits(sight.members);
+      if (isChanged || isMoving(sight, lead)) stillSince = performance.now();
     } catch (error) {
       if (!hasCode(error, "BROKER_UNREACHABLE") || performance.now() - stillSince > stalledMs) throw error;
       continue;
@@ -77,9 +78,12 @@ export async function follow(
 
 /**
  * What waits for the person's answer counts, such as their review: the work goes on when they give it. What is stuck
- * does not, such as a task behind a check that fails without it too, or one whose reviewers gave no verdict.
+ * does not, such as a task behind a check that fails without it too, or one whose reviewers gave no verdict. A usage
+ * limit counts if it is the lead's, or if there is a task that may be waiting for it to end.
  */
-export function isMoving({ tasks, members }: Sight): boolean {
+export function isMoving({ tasks, members }: Sight, lead?: string): boolean {
+  const hasWork = tasks.some(({ state, stuck }) => state === "open" || (state === "working" && !stuck));
+  if (members.some(({ name, wait }) => wait && (hasWork || name === lead))) return true;
   const isLanding = ({ state, step, stuck, waiting }: Task): boolean =>
     state === "working" && !stuck && Boolean(waiting || step);
   return members.some(({ status, paused }) => paused || !["idle", "offline"].includes(status)) || tasks.some(isLanding);

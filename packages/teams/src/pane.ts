@@ -99,6 +99,9 @@ export async function startInPane(
 
 /** One that an earlier start sent may still be unread. */
 async function brief(spawner: Agent, id: string, briefing: string): Promise<void> {
+  const { self } = spawner;
+  const from = { id: self.id, name: self.name, host: self.host, project: self.project };
+  await spawner.ledger.keepBriefing(id, { from, content: briefing });
   if ((await spawner.oldestUnread(`id:${id}`))?.content === briefing) return;
   await spawner.send(`id:${id}`, briefing, { wake: false });
 }

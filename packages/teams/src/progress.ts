@@ -1,11 +1,13 @@
 import type { Agent } from "@bridge-harness/core";
 import type { Task } from "@bridge-harness/tasks";
 import { needLine, standingOfTask as standing } from "@bridge-harness/usage/internal";
+import type { MemberStatus } from "./team.ts";
 
 /** Tells each change of a task, and each thing that needs the person, once. */
 export class Progress {
   readonly #tell: (line: string) => void;
   readonly #standings = new Map<string, string>();
+  readonly #waits = new Map<string, string | undefined>();
   readonly #toldNeeds = new Set<string>();
   #lastNeeds = new Set<string>();
 
@@ -21,6 +23,14 @@ export class Progress {
       this.#tell(`${new Date().toLocaleTimeString("sv")}  ${task.id}  ${task.title}: ${standing(task)}`);
     }
     return changed.length > 0;
+  }
+
+  showWaits(members: readonly MemberStatus[]): void {
+    for (const { name, wait } of members) {
+      if (wait && wait !== this.#waits.get(name))
+        this.#tell(`${new Date().toLocaleTimeString("sv")}  ${name} is ${wait}`);
+      this.#waits.set(name, wait);
+    }
   }
 
   /** Only those about one of `names`. A need counts once it has outlasted a look, as an answer that is being read does not. */

@@ -69,7 +69,7 @@ export function describeRun({ ending, members, report }: RunResult): string {
 
 /** Asking, and not sending, keeps the lead's "I have added ten tasks" from being mail that needs the person. */
 async function giveGoal(person: Agent, lead: string, text: string, { tell, signal }: RunOptions): Promise<void> {
-  const { answer, failure } = await person.ask(lead, text, { timeoutMs: dayMs, signal });
+  const { answer, failure } = await person.ask(lead, text, { timeoutMs: dayMs, patient: true, signal });
   const words = failure ?? answer?.content;
   if (words) tell(`${lead}: ${words.replaceAll("\n", "\n  ")}`);
 }

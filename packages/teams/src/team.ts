@@ -1,4 +1,5 @@
 import type { Agent, RosterEntry } from "@bridge-harness/core";
+import { describeWait, isWaitedOut } from "@bridge-harness/core/internal";
 import type { Cleaning } from "@bridge-harness/landing";
 import { BridgeError, hasCode, messageOf, quote } from "@bridge-harness/system";
 import { expectBack, tasks } from "@bridge-harness/tasks/internal";
@@ -22,6 +23,8 @@ export interface MemberStatus extends Pick<TeamMember, "name" | "cli" | "role"> 
   readonly paused?: boolean;
   /** Why its last turn failed. */
   readonly failure?: string;
+  /** What it is waiting out, such as "limited until 14:30". */
+  readonly wait?: string;
 }
 
 /** `person` is the agent that is in the team's project and folder. */
@@ -34,7 +37,8 @@ export async function teamStatus(person: Agent, env: NodeJS.ProcessEnv, team: Te
     );
     const entry = named.find(({ status }) => status !== "offline") ?? named[0];
     const { status = "offline", unread = 0, paused, failure } = entry ?? {};
-    const more = { ...(paused && { paused }), ...(failure && { failure: failure.cause }) };
+    const wait = isWaitedOut(failure) && describeWait(failure);
+    const more = { ...(paused && { paused }), ...(failure && { failure: failure.cause }), ...(wait && { wait }) };
     return { name, cli, role, status: status === "offline" && pane ? "starting" : status, unread, ...more };
   });
 }

@@ -12,3 +12,12 @@ test.each([
 ])("whether a run waits for %s", (_, task, waits) => {
   expect(isMoving({ tasks: [{ state: "working", ...task } as Task], members: [] })).toBe(waits);
 });
+
+test.each([
+  ["a builder, with a task open", "ann", "open", true],
+  ["a builder, with every task done", "ann", "done", false],
+  ["the lead", "boss", "done", true],
+])("whether a run waits out the usage limit of %s", (_, name, state, waits) => {
+  const members = [{ name, cli: "host", status: "idle", unread: 0, wait: "limited until 14:30" } as const];
+  expect(isMoving({ tasks: [{ state } as Task], members }, "boss")).toBe(waits);
+});

@@ -37,6 +37,7 @@ export const usage: Feature<Handle> = usageWith(() => ({}));
 export async function countRequests(agent: Agent, requests: readonly ModelRequest[]): Promise<void> {
   const { context, errands, meter } = agent.feature(usage);
   await context.activity.ready();
+  if (requests.length > 0) context.activity.showLife();
   const taskAt = await errands.lookUp(
     agent,
     requests.map(({ at }) => at),

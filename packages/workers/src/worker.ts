@@ -107,11 +107,13 @@ export class Worker {
     try {
       const end = await this.#attempts(batch, served);
       if (!end && this.#halt.signal.aborted) return batch.release();
+      // After a usage limit or a passing fault, the message is served again.
+      if (end?.failure !== undefined && this.#waker.turnEnded(end)) return;
       if (end?.words !== undefined) await this.#replies.answer(served, end.words);
       else await this.#replies.return(served, `The worker ${end?.failure ?? "was interrupted by its person."}`);
-      // Also after a failure: left unread, the message would spoil every later turn.
+      // Also after any other failure: left unread, the message would spoil every later turn.
       await batch.confirm();
-      if (end) this.#waker.turnEnded(end);
+      if (end && end.failure === undefined) this.#waker.turnEnded(end);
     } finally {
       this.#waker.status("idle");
     }

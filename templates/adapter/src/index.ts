@@ -10,7 +10,12 @@ const tiny: Adapter = {
   module: import.meta.url,
   userOnly: true,
   // What the host cannot do. The suite shows that it does all the rest.
-  gaps: { dialogs: "Tiny never asks the person anything." },
+  gaps: {
+    limitEnd: "Its errors have no time.",
+    compaction: "Tiny never compacts.",
+    clearing: "Tiny has no /clear.",
+    dialogs: "Tiny never asks the person anything.",
+  },
   files: ({ root }) => ({ folder: join(root, ".tiny"), skills: join(root, ".tiny", "skills") }),
   // This only describes. The installer writes, and derives dry runs, upgrades and uninstalling from it.
   install({ files, node, packageFolder }) {

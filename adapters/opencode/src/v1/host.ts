@@ -64,7 +64,11 @@ export type HostEvent =
   | { type: "message.updated"; properties: { info: MessageInfo } }
   | { type: "message.part.updated"; properties: { part: Part } }
   | { type: "session.created" | "session.updated"; properties: { info: Session } }
-  | { type: "session.status"; properties: { sessionID: string; status: { type: string } } }
+  | {
+      type: "session.status";
+      properties: { sessionID: string; status: { type: string; message?: string; next?: number } };
+    }
+  | { type: "session.compacted"; properties: { sessionID: string } }
   | { type: "session.error"; properties: { sessionID?: string; error?: HostError } }
   | { type: "permission.asked"; properties: AskedPermission }
   | { type: "question.asked"; properties: { id: string; sessionID: string } }

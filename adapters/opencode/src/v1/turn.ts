@@ -5,6 +5,8 @@ import type { HostError, MessageInfo, Part } from "./host.ts";
 export class Turn {
   /** False until OpenCode has started to work on the prompt. */
   isRunning = false;
+  /** A prompt or mail began it, and not `/compact`. */
+  isPrompted = false;
   /** The model's latest message. */
   #answer: MessageInfo | undefined;
   readonly #texts = new Map<string, string>();

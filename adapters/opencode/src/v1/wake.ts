@@ -30,6 +30,8 @@ export class Waking {
   }
 
   follow(agent: Agent, session: string | undefined): void {
+    const isCleared = this.#attached?.agent === agent && this.#session !== undefined && session === undefined;
+    if (isCleared) this.#attached?.waker.contextLost();
     if (session !== this.#session) this.#announced = undefined;
     this.#session = session;
     if (this.#attached?.agent !== agent) {
@@ -59,8 +61,12 @@ export class Waking {
       if (properties.info.id === this.#session) this.#announced = properties.info;
     } else if (type === "session.status") {
       const { sessionID, status } = properties;
+      if (sessionID === this.#session) this.#attached?.waker.limited(limitOf(status));
       if (status.type !== "idle") this.#turnIn(sessionID).isRunning = true;
       else if (this.#isRunning(sessionID) && this.#turnIn(sessionID).endsNow()) this.#ended(sessionID);
+    } else if (type === "session.compacted") {
+      if (properties.sessionID === this.#session)
+        this.#attached?.waker.contextLost({ inTurn: this.#turns.get(this.#session)?.isPrompted });
     } else if (type === "session.error") {
       const { sessionID = "", error } = properties;
       if (!error || !this.#turns.has(sessionID)) return;
@@ -80,7 +86,7 @@ export class Waking {
 
   /** A message is entering a session. If it is not ours it is the person's, and mail that was waiting goes with it. */
   async entered(session: string, text: string): Promise<void> {
-    this.#turnIn(session);
+    this.#turnIn(session).isPrompted = true;
     const waker = this.#attached?.waker;
     if (!waker || waker.confirm(text) || session !== this.#session) return;
     await this.#attach(waker, session, { all: true });
@@ -146,6 +152,11 @@ export class Waking {
   async #get(id: string): Promise<Session> {
     return (await this.#client.session.get({ path: { id }, throwOnError: true })).data;
   }
+}
+
+/** OpenCode stays busy while it waits to try again. `next` is when it will. */
+function limitOf({ message = "", next }: { message?: string; next?: number }): Parameters<Waker["limited"]>[0] {
+  return /limit|quota|too many requests/i.test(message) ? { cause: message, until: next, hostGoesOn: true } : undefined;
 }
 
 /** A prompt that names no agent gets the default one, so mail would take a session out of Plan mode. */

@@ -14,10 +14,18 @@ export interface Session {
 
 type In<Data = object> = Data & { readonly sessionID: string };
 
+export interface ProviderError {
+  readonly type?: string;
+  readonly message: string;
+  readonly status?: number;
+  readonly retryAfterMs?: number;
+}
+
 export type HostEvent =
   | { type: "session.execution.started" | "session.execution.succeeded" | "session.step.started"; data: In }
-  | { type: "session.execution.failed"; data: In<{ error: { message: string; status?: number } }> }
+  | { type: "session.execution.failed" | "session.retry.scheduled"; data: In<{ error: ProviderError }> }
   | { type: "session.execution.interrupted"; data: In<{ reason: string }> }
+  | { type: "session.compaction.ended"; data: In<{ reason?: string }> }
   | { type: "session.text.ended"; data: In<{ text: string }> }
   | {
       type: "session.inbox.enqueued";

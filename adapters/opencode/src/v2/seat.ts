@@ -122,6 +122,7 @@ export class Seat {
   }
 
   #attach(agent: Agent, session: string | undefined): void {
+    if (this.#attached?.agent === agent && this.#session && !session) this.waker?.contextLost();
     this.#session = session;
     if (this.#attached?.agent !== agent) {
       this.waker?.stop();

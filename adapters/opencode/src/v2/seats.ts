@@ -69,9 +69,11 @@ export class Seats {
     return { agent, env };
   }
 
-  async tell({ session, entered, ending }: News): Promise<void> {
+  async tell({ session, entered, ending, limit, isTrying, compacted }: News): Promise<void> {
     if (entered) this.#seatOf(session)?.waker?.confirm(entered);
     const seat = this.showing(session);
+    if (limit || isTrying) seat?.waker?.limited(limit);
+    if (compacted) seat?.waker?.contextLost(compacted);
     if (ending) seat?.ended(ending);
     seat?.report();
     if (ending) await this.#dismiss(session);

@@ -1,5 +1,5 @@
-import type { Status, TurnEnd } from "@bridge-harness/kit";
-import type { HostEvent } from "./host.ts";
+import type { Status, TurnEnd, Waker } from "@bridge-harness/kit";
+import type { HostEvent, ProviderError } from "./host.ts";
 
 interface Turn {
   /** The texts of the model's latest message. */
@@ -17,6 +17,10 @@ export interface News {
   /** The id of the dialog that has opened or closed. */
   readonly dialog?: string;
   readonly ending?: TurnEnd | "interrupted";
+  /** It stays busy while it waits to try again. */
+  readonly limit?: Parameters<Waker["limited"]>[0];
+  readonly isTrying?: boolean;
+  readonly compacted?: { readonly inTurn: boolean };
 }
 
 /** The turns that are running in the service, gathered from its events. */
@@ -51,14 +55,20 @@ export class Turns {
       case "session.execution.started":
       case "session.step.started":
         this.#turnIn(data.sessionID).words = [];
-        return { session: data.sessionID };
+        return { session: data.sessionID, isTrying: true };
+      case "session.retry.scheduled": {
+        const { failure: cause, limit } = failureOf(data.error);
+        return limit && { session: data.sessionID, limit: { ...limit, cause, hostGoesOn: true } };
+      }
+      case "session.compaction.ended":
+        return { session: data.sessionID, compacted: { inTurn: data.reason !== "manual" } };
       case "session.text.ended":
         this.#turns.get(data.sessionID)?.words.push(data.text);
         return undefined;
       case "session.execution.succeeded":
         return this.#end(data.sessionID, { words: this.#turnIn(data.sessionID).words.join("\n") });
       case "session.execution.failed":
-        return this.#end(data.sessionID, { failure: `${data.error.status ?? ""} ${data.error.message}`.trim() });
+        return this.#end(data.sessionID, failureOf(data.error));
       case "session.execution.interrupted":
         return this.#end(
           data.sessionID,
@@ -103,4 +113,10 @@ export class Turns {
     this.#turns.get(session)?.dialogs[change](id);
     return { session, dialog: id };
   }
+}
+
+function failureOf({ type, status, message, retryAfterMs }: ProviderError): TurnEnd & { failure: string } {
+  const isLimit = status === 429 || type === "provider.rate-limit";
+  const until = retryAfterMs ? Date.now() + retryAfterMs : undefined;
+  return { failure: `${status ?? ""} ${message}`.trim(), limit: isLimit ? { until } : undefined };
 }

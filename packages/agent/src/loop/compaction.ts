@@ -50,6 +50,7 @@ export async function compact(
     throw new BridgeError("TURN_FAILED", `${cause}, so the conversation is kept as it was.`);
   }
   const after = await hooks.fire("SessionStart", { names: ["compact"], input: { source: "compact" } }, signal);
+  run.emit({ type: "forgot", inTurn: trigger === "auto" });
   const parts = [
     "A summary of the conversation so far:",
     text,

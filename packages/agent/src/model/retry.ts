@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BridgeError, messageOf } from "@bridge-harness/core";
 import { turnFailed } from "@bridge-harness/headless";
-import { Backoff, duration } from "@bridge-harness/system";
+import { Backoff } from "@bridge-harness/system";
 import { APICallError } from "ai";
 import * as z from "zod/mini";
 import type { Emit } from "../events.ts";
@@ -39,7 +39,8 @@ export async function withRetries<T>(
       if (outOfCredit.test(cause + refusal?.responseBody)) throw usageLimit(provider, cause, "Add credit.");
       const mayPass = refusal && refusal.statusCode !== 200 ? refusal.isRetryable : !lasting.test(cause);
       if (!mayPass || overflow.test(cause)) throw failure(provider, cause);
-      if (asked && asked > longestWaitMs) throw usageLimit(provider, cause, `Try again in ${duration(asked)}.`);
+      if (asked && asked > longestWaitMs)
+        throw usageLimit(provider, cause, `Try again in ${Math.ceil(asked / 60_000)} min.`);
       const isBusy = asked !== undefined || overloaded.test(cause);
       if (backoff.failures >= mostRetries[isBusy ? "busy" : "failing"]) throw failure(provider, cause);
       const usual = backoff.next();

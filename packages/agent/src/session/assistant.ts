@@ -100,6 +100,7 @@ export class Assistant {
     this.session = new Session(file, conversation);
     if (saved) await this.membership.resume(basename(file));
     else this.membership.continueIn(basename(file));
+    if (!saved) this.#emit({ type: "forgot", inTurn: false });
     await this.#begin(saved ? "resume" : "clear", signal);
   }
 

@@ -109,6 +109,10 @@ export class Chat {
     );
   }
 
+  contextLost(inTurn: boolean): void {
+    this.#mail.contextLost(inTurn);
+  }
+
   /** Shows the end of a session that has just been opened, and takes the mail of its agent. */
   #followSession(): void {
     const { session, membership } = this.#assistant;

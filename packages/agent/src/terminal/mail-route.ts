@@ -37,6 +37,10 @@ export class MailRoute {
     this.#attached?.waker.status(status);
   }
 
+  contextLost(inTurn: boolean): void {
+    this.#attached?.waker.contextLost({ inTurn });
+  }
+
   /** Runs a turn that `woken` or else the person began. It lends it later mail, and tells the senders how it ended. */
   async during(
     woken: Batch | undefined,

@@ -16,7 +16,7 @@ export async function openTerminal(options: AgentOptions): Promise<void> {
   const screen = new Screen();
   const transcript = new Transcript(screen.redraw);
   const assistant = await Assistant.open(options, {
-    emit: (event) => transcript.record(event),
+    emit: (event) => (event.type === "forgot" ? chat.contextLost(event.inTurn) : transcript.record(event)),
     ask: (question, signal) => chat.ask(question, signal),
   });
   // With no model to talk to, this ends it before anything is drawn.

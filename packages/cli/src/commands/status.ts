@@ -25,6 +25,7 @@ const headings: Record<Need["kind"], string> = {
   "failed-request": "Failed",
   "failed-task": "Failed",
   "stuck-task": "Stuck",
+  silent: "Stuck",
   "stuck-mail": "Stuck",
   stopped: "Stuck",
   budget: "Budgets",

@@ -111,7 +111,13 @@ export function addTeamCommands(program: Command): void {
     .action(({ file, json }: Flags) =>
       withTeam(file, { listens: false }, async (person, found) => {
         const members = await (await teams()).teamStatus(person, process.env, found);
-        const rows = members.map(({ name, cli, status, unread, role = "" }) => [name, cli, status, `${unread}`, role]);
+        const rows = members.map(({ name, cli, status, wait, unread, role = "" }) => [
+          name,
+          cli,
+          wait ?? status,
+          `${unread}`,
+          role,
+        ]);
         await (json ? printJson(members) : print(table([["NAME", "HOST", "STATUS", "UNREAD", "ROLE"], ...rows])));
       }),
     );

@@ -1,5 +1,6 @@
 import type { Link } from "../connection/link.ts";
 import { type Delay, noteDelay, readDelays } from "../history/delays.ts";
+import { type Briefing, briefings } from "../identity/briefings.ts";
 import { type Notice, sendNotice, told } from "../mail/notice.ts";
 import { repeatRequest } from "../mail/repeat.ts";
 import { derivedId, entryId } from "../protocol/ids.ts";
@@ -43,6 +44,11 @@ export class Ledger {
   /** Those of the last week, oldest first. */
   delays(): Promise<Delay[]> {
     return readDelays(this.#link);
+  }
+
+  /** Keeps what an agent is told again whenever its host loses its context. */
+  keepBriefing(agent: string, briefing: Briefing): Promise<void> {
+    return this.#link.call((broker) => briefings.put(broker, [agent], briefing));
   }
 
   /** Has a failed request run again. Its sender gets the answer. */

@@ -15,6 +15,7 @@ export interface Need {
     | "stuck-task"
     | "review"
     | "landing"
+    | "silent"
     | "stuck-mail"
     | "held-mail"
     | "stopped"

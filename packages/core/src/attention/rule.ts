@@ -18,6 +18,7 @@ const patienceMs = 60_000;
 const patienceWhileBusyMs = 10 * 60_000;
 /** A host that takes longer to join is probably asking the person something. */
 const startingMs = 45_000;
+const silentMs = 30 * 60_000;
 /** How long a failure is shown that nothing will come to clear. */
 const failureShownMs = dayMs;
 
@@ -169,6 +170,15 @@ function troubles(entry: RosterEntry, oldest: Unread | undefined, now: number): 
     // Tries in a row are one event, and giving them up is another.
     const event = failure.retryAt === undefined ? failure.at : `row ${failure.since}`;
     add("failed-turn", event, { since: failure.at, detail: failure.cause, ...aboutFailure(name, failure) });
+  }
+  const { quietSince = now } = entry;
+  // A worker's turn has a time limit of its own.
+  if (now - quietSince >= silentMs && !entry.supervised && !isWaitedOut(failure)) {
+    add("silent", quietSince, {
+      since: quietSince,
+      summary: `${name} is busy, and shows no sign of life`,
+      remedy: `Look with \`bridge-harness peek ${word(name)}\`. If it hangs, run \`bridge-harness interrupt ${word(name)}\`.`,
+    });
   }
   if (held > 0 && oldest) {
     add("loop-limit", oldest.id, {

@@ -33,6 +33,8 @@ export interface Activity {
   resumeTurn(why: string): Promise<void>;
   /** While it waits out a failed turn: whether it is to be woken afterwards, to go on. */
   hasUnfinishedWork(has: boolean): void;
+  /** Says that its turn has taken a step, so that it is not taken for hung. */
+  showLife(): void;
   /** Lets in all mail that was stored before the call, and gives the unread. */
   unread(): Promise<Message[]>;
   /** Whether it has yet to learn how a request ended that it made since this time of the bridge's. */
@@ -46,6 +48,8 @@ export interface Activity {
   /** Calls `listener` when mail reaches the model or the program. */
   onHeard(listener: (messages: readonly Message[]) => void): void;
   onTurnOver(listener: (end: TurnOver) => void): void;
+  /** Calls `listener` when the model has lost its context, with whether its turn goes on. */
+  onContextLost(listener: (inTurn: boolean) => void): void;
   /** Awaited before a reply is sent, or a stand-in ends a request. It resolves with whether the message was its own. */
   onAnswer(take: (message: string, answer: Answer) => Promise<boolean>): void;
 }
@@ -86,6 +90,7 @@ export function activityOf(gate: WakeGate, requests: Requests, feature: string):
     suspendTurn: async () => gate.suspension?.suspend(),
     resumeTurn: async (why) => gate.suspension?.resume(why),
     hasUnfinishedWork: (has) => gate.unfinished.emit(has),
+    showLife: () => presence.showLife(),
     async unread() {
       await mailbox.catchUp();
       return [...mailbox.all()];
@@ -103,6 +108,7 @@ export function activityOf(gate: WakeGate, requests: Requests, feature: string):
     },
     onHeard: (listener) => void gate.entered.on(listener),
     onTurnOver: (listener) => void gate.turnOver.on(listener),
+    onContextLost: (listener) => void gate.contextLost.on(listener),
     onAnswer: (take) => void requests.answering.add(take),
   };
 }

@@ -2,6 +2,7 @@ import { BridgeError, quote } from "@bridge-harness/system";
 import { forgetSwitch } from "../brakes/pause.ts";
 import type { Broker } from "../broker.ts";
 import type { Link } from "../connection/link.ts";
+import { briefings } from "../identity/briefings.ts";
 import { idKey, presenceOf } from "../identity/presence.ts";
 import { type NameHolder, nameHolders, type Profile, profiles } from "../identity/profiles.ts";
 import { moveSeats, withAllRooms } from "../identity/rooms.ts";
@@ -65,6 +66,7 @@ async function removeRecords(broker: Broker, profile: Profile, names: readonly N
     unattended.put(broker, [id], { id }),
     moveSeats(broker, profile, undefined),
     forgetSwitch(broker, id),
+    briefings.put(broker, [id], undefined),
     setAsideEntries.put(broker, [id], undefined),
     ...names.filter((holder) => holder.id === id).map(freeName),
   ]);

@@ -11,6 +11,7 @@ export type Condition = Omit<Presence, keyof Holder | "run" | "hopLimit" | "unde
 
 /** Shorter than any broker takes to give up on a holder. */
 const trustClaimMs = 1500;
+const lifeEveryMs = 60_000;
 export const noRouteReason = "it only gets mail when it reads";
 
 /** Keeps this agent's presence up to date, and knows how lately the broker agreed that the id is ours. */
@@ -69,6 +70,13 @@ export class Announcer {
     const announcing = this.announce();
     this.#notices.inBackground("report its status", announcing);
     await Promise.allSettled([announcing]);
+  }
+
+  /** The running turn has taken a step. A short turn announces nothing. */
+  showLife(): void {
+    const { status, since = 0, activeAt = 0 } = this.#condition;
+    const now = this.#link.clock.shared;
+    if (status === "busy" && now - Math.max(since, activeAt) > lifeEveryMs) void this.update({ activeAt: now });
   }
 
   announce(): Promise<void> {

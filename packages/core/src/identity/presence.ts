@@ -22,6 +22,8 @@ export interface Presence {
   readonly status: Status;
   /** When it came into that status. */
   readonly since?: number;
+  /** When a long turn last showed that it is at work, exact to a minute. */
+  readonly activeAt?: number;
   /** Its host says how each turn ended. */
   readonly reportsTurns?: boolean;
   /** Its host can be made to stop a turn. */
@@ -74,6 +76,7 @@ const format = new Format<Presence>(
     status: z.enum(["idle", "busy", "waiting"]),
     host: z.optional(z.string()),
     since: z.optional(z.number()),
+    activeAt: z.optional(z.number()),
     reportsTurns: z.optional(z.boolean()),
     interruptible: z.optional(z.boolean()),
     interrupts: z.optional(

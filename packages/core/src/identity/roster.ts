@@ -11,6 +11,8 @@ export interface RosterEntry extends Omit<Profile, "running"> {
   readonly status: Status | "offline";
   /** When it came into that status. */
   readonly since?: number;
+  /** Of a busy host that waits for no answer: when it last showed a sign of life, such as a model request. */
+  readonly quietSince?: number;
   readonly unread: number;
   /** Whether mail would wake it now. */
   readonly wakeable: boolean;
@@ -88,6 +90,7 @@ export async function readRoster(broker: Broker, { now, ids }: RosterQuery): Pro
         status: presence?.status ?? "offline",
         since: presence ? presence.since : (goneAt.get(profile.id) ?? profile.seenAt),
         unread: unread.get(profile.id) ?? late.get(profile.id) ?? 0,
+        quietSince: presence && quietSince(presence),
         wakeable: reason === undefined,
         reason,
         paused,
@@ -96,6 +99,10 @@ export async function readRoster(broker: Broker, { now, ids }: RosterQuery): Pro
       };
     })
     .sort((a, b) => Number(a.status === "offline") - Number(b.status === "offline") || a.name.localeCompare(b.name));
+}
+
+function quietSince({ status, reportsTurns, asking, since = 0, activeAt = 0 }: Presence): number | undefined {
+  return status === "busy" && reportsTurns && asking.length === 0 ? Math.max(since, activeAt) : undefined;
 }
 
 async function readProfiles(broker: Broker, ids: readonly string[] | undefined): Promise<Profile[]> {

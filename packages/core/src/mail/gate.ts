@@ -33,6 +33,8 @@ export class WakeGate {
   readonly turnOver: Signal<[TurnOver]> = new Signal();
   /** A feature says whether the agent has work to go on with, once it has waited out its failed turn. */
   readonly unfinished: Signal<[boolean]> = new Signal();
+  /** The model has lost its context. It fires with whether a turn goes on. */
+  readonly contextLost: Signal<[boolean]> = new Signal();
   /** The host's final answer is its reply, as a worker's is. */
   answersInTurn = false;
   /** Present while a host is attached. */

@@ -7,10 +7,10 @@ export function outlastsFailure({ patient, kind, from, origin }: Message): boole
   return patient ?? (kind === "message" && from.host === personHost && !origin);
 }
 
-/** Marks the notice that has an agent go on after a failed turn. */
+/** Marks mail that only lets an agent go on with its work: after a failed turn, or with its briefing. */
 export const goOnPart = "go-on";
 
-/** That notice carries on the turn that failed, and is no cause of its own. */
-export function isGoOn({ kind, parts }: Message): boolean {
-  return kind === "notice" && parts?.[goOnPart] !== undefined;
+/** Such mail carries on the work before it, and is no cause of its own. */
+export function isGoOn({ origin, parts }: Message): boolean {
+  return !origin && parts?.[goOnPart] !== undefined;
 }

@@ -5,7 +5,7 @@ const status = (codes: string): string => String.raw`(?<![\w.-]|\w:)(?:${codes})
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"), "i");
 
 /** These are refused with 429 too, but no wait mends them. */
-const noReset = anyOf("insufficient.(quota|balance|credits|funds)", "credit balance", "request too large");
+const noReset = anyOf("insufficient.(quota|balance|credits|funds)", "credit balance|add credit", "request too large");
 
 /** The first that matches counts: some providers refuse with 400 or 403 at a usage limit. */
 const kinds = [

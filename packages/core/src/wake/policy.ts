@@ -3,10 +3,12 @@ import { personHost } from "../identity/person.ts";
 import type { Status } from "../identity/presence.ts";
 import type { Batch, Batches } from "../mail/batch.ts";
 import type { WakeGate } from "../mail/gate.ts";
+import { outlastsFailure } from "../mail/going-on.ts";
 import { outsiderOf } from "../protocol/contexts.ts";
-import type { Message } from "../protocol/message.ts";
+import { isRequest, type Message } from "../protocol/message.ts";
 import type { Requests } from "../requests/requests.ts";
 import type { Stragglers } from "../requests/stragglers.ts";
+import { briefAgain } from "./brief-again.ts";
 import { Recovery } from "./recovery.ts";
 import type { TurnEnd, UsageLimit, WakeRoute, Waker } from "./route.ts";
 import { Turns } from "./turns.ts";
@@ -111,7 +113,7 @@ export class WakePolicy implements Waker {
     return true;
   }
 
-  turnEnded(end: TurnEnd): void {
+  turnEnded(end: TurnEnd): boolean {
     const shown = this.#shown === this.#outstanding ? this.#shown : undefined;
     if (shown && end.failure === undefined) this.confirm(shown.id);
     else if (shown) {
@@ -120,6 +122,14 @@ export class WakePolicy implements Waker {
       this.#putBack();
     }
     this.#turns.ended(end);
+    const served = this.#route.answersInTurn && this.#recovery.obstacle ? shown?.messages.at(-1) : undefined;
+    if (!served || (isRequest(served) && !outlastsFailure(served))) return false;
+    this.#muted.delete(served.id);
+    return true;
+  }
+
+  contextLost({ inTurn = false }: { readonly inTurn?: boolean } = {}): void {
+    if (!this.#stopped) this.#gate.member.notices.inBackground("get its briefing", briefAgain(this.#gate, inTurn));
   }
 
   limited(limit?: UsageLimit & { readonly cause: string }): void {
@@ -127,6 +137,7 @@ export class WakePolicy implements Waker {
   }
 
   async take({ all = false }: { readonly all?: boolean } = {}): Promise<Batch | undefined> {
+    this.#gate.member.presence.showLife();
     await this.#gate.mailbox.catchUp();
     await this.#gate.check();
     if (this.#outstanding === "rung") this.#settle();

@@ -95,7 +95,12 @@ export class Recovery {
     this.#save(this.#last);
   }
 
-  /** The model has answered. */
+  /** The host's own wait inside a turn is over. */
+  answered(): void {
+    if (!this.#isIdle) this.hurry({ unfinished: false });
+  }
+
+  /** A turn has ended well. */
   succeeded(): void {
     this.#endTurn();
     this.#last = undefined;
@@ -175,7 +180,8 @@ export class Recovery {
     const { link, identity, notices } = member;
     this.#isRetrying = true;
     try {
-      if (failure.unfinished && this.#isIdle) {
+      // A worker is handed the same mail again.
+      if (failure.unfinished && this.#isIdle && !this.#gate.answersInTurn) {
         const what = failure.kind === "limit" ? "a usage limit" : "a fault of the model's provider";
         const content = `Your last turn was cut short by ${what}. Go on with that work from where it stopped.`;
         const id = derivedId("go-on", identity.profile.id, `${failure.at}`);
@@ -186,6 +192,7 @@ export class Recovery {
       this.#isRetrying = false;
       if (this.#failure?.at !== failure.at) return this.#review();
       this.#last = failure;
+      member.presence.showLife();
       // What the person has been told of stays in their sight until a turn succeeds.
       this.#save(needsPerson(failure) ? { ...failure, kind: undefined } : undefined);
     } catch (error) {

@@ -62,8 +62,16 @@ export interface Waker {
    * Its mail is confirmed by a later `confirm`, or when the turn ends well. Otherwise it stays unread for the next turn.
    */
   shown(text: string): boolean;
-  /** A turn is over, other than by Esc. Call it after the receipts of that turn's mail, and before the status `idle`. */
-  turnEnded(end: TurnEnd): void;
+  /**
+   * A turn is over, other than by Esc. Call it after the receipts of that turn's mail, and before the status `idle`.
+   * With `answersInTurn`, true means that the failure is waited out, and the same mail is then handed over again.
+   */
+  turnEnded(end: TurnEnd): boolean;
+  /**
+   * The conversation was compacted or cleared, so the agent is sent its briefing and its open task again. With `inTurn`
+   * they go into the turn that is running. Otherwise they wait for the next one.
+   */
+  contextLost(options?: { readonly inTurn?: boolean }): void;
   /**
    * For a limit that `turnEnded` cannot give: one that the host waits out inside its turn, or whose end is known only
    * after the turn's. Call it with nothing when the model answers again in that turn.

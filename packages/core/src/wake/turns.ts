@@ -126,7 +126,7 @@ export class Turns {
 
   limited(limit: Parameters<Waker["limited"]>[0]): void {
     if (limit) this.#recovery.limited(presentable(this.#scrubbed(limit.cause)), limit);
-    else this.#recovery.hurry({ unfinished: false });
+    else this.#recovery.answered();
   }
 
   interrupted(): void {

@@ -25,6 +25,9 @@ type Gap =
   | "interrupt"
   | "stopCommand"
   | "shell"
+  | "limitEnd"
+  | "compaction"
+  | "clearing"
   | "sideRequests"
   | "stoppedRequests";
 

@@ -100,7 +100,7 @@ export function describeRequests(subject: AdapterUnderTest, running: () => Runni
     test("a failed turn ends the request with its cause, shows on the roster, and loses no mail", async () => {
       const { model } = bench;
       const { script } = model;
-      const statuses = [400, 401, 429];
+      const statuses = [400, 401];
       for (const status of statuses) {
         const words = `Refused with ${status}. ${controls.giveUpOn ?? ""}`.trim();
         const refusal = { status, message: words, headers: { "retry-after-ms": "10" } };
@@ -108,9 +108,7 @@ export function describeRequests(subject: AdapterUnderTest, running: () => Runni
         model.script = (turn) => (turn.text.includes(`job-${status}.`) ? refusal : script(turn));
         const { message } = await asker.send(`id:${agent.id}`, `job-${status}.`, { expectReply: true });
         const { ending, content } = await endingOf(message, asker, controls.afterFailure);
-        const isLimit = status === 429 && !gaps.failures;
-        const isReady = async () =>
-          [await agent.entry()].find((entry) => entry.status === "idle" && entry.wakeable !== isLimit);
+        const isReady = async () => [await agent.entry()].find((entry) => entry.status === "idle" && entry.wakeable);
         await waitFor("the turn's end", isReady, controls.afterFailure);
         if (gaps.failures) {
           expect([ending, (await agent.entry()).failure]).toEqual(["no-answer", undefined]);
@@ -121,8 +119,6 @@ export function describeRequests(subject: AdapterUnderTest, running: () => Runni
       }
 
       model.script = script;
-      // A limit is waited out, unless the person says to try now.
-      await bench.peer.resume(`id:${agent.id}`);
       await bench.ping(agent, "mended");
       await agent.becomes(({ failure }) => failure === undefined);
       const jobs = bench

@@ -10,6 +10,7 @@ import { until } from "../until.ts";
 import { type AdapterUnderTest, type Bench, type HostedAgent, openBench } from "./bench.ts";
 import { describeDialogs } from "./dialogs.ts";
 import { describeRequests } from "./requests.ts";
+import { describeSetbacks } from "./setbacks.ts";
 
 const timeout = 300_000;
 /** There is no event for a wake that does not come, so that is watched for this long. */
@@ -149,6 +150,8 @@ export function describeAdapter(title: string, subject: AdapterUnderTest): void 
       }
       await agent.settled();
     });
+
+    if (subject.adapter?.gaps) describeSetbacks(subject, () => ({ bench, agent }));
 
     test("two agents in one folder stay apart, and a killed one goes offline and leaves no process", async () => {
       const before = bench.box.processes().map(({ pid }) => pid);

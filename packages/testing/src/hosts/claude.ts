@@ -29,6 +29,7 @@ export const claude: TestHost = {
       }),
       report: "<task-notification>",
     },
+    forget: { compact: "/compact", clear: "/clear" },
     escape: ["Escape"],
     oneOff: (prompt) => ["--permission-mode", "manual", "-p", prompt],
   },

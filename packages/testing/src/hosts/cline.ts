@@ -24,6 +24,7 @@ export const cline: TestHost = {
       start: (prompt) => ({ call: { name: "spawn_agent", input: { systemPrompt: "Count.", task: prompt } } }),
     },
     daemonKeepsTurn: true,
+    forget: { clear: "/clear" },
     escape: ["Escape"],
     // Otherwise it asks the model again and again until that calls `submit_and_exit`.
     oneOff: (prompt) => ["--act", prompt],

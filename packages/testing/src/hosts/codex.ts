@@ -24,6 +24,7 @@ export const codex: TestHost = {
     outlivesTerminal: true,
     subagent: { start: (prompt) => ({ call: { name: "multi_agent_v1.spawn_agent", input: { message: prompt } } }) },
     compact: "/compact",
+    forget: { compact: "/compact" },
     escape: ["Escape"],
     oneOff: (prompt) => ["exec", "--skip-git-repo-check", prompt],
   },

@@ -41,6 +41,7 @@ export const copilot: TestHost = {
     },
     compact: "/compact",
     // Esc has to be pressed twice in quick succession, which a loaded machine cannot promise.
+    forget: { compact: "/compact", clear: "/clear" },
     escape: ["C-c"],
     oneOff: (prompt) => ["-p", prompt],
   },

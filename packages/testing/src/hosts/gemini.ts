@@ -24,12 +24,11 @@ export const gemini: TestHost = {
       shows: /1\. +Red/,
       keys: ["Enter"],
     },
-    afterFailure: { shows: "Keep trying", keys: ["Escape"] },
-    giveUpOn: "Please retry in 60s.",
     subagent: {
       start: (prompt) => ({ call: { name: "invoke_agent", input: { agent_name: "generalist", prompt } } }),
       answer: { call: { name: "complete_task", input: { result: { response: "Many." } } } },
     },
+    forget: { compact: "/compress", clear: "/clear" },
     escape: ["Escape"],
     oneOff: (prompt) => ["-p", prompt],
   },

@@ -72,6 +72,8 @@ export interface HostControls {
   compact?: string;
   /** Set if a kill in mid-turn ends the agent, but leaves the turn with a daemon, so that a resume is not ready for mail. */
   daemonKeepsTurn?: boolean;
+  /** The lines that make it lose its context. Each is left out where the adapter declares that gap. */
+  forget?: { compact?: string; clear?: string };
   /** The keys that stop a turn. */
   escape: string[];
   /** For each of those keys, what the screen shows once that key would count. */

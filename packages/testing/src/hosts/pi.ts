@@ -4,10 +4,11 @@ import { callBridge, type HostControls, type TestHost } from "./host.ts";
 const retry = { maxRetries: 1, baseDelayMs: 10 };
 
 /** Otherwise a short conversation has nothing to summarize. */
-const compaction = { keepRecentTokens: 1 };
+const compaction = { keepRecentTokens: 1, methodOrder: ["soft"] };
 
 const controls: HostControls = {
   shell: (command) => ({ call: { name: "bash", input: { command } } }),
+  forget: { compact: "/compact", clear: "/new" },
   escape: ["Escape"],
   oneOff: (prompt) => ["-p", prompt],
 };
@@ -85,6 +86,7 @@ export const omp: TestHost = {
     await box.write(".omp/agent/config.yml", {
       modelRoles: { default: "mock/scripted" },
       retry,
+      compaction,
       startup: { setupWizard: false, checkUpdate: false },
       // It would otherwise look for model servers on this machine's usual ports.
       disabledProviders: ["ollama", "llama.cpp", "lm-studio"],

@@ -30,6 +30,7 @@ export const qwen: TestHost = {
       shows: "1. Red",
       keys: ["Enter"],
     },
+    forget: { compact: "/compress", clear: "/clear" },
     escape: ["Escape"],
     oneOff: (prompt) => ["-p", prompt],
   },

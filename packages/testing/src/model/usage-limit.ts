@@ -1,7 +1,7 @@
 import type { ModelError, ModelRequest } from "./script.ts";
 
 /** The reply with which this request's provider says that a usage limit lasts until this time, as `Date.now()` gives it. */
-export function usageLimit({ api }: ModelRequest, until: number): ModelError {
+export function usageLimit({ api, headers: sent }: ModelRequest, until: number): ModelError {
   const reset = Math.ceil(until / 1000);
   const seconds = Math.max(1, Math.ceil((until - Date.now()) / 1000));
   const refusal = { status: 429, message: "The usage limit has been reached." };
@@ -12,7 +12,8 @@ export function usageLimit({ api }: ModelRequest, until: number): ModelError {
         "anthropic-ratelimit-unified-reset": `${reset}`,
         "anthropic-ratelimit-unified-representative-claim": "five_hour",
       };
-      return { ...refusal, error: { type: "rate_limit_error" }, headers };
+      const ofKey = sent["x-api-key"] && { "retry-after": `${seconds}` };
+      return { ...refusal, error: { type: "rate_limit_error" }, headers: ofKey || headers };
     }
     case "openai-responses": {
       const headers = {
@@ -24,7 +25,12 @@ export function usageLimit({ api }: ModelRequest, until: number): ModelError {
       return { ...refusal, error, headers };
     }
     case "openai-chat":
-      return { ...refusal, error: { type: "rate_limit_exceeded" }, headers: { "retry-after": `${seconds}` } };
+      return {
+        status: 429,
+        message: "Rate limit reached.",
+        error: { type: "rate_limit_exceeded" },
+        headers: { "retry-after": `${seconds}` },
+      };
     case "gemini": {
       const type = "type.googleapis.com/google.rpc";
       const details = [
