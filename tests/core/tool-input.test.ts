@@ -27,7 +27,7 @@ describe("arguments", () => {
       ["reserve", { paths: ["c.ts"], offset: 1 }, '"offset" would be ignored with paths'],
       ["read", { id: message.id, room: "lobby" }, '"room" would be ignored with id'],
       ["read", { sent: true, thread: message.id }, '"thread" would be ignored with sent'],
-      ["read", { room: "lobby", wait: 5 }, '"wait" would be ignored with room, thread, from or search'],
+      ["read", { room: "lobby", wait: 5 }, '"wait" would be ignored with room, thread or search'],
       ["read", { before: "1" }, '"before" would be ignored without room, thread, from or search'],
       ["read", { offset: 100 }, '"offset" would be ignored without id'],
       ["list_agents", { constructor: "x" }, 'no argument "constructor"'],
@@ -38,6 +38,32 @@ describe("arguments", () => {
     }
     expect(await ann.reservations()).toHaveLength(2);
     expect(contents(await ann.read())).toEqual(["unread"]);
+  });
+
+  test("read with from and wait gives that agent's next mail, and leaves the rest", async () => {
+    const world = await createWorld();
+    const [ann, bob, cy] = [await world.join("ann"), await world.join("bob"), await world.join("cy")];
+    expect((await callTool("send", { to: "bob", message: "Ready?" }, { agent: ann })).text).toContain("read with wait");
+    await cy.send("ann", "from cy");
+    const reading = callTool("read", { from: "Bob", wait: 20 }, { agent: ann });
+    await bob.send("ann", "from bob");
+    const { batch } = await reading;
+    expect(contents(batch.messages)).toEqual(["from bob"]);
+    await batch.confirm();
+    expect((await callTool("read", { from: "bob", wait: 0.1 }, { agent: ann })).text).toContain("Nothing new");
+    expect((await callTool("read", { from: "bbo", wait: 5 }, { agent: ann })).text).toContain("UNKNOWN_RECIPIENT");
+    expect(contents(await ann.read())).toEqual(["from cy"]);
+  });
+
+  test("releasing one file gives up nothing else", async () => {
+    const ann = await (await createWorld()).join("ann");
+    await ann.reserve(["a.ts", "b.ts", "src", "docs/*.md"]);
+    const release = async (path) => (await callTool("reserve", { paths: [path], release: true }, { agent: ann })).text;
+    expect(await release("a.ts")).toBe('Released "a.ts".');
+    expect(await release("src/c.ts")).toContain('only part of your reservation of "src"');
+    expect(await release("docs/d.md")).toContain('only part of your reservation of "docs/*.md"');
+    expect(await release("Docs")).toBe('Released "docs/*.md".');
+    expect((await ann.reservations()).map(({ path }) => path).sort()).toEqual(["b.ts", "src"]);
   });
 
   test("passes what hosts add, and what a model fills in for the sake of it", async () => {

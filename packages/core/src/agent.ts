@@ -20,7 +20,7 @@ import { type RosterEntry, readRoster } from "./identity/roster.ts";
 import { type Batch, Batches } from "./mail/batch.ts";
 import { WakeGate } from "./mail/gate.ts";
 import { Mailbox } from "./mail/mailbox.ts";
-import { tellAgent } from "./mail/notice.ts";
+import { isFrom, tellAgent } from "./mail/notice.ts";
 import { Outbox, type SendOptions, type Sent } from "./mail/outbox.ts";
 import { findRoom } from "./mail/routes.ts";
 import { sharedBody } from "./mail/shared-bodies.ts";
@@ -56,6 +56,8 @@ export interface ReplyOptions extends Omit<SendOptions, "replyTo"> {
 export interface ReadOptions {
   /** How long to wait if there is no mail yet. Default 0. */
   readonly waitMs?: number;
+  /** Only this agent's mail, and the bridge's word that a request has ended. The rest stays unread. */
+  readonly from?: string;
   readonly signal?: AbortSignal;
 }
 
@@ -234,10 +236,13 @@ export class Agent extends Bridge {
   async take(options: ReadOptions & { readonly characters?: number } = {}): Promise<Batch | undefined> {
     const { waitMs = 0, signal, characters = this.limits.handOverCharacters } = options;
     const timeLeft = countdown(waitMs);
+    const senders = options.from === undefined ? undefined : await this.#outbox.idsOf(options.from);
     await this.#requests.lookout.caughtUp(signal);
     await this.#mailbox.catchUp();
     while (!signal?.aborted) {
-      const batch = this.#batches.checkOut(this.#gate.available(), { fit: characters });
+      const available = this.#gate.available();
+      const wanted = senders ? [...available].filter((message) => isFrom(message, senders)) : available;
+      const batch = this.#batches.checkOut(wanted, { fit: characters });
       const left = timeLeft();
       if (batch || left <= 0) return batch;
       await this.#mailbox.changed.next(left, signal);
@@ -372,7 +377,7 @@ export class Agent extends Bridge {
     return this.#files.reserve(paths, options);
   }
 
-  /** Ends this agent's reservations that overlap `paths`, or all of them. Resolves with those that ended. */
+  /** Ends this agent's reservations within `paths`, or all of them. Resolves with those that ended. */
   release(paths?: readonly string[]): Promise<Reservation[]> {
     return this.#files.release(paths);
   }

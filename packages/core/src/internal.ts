@@ -5,6 +5,7 @@ export type { Question } from "./dialogs/dialog.ts";
 export { describeRequest, refusalOf, replacementDiff, toolRequest } from "./dialogs/wording.ts";
 export type { Letter, Section } from "./features/section.ts";
 export type { Delay } from "./history/delays.ts";
+export { noRouteReason } from "./identity/announcer.ts";
 export { describeWait, isWaitedOut } from "./identity/failure.ts";
 export { hasRole } from "./identity/in-repository.ts";
 export { type Duty, duties } from "./identity/profiles.ts";

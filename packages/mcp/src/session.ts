@@ -10,6 +10,7 @@ import {
 import manifest from "../package.json" with { type: "json" };
 import { withoutClientArguments } from "./client-arguments.ts";
 import { FormValidator } from "./form-validator.ts";
+import { instructions } from "./instructions.ts";
 import { clientFolder } from "./roots.ts";
 
 /** Answers a call from the host itself, such as a hook's. The result is its text. */
@@ -82,7 +83,7 @@ export async function openMcpSession(transport: McpTransport, options: McpOption
   const forms = new FormValidator();
   const server = new Server(
     { name: "bridge-harness", version: manifest.version },
-    { capabilities: { tools: {} }, jsonSchemaValidator: forms },
+    { capabilities: { tools: {} }, jsonSchemaValidator: forms, instructions: options.tools ? undefined : instructions },
   );
   const calls = new Map<RequestId, OpenCall>();
   let latest = typeof options.agent === "function" ? undefined : options.agent;

@@ -27,6 +27,11 @@ export interface Told {
 /** By the notice's id. */
 export const told: Table<Told> = new Table("told", z.object({ id: z.string(), expiresAt: z.number() }));
 
+/** Whoever waits for these senders must also hear that no answer is coming. */
+export function isFrom({ from, ending }: Message, senders: readonly string[]): boolean {
+  return senders.includes(from.id) || (from.id === bridgeId && ending !== undefined);
+}
+
 /** It wakes nobody, unless it says so. False if the mailbox is full. */
 export async function sendNotice(broker: Broker, link: Link, notice: Notice): Promise<boolean> {
   const { to } = notice;

@@ -192,6 +192,12 @@ export class Outbox {
     return found ? `id:${found.id}` : typed;
   }
 
+  /** Whom this address would reach. */
+  async idsOf(typed: string): Promise<string[]> {
+    const { peers } = await this.#member.link.call((broker) => this.#route(broker, parseAddress(typed), undefined));
+    return peers.map(({ id }) => id);
+  }
+
   async #route(broker: Broker, address: Address, project: string | undefined): Promise<Route> {
     const me = this.#member.identity.profile;
     const person = await findOwnPerson(broker, address, this.#person);

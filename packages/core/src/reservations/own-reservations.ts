@@ -96,7 +96,7 @@ export class OwnReservations {
     const paths = typed && this.#patterns(typed);
     return this.#inTurn(async () => {
       const own = await this.#own();
-      const released = paths ? overlapping(paths, own) : own;
+      const released = paths ? within(paths, own) : own;
       await this.#link.call((broker) => removeReservations(broker, released));
       this.#terms.end(released);
       return released;
@@ -139,8 +139,17 @@ export class OwnReservations {
   }
 }
 
-function overlapping(paths: readonly string[], own: readonly Reservation[]): Reservation[] {
+/** Naming one file must not give up the folder or the glob that it was reserved with. */
+function within(paths: readonly string[], own: readonly Reservation[]): Reservation[] {
   const { found, undecided } = searchOverlaps(paths.map(parseGlob), own);
   if (undecided.length > 0) throw tooMuchWork();
-  return own.filter((reservation) => found.has(reservation));
+  const touched = own.filter((reservation) => found.has(reservation));
+  const named = paths.map((path) => ({ path }));
+  const isNamed = ({ path }: Reservation): boolean =>
+    paths.some((each) => each.toLowerCase() === path.toLowerCase()) ||
+    searchOverlaps([globOfFile(path)], named).found.size > 0;
+  const wider = touched.find((reservation) => !isNamed(reservation));
+  if (!wider) return touched;
+  const cause = `that is only part of your reservation of ${quote(wider.path)}, so nothing was released`;
+  throw new BridgeError("INVALID_INPUT", `${cause}. Release all of it, and reserve what you still need.`);
 }

@@ -85,7 +85,7 @@ export const whoIsIn: Tool = defineTool({
 
 export const useBridge: Tool = defineTool({
   name: "use_bridge",
-  description: "Move to another project. Direct mail reaches all anyway.",
+  description: "Leave your project for another. Not needed to send mail.",
   input: { bridge: z.string() },
   async run({ bridge }, { agent }) {
     await agent.useProject(bridge);

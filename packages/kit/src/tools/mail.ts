@@ -1,4 +1,4 @@
-import { type Agent, addressOf, fitting, frameHistory, type HistoryQuery } from "@bridge-harness/core/internal";
+import { type Agent, addressOf, fitting, frameHistory, type HistoryQuery, noRouteReason } from "@bridge-harness/core/internal";
 import { hasCode, printable, quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { describeMissing, describeSent, describeUnanswered } from "../wording.ts";
@@ -13,7 +13,7 @@ const optionalText = (description: string): z.ZodMiniOptional<z.ZodMiniString> =
 export const send: Tool = defineTool({
   name: "send",
   description:
-    "Message another agent or a room. An idle recipient wakes by itself, and its answer, or why there is none, wakes you: do not poll, unless whoami says that you cannot be woken.",
+    "Message another agent or a room. An idle recipient wakes by itself, and its answer, or why there is none, wakes you: do not poll, unless you cannot be woken.",
   input: {
     to: described(
       z.string(),
@@ -40,7 +40,9 @@ export const send: Tool = defineTool({
       data,
       attach: await filesToAttach(attach, context),
     });
-    return `${describeSent(sent)}${await describeLeftOut(agent, sent)}`;
+    const isUnheard = sent.message.expectsReply && agent.self.reason === noRouteReason;
+    const advice = isUnheard ? " You cannot be woken: call read with wait to get the answer." : "";
+    return `${describeSent(sent)}${await describeLeftOut(agent, sent)}${advice}`;
   },
 });
 
@@ -75,7 +77,7 @@ export const ask: Tool = defineTool({
 export const read: Tool = defineTool({
   name: "read",
   readOnly: true,
-  description: "Get your unread mail. Any argument but wait looks at history instead.",
+  description: "Get unread mail; with wait and from, one agent's. Other arguments look at history.",
   input: {
     wait: described(z.optional(z.number()), "Seconds"),
     room: optionalText("A room's recent messages"),
@@ -109,14 +111,15 @@ export const read: Tool = defineTool({
       refuseIgnored({ wait, room, thread, from, search, before }, "with sent");
       return readSent(agent);
     }
-    if (room || thread || from || search?.trim()) {
-      refuseIgnored({ wait }, "with room, thread, from or search");
+    if (room || thread || search?.trim() || (from && !wait)) {
+      refuseIgnored({ wait }, "with room, thread or search");
       const given = Object.entries({ room, thread, from, search, before }).filter(([, value]) => value);
       return readHistory(agent, Object.fromEntries(given));
     }
-    refuseIgnored({ before }, "without room, thread, from or search");
-    const batch = await agent.take({ waitMs: waitMs(wait, context), signal });
+    refuseIgnored({ before }, from ? "with wait" : "without room, thread, from or search");
+    const batch = await agent.take({ waitMs: waitMs(wait, context), from: from || undefined, signal });
     if (batch) return { text: batch.text, batch };
+    if (from) return `Nothing new from ${quote(from)}. Without wait, you get its earlier mail.`;
     const { unread } = agent.self;
     return unread > 0 ? `No mail to read now; ${unread} on the way into this conversation.` : "No new messages.";
   },
@@ -152,9 +155,7 @@ async function readHistory(agent: Agent, query: HistoryQuery): Promise<string> {
   let page = await agent.history(scoped);
   const limit = fitting(page.messages.toReversed(), characters).length;
   if (limit < page.messages.length) page = await agent.history({ ...scoped, limit });
-  const shown =
-    limit > 0
-      ? frameHistory(page.messages, characters, 0, self)
-      : `No messages among ${page.scanned} entries of history.`;
+  const none = page.next ? `No messages among ${page.scanned} entries of history.` : "No messages match, read or unread.";
+  const shown = limit > 0 ? frameHistory(page.messages, characters, 0, self) : none;
   return page.next ? `${shown}\n[For earlier ones, add before: ${JSON.stringify(page.next)}.]` : shown;
 }

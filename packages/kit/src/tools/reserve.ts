@@ -11,7 +11,7 @@ export const defaultMinutes = 30;
 export const reserve: Tool = defineTool({
   name: "reserve",
   description:
-    "Tell others that you are editing these paths or globs. It warns them, and locks nothing. With no paths, list them.",
+    "Warn others that you are editing these paths or globs. It locks nothing. With no paths, list them.",
   input: {
     paths: z.optional(z.array(z.string())),
     reason: z.optional(z.string()),
@@ -30,7 +30,7 @@ export const reserve: Tool = defineTool({
       refuseIgnored({ offset }, "with paths");
       const reserved = await agent.reserve(named, { reason, minutes });
       return [
-        `Reserved ${pathsOf(reserved)}. Release them when you are done.`,
+        `Reserved ${pathsOf(reserved)}. Release them yourself when you have finished editing.`,
         ...describeConflicts(agent, reserved),
       ].join("\n");
     }

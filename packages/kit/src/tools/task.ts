@@ -8,7 +8,7 @@ const text = z.optional(z.string());
 export const task: Tool = defineTool({
   name: "task",
   description:
-    "The task board. add wakes one idle agent, and its result wakes you. End a task that you hold with done or fail, never with a message. retry reopens a task with added details, or follows up a landed one. A reviewer ends with approve or reject.",
+    "The task board; list shows its tasks. add wakes one idle agent, and its result wakes you. End a task that you hold with done or fail and a result, never with a message. retry reopens one with added details, or follows up a landed one. A reviewer ends with approve or reject.",
   input: {
     action: z.enum(["add", "list", "take", "done", "fail", "cancel", "edit", "retry", "approve", "reject"]),
     title: text,
