@@ -4,7 +4,7 @@ import { createSandbox } from "@bridge-harness/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { brokers } from "./servers.ts";
 
-const page = await readFile(new URL("../../docs/brokers.md", import.meta.url), "utf8");
+const page = await readFile(new URL("../../docs/reference/brokers.md", import.meta.url), "utf8");
 
 test.each(brokers)("the table in the docs shows what $name declares", async (row) => {
   const sandbox = await createSandbox();

@@ -49,7 +49,7 @@ describe("a server of the user's", () => {
   });
 
   test("works with a credentials file that has only the permissions in the docs", async () => {
-    const page = await readFile(new URL("../../docs/brokers/nats.md", import.meta.url), "utf8");
+    const page = await readFile(new URL("../../brokers/nats/README.md", import.meta.url), "utf8");
     const allowed = (verb) => ({ allow: JSON.parse(new RegExp(`${verb}: (\\[.*?\\])`, "s").exec(page)[1]) });
     const { config, credentials } = natsOperator({ pub: allowed("publish"), sub: allowed("subscribe") });
     const { env } = await startNats(sandbox, { config });

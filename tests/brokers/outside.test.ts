@@ -44,7 +44,7 @@ async function link(target, path) {
 beforeAll(async () => {
   sandbox = await createSandbox();
   folder = join(sandbox.root, "acme-broker");
-  const page = await readFile(inRepository("docs/brokers.md"), "utf8");
+  const page = await readFile(inRepository("CONTRIBUTING.md"), "utf8");
   await sandbox.write(join(folder, "package.json"), { name: "acme-broker", type: "module", exports: "./index.js" });
   await sandbox.write(join(folder, "index.js"), source);
   await sandbox.write(join(folder, "server.js"), serverSource);

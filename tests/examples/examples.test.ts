@@ -18,9 +18,9 @@ test.each([
   });
 });
 
-test.each(["README.md", "docs/library.md"])("the program in %s sends and answers", async (page) => {
+test("the program in the manual sends and answers", async () => {
   const world = await createWorld();
-  const code = /```js\n(.*?)```/s.exec(await readFile(fromRoot(page), "utf8"))[1];
+  const code = /```js\n(.*?)```/s.exec(await readFile(fromRoot("docs/reference/library.md"), "utf8"))[1];
   const reviewer = await world.join("reviewer");
   const resolved = code.replace('"bridge-harness"', JSON.stringify(import.meta.resolve("@bridge-harness/cli")));
   world.box.spawn(["node", await world.box.write("program.mjs", resolved)]);

@@ -9,9 +9,9 @@ import { authorization, listen, runGateway } from "./scene.ts";
 const suite = fileURLToPath(
   new URL("../node_modules/@modelcontextprotocol/conformance/dist/index.js", import.meta.url),
 );
-const page = readFileSync(new URL("../../docs/gateway.md", import.meta.url), "utf8");
+const page = readFileSync(new URL("../../packages/gateway/README.md", import.meta.url), "utf8");
 const [applying, excused] = page
-  .slice(page.indexOf("### Conformance"), page.indexOf("## Outside"))
+  .slice(page.indexOf("## Conformance"), page.indexOf("## Outside"))
   .split("The rest do not apply")
   .map((part) => part.match(/(?<=`)[a-z][a-z\d*-]+(?=`)/g) ?? []);
 

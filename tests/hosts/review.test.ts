@@ -63,5 +63,5 @@ test("three real hosts review side by side: one approves, one rejects, one fails
   expect(box.processes()).toEqual([]);
 
   await box.addCommand("bridge-harness", ["sh", "-c", `"${cli.join('" "')}" "$@" || [ $? = 7 ]`, "sh"]);
-  for (const step of stepsOf("docs/review.md", "A second opinion")) await follow(box, step);
+  for (const step of stepsOf("docs/review.md")) await follow(box, step);
 });

@@ -28,7 +28,9 @@ test("every link within the docs leads to a file and a heading that exist", () =
 });
 
 test("the architecture page names every package, and none that is gone", () => {
-  const named = prose(resolve(root, "docs/architecture.md")).match(/(?<=`)(packages|brokers|adapters)\/[\w-]+(?=`)/g);
+  const named = prose(resolve(root, "docs/internals/architecture.md")).match(
+    /(?<=`)(packages|brokers|adapters)\/[\w-]+(?=`)/g,
+  );
   expect(new Set(named)).toEqual(new Set(packagesIn(root).map(({ folder }) => folder)));
 });
 

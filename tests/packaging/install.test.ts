@@ -152,7 +152,9 @@ describe("the git URL", () => {
     await must(machine, ["npm", "install", url()], { cwd });
     expect(await must(machine, ["npx", "--no", "--", "bridge-harness", "demo"], { cwd })).toContain("alice wakes");
 
-    const [, example] = /```js\n([^`]+)```/.exec(readFileSync(join(repository, "docs", "setup.md"), "utf8"));
+    const [, example] = /```js\n([^`]+)```/.exec(
+      readFileSync(join(repository, "packages", "install", "README.md"), "utf8"),
+    );
     await machine.write(join(cwd, ".cursor", "mcp.json"), {});
     await must(machine, ["node", await machine.write(join(cwd, "example.js"), example)], { cwd });
     expect(json(join(cwd, ".cursor", "mcp.json")).mcpServers.weather.command).toBe("weather-server");

@@ -147,7 +147,7 @@ export class Connection {
     if (error instanceof BridgeError) return hasCode(error, "BROKER_UNREACHABLE") ? undefined : error;
     const cause = error instanceof errors.RequestError ? error.cause : error;
     if (cause instanceof errors.PermissionViolationError) {
-      return this.#refused(cause, "Give this user the permissions that docs/brokers/nats.md lists");
+      return this.#refused(cause, "Give this user the permissions that brokers/nats/README.md lists");
     }
     if (!(cause instanceof JetStreamApiError) || isApiError(cause, ...passing)) return undefined;
     return this.#refused(cause, remedyFor(cause));

@@ -67,7 +67,7 @@ function addMcpCommand(program: Command): void {
     .action(async () => (await import("./serve-tools.ts")).serveTools());
 }
 
-export async function run(argv: readonly string[]): Promise<void> {
+export function createProgram(): Command {
   const program = new Command("bridge-harness")
     .description("Coding agents of any vendor message each other, and an idle one wakes by itself.")
     .version(manifest.version)
@@ -79,6 +79,10 @@ export async function run(argv: readonly string[]): Promise<void> {
     for (const add of adders) add(program);
   }
   refuseRepeatedFlags(program);
+  return program;
+}
+
+export async function run(argv: readonly string[]): Promise<void> {
   // Mail that was not printed has not been acknowledged. After EPIPE, the reader of a pipe has seen enough.
   process.stdout.on("error", (error) => {
     if (hasCode(error, "EPIPE")) process.exit();
@@ -86,7 +90,7 @@ export async function run(argv: readonly string[]): Promise<void> {
     process.exit(exitCodes.failed);
   });
   try {
-    await program.parseAsync(argv);
+    await createProgram().parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : exitCodes.usage;
     else {

@@ -8,19 +8,21 @@ import * as z from "zod/mini";
 
 /** What `settings.json` in the bridge's home can hold. The environment outranks it. */
 export interface Settings {
-  /** Each stands for the variable of the same name: `tlsCa` for `BRIDGE_TLS_CA`. */
+  /** What `broker use` saves. Each key stands for a variable: `tlsCa` for `BRIDGE_TLS_CA`. */
   readonly broker: Readonly<Record<string, string | number | boolean>>;
   readonly limits: Limits;
   readonly spawn: SpawnSettings;
   readonly notify?: NotifySettings;
   /** `repository` makes all worktrees and clones of a repository one project. Default: `worktree`. */
   readonly projects?: "worktree" | "repository";
+  /** Your own prices for a million tokens, by model. */
   readonly prices?: OwnPrices;
 }
 
 export interface NotifySettings {
-  /** Default: on where there is a desktop. */
+  /** Notifies on the desktop. Default: wherever there is one. */
   readonly desktop?: boolean;
+  /** Where notifications are posted. */
   readonly url?: string;
   /** What the URL expects. Default: what its host suggests, or else `json`. */
   readonly format?: "ntfy" | "slack" | "discord" | "json";

@@ -2,7 +2,7 @@ import { BridgeError } from "@bridge-harness/system";
 
 /** Passing a limit gets a refusal that names it. */
 export interface Limits {
-  /** The size of one encoded message. */
+  /** The bytes of one encoded message. */
   readonly messageBytes: number;
   /** The text handed to a model at once. The rest is announced and can be read by id. */
   readonly handOverCharacters: number;
@@ -10,15 +10,17 @@ export interface Limits {
   readonly unreadMessages: number;
   /** How long unread mail, and an agent that is away, are kept. */
   readonly unreadDays: number;
+  /** How long a new bridge keeps history. */
   readonly historyDays: number;
+  /** How much history a new bridge keeps, with attachments. */
   readonly historyBytes: number;
-  /** How many messages may lead one to the next, with no human prompt between, before they stop waking anyone. */
+  /** The loop limit: how many messages may lead one to the next, with no prompt between, and still wake anyone. */
   readonly hops: number;
-  /** How long the holder of a task that this client adds may be away. Default 30. */
+  /** How long the holder of a task that this client adds may be away. */
   readonly taskGraceSeconds?: number;
-  /** How often such a task is handed out before it fails. Default 3. */
+  /** How often such a task is handed out before it fails. */
   readonly taskAttempts?: number;
-  /** How many unfinished tasks a repository may have for this client to add one. Default 10,000. */
+  /** How many unfinished tasks a repository may have for this client to add one. */
   readonly unfinishedTasks?: number;
 }
 

@@ -40,7 +40,7 @@ export function addGatewayCommands(program: Command): void {
     .hook("preAction", () => refuseInAgentShell("a2a"));
   a2a
     .command("add")
-    .description("stand in for it, until it is removed or this machine restarts")
+    .description("put an outside A2A agent on the roster, until it is removed")
     .argument("<name>", "what agents will call it")
     .argument("<url>", "its address, or that of its card")
     .option("--token-env <variable>", "the variable that holds its bearer token (default: BRIDGE_A2A_TOKEN_<NAME>)")

@@ -1,4 +1,11 @@
-import { type Agent, addressOf, fitting, frameHistory, type HistoryQuery, noRouteReason } from "@bridge-harness/core/internal";
+import {
+  type Agent,
+  addressOf,
+  fitting,
+  frameHistory,
+  type HistoryQuery,
+  noRouteReason,
+} from "@bridge-harness/core/internal";
 import { hasCode, printable, quote } from "@bridge-harness/system";
 import * as z from "zod/mini";
 import { describeMissing, describeSent, describeUnanswered } from "../wording.ts";
@@ -155,7 +162,9 @@ async function readHistory(agent: Agent, query: HistoryQuery): Promise<string> {
   let page = await agent.history(scoped);
   const limit = fitting(page.messages.toReversed(), characters).length;
   if (limit < page.messages.length) page = await agent.history({ ...scoped, limit });
-  const none = page.next ? `No messages among ${page.scanned} entries of history.` : "No messages match, read or unread.";
+  const none = page.next
+    ? `No messages among ${page.scanned} entries of history.`
+    : "No messages match, read or unread.";
   const shown = limit > 0 ? frameHistory(page.messages, characters, 0, self) : none;
   return page.next ? `${shown}\n[For earlier ones, add before: ${JSON.stringify(page.next)}.]` : shown;
 }

@@ -10,8 +10,7 @@ export const defaultMinutes = 30;
 
 export const reserve: Tool = defineTool({
   name: "reserve",
-  description:
-    "Warn others that you are editing these paths or globs. It locks nothing. With no paths, list them.",
+  description: "Warn others that you are editing these paths or globs. It locks nothing. With no paths, list them.",
   input: {
     paths: z.optional(z.array(z.string())),
     reason: z.optional(z.string()),
