@@ -887,6 +887,9 @@ importers:
       '@bridge-harness/teams':
         specifier: workspace:^
         version: link:../teams
+      '@bridge-harness/usage':
+        specifier: workspace:^
+        version: link:../usage
     devDependencies:
       '@hono/node-server':
         specifier: ^2.1.13

@@ -3,7 +3,14 @@ import type { Party } from "../src/protocol.ts";
 
 const time = new Intl.DateTimeFormat(undefined, { hour: "2-digit", minute: "2-digit" });
 const day = new Intl.DateTimeFormat(undefined, { weekday: "long", month: "long", day: "numeric" });
+const moment = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+});
 
+export const momentOf = (timestamp: number): string => moment.format(timestamp);
 export const timeOf = (timestamp: number): string => time.format(timestamp);
 export const dayOf = (timestamp: number): string => day.format(timestamp);
 

@@ -1,4 +1,5 @@
 import { type Bridge, BridgeError, messageOf } from "@bridge-harness/core";
+import { startedTeams } from "@bridge-harness/teams/internal";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { streamSSE } from "hono/streaming";
@@ -12,20 +13,38 @@ import type { Feed } from "./feed.ts";
 import type { Person } from "./person.ts";
 import type { Calls } from "./protocol.ts";
 import { release, wakeAgain } from "./remedies.ts";
+import { noteLook, reportOf } from "./reports.ts";
 import { stop } from "./spawned.ts";
+import { costsOf, raiseBudget } from "./spending.ts";
+import { stepsOf } from "./steps.ts";
+import type { Teams } from "./teams.ts";
 
 interface Parts {
   readonly bridge: Bridge;
   readonly feed: Feed;
   readonly person: Person;
   readonly boards: Boards;
+  readonly teams: Teams;
   readonly env: NodeJS.ProcessEnv;
 }
 
 /** A page that is this far behind is cut off. It reconnects, and starts again from history. */
 const mostUnsentCharacters = 32 * 1024 * 1024;
 
-const readOnly: readonly (keyof Calls)[] = ["history", "boards", "change", "preview", "find-attachment"];
+/** These change nothing that the feed shows. */
+const readOnly: readonly (keyof Calls)[] = [
+  "history",
+  "boards",
+  "change",
+  "preview",
+  "find-attachment",
+  "opening",
+  "report",
+  "looked",
+  "costs",
+  "teams",
+  "peek",
+];
 
 const text = z.string();
 const maybe = z.optional(text);
@@ -64,7 +83,7 @@ const order = z.object({
   after: z.optional(z.array(text)),
 });
 
-export function createApi({ bridge, feed, person, boards, env }: Parts): Hono {
+export function createApi({ bridge, feed, person, boards, teams, env }: Parts): Hono {
   const api = new Hono();
   const colleagues = new Colleagues(env);
   const tooLarge = (): never => {
@@ -104,10 +123,23 @@ export function createApi({ bridge, feed, person, boards, env }: Parts): Hono {
   serve("boards", boardQuery, (input) => boards.find(input));
   serve("change", task, async ({ repository, id }) => changeOf(await boards.get(repository, id), env));
   serve("preview", attachment, async (file) => ({ text: await previewOf(bridge, file) }));
+  serve("opening", z.object({}), async () => ({ hasTeam: startedTeams(env).length > 0 }));
+  serve("report", z.object({ repository: text, since: z.optional(z.int()) }), (input) => reportOf(bridge, env, input));
+  serve("costs", z.object({ repository: text, ids: z.array(text) }), async ({ repository, ids }) => ({
+    repository,
+    costs: await costsOf(bridge, env, await boards.some(repository, ids)),
+  }));
+  serve("teams", z.object({}), () => teams.list());
+  serve("peek", z.object({ agent: text }), async ({ agent }) => ({ steps: await stepsOf(env, agent) }));
+  serve("budget", z.object({ id: text, limit: text.check(z.minLength(1)) }), async ({ id, limit }) => ({
+    caveat: await raiseBudget(person, id, limit),
+  }));
   serve("send", letter, (input) => person.send(input));
   serve("add-task", order, async (input) => ({ caveat: await boards.add(input) }));
 
   carryOut("recheck", z.object({ ids: z.array(text) }), ({ ids }) => feed.traffic.recheck(ids));
+  carryOut("looked", z.object({ repository: text, until: z.int() }), (input) => noteLook(env, input));
+  carryOut("team", z.object({ key: text, up: z.boolean() }), ({ key, up }) => teams.turn(key, up));
   carryOut("stop", z.object({ name: text }), ({ name }) => stop(bridge, env, name));
   carryOut("interrupt", z.object({ agent: text }), ({ agent }) => bridge.interrupt(`id:${agent}`));
   carryOut("forget", z.object({ agent: text }), ({ agent }) => bridge.forget(`id:${agent}`));

@@ -49,6 +49,11 @@ export class Boards {
     throw new BridgeError("UNKNOWN_TASK", `this repository has no task ${quote(id)}.`);
   }
 
+  async some(repository: string, ids: readonly string[]): Promise<Task[]> {
+    const wanted = new Set(ids);
+    return (await this.#read()).get(repository)?.filter(({ id }) => wanted.has(id)) ?? [];
+  }
+
   async judge({ repository, id, commit, approves, words }: Judgement): Promise<void> {
     const most = approves ? longestWords.approval : longestWords.rejection;
     if ((approves ? words : words.replace(/^/gm, "> ")).length > most) {

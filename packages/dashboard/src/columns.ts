@@ -35,6 +35,7 @@ function shown(task: Task): Task {
     ...task,
     title: printable(task.title),
     details: task.details && shortened(task.details, task),
+    feedback: task.feedback && printable(task.feedback),
     result: task.result && shortened(task.result, task),
   };
 }

@@ -1,6 +1,8 @@
 // What the server and the page say to each other. They ship together, so it carries no version.
 import type { Attachment, Attention, Connection, Delivery, Message, Reservation } from "@bridge-harness/core";
+import type { Entry } from "@bridge-harness/kit/transcript";
 import type { NewTask, Task } from "@bridge-harness/tasks";
+import type { Report } from "@bridge-harness/usage/internal";
 
 export type Party =
   | { readonly type: "agent"; readonly id: string; readonly name: string }
@@ -101,6 +103,53 @@ export interface Judgement {
   readonly words: string;
 }
 
+/** The report, with its amounts in words. */
+export interface ShownReport extends Pick<Report, "since" | "branches"> {
+  readonly repository: string;
+  readonly until: number;
+  /** Latest first. */
+  readonly landed: ReportedTasks<Report["landed"][number]>;
+  /** Those that went wrong come first. */
+  readonly notLanded: ReportedTasks<Report["notLanded"][number]>;
+  readonly delays: readonly string[];
+  /** Absent if there was no agent to count. */
+  readonly cost?: string;
+  readonly agents: readonly { readonly name: string; readonly spent: string }[];
+  readonly estimateNote: string;
+  readonly budgets: readonly Budget[];
+  readonly chart: Chart;
+}
+
+interface ReportedTasks<Reported> {
+  /** The first of `count`. */
+  readonly tasks: readonly (Reported & { readonly cost?: string })[];
+  readonly count: number;
+}
+
+export interface Budget {
+  readonly id: string;
+  readonly owner: string;
+  readonly text: string;
+  /** 1 or more once it is spent. */
+  readonly share: number;
+}
+
+export interface Chart {
+  readonly by: "hour" | "day";
+  /** With no gaps. One in which no request was made has no `text`. */
+  readonly bars: readonly { readonly at: number; readonly amount: number; readonly text?: string }[];
+}
+
+export interface TeamSummary {
+  readonly key: string;
+  readonly name: string;
+  readonly repository: string;
+  readonly into?: string;
+  readonly members: number;
+  /** How many of them are kept running. */
+  readonly up: number;
+}
+
 export type ServerEvent =
   /** `revision` changes with any task. */
   | { readonly type: "boards"; readonly boards: readonly BoardSummary[]; readonly revision: number }
@@ -158,6 +207,18 @@ export interface Calls {
   history: { input: View & { before?: string; around?: string }; output: TrafficPage };
   boards: { input: BoardQuery; output: readonly Board[] };
   change: { input: { repository: string; id: string }; output: Change };
+  opening: { input: object; output: { hasTeam: boolean } };
+  /** By default since the person last looked, or for a day if they never have. */
+  report: { input: { repository: string; since?: number }; output: ShownReport };
+  looked: { input: { repository: string; until: number }; output: object };
+  costs: {
+    input: { repository: string; ids: readonly string[] };
+    output: { repository: string; costs: Record<string, string> };
+  };
+  teams: { input: object; output: readonly TeamSummary[] };
+  team: { input: { key: string; up: boolean }; output: object };
+  budget: { input: { id: string; limit: string }; output: { caveat?: string } };
+  peek: { input: { agent: string }; output: { steps?: readonly Entry[] } };
   /** The text of an attached diff. */
   preview: { input: Attachment; output: { text: string } };
   /** Fails with the reason if a download would. */

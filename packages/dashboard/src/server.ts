@@ -5,12 +5,15 @@ import { hasCode } from "@bridge-harness/system";
 import open from "open";
 import { Access } from "./access.ts";
 import { createSite } from "./site.ts";
+import type { StartSupervisor } from "./teams.ts";
 
 export interface DashboardOptions {
   /** Default 3888. With 0, any free one. */
   readonly port?: number;
   /** Chooses the broker and the person. Default: `process.env`. */
   readonly env?: NodeJS.ProcessEnv;
+  /** Called before a team with workers is started. Without it, their supervisor must be running. */
+  readonly startSupervisor?: StartSupervisor;
 }
 
 export interface Dashboard {
@@ -26,7 +29,7 @@ export async function startDashboard(options: DashboardOptions = {}): Promise<Da
   const { port = 3888, env = process.env } = options;
   const access = new Access();
   const base = `/${access.secret}`;
-  const site = createSite(env, base, access.guard);
+  const site = createSite(env, base, access.guard, options.startSupervisor);
   const server = createServer(site.listener);
   await once(server.listen(port, "127.0.0.1"), "listening").catch((cause: unknown) => {
     const why = hasCode(cause, "EADDRINUSE") ? "it is in use, perhaps by another dashboard" : messageOf(cause);

@@ -9,6 +9,7 @@ import { createApi } from "./api.ts";
 import { Boards } from "./boards.ts";
 import { Feed } from "./feed.ts";
 import { Person } from "./person.ts";
+import { type StartSupervisor, Teams } from "./teams.ts";
 
 export interface Site {
   readonly listener: RequestListener;
@@ -20,10 +21,12 @@ export function createSite(
   env: NodeJS.ProcessEnv,
   base: string,
   guard: MiddlewareHandler<{ Bindings: HttpBindings }>,
+  startSupervisor?: StartSupervisor,
 ): Site {
   const bridge = observe({ env });
   const person = new Person(bridge, env);
   const boards = new Boards(bridge, person);
+  const teams = new Teams(bridge, env, person, startSupervisor);
   const feed = new Feed(bridge, env, person, boards);
   const page = serveStatic({
     root: fileURLToPath(new URL("page", import.meta.url)),
@@ -31,7 +34,7 @@ export function createSite(
   });
   const app = new Hono()
     .use(secureHeaders, guard)
-    .route(`${base}/api`, createApi({ bridge, feed, person, boards, env }))
+    .route(`${base}/api`, createApi({ bridge, feed, person, boards, teams, env }))
     .get(`${base}/*`, async (context, next) =>
       context.req.path === base ? context.redirect(`${base}/`) : page(context, next),
     );

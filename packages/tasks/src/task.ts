@@ -37,6 +37,8 @@ export interface Task {
   readonly base?: string;
   /** How often it has gone back to its holder. */
   readonly rounds?: number;
+  /** While it is being worked on, why it last went back: the end of the check's output, the objections or the conflict. */
+  readonly feedback?: string;
   /** Of a done task: false if its holder worked elsewhere than in a worktree of ours. Absent if it changed nothing. */
   readonly landed?: boolean;
   /** The branch that it landed on. */

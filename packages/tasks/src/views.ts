@@ -29,6 +29,7 @@ export function viewOf(task: StoredTask, repository: string): Task {
     commit,
     base,
     rounds,
+    feedback: state === "working" ? task.way?.feedback : undefined,
     landed: task.landed,
     into: task.landed ? task.where?.branch : undefined,
     attachments: task.attachments ?? [],

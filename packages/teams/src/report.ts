@@ -1,5 +1,6 @@
 import { loadSettings, personOf } from "@bridge-harness/connect/internal";
 import type { Bridge } from "@bridge-harness/core";
+import { hasCode } from "@bridge-harness/system";
 import type { Task } from "@bridge-harness/tasks";
 import { gatherReport, type Report } from "@bridge-harness/usage/internal";
 
@@ -30,7 +31,12 @@ export async function readReport(bridge: Bridge, env: NodeJS.ProcessEnv, options
     tasks: run?.tasks,
     prices: loadSettings(env).prices,
     async branchesOf(names) {
-      const states = await Promise.all((run?.into ? [run.into] : names).map((into) => readWork({ cwd, into }, env)));
+      // Where the work was done on another machine, `cwd` may be no checkout.
+      const stateOf = (into: string) =>
+        readWork({ cwd, into }, env).catch((error: unknown) =>
+          hasCode(error, "GIT_FAILED") ? undefined : Promise.reject(error),
+        );
+      const states = await Promise.all((run?.into ? [run.into] : names).map(stateOf));
       return states
         .filter((state) => state !== undefined)
         .map(({ into, base, ahead, baseCheck, mergeCommand }) => ({ into, base, ahead, baseCheck, mergeCommand }));

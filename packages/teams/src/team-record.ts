@@ -1,17 +1,21 @@
 import { createHash } from "node:crypto";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { permissionLevels } from "@bridge-harness/headless/internal";
 import { bridgeHome } from "@bridge-harness/system";
-import { readIfThere, saveFile } from "@bridge-harness/system/files";
+import { readIfThere, readStored, saveFile } from "@bridge-harness/system/files";
 import { type Format, fromStored, toStored } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import type { MemberLaunch } from "./members.ts";
+import type { Team } from "./team-file.ts";
 
 /** A team as the person last started it. It lies in their home, where a member that edits its worktree cannot reach. */
 export interface TeamRecord {
   readonly name: string;
   /** That of the team file. */
   readonly folder: string;
+  /** The digest is of what the file said. */
+  readonly file?: { readonly path: string; readonly digest: string };
   readonly project: string;
   readonly into?: string;
   readonly members: readonly MemberLaunch[];
@@ -46,6 +50,7 @@ const format: Format<TeamRecord> = {
   schema: z.object({
     name: z.string(),
     folder: z.string(),
+    file: z.optional(z.object({ path: z.string(), digest: z.string() })),
     project: z.string(),
     into: text,
     members: z.array(
@@ -72,6 +77,16 @@ export function readTeamRecord(env: NodeJS.ProcessEnv, team: Which): TeamRecord 
   const path = pathOf(env, team);
   const stored = readIfThere(path);
   return stored === undefined ? undefined : fromStored(format, stored, path);
+}
+
+export function readTeamRecords(env: NodeJS.ProcessEnv): TeamRecord[] {
+  const folder = join(bridgeHome(env), "teams");
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
+  return names.flatMap((name) => readStored(format, join(folder, name)) ?? []);
+}
+
+export function digestOfTeam(team: Team): string {
+  return createHash("sha256").update(JSON.stringify(team)).digest("hex");
 }
 
 export function saveTeamRecord(env: NodeJS.ProcessEnv, record: TeamRecord): Promise<void> {

@@ -15,7 +15,7 @@ import { launchOfMember, type MemberLaunch } from "./members.ts";
 import { describeSpawned } from "./request.ts";
 import { eachInTurn, type MemberOutcome, releaseFormer, teamStatus } from "./team.ts";
 import { landingBranchOf, type Team, type TeamMember } from "./team-file.ts";
-import { everyMemberOf, readTeamRecord, saveTeamRecord, type TeamRecord } from "./team-record.ts";
+import { digestOfTeam, everyMemberOf, readTeamRecord, saveTeamRecord, type TeamRecord } from "./team-record.ts";
 import { hasTmux, inDetachedTmux } from "./terminals.ts";
 
 export interface TeamUpOptions {
@@ -154,6 +154,7 @@ async function recordTeam(
   const record = {
     name: team.name,
     folder: cwd,
+    file: file ? { path: file, digest: digestOfTeam(team) } : undefined,
     project,
     into,
     members,

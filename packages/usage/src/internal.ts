@@ -18,4 +18,4 @@ export { dollarsText, estimateNote, figureText, type Spending, spendingText, tot
 export * from "./index.ts";
 export { gatherReport } from "./report/gather.ts";
 export { type Report, standingOfTask } from "./report/report.ts";
-export { costText, needLine, reportMarkdown, reportText, timeText } from "./report/wording.ts";
+export { costText, delayItems, needLine, reportMarkdown, reportText, timeText } from "./report/wording.ts";

@@ -6,6 +6,7 @@ import { interruption } from "../input.ts";
 import { certificateOf, hostAndPort, type ListenFlags } from "../listening.ts";
 import { print, warn } from "../output.ts";
 import { refuseInAgentShell } from "../session.ts";
+import { startSupervisor } from "../supervisor.ts";
 
 export function addDashboardCommands(program: Command): void {
   const dashboard = program
@@ -17,7 +18,7 @@ export function addDashboardCommands(program: Command): void {
     .action(async ({ port, open }: { port: number; open: boolean }) => {
       const interrupted = once(interruption(), "abort");
       const { startDashboard } = await import("@bridge-harness/dashboard");
-      const dashboard = await startDashboard({ port });
+      const dashboard = await startDashboard({ port, startSupervisor });
       await print(
         `${dashboard.url}\nAnyone on this machine with that address can read and write as you. Ctrl-C stops it.`,
       );

@@ -5,6 +5,7 @@ import { TaskBoard } from "./board.tsx";
 import { Conversation } from "./conversation.tsx";
 import { Needs } from "./needs.tsx";
 import { Notices, Outcomes } from "./notices.tsx";
+import { Report } from "./report.tsx";
 import { ReviewDesk } from "./review-desk.tsx";
 import { Roster } from "./roster.tsx";
 import { TopBar } from "./top-bar.tsx";
@@ -20,11 +21,16 @@ export function App() {
       <TopBar />
       <Notices />
       {!desk && <Roster />}
-      {desk || (route.value.show === "tasks" ? <TaskBoard /> : <Conversation timeline={timeline.value} />)}
+      {desk || <Main />}
       {!desk && <Activity />}
       <Outcomes />
     </div>
   );
+}
+
+function Main() {
+  if (route.value.show === "report") return <Report />;
+  return route.value.show === "tasks" ? <TaskBoard /> : <Conversation timeline={timeline.value} />;
 }
 
 /** The tabs of a narrow window. */
@@ -38,7 +44,7 @@ function Panes() {
     <nav class="panes" aria-label="Panes">
       {tab("needs", "Needs you", entries.value.count)}
       {tab("agents", "Agents")}
-      {tab("main", route.value.show === "tasks" ? "Tasks" : "Messages")}
+      {tab("main", { tasks: "Tasks", report: "Report" }[route.value.show ?? ""] ?? "Messages")}
       {tab("activity", "Activity")}
     </nav>
   );

@@ -10,7 +10,7 @@ import { awaitsVerdict, TaskActions } from "./controls.tsx";
 
 const foldedAfter = 160;
 
-export function Card({ task }: { task: Task }) {
+export function Card({ task, cost }: { task: Task; cost?: string }) {
   const { id, title, state, assignee, to, after, attempts, details, result, stuck, note, repository, since } = task;
   const card = useRef<HTMLElement>(null);
   const isPicked = route.value.at === id;
@@ -26,6 +26,7 @@ export function Card({ task }: { task: Task }) {
     Boolean(task.rounds) && `${count(task.rounds ?? 0, "round")} of rework`,
     task.landed === false && "not landed",
     commit && `${task.landed ? "landed as" : "commit"} ${shortCommit(commit)}`,
+    cost,
     `by ${author}`,
     cancelledBy && `cancelled by ${cancelledBy}`,
     minutes(now.value - since),
@@ -54,6 +55,7 @@ export function Card({ task }: { task: Task }) {
           </a>
         )}
       </footer>
+      {task.feedback && <Passage label="Why it last came back" text={task.feedback} isExact />}
       {(details || attachments.length > 0) && <Passage label="Details" text={details ?? ""} />}
       <Attachments files={attachments} label="Input files" />
       {(result || resultAttachments.length > 0) && <Passage label="Result" text={result ?? ""} />}
@@ -69,7 +71,7 @@ function whyHeld({ state, assignee }: Task): string | undefined {
 }
 
 /** While one is open the board has one column, so that tables and code can be read. That moves every card. */
-function Passage({ label, text }: { label: string; text: string }) {
+function Passage({ label, text, isExact }: { label: string; text: string; isExact?: boolean }) {
   const passage = useRef<HTMLDivElement>(null);
   const isOpen = useSignal<boolean | undefined>(undefined);
   useLayoutEffect(() => {
@@ -78,7 +80,11 @@ function Passage({ label, text }: { label: string; text: string }) {
   return (
     <div ref={passage} class={isOpen.value ? "passage open" : "passage"}>
       <small>{label}</small>
-      <Body text={text} length={isOpen.value ? undefined : foldedAfter} />
+      {isExact ? (
+        <pre>{isOpen.value || text.length <= foldedAfter ? text : `${text.slice(0, foldedAfter)}…`}</pre>
+      ) : (
+        <Body text={text} length={isOpen.value ? undefined : foldedAfter} />
+      )}
       {text.length > foldedAfter && (
         <button type="button" class="quiet" onClick={() => (isOpen.value = !isOpen.value)}>
           {isOpen.value ? "Show less" : "Show all"}

@@ -9,17 +9,24 @@ import { Composer, focusComposer } from "./composer.tsx";
 import { InterruptButton, StopButton, WakeSwitch } from "./controls.tsx";
 import { Elsewhere } from "./elsewhere.tsx";
 import { MessageList } from "./message-list.tsx";
+import { Limit, Steps } from "./steps.tsx";
 
 export function Conversation({ timeline }: { timeline: Timeline }) {
+  const agent = agentOf(timeline.route);
   return (
     <main>
       <Heading timeline={timeline} />
+      {agent && <Limit agent={agent} />}
+      {agent && !isPerson(agent) && !agent.origin && <Steps key={agent.id} agent={agent} />}
       {timeline.route.search && <Elsewhere search={timeline.route.search} />}
       <MessageList key={linkTo(timeline.route)} timeline={timeline} onReply={reply} />
       <Composer place={place.value} suggested={suggestion(timeline)} />
     </main>
   );
 }
+
+const agentOf = ({ agents: ids }: View): RosterEntry | undefined =>
+  ids.length === 1 ? agentsById.value.get(ids[0] ?? "") : undefined;
 
 function reply(message: Message): void {
   edit(place.value, { ...replyTo(message), quoted: excerpt(message) });
@@ -78,8 +85,8 @@ function membersOf({ project = "", room }: View): RosterEntry[] {
 }
 
 function Heading({ timeline }: { timeline: Timeline }) {
-  const { project, room, agents: ids, search } = timeline.route;
-  const agent = ids.length === 1 ? agentsById.value.get(ids[0] ?? "") : undefined;
+  const { project, room, search } = timeline.route;
+  const agent = agentOf(timeline.route);
   const steered = agent && !isPerson(agent) && !agent.origin ? agent : undefined;
   const spawned = agent && overview.value?.spawned.find(({ id, stoppable }) => id === agent.id && stoppable);
   const members = project && overview.value && count(membersOf(timeline.route).length, "member");

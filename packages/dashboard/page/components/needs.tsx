@@ -7,6 +7,7 @@ import { linkedNeed } from "../state/linked-need.ts";
 import { agentsById, boards, entries, needs, now, overview, tasks, unknown } from "../state/live.ts";
 import { act } from "../state/outcomes.ts";
 import { go, linkTo, place, type Route } from "../state/view.ts";
+import { RaiseBudget } from "./budget.tsx";
 import { focusComposer } from "./composer.tsx";
 import { Action, awaitsVerdict, InterruptButton, TaskActions, WakeSwitch } from "./controls.tsx";
 import { DialogForm } from "./dialog.tsx";
@@ -89,6 +90,7 @@ function Entry({ need }: { need: Need }) {
         </p>
       )}
       {isAdvised && <p>{need.remedy.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</p>}
+      {need.kind === "budget" && need.about && <RaiseBudget id={need.about} />}
       <footer>
         {remedy}
         <Action
@@ -114,11 +116,12 @@ function taskOf(need: Need) {
 function subjectOf(need: Need): Partial<Route> {
   const { about, agent, repository = taskOf(need)?.repository } = need;
   if (isOfTask(need)) return { show: "tasks", repository, at: about };
+  if (need.kind === "budget") return { show: "report", repository: agentsById.value.get(agent.id)?.repository };
   if (about) return { thread: about, at: about };
   return agentsById.value.has(agent.id) ? { agents: [agent.id] } : {};
 }
 
-/** Undefined where the page can do nothing. A dialog has a form of its own. */
+/** Undefined where the page can do nothing. A dialog and a budget have forms of their own. */
 function remedyFor(need: Need, agent: RosterEntry | undefined): ComponentChildren {
   const task = taskOf(need);
   if (isOfTask(need))
@@ -130,7 +133,7 @@ function remedyFor(need: Need, agent: RosterEntry | undefined): ComponentChildre
     return <Action label="Answer" what={`Answer ${name}`} run={() => answer(need)} />;
   }
   if (need.kind === "loop-limit") return <WakeSwitch agent={agent} />;
-  if (need.kind === "dialog") return undefined;
+  if (need.kind === "dialog" || need.kind === "budget") return undefined;
   if (agent.status === "offline") return need.kind === "stuck-mail" && <ForgetButton agent={agent} />;
   if (agent.status === "busy") return need.kind === "stuck-mail" && <InterruptButton agent={agent} />;
   return agent.wakeable && <WakeAgainButton agent={agent} need={need} />;

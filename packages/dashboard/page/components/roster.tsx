@@ -20,6 +20,7 @@ export function Roster() {
   const nobody = agents.value.length > 0 ? "No agent matches." : "No agents yet.";
   return (
     <nav class="roster" aria-label="Agents and rooms">
+      <Place to={{ show: "report" }}>Report</Place>
       <Place to={{}}>All messages</Place>
       <Place to={{ show: "tasks" }}>Tasks {unfinished > 0 && <b class="badge">{unfinished.toLocaleString()}</b>}</Place>
       {agents.value.length > 1 || filter.value ? (

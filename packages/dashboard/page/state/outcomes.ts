@@ -13,6 +13,8 @@ export interface Outcome {
 }
 
 export const outcomes = signal<readonly Outcome[]>([]);
+/** How many of the person's actions have ended, well or not. */
+export const actions = signal(0);
 
 /** A failure stays until it is dismissed or tried again. A note goes with the next outcome. */
 export function report(outcome: Outcome): void {
@@ -47,5 +49,7 @@ export async function act<Name extends keyof Calls>(
   } catch (error) {
     report({ subject: what, state: "failed", text: `${what}: ${causeOf(error)}` });
     return false;
+  } finally {
+    actions.value++;
   }
 }

@@ -9,7 +9,7 @@ export interface Route extends View {
   readonly at?: string;
   /** The search that led to it. */
   readonly mark?: string;
-  /** `tasks` shows the board in place of messages. */
+  /** `tasks` shows the board in place of messages, and `report` the report. */
   readonly show?: string;
   readonly repository?: string;
   /** The id of a task of that repository whose change fills the page. */
@@ -76,7 +76,8 @@ export function amend(change: Partial<Route>): void {
 /** A search is one step in the browser's history, however it is refined. */
 export function search(words: string): void {
   const { at, mark, change, ...view } = route.value;
-  go({ ...view, search: words.trim() }, view.search ? "replaceState" : "pushState");
+  // The report has nothing to search, and most of it is about tasks.
+  go({ ...view, show: view.show && "tasks", search: words.trim() }, view.search ? "replaceState" : "pushState");
 }
 
 /** A room's messages if one of the parties is a room, and otherwise those that all of them have a part in. */

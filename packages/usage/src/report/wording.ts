@@ -105,7 +105,7 @@ export function costText(usage: Spending | undefined): string {
 }
 
 /** A total for each kind, and its longest few. */
-function delayItems({ delays }: Report): string[] {
+export function delayItems({ delays }: Report): string[] {
   return Object.entries(delayNames).flatMap(([kind, name]) => {
     const all = delays.filter((delay) => delay.kind === kind).sort((a, b) => b.lostMs - a.lostMs);
     if (all.length === 0) return [];
