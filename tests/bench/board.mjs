@@ -44,8 +44,19 @@ export async function measure() {
     const review = median(reviews);
     return [
       atMost(1.5, `Open ${against}`, "ms", median(small), median(large)),
-      { figure: `First opening after the dashboard starts, ${against}`, unit: "ms", baseline: small[0], ours: large[0] },
-      { figure: "Open a change of 5,000 lines for review", unit: "ms", ours: review, target: "within 2 s", met: review <= 2000 },
+      {
+        figure: `First opening after the dashboard starts, ${against}`,
+        unit: "ms",
+        baseline: small[0],
+        ours: large[0],
+      },
+      {
+        figure: "Open a change of 5,000 lines for review",
+        unit: "ms",
+        ours: review,
+        target: "within 2 s",
+        met: review <= 2000,
+      },
     ];
   } finally {
     for (const box of boxes) await box.close();

@@ -23,6 +23,7 @@ const parts = [
   "dialogs",
   "review",
   "dashboard",
+  "board",
 ];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : parts;
 const unknown = chosen.find((part) => !parts.includes(part));

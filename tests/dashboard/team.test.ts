@@ -16,7 +16,7 @@ function builder(request) {
   if (fresh.includes("One more thing")) return usageLimit(request, Date.now() + 7_200_000);
   if (fresh.includes("Wrote")) return `Built. ${markup}`;
   const content = text.includes("Spell it out") ? "two\n" : text.includes("is broken") ? "2\n" : "BROKEN\n";
-  return { call: { name: "write_file", input: { path: "count.txt", content } } };
+  return { call: { name: "edit_file", input: { path: "count.txt", new: content } } };
 }
 
 async function expectAccessible(page) {
@@ -65,7 +65,10 @@ test("the person follows a real team's task past its budget, its check and their
   await panel("Not landed").getByRole("link", { name: "Count better" }).click();
   const card = page.getByRole("article", { name: "Task t1" });
   await shows(card, /1 round of rework · commit \w+ · \$\d\.\d0 · /);
-  await shows(card.locator("pre"), new RegExp(`The check failed.*sh check.sh.*${markup.slice(0, 10)}.* is broken`, "s"));
+  await shows(
+    card.locator("pre"),
+    new RegExp(`The check failed.*sh check.sh.*${markup.slice(0, 10)}.* is broken`, "s"),
+  );
   await card.getByRole("link", { name: "Review t1" }).click();
   await shows(page.locator(".added code"), /^\+2$/);
   await button("Comment on count.txt:1").click();
@@ -108,7 +111,7 @@ test("the person follows a real team's task past its budget, its check and their
   await expectAccessible(page);
 
   await member("api").click();
-  await shows(panel("Latest steps"), /calls write_file.*count\.txt.*saysBuilt\. <img/s);
+  await shows(panel("Latest steps"), /calls edit_file.*count\.txt.*saysBuilt\. <img/s);
   await write("One more thing");
   await shows(panel("Latest steps"), "One more thing");
   await shows(page.locator(".limit"), /^Limited until .*\d:\d\d/);

@@ -1,35 +1,31 @@
 import type { Agent, Bridge, Need } from "@bridge-harness/core";
 import { describeAdded } from "@bridge-harness/kit/internal";
 import { BridgeError, printable, quote } from "@bridge-harness/system";
-import { listTasks, type Task, type TaskBoard, tasksOf, watchTasks } from "@bridge-harness/tasks/internal";
+import { type Task, type TaskBoard, tasksOf } from "@bridge-harness/tasks/internal";
 import QuickLRU from "quick-lru";
 import { columnsOf } from "./columns.ts";
+import { KnownTasks } from "./known-tasks.ts";
 import type { Person } from "./person.ts";
 import type { Board, BoardQuery, BoardSummary, Judgement, TaskBrief, TaskOrder } from "./protocol.ts";
 
 /** What the board keeps of a verdict, less room for the marks with which it quotes one. */
 const longestWords = { approval: 2000, rejection: 15_000 };
 
-type ByRepository = ReadonlyMap<string, readonly Task[]>;
-
-/** Every repository's tasks. They are read again only after a change. */
+/** Every repository's board, as the page reads and changes it. */
 export class Boards {
-  readonly #bridge: Bridge;
+  readonly #tasks: KnownTasks;
   readonly #person: Person;
   readonly #added = new QuickLRU<string, Promise<string>>({ maxSize: 100 });
-  #isWatching = false;
-  #changes = 0;
-  #known: { readonly changes: number; readonly tasks: ByRepository } | undefined;
 
   constructor(bridge: Bridge, person: Person) {
-    this.#bridge = bridge;
+    this.#tasks = new KnownTasks(bridge);
     this.#person = person;
   }
 
   async summarise(needs: readonly Need[]): Promise<{ boards: BoardSummary[]; revision: number }> {
-    const revision = this.#changes;
+    const { revision, byRepository } = await this.#tasks.recent();
     const named = new Set(needs.map(({ about }) => about));
-    const boards = [...(await this.#read())].map(([repository, tasks]) => ({
+    const boards = [...byRepository].map(([repository, tasks]) => ({
       repository,
       unfinished: tasks.filter(({ state }) => state === "open" || state === "blocked" || state === "working").length,
       notable: tasks.filter(({ id, state }) => state === "working" || named.has(id)).map(briefOf),
@@ -38,20 +34,20 @@ export class Boards {
   }
 
   async find(query: BoardQuery): Promise<Board[]> {
-    return [...(await this.#read())]
+    return [...(await this.#tasks.recent()).byRepository]
       .filter(([repository]) => repository === (query.repository ?? repository))
       .map(([repository, tasks]) => ({ repository, columns: columnsOf(tasks, query) }));
   }
 
   async get(repository: string, id: string): Promise<Task> {
-    const task = (await this.#read()).get(repository)?.find((each) => each.id === id);
+    const task = (await this.#tasks.current()).byRepository.get(repository)?.find((each) => each.id === id);
     if (task) return task;
     throw new BridgeError("UNKNOWN_TASK", `this repository has no task ${quote(id)}.`);
   }
 
   async some(repository: string, ids: readonly string[]): Promise<Task[]> {
     const wanted = new Set(ids);
-    return (await this.#read()).get(repository)?.filter(({ id }) => wanted.has(id)) ?? [];
+    return (await this.#tasks.recent()).byRepository.get(repository)?.filter(({ id }) => wanted.has(id)) ?? [];
   }
 
   async judge({ repository, id, commit, approves, words }: Judgement): Promise<void> {
@@ -87,19 +83,6 @@ export class Boards {
     const agent = await this.#person.connect({ tasks: false, features: [tasks] }, isUnnamed);
     return work(agent.feature(tasks), agent).finally(() => agent.close());
   }
-
-  async #read(): Promise<ByRepository> {
-    if (!this.#isWatching) await watchTasks(this.#bridge, () => this.#changes++);
-    this.#isWatching = true;
-    const changes = this.#changes;
-    if (this.#known?.changes !== changes) this.#known = { changes, tasks: grouped(await listTasks(this.#bridge)) };
-    return this.#known.tasks;
-  }
-}
-
-function grouped(all: readonly Task[]): ByRepository {
-  const repositories = [...new Set(all.map(({ repository }) => repository))].sort();
-  return new Map(repositories.map((key) => [key, all.filter(({ repository }) => repository === key)]));
 }
 
 function briefOf({ id, repository, title, state, assignee, stuck, waiting, since }: Task): TaskBrief {
