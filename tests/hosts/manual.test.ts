@@ -77,10 +77,12 @@ test("the README's team", async () => {
       const task = text.includes("goal:") && toAdd.shift();
       return task ? callBridge(request, "task", { action: "add", ...task }) : "Ready.";
     }
-    if (/built \w+\.js/.test(fresh)) return callBridge(request, "task", { action: "done", result: "Built." });
+    if (/built \w+\.js|Successfully wrote/.test(fresh))
+      return callBridge(request, "task", { action: "done", result: "Built." });
     const id = /Task (route|page): /.exec(fresh)?.[1];
-    const { shell } = (api === "openai-chat" ? hosts.pi : hosts.codex).controls;
-    return id ? shell(`touch ${id}.js && echo built ${id}.js`, request) : "Ready.";
+    if (!id) return "Ready.";
+    if (api === "openai-chat") return { call: { name: "write", input: { path: `${id}.js`, content: "" } } };
+    return hosts.codex.controls.shell(`touch ${id}.js && echo built ${id}.js`, request);
   };
   for (const step of stepsOf("README.md")) await follow(box, step);
   expect(gitIn(box).git(box.cwd, "ls-files")).toBe("page.js\nretry.js\nroute.js");
