@@ -8,31 +8,24 @@ const uncounted = (gaps) => [gaps.sideRequests, gaps.stoppedRequests].filter(Boo
 const yesOrNo = (able) => (able ? "yes" : "no");
 const reasons = (gaps, names) => [...new Set(names.flatMap((name) => gaps[name] ?? []))].join(" ");
 
-const expectTable = (page: string, heading: string, rows: string[][]) => expectTables(page, { [heading]: rows });
-
 test("the table of hosts is what the adapters declare", async () => {
-  await expectTable("README.md", "Hosts", [
-    ["Host", "Tested", "Is woken through", "Spawned", "Worker"],
-    ...adapters.map(({ title, module, testedVersions, wakes, launch, headless }) => [
-      `[${title}](adapters/${/adapters\/([^/]+)\/dist/.exec(module)[1]}/README.md)`,
-      testedVersions.join(", "),
-      wakes,
-      yesOrNo(launch),
-      yesOrNo(headless),
-    ]),
-  ]);
+  await expectTables("README.md", {
+    Hosts: [
+      ["Host", "Tested", "Is woken through", "Spawned", "Worker"],
+      ...adapters.map(({ title, module, testedVersions, wakes, launch, headless }) => [
+        `[${title}](adapters/${/adapters\/([^/]+)\/dist/.exec(module)[1]}/README.md)`,
+        testedVersions.join(", "),
+        wakes,
+        yesOrNo(launch),
+        yesOrNo(headless),
+      ]),
+    ],
+  });
 });
 
-test("the table of what each host reports of limits and lost context is what the adapters declare", async () => {
+test("the tables of what each host can do are what the adapters declare", async () => {
   const setbacks = { limitEnd: "End of a limit", compaction: "Compaction", clearing: "Clearing" };
   const names = Object.keys(setbacks);
-  await expectTable("docs/reference/hosts.md", "What each host reports", [
-    ["Host", ...Object.values(setbacks), "Why not"],
-    ...adapters.map(({ title, gaps }) => [title, ...names.map((gap) => yesOrNo(!gaps[gap])), reasons(gaps, names)]),
-  ]);
-});
-
-test("the table of what each host can do is what the adapters declare", async () => {
   const columns = {
     closingWords: "Closing words",
     failures: "Failure",
@@ -42,34 +35,34 @@ test("the table of what each host can do is what the adapters declare", async ()
     stopCommand: "Stops its command",
     shell: "Shell",
   };
-  await expectTable("docs/reference/hosts.md", "What each host can do", [
-    ["Host", ...Object.values(columns), "Why not"],
-    ...adapters.map(({ title, gaps }) => [
-      title,
-      ...Object.keys(columns).map((gap) => yesOrNo(!gaps[gap])),
-      reasons(gaps, Object.keys(columns)),
-    ]),
-  ]);
-});
-
-test("the table of what each host counts is what the adapters declare", async () => {
-  await expectTable("docs/reference/hosts.md", "What each host counts", [
-    ["Host", "Counts every request"],
-    ...adapters.map(({ title, gaps }) => [
-      title,
-      uncounted(gaps).length > 0 ? `no. ${uncounted(gaps).join(" ")}` : "yes",
-    ]),
-  ]);
-});
-
-test("the table of what each host can answer is what the adapters declare", async () => {
-  await expectTable("docs/reference/hosts.md", "What each host can answer", [
-    ["Host", "Approvals", "Questions", "Why not"],
-    ...adapters.map(({ title, gaps }) => [
-      title,
-      yesOrNo(!gaps.answers),
-      yesOrNo(!gaps.answers && !gaps.questions),
-      reasons(gaps, ["answers", "questions"]),
-    ]),
-  ]);
+  await expectTables("docs/reference/hosts.md", {
+    "What each host reports": [
+      ["Host", ...Object.values(setbacks), "Why not"],
+      ...adapters.map(({ title, gaps }) => [title, ...names.map((gap) => yesOrNo(!gaps[gap])), reasons(gaps, names)]),
+    ],
+    "What each host can do": [
+      ["Host", ...Object.values(columns), "Why not"],
+      ...adapters.map(({ title, gaps }) => [
+        title,
+        ...Object.keys(columns).map((gap) => yesOrNo(!gaps[gap])),
+        reasons(gaps, Object.keys(columns)),
+      ]),
+    ],
+    "What each host counts": [
+      ["Host", "Counts every request"],
+      ...adapters.map(({ title, gaps }) => [
+        title,
+        uncounted(gaps).length > 0 ? `no. ${uncounted(gaps).join(" ")}` : "yes",
+      ]),
+    ],
+    "What each host can answer": [
+      ["Host", "Approvals", "Questions", "Why not"],
+      ...adapters.map(({ title, gaps }) => [
+        title,
+        yesOrNo(!gaps.answers),
+        yesOrNo(!gaps.answers && !gaps.questions),
+        reasons(gaps, ["answers", "questions"]),
+      ]),
+    ],
+  });
 });
