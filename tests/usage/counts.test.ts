@@ -85,13 +85,19 @@ test("a request is its task's, also after `done` and when it is told of late, an
   const bob = await host("bob", { duty: undefined });
   await board.add({ title: "third" });
   await bob.board.take();
-  await spend(bob.agent, 3, { at: Date.now() + 1000 });
+  await tick();
+  await spend(bob.agent, 3);
+  await bob.board.done();
+  await board.add({ title: "fourth" });
+  await bob.board.take();
+  await spend(bob.agent, 4, { at: Date.now() + 1000 });
   const rows = await readUsage(ann.agent, "task");
   expect(Object.fromEntries(rows.map(({ task, outputTokens }) => [task, outputTokens]))).toEqual({
     null: 10,
     t1: 20,
     t2: 10,
     t3: 30,
+    t4: 40,
   });
   expect(JSON.parse((await run(["task", "show", "t1", "--json"])).stdout).usage).toMatchObject({ inputTokens: 180 });
 });

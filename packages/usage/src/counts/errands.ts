@@ -26,12 +26,14 @@ export class Errands {
   /** Resolves with the function that gives the task at each of these times. */
   async lookUp(agent: Agent, times: readonly number[]): Promise<(time: number) => TaskName | undefined> {
     const named = (time: number): TaskName | undefined => this.#errands.findLast(({ at }) => at <= time)?.task;
-    const hold = times.every(named) ? undefined : await heldBy(agent);
+    const hold = times.length > 0 ? await heldBy(agent) : undefined;
     if (!hold) return named;
     const task = { repository: hold.repository, id: hold.id };
     const last = this.#errands.at(-1) ?? { at: 0 };
-    // The requests that follow its `done` in this turn are the task's too.
-    if (!last.task && times.some((time) => time >= last.at)) this.#add({ at: Math.max(last.at, hold.since), task });
+    const at = Math.max(last.at, hold.since);
+    const hasTakenAnother = last.task?.id !== task.id && hold.since > last.at;
+    // The requests that follow its `done` in this turn are the task's too, until it takes another.
+    if ((!last.task || hasTakenAnother) && times.some((time) => time >= at)) this.#add({ at, task });
     return (time) => named(time) ?? (time >= hold.since ? task : undefined);
   }
 
