@@ -93,7 +93,10 @@ export const omp: Adapter = {
   launchFlags: "dist/launch.js",
   module: import.meta.url,
   headless: ompHeadless,
-  gaps: { answers: "Our extension only sees that a dialog is open." },
+  gaps: {
+    sideRequests: "It does not record its requests for a title or a summary.",
+    answers: "Our extension only sees that a dialog is open.",
+  },
   files(place) {
     const { scope, root, env } = place;
     if (scope === "project") return filesIn(join(root, ".omp"), place);
