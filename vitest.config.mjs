@@ -5,7 +5,7 @@ const slow = ["tests/{hosts,packaging,dashboard,faults,windows}/**/*.test.ts"];
 const exclude = ["**/node_modules/**", "**/dist/**", ".cache/**", "tests/windows/cases/**"];
 // `npm run test:windows` runs those cases on Windows itself. Only Linux runs them under Wine.
 if (process.platform !== "linux") exclude.push("tests/windows/**");
-// `npm test` names those whose programs it could not get.
+// `npm test` names those that only repeat others, and those whose programs it could not get.
 exclude.push(...(process.env.BRIDGE_TESTS_LEFT_OUT?.split(",").filter(Boolean) ?? []));
 const globalSetup = "./scripts/build-for-tests.mjs";
 // Node loads the built packages itself, as it does for a user, and far sooner than through Vite.
@@ -15,7 +15,7 @@ const server = { deps: { external: [/\/dist\//] } };
 export default defineConfig({
   test: {
     // Most tests wait for timers and other processes, so there are more of these than cores.
-    maxWorkers: 5,
+    maxWorkers: 4,
     projects: [
       {
         resolve: { alias: sourceAliases() },

@@ -1,9 +1,16 @@
-// `npm test [-- --quick] [-- VITEST ARGUMENTS]`
+// `npm test [-- --quick | --all] [-- VITEST ARGUMENTS]`
 import { spawnSync } from "node:child_process";
 import { bootstrap, pnpm } from "./bootstrap.mjs";
 
 const quick = process.argv.includes("--quick");
-const vitestArguments = process.argv.slice(2).filter((argument) => argument !== "--quick");
+const vitestArguments = process.argv.slice(2).filter((argument) => !["--quick", "--all"].includes(argument));
+const repeats = process.argv.includes("--all") || vitestArguments.length > 0;
+/** Each repeats, on one more host, version or system, what other files show. */
+const repeatingFiles = [
+  ...["omp", "opencode", "opencode-doctor", "gemini-wrapped", "ring", "broken-bridge"].map((name) => `hosts/${name}`),
+  "packaging/registry",
+  "windows/wine",
+].map((name) => `tests/${name}.test.ts`);
 
 bootstrap();
 pnpm(["run", "lint"]);
@@ -17,10 +24,14 @@ if (leftOut.length > 0) {
     if (process.env.CI) process.exitCode = 1;
   });
 }
+if (!quick && !repeats) {
+  process.on("exit", () => console.error("\n`npm run test:all` also repeats these tests on more hosts and brokers."));
+}
 const projects = quick ? ["--project", "unit", "--project", "quick"] : [];
 pnpm(["exec", "vitest", "run", ...projects, ...vitestArguments], "inherit", {
   BRIDGE_TESTS_BUILT: "1",
-  BRIDGE_TESTS_LEFT_OUT: leftOut.join(","),
+  BRIDGE_TESTS_LEFT_OUT: [...leftOut, ...(repeats ? [] : repeatingFiles)].join(","),
+  BRIDGE_TESTS_NO_REPEATS: repeats ? "" : "1",
 });
 
 /** Those that need a program which only conda-forge has for every system. */
@@ -61,7 +72,7 @@ async function provision() {
   const failures = [];
   // apt runs one install at a time.
   for (const name of programs) await provideProgram(name).catch((error) => failures.push(error));
-  if (!quick && process.platform === "linux") await provideWindows().catch((error) => failures.push(error));
+  if (!quick && repeats && process.platform === "linux") await provideWindows().catch((error) => failures.push(error));
   for (const result of await downloads) if (result.status === "rejected") failures.push(result.reason);
   return failures;
 }

@@ -12,7 +12,7 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
         with:
@@ -23,7 +23,7 @@ jobs:
           node-version: 20
       # zellij, ntfy, actionlint and Node for Windows come from conda-forge.
       - uses: mamba-org/setup-micromamba@v2
-      - run: .ci/run
+      - run: ${{ github.event_name == 'pull_request' && '.ci/run' || 'npm run test:all' }}
 
   macos:
     runs-on: macos-latest

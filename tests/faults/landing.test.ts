@@ -9,6 +9,7 @@ import { tasks } from "@bridge-harness/tasks";
 import { createSandbox, until } from "@bridge-harness/testing";
 import { expect, onTestFailed, onTestFinished, test } from "vitest";
 import { write } from "../landing/stage.ts";
+import { withRepeats } from "../repeats.ts";
 import { readHistory, recorder } from "./history.mjs";
 import { check, checkLanding } from "./landing-checker.ts";
 import { Member } from "./member.ts";
@@ -19,7 +20,7 @@ const {
   seed = 1,
   tasks: taskCount = 12,
   faults: faultCount = 9,
-  brokers = Object.keys(targets),
+  brokers = withRepeats(["embedded"], ["nats", "mqtt"]),
   homes,
 } = JSON.parse(process.env.BRIDGE_TEST_FAULTS ?? "{}");
 const runs = homes

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { mcpAgent } from "../brokers/mcp-agent.ts";
 import { brokers, defaultMosquitto } from "../brokers/servers.ts";
 import { cli, contents, createWorld, entryOf } from "../core/world.ts";
+import { withRepeats } from "../repeats.ts";
 
 const flood = fileURLToPath(new URL("flood.mjs", import.meta.url));
 const capped = { NODE_OPTIONS: "--max-old-space-size=64" };
@@ -16,7 +17,9 @@ async function serveCapped(box) {
 }
 
 // The recommended Mosquitto would write the whole flood to disk every second.
-test.for([...brokers.filter(({ name }) => name !== "mqtt"), defaultMosquitto])(
+const [embedded, ...others] = brokers.filter(({ name }) => name !== "mqtt");
+
+test.for(withRepeats([embedded], [...others, defaultMosquitto]))(
   "on $name, others get through while a sender floods a reader that never reads, each in a 64 MB heap",
   { timeout: 600_000 },
   async ({ name, start }) => {

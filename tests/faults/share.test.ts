@@ -1,58 +1,62 @@
 import { createSandbox, until } from "@bridge-harness/testing";
 import { expect, onTestFinished, test } from "vitest";
+import { withRepeats } from "../repeats.ts";
 import { createPerson, listed, relays, shareAmong } from "../share/people.ts";
 
 const perRound = 20;
 
-test.each(relays)("three members lose and double nothing as links and $name are killed", async (row) => {
-  const box = await createSandbox();
-  onTestFinished(() => box.close());
-  const relay = await row.start(box);
-  const people = [await createPerson(box, "ann"), await createPerson(box, "bob"), await createPerson(box, "cy")];
-  const agents = await Promise.all(people.map((person) => person.join("agent")));
-  const heard = agents.map((agent) => {
-    const messages = [];
-    agent.listen((message) => message.kind === "message" && messages.push(message));
-    return messages;
-  });
-  await shareAmong(people, `${row.scheme}://127.0.0.1:${relay.port}`, row.env);
-  const othersOf = (index: number) => people.filter((_, other) => other !== index).map(({ name }) => name);
-  for (const [index, agent] of agents.entries()) {
-    for (const name of othersOf(index))
-      await listed(agent, `agent@${name}`, (it) => it.wakeable && it.rooms.length > 0);
-  }
+test.each(withRepeats(relays.slice(0, 1), relays.slice(1)))(
+  "three members lose and double nothing as links and $name are killed",
+  async (row) => {
+    const box = await createSandbox();
+    onTestFinished(() => box.close());
+    const relay = await row.start(box);
+    const people = [await createPerson(box, "ann"), await createPerson(box, "bob"), await createPerson(box, "cy")];
+    const agents = await Promise.all(people.map((person) => person.join("agent")));
+    const heard = agents.map((agent) => {
+      const messages = [];
+      agent.listen((message) => message.kind === "message" && messages.push(message));
+      return messages;
+    });
+    await shareAmong(people, `${row.scheme}://127.0.0.1:${relay.port}`, row.env);
+    const othersOf = (index: number) => people.filter((_, other) => other !== index).map(({ name }) => name);
+    for (const [index, agent] of agents.entries()) {
+      for (const name of othersOf(index))
+        await listed(agent, `agent@${name}`, (it) => it.wakeable && it.rooms.length > 0);
+    }
 
-  const killLink = (person) => process.kill(person.links()[0].pid, "SIGKILL");
-  const faults = [
-    () => killLink(people[0]),
-    () => killLink(people[1]),
-    () => relay.kill("SIGKILL").then(relay.restart),
-  ];
-  let count = 0;
-  for (const fault of faults) {
-    for (let n = 0; n < perRound; n++, count++) {
-      // Every third goes to the room, so its order among direct mail is checked too.
-      const streams = agents.map(async (agent, index) => {
-        for (const to of count % 3 === 0 ? ["repo:*"] : othersOf(index).map((name) => `agent@${name}`)) {
-          await agent.send(to, `${count}`);
-        }
-      });
-      await Promise.all(streams);
-      if (n === perRound / 2) await fault();
+    const killLink = (person) => process.kill(person.links()[0].pid, "SIGKILL");
+    const faults = [
+      () => killLink(people[0]),
+      () => killLink(people[1]),
+      () => relay.kill("SIGKILL").then(relay.restart),
+    ];
+    let count = 0;
+    for (const fault of faults) {
+      for (let n = 0; n < perRound; n++, count++) {
+        // Every third goes to the room, so its order among direct mail is checked too.
+        const streams = agents.map(async (agent, index) => {
+          for (const to of count % 3 === 0 ? ["repo:*"] : othersOf(index).map((name) => `agent@${name}`)) {
+            await agent.send(to, `${count}`);
+          }
+        });
+        await Promise.all(streams);
+        if (n === perRound / 2) await fault();
+      }
+      // Nobody starts a link by hand: the agents do.
+      await until(
+        () => `${2 * count} each, not ${heard.map(({ length }) => length)}: ${people.map((each) => each.linkLog())}`,
+        () => heard.every(({ length }) => length >= 2 * count),
+      );
     }
-    // Nobody starts a link by hand: the agents do.
-    await until(
-      () => `${2 * count} each, not ${heard.map(({ length }) => length)}: ${people.map((each) => each.linkLog())}`,
-      () => heard.every(({ length }) => length >= 2 * count),
-    );
-  }
-  const expected = Array.from({ length: count }, (_, n) => `${n}`);
-  for (const [index, messages] of heard.entries()) {
-    for (const name of othersOf(index)) {
-      expect(messages.filter(({ origin }) => origin.name === name).map(({ content }) => content)).toEqual(expected);
+    const expected = Array.from({ length: count }, (_, n) => `${n}`);
+    for (const [index, messages] of heard.entries()) {
+      for (const name of othersOf(index)) {
+        expect(messages.filter(({ origin }) => origin.name === name).map(({ content }) => content)).toEqual(expected);
+      }
     }
-  }
-});
+  },
+);
 
 test("mail waits for a colleague whose machine is off, and their next agent starts the link", async () => {
   const box = await createSandbox();

@@ -8,6 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { cli } from "../core/world.ts";
 import { keepers } from "../keeper/home.ts";
 import { startNetwork } from "../network/proxy.ts";
+import { withRepeats } from "../repeats.ts";
 import { planFault } from "./faults.ts";
 import { readHistory, recorder } from "./history.mjs";
 import { Member } from "./member.ts";
@@ -15,7 +16,11 @@ import { seeded } from "./random.mjs";
 import { targets } from "./targets.ts";
 import { checkTasks } from "./task-checker.ts";
 
-const { seed = 1, rounds = 1, brokers = Object.keys(targets) } = JSON.parse(process.env.BRIDGE_TEST_FAULTS ?? "{}");
+const {
+  seed = 1,
+  rounds = 1,
+  brokers = withRepeats(["embedded"], ["nats", "mqtt"]),
+} = JSON.parse(process.env.BRIDGE_TEST_FAULTS ?? "{}");
 const hasEnded = ({ state }) => ["done", "failed", "cancelled"].includes(state);
 
 const brief = [

@@ -7,6 +7,7 @@ import { connect } from "@bridge-harness/kit";
 import { callBridge, hold, hosts, prepareHost, startModel } from "@bridge-harness/testing";
 import { describe, expect, test } from "vitest";
 import { createStage, into } from "../landing/stage.ts";
+import { withRepeats } from "../repeats.ts";
 import { gitIn } from "../repositories/git.ts";
 import { stage } from "../workers/stage.ts";
 import { kilo } from "./kilo.mjs";
@@ -159,7 +160,9 @@ async function isInterrupted({ box, model, ok, peer, ask, ofTheTurn }, { host })
   await expect.poll(ofTheTurn).toEqual([]);
 }
 
-describe.each(Object.entries(adapted))("%s", (_title, row) => {
+const { "Copilot CLI": copilot, ...others } = adapted;
+
+describe.each(withRepeats([["Copilot CLI", copilot]], Object.entries(others)))("%s", (_title, row) => {
   test("as a worker keeps to its level, resumes after a kill, moves to full and is interrupted", async () => {
     const scene = await project(row);
     await keepsToEdit(scene, row);
@@ -191,11 +194,11 @@ test("Copilot CLI's error, which it sends as an answer, fails invoke", async () 
   expect(await run(["invoke", "copilot", "Hi."])).toMatchObject(failure);
 });
 
-test("OpenCode 1 as a worker keeps to its level", async () => {
-  await keepsToEdit(await project(openCode1), openCode1);
+test.each(withRepeats([], [openCode1]))("OpenCode 1 as a worker keeps to its level", async (row) => {
+  await keepsToEdit(await project(row), row);
 });
 
-test.each(Object.entries(unadapted))(
+test.each(withRepeats([], Object.entries(unadapted)))(
   "%s through --acp runs a command, resumes after a kill and is interrupted",
   async (_title, row) => {
     const scene = await project(row);

@@ -1,5 +1,7 @@
 import { describeAdapter } from "@bridge-harness/testing/adapter";
+import { withRepeats } from "../repeats.ts";
 import { withoutSocket, withSocket } from "./claude-code-subject.ts";
 
-describeAdapter("Claude Code (inbox socket)", withSocket);
-describeAdapter("Claude Code (doorbell hook)", withoutSocket);
+for (const [route, subject] of withRepeats([["inbox socket", withSocket]], [["doorbell hook", withoutSocket]])) {
+  describeAdapter(`Claude Code (${route})`, subject);
+}

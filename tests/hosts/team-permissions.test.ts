@@ -4,6 +4,7 @@ import { ownWorktree, readWork } from "@bridge-harness/landing";
 import { hosts, prepareHost, startModel } from "@bridge-harness/testing";
 import { expect, test } from "vitest";
 import { createWorld, entryOf } from "../core/world.ts";
+import { withRepeats } from "../repeats.ts";
 import { gitIn } from "../repositories/git.ts";
 import { killMember, screenOf } from "./killing.ts";
 
@@ -37,17 +38,23 @@ const trustCheckoutOnly = {
 };
 
 // Those that need no dialog for any command have no `writes`, and make the file in their shell.
-test.for([
-  { name: "claude", scope: ["--project"], other: "node other.mjs" },
-  { name: "gemini", other: "node other.mjs" },
-  { name: "qwen", other: "node other.mjs" },
-  { name: "copilot", other: "touch other.ran" },
-  { name: "pi", scope: ["--project"], other: "node other.mjs" },
-  { name: "codex", hasVariables: false },
-  { name: "omp", scope: ["--project"], hasRead: false },
-  { name: "opencode", scope: ["--project"], hasRead: false },
-  { name: "opencode2", cli: "opencode", hasRead: false },
-])(
+const members = withRepeats(
+  [
+    { name: "claude", scope: ["--project"], other: "node other.mjs" },
+    { name: "gemini", other: "node other.mjs" },
+    { name: "pi", scope: ["--project"], other: "node other.mjs" },
+    { name: "codex", hasVariables: false },
+  ],
+  [
+    { name: "qwen", other: "node other.mjs" },
+    { name: "copilot", other: "touch other.ran" },
+    { name: "omp", scope: ["--project"], hasRead: false },
+    { name: "opencode", scope: ["--project"], hasRead: false },
+    { name: "opencode2", cli: "opencode", hasRead: false },
+  ],
+);
+
+test.for(members)(
   "$name joins from a new worktree, edits and checks there with no dialog, with read changes nothing, and comes back from kill -9 as it was",
   async (row) => {
     const { name, cli = name, scope = [], other, hasRead = true, hasVariables = true } = row;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { hosts, prepareHost, startHost, startModel } from "@bridge-harness/testing";
 import { publint } from "publint";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { withRepeats } from "../repeats.ts";
 import { deliverThrough, newAccount } from "../setup/account.ts";
 import { checkout, committedTree, freshMachine, must } from "./machine.ts";
 
@@ -88,36 +89,40 @@ describe("the packed packages", () => {
   };
   const adapters = published.filter(({ folder, bin }) => folder.startsWith("adapters") && bin);
 
-  test.each(adapters)(
-    "$name installs alone, sets itself up and wakes its host once the install is gone",
-    async ({ name, bin }) => {
-      const host = name.split("/")[1];
-      const folder = join(machine.root, host);
-      await must(machine, ["npm", "install", "--prefix", folder, ...[...closure(name)].map(tarball)]);
-      const others = published.filter((each) => each.folder.startsWith("adapters") && each.name !== name);
-      expect(others.filter((each) => existsSync(join(folder, "node_modules", each.name)))).toEqual([]);
-      expect(Object.keys(bin)).toEqual([`bridge-harness-${host}`]);
+  const isFirst = ({ name }) => /(pi|claude-code|codex)$/.test(name);
 
-      const box = await newAccount();
-      const model = await startModel(() => ({ text: "Noted." }));
-      box.defer(() => model.close());
-      const program = hosts[host === "claude-code" ? "claude" : host];
-      await prepareHost(box, program, model);
-      await must(box, [join(folder, "node_modules", ".bin", `bridge-harness-${host}`), "setup"]);
-      rmSync(folder, { recursive: true });
+  test.each(
+    withRepeats(
+      adapters.filter(isFirst),
+      adapters.filter((each) => !isFirst(each)),
+    ),
+  )("$name installs alone, sets itself up and wakes its host once the install is gone", async ({ name, bin }) => {
+    const host = name.split("/")[1];
+    const folder = join(machine.root, host);
+    await must(machine, ["npm", "install", "--prefix", folder, ...[...closure(name)].map(tarball)]);
+    const others = published.filter((each) => each.folder.startsWith("adapters") && each.name !== name);
+    expect(others.filter((each) => existsSync(join(folder, "node_modules", each.name)))).toEqual([]);
+    expect(Object.keys(bin)).toEqual([`bridge-harness-${host}`]);
 
-      const terminal = await startHost(box, program);
-      if (program.needsFirstPrompt) await terminal.submit("Hello.");
-      // Nothing else talks to the bridge until the adapter has started the broker from its own copy.
-      await expect.poll(() => box.brokerPid()).toBeGreaterThan(0);
-      const cli = builtCommand();
-      const online = async () =>
-        JSON.parse(await must(box, [...cli, "agents", "--json"])).find((agent) => agent.wakeable);
-      await expect.poll(online, { interval: 500 }).toBeDefined();
-      await must(box, [...cli, "send", "--to", (await online()).name, "from a tarball"]);
-      await model.requested("from a tarball");
-    },
-  );
+    const box = await newAccount();
+    const model = await startModel(() => ({ text: "Noted." }));
+    box.defer(() => model.close());
+    const program = hosts[host === "claude-code" ? "claude" : host];
+    await prepareHost(box, program, model);
+    await must(box, [join(folder, "node_modules", ".bin", `bridge-harness-${host}`), "setup"]);
+    rmSync(folder, { recursive: true });
+
+    const terminal = await startHost(box, program);
+    if (program.needsFirstPrompt) await terminal.submit("Hello.");
+    // Nothing else talks to the bridge until the adapter has started the broker from its own copy.
+    await expect.poll(() => box.brokerPid()).toBeGreaterThan(0);
+    const cli = builtCommand();
+    const online = async () =>
+      JSON.parse(await must(box, [...cli, "agents", "--json"])).find((agent) => agent.wakeable);
+    await expect.poll(online, { interval: 500 }).toBeDefined();
+    await must(box, [...cli, "send", "--to", (await online()).name, "from a tarball"]);
+    await model.requested("from a tarball");
+  });
 });
 
 describe("the git URL", () => {

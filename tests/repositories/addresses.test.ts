@@ -169,7 +169,7 @@ test("read finds mail by sender and by words, takes none, and shows nothing that
   expect(await found({ from: "user" })).toEqual(["from me"]);
   expect(await found({ from: "branch:login", search: "backoff retry" })).toEqual(["Retry with backoff"]);
   expect(await tool(ann, "read", { from: "bbo" })).toContain('Did you mean "bob"');
-  expect(await tool(ann, "read", { from: "bob", wait: 5 })).toMatch(/"wait" would be ignored/);
+  expect(await tool(ann, "read", { from: "bob", search: "retry", wait: 5 })).toMatch(/"wait" would be ignored/);
 
   const asAnn = { cwd: main, env: { BRIDGE_AGENT_ID: "ann" } };
   const { stdout } = await run(["read", "--from", "bob", "--search", "retry", "--json"], asAnn);

@@ -61,7 +61,7 @@ async function switchTo(
     conflicts && `That merge has conflicts, in ${listed(conflicts)}. Edit those files so that both changes work.`,
     saved && !wasItsOwn && `What was in it before is saved as ${saved}.`,
     ...warnings,
-    "Work only there. You need not commit: when you end the task as done, your files are committed and landed.",
+    "Work only there. You need not commit: when you end the task as done, your files are committed, and land once they pass any check and review.",
   ]
     .filter(Boolean)
     .join(" ");
