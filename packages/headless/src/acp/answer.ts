@@ -35,12 +35,13 @@ export interface Call {
 
 /** Gathers the answer to one prompt from a session's updates, and passes them on. */
 export class Answer {
-  /** What the model has said since it last called a tool. */
+  /** What the model has said since it last called a tool. A closing call that only thinks, as of a to-do list, keeps it. */
   content = "";
   failure: string | undefined;
   /** What the whole session has cost. */
   dollars: number | undefined;
   readonly requests: RequestUsage[] = [];
+  #hasCalledSince = false;
   readonly #agent: AcpAgent;
   readonly #turn: Turn;
   readonly #session: { readonly id: string; readonly model?: string };
@@ -81,14 +82,20 @@ export class Answer {
     if (!text || this.#agent.notice?.test(text)) return;
     this.failure = this.#agent.failure?.exec(text)?.[1];
     if (this.failure !== undefined) return;
-    if (type === "text") this.content += text;
+    if (type === "text" && (!this.#hasCalledSince || text.trim())) {
+      this.content = this.#hasCalledSince ? text : this.content + text;
+      this.#hasCalledSince = false;
+    }
     this.#turn.onUpdate({ type, text });
   }
 
   /** An agent may tell of a call while the model is still writing its input, and again after it has ended. */
   #tool({ toolCallId: id, name, title, kind, status, rawInput }: z.infer<typeof toolCall>): void {
     const call = this.#calls.get(id) ?? { title: name ?? title ?? "tool", kind: kind ?? undefined, stage: "named" };
-    if (!this.#calls.has(id)) this.content = "";
+    if (!this.#calls.has(id)) {
+      this.#hasCalledSince = call.kind === "think";
+      if (!this.#hasCalledSince) this.content = "";
+    }
     this.#calls.set(id, call);
     const hasEnded = status === "completed" || status === "failed";
     if (call.stage === "named" && (hasEnded || status === "in_progress" || Object.keys(rawInput ?? {}).length > 0)) {
