@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hold, startModel } from "@bridge-harness/testing";
 import { expect, test, vi } from "vitest";
@@ -113,6 +113,23 @@ test("a deny rule that only the person's own worktree has holds in the reviewers
   expect(await ok(["review", "HEAD", "--host", "model"], { cwd })).toContain('Not reviewed: "private/old.txt"');
   expect(reads).toEqual([expect.stringMatching(/denie/)]);
   expect(model.requests.at(-1).text).not.toContain("DENIED-TEXT");
+});
+
+test("text that git takes for binary is shown, but for a secret, and a binary file is not called reviewed", async () => {
+  const { box, model, ok, git, edit, commit } = await reviewStage({ ".npmrc": "fund=false\n" });
+  model.script = () => "APPROVED";
+  edit({ ".gitattributes": "* -diff\n", "retry.js": "MARKED\n", "né w.sh": "WITH-NUL\n#\0\n" });
+  edit({ ".npmrc": "//registry.example.com/:_authToken=npm_0123456789abcdefghijklmnopqrstuvwxyz\n" });
+  writeFileSync(join(box.cwd, "logo.png"), Buffer.from([0x89, 0, 0xff]));
+  const shown = /1\t\+WITH-NUL.*1\t\+MARKED/s;
+  expect(await ok(["review", "--host", "model"])).toMatch(/work: 3 files.*".npmrc".*"logo.png" \(binary\)/s);
+  expect(model.requests.at(-1).text).toMatch(shown);
+  expect(model.requests.at(-1).text).not.toContain("_authToken");
+
+  git("restore", ".npmrc");
+  commit("Hide it");
+  expect(await ok(["review", "main"])).toMatch(/the one commit at main: 3 files.*"logo.png" \(binary\)/s);
+  expect(model.requests.at(-1).text).toMatch(shown);
 });
 
 test("a task's change is reviewed with its title and details", async () => {

@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { type DenyRule, denierOf } from "@bridge-harness/core/guards";
 import { isRepository, projectRoot } from "@bridge-harness/core/internal";
 import { uncommittedChanges } from "@bridge-harness/core/uncommitted";
-import { BridgeError, type GitOptions, git, printable, quote, quotePath } from "@bridge-harness/system";
+import { BridgeError, git, printable, quote, quotePath } from "@bridge-harness/system";
 import type { Task } from "@bridge-harness/tasks";
+import { type Git, withHiddenText } from "./binary.ts";
 import { readablePatch } from "./patch.ts";
 
 /** With neither `commits` nor `task`, the uncommitted work. */
@@ -34,7 +35,6 @@ export interface Change {
 }
 
 type Content = Omit<Change, "name" | "root" | "rules">;
-type Git = (args: readonly string[], options?: GitOptions) => Promise<string>;
 
 /** About 130,000 tokens, which leaves a model of 200,000 the room to read around the change. */
 const longestPatch = 400_000;
@@ -50,7 +50,7 @@ export async function readChange(
     throw new BridgeError("INVALID_INPUT", `review needs a git repository, and ${quotePath(root)} is in none.`);
   }
   const run: Git = (args, options) => git(root, ["-c", "core.quotePath=false", ...args], { env, ...options });
-  const name = task ? `task ${task.id}` : (commits ?? "the uncommitted work");
+  const name = task ? `task ${task.id}` : commits === undefined ? "the uncommitted work" : nameOf(commits);
   const span = task ? await spanOfTask(run, task) : commits === undefined ? undefined : await spanOf(run, commits);
   const hiding = [...rules, { folder: root, patterns: exclude, source: "--exclude" }];
   const content = span ? { ...span, ...(await committed(run, span, root, hiding)) } : await uncommitted(root, hiding);
@@ -59,7 +59,8 @@ export async function readChange(
     const remedy = span ? "Check the range" : "For committed work, give a range such as main..HEAD";
     throw new BridgeError("NO_CHANGE", `${cause}, so there is nothing to review. ${remedy}.`);
   }
-  const patch = readablePatch(content.patch);
+  const { patch: whole, binaries } = await withHiddenText(run, content.patch, span);
+  const patch = readablePatch(whole);
   if (patch.length > longestPatch) {
     const cause = `the diff has ${patch.length.toLocaleString("en")} characters, and the limit is ${longestPatch.toLocaleString("en")}`;
     throw new BridgeError("CHANGE_TOO_LARGE", `${cause}. Review fewer commits, or --exclude generated files.`);
@@ -70,8 +71,15 @@ export async function readChange(
     root,
     rules,
     patch,
+    files: content.files.filter((path) => !binaries.includes(path)),
+    leftOut: [...content.leftOut, ...binaries.map((path) => ({ path, reason: "binary" }))],
     intent: content.intent.slice(0, longestIntent).replace(/\p{Cs}$/u, ""),
   };
+}
+
+/** `review main` is easily taken for a review of all that differs from main. */
+function nameOf(commits: string): string {
+  return commits.includes("..") ? commits : `the one commit at ${commits}`;
 }
 
 interface Span {

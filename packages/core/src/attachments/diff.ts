@@ -124,7 +124,7 @@ async function objectToMoves(git: Git, base: string, changes: readonly Change[])
 }
 
 async function gainsSecret(git: Git, base: string, { path }: Change): Promise<boolean> {
-  const patch = await git([...diff, ...plainDiff, base, "--", `:(literal)${path}`]);
+  const patch = await git([...diff, ...plainDiff, "--text", base, "--", `:(literal)${path}`]);
   const lines = patch.toString().split("\n");
   return holdsSecret(lines.flatMap((line) => (line.startsWith("+") ? line.slice(1) : [])).join("\n"));
 }
