@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { keeperScript, keeperStatus } from "@bridge-harness/keeper";
 import { listTasks } from "@bridge-harness/tasks";
@@ -51,8 +51,9 @@ test("a team's members last through down and up, a reboot and a lost conversatio
     ],
   });
   await box.write(join(box.cwd, "src/deep/file"), "");
+  const env = { DATABASE_URL: "postgres://app:in-a-url@localhost/shop", COLOR: "harmless-name" };
   const team = async (...args: string[]) => {
-    const { code, stdout, stderr } = await run(["team", ...args], { cwd: join(box.cwd, "src/deep") });
+    const { code, stdout, stderr } = await run(["team", ...args], { cwd: join(box.cwd, "src/deep"), env });
     expect(code, stdout + stderr).toBe(0);
     return stdout;
   };
@@ -66,6 +67,8 @@ test("a team's members last through down and up, a reboot and a lost conversatio
   await expect.poll(board).toEqual(["Draft done 1"]);
   await conversationOf("wim");
   const before = await ids();
+  const written = await box.run(["grep", "-rlED", "skip", "in-a-url|harmless-name", box.bridgeHome]);
+  expect(written.stdout).toBe("");
 
   // Down and up.
   await team("down");
@@ -80,8 +83,19 @@ test("a team's members last through down and up, a reboot and a lost conversatio
   // A reboot in mid-task, after which only the keeper is started, with what its service gives it.
   await run(["task", "add", "Slow", "--to", "ann"]);
   await model.requested("Task t2: Slow");
+  const members = join(box.bridgeHome, "members");
+  const marks = () => readdirSync(members, { recursive: true }).filter((name) => name.endsWith(".seen"));
+  const annMark = async () => {
+    const { id } = await entryOf(bridge, "ann");
+    return marks().some((mark) => {
+      const state = JSON.parse(readFileSync(join(members, mark.replace(/seen$/, "json")), "utf8"));
+      return state.id === id && statSync(join(members, mark)).mtimeMs > state.startedAt;
+    });
+  };
+  await expect.poll(annMark).toBe(true);
   await bridge.close();
   await cutPower(box);
+  const cutAt = Date.now();
   const { HOME, PATH, BRIDGE_HOME, TMPDIR, XDG_RUNTIME_DIR } = box.env;
   const variables = Object.entries({ HOME, PATH, BRIDGE_HOME, TMPDIR, XDG_RUNTIME_DIR }).map((pair) => pair.join("="));
   box.spawn(["/usr/bin/env", "-i", ...variables, process.execPath, keeperScript]);
@@ -101,7 +115,7 @@ test("a team's members last through down and up, a reboot and a lost conversatio
   expect([text.match(/You are ann/g).length, text.includes("Task t1")]).toEqual([1, false]);
   await expect.poll(() => statusOf("ann")).toBe("idle");
   expect((await bridge.ledger.delays()).filter(({ agent }) => agent.name === "ann")).toMatchObject([
-    { kind: "restart", cause: "it was killed" },
+    { kind: "restart", cause: "it was killed", since: expect.toSatisfy((since) => since <= cutAt) },
     { kind: "restart", cause: "it was ended by SIGKILL, and began a new conversation" },
   ]);
 

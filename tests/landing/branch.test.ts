@@ -91,6 +91,8 @@ test("a check is the person's, runs after the set-up as an agent's shell with no
     files: { ".gitignore": "built\nlocal.conf\n", ".worktreeinclude": "local.conf\n", "local.conf": "" },
   });
   const { box } = stage;
+  const secrets = { DATABASE_URL: "postgres://app:in-a-url@localhost/shop", COLOR: "harmless-name" };
+  await startWork({ cwd: box.cwd, into, work }, { ...stage.env, ...secrets });
   const ann = await stage.builder("ann");
   const { state } = await startWork({ cwd: ann.root, into }, { ...box.env, PATH: `/an/agents:${box.env.PATH}` });
   expect(state.work).toEqual(work);
@@ -101,6 +103,10 @@ test("a check is the person's, runs after the set-up as an agent's shell with no
   const pid = await until("the check to run", () => Number(left("runs.pid")));
   expect(left("runs.env")).toMatch(/^BRIDGE_WORKTREE_NUMBER=\d/m);
   expect(left("runs.env")).not.toMatch(/made-up-key|an\/agents/);
+  for (const [name, value] of Object.entries(secrets)) {
+    expect(left("runs.env")).toContain(`${name}=${value}`);
+    expect(await box.run(["grep", "-rlFD", "skip", value, box.bridgeHome])).toMatchObject({ stdout: "" });
+  }
   expect(left("runs.said")).toContain("this is an agent's shell");
 
   await stage.board.cancel("t1");

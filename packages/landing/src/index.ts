@@ -3,7 +3,7 @@ export { taskDiff } from "./history/diff.ts";
 export { landedWork } from "./history/task-refs.ts";
 export { checkoutsOf } from "./settings/checkouts.ts";
 export { defaultLandingBranch, type Work } from "./settings/settings.ts";
-export { namedIn, withoutKeys } from "./settings/variables.ts";
+export { namedIn, withoutKeys, writable } from "./settings/variables.ts";
 export {
   checkOf,
   enrolWorktree,

@@ -22,7 +22,7 @@ import {
   saveSettings,
   type Work,
 } from "./settings/settings.ts";
-import { namedIn, withoutKeys } from "./settings/variables.ts";
+import { namedIn, withoutKeys, writable } from "./settings/variables.ts";
 import { ownWorktree, worktreePlace, worktreeVariables } from "./worktrees/index.ts";
 import { commitOf } from "./worktrees/landed.ts";
 import { sourceOf } from "./worktrees/place.ts";
@@ -136,12 +136,13 @@ export async function checkOf(
   return worktree && command ? { command, env: { ...settings.variables, ...worktreeVariables(worktree) } } : undefined;
 }
 
-/** Keys are never written down, so the queue has them in its own environment. It is started again to get new ones. */
+/** Keys and most variables are never written down, so the queue has them in its own environment. It is started again to get new ones. */
 async function keepQueue(settings: Settings, env: NodeJS.ProcessEnv): Promise<void> {
   const { id, into, work, variables } = settings;
   const name = keptName(settings);
-  const keys = Object.keys(namedIn(`${work?.setup} ${work?.check}`, env)).filter((key) => !(key in variables));
-  const inherits = Boolean(work?.remote);
+  const written = writable(variables);
+  const keys = Object.keys(namedIn(`${work?.setup} ${work?.check}`, env)).filter((key) => !(key in written));
+  const inherits = Boolean(work?.remote) || Object.keys(variables).some((key) => !(key in written));
   if (inherits || keys.length > 0) await drop(env, name);
   const module = new URL("queue.js", import.meta.url);
   await keep(env, { name, title: `the landing of tasks on ${into}`, module, args: [id], keys, inherits });

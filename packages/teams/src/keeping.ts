@@ -25,7 +25,8 @@ export async function dropTeam(env: NodeJS.ProcessEnv, team: Which): Promise<voi
 
 /** What may be written down of the shell that starts a team. */
 export async function shellOf(env: NodeJS.ProcessEnv): Promise<TeamRecord["shell"]> {
-  const open = (await import("@bridge-harness/landing")).withoutKeys(env);
+  const { withoutKeys, writable } = await import("@bridge-harness/landing");
+  const open = writable(withoutKeys(env));
   return { open, others: Object.keys(env).filter((name) => !(name in open)) };
 }
 

@@ -52,6 +52,7 @@ export async function startMember(
   const before = (await person.agents({ all: true })).find(({ id }) => id === earlier?.id);
   const wasCutShort = earlier !== undefined && before?.status === "offline" && wasInTurn(env, earlier.id);
   const fate = earlier?.pane && !earlier.down ? await readFate(files, earlier) : undefined;
+  const markedAt = earlier && files.seenAt(earlier);
   const last = earlier && conversationOfSpawned(env, earlier.id)?.conversation;
   let failedResumes = fate?.couldNotResume ? (earlier?.failedResumes ?? 0) + 1 : 0;
 
@@ -81,7 +82,7 @@ export async function startMember(
   const agent = { id: result.id, name };
   if (fate && !fate.wasMeant) {
     const cause = conversation === "resumed" ? fate.cause : `${fate.cause}, and began a new conversation`;
-    const since = fate.at ?? seenAt ?? before?.since ?? Date.now();
+    const since = fate.at ?? seenAt ?? markedAt ?? before?.since ?? Date.now();
     await person.ledger.noteDelay({ kind: "restart", agent, since, until: Date.now(), cause });
   }
   if (conversation === "lost" || wasCutShort) {

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BridgeError, bridgeHome, poll } from "@bridge-harness/system";
 import { readStored, saveFile } from "@bridge-harness/system/files";
@@ -83,6 +83,17 @@ export class MemberFiles {
   async edit(change: Partial<MemberState>): Promise<void> {
     const state = this.read();
     if (state) await this.save({ ...state, ...change });
+  }
+
+  /** A reboot leaves no other trace of when the member stopped. */
+  markSeen(): void {
+    writeFileSync(`${this.#path}.seen`, "", { mode: 0o600 });
+  }
+
+  /** When it was last marked as online, if that was since its start. */
+  seenAt({ startedAt }: Pick<MemberState, "startedAt">): number | undefined {
+    const at = statSync(`${this.#path}.seen`, { throwIfNoEntry: false })?.mtimeMs;
+    return at !== undefined && at > startedAt ? Math.floor(at) : undefined;
   }
 
   /** Runs `work` while no other process starts or stops this member. After a reboot, `team up` and the keeper both try. */

@@ -18,6 +18,7 @@ const restartWindowMs = 15 * 60_000;
 const shutdownMs = 5000;
 /** A member that runs, and has not been online for this long, no longer keeps its task from the others. */
 const joiningMs = 120_000;
+const markEveryMs = 10_000;
 const shownCharacters = 400;
 
 /** Starts one member again whenever it has ended, unless the person meant that. */
@@ -26,6 +27,7 @@ export class MemberWatch {
   readonly #files: MemberFiles;
   readonly #signal: AbortSignal;
   #runningAt: number | undefined;
+  #markedAt = 0;
   #offlineSince: number | undefined;
   #isGivenUpOn: boolean | undefined;
   #startFailure: string | undefined;
@@ -62,10 +64,14 @@ export class MemberWatch {
       await this.#person.ledger.noteDelay({
         kind: "restart",
         agent,
-        since,
+        since: (this.#markedAt ? undefined : this.#files.seenAt({ startedAt })) ?? since,
         until: now,
         cause: "its supervisor had ended",
       });
+    }
+    if (isOnline && now - this.#markedAt >= markEveryMs) {
+      this.#markedAt = now;
+      this.#files.markSeen();
     }
     const isGivenUpOn = now - Math.max(this.#offlineSince ?? now, startedAt) > joiningMs;
     if (isGivenUpOn !== this.#isGivenUpOn) await expectBack(this.#person, id, isGivenUpOn ? "never" : "soon");

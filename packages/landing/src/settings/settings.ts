@@ -7,6 +7,7 @@ import { readStored, saveFile } from "@bridge-harness/system/files";
 import { type Format, toStored } from "@bridge-harness/system/json";
 import * as z from "zod/mini";
 import { reviewersIn } from "./reviewers.ts";
+import { withoutKeys, writable } from "./variables.ts";
 
 /** A team file's `work`, apart from the landing branch. */
 export interface Work {
@@ -32,7 +33,7 @@ export interface Settings {
   readonly work?: Work;
   /** Paths whose change is pointed out. */
   readonly watched: readonly string[];
-  /** The person's variables, without their keys. */
+  /** The person's variables, without their keys. Most are stored by name alone, and get their value from the reader. */
   readonly variables: Readonly<Record<string, string>>;
   readonly startedAt: number;
 }
@@ -48,7 +49,7 @@ export const defaultLandingBranch = "team/work";
 
 const maybeText = z.optional(z.string());
 const review = z.optional(z.union([z.string(), z.readonly(z.array(z.string()))]));
-const settingsFormat: Format<Settings> = {
+const settingsFormat: Format<Settings & { readonly unwritten?: string[] }> = {
   schema: z.object({
     id: z.string(),
     source: z.string(),
@@ -59,6 +60,7 @@ const settingsFormat: Format<Settings> = {
     work: z.optional(z.object({ setup: maybeText, check: maybeText, review, remote: maybeText })),
     watched: z.array(z.string()),
     variables: z.record(z.string(), z.string()),
+    unwritten: z.optional(z.array(z.string())),
     startedAt: z.number(),
   }),
 };
@@ -81,11 +83,18 @@ export function folderOf(id: string, env: NodeJS.ProcessEnv): string {
 }
 
 export function readSettings(id: string, env: NodeJS.ProcessEnv): Settings | undefined {
-  return readStored(settingsFormat, join(folderOf(id, env), "work.json"));
+  const stored = readStored(settingsFormat, join(folderOf(id, env), "work.json"));
+  if (!stored) return undefined;
+  const { unwritten = [], ...settings } = stored;
+  const own = Object.entries(withoutKeys(env)).filter(([name]) => unwritten.includes(name));
+  return { ...settings, variables: { ...Object.fromEntries(own), ...settings.variables } };
 }
 
 export function saveSettings(settings: Settings, env: NodeJS.ProcessEnv): Promise<void> {
-  return saveFile(join(folderOf(settings.id, env), "work.json"), toStored(settingsFormat, settings));
+  const variables = writable(settings.variables);
+  const unwritten = Object.keys(settings.variables).filter((name) => !(name in variables));
+  const stored = toStored(settingsFormat, { ...settings, variables, unwritten });
+  return saveFile(join(folderOf(settings.id, env), "work.json"), stored);
 }
 
 export function readFirstCheck({ id, startedAt }: Settings, env: NodeJS.ProcessEnv): FirstCheck | undefined {
