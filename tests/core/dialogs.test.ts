@@ -25,6 +25,7 @@ test("status shows the whole request as text, and approve needs its id or a yes 
   expect((await entryOf(person, "api")).status).toBe("waiting");
   const shown = /Run in \/shop:\n *│ curl -H \[SHOP_TOKEN\] ␛\[2J\n *│ rm -r build\n/;
   expect((await run(["status"])).stdout).toMatch(shown);
+  expect(need.remedy).toContain(`deny api --id ${need.id} REASON`);
   expect(JSON.stringify(notificationOf([need], { text: false }))).not.toContain("rm -r");
   expect(notificationOf([need], { text: true }).text).toContain("rm -r build");
   expect(await run(["approve", "api"])).toMatchObject({ code: 2, stderr: expect.stringContaining(`--id ${need.id}`) });
@@ -60,6 +61,13 @@ test("of answers that race one wins, and one that the host fails to take can be 
     "taken",
   ]);
   expect(given).toHaveLength(2);
+});
+
+test("an answer that an agent goes offline with is not said to have failed", async () => {
+  const { api, person, nextNeed } = await stage();
+  api.dialogs.open("one", { request: command("make"), answer: () => new Promise(() => void api.close()) });
+  const answered = person.answerDialog("api", (await nextNeed()).id, { decision: "allow" });
+  await expect(answered).rejects.toThrow("went offline before it confirmed your answer, and may still act on it");
 });
 
 test("a question takes only its own choices, and what cannot be shown whole cannot be approved", async () => {

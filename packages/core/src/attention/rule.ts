@@ -144,7 +144,7 @@ function atDialogs(agent: RosterEntry, dialogs: readonly OpenDialog[]): Need[] {
   if (dialogs.length === 0) return [{ ...need, id: derivedId("dialog", agent.id, `${since}`) }];
   return dialogs.map(({ id, since, request, unanswerable }) => {
     const choices = request.kind === "questions" ? " --choice N".repeat(request.questions.length) : "";
-    const commands = `Run \`bridge-harness approve ${word(name)} --id ${id}${choices}\`, or \`bridge-harness deny ${word(name)} REASON\`.`;
+    const commands = `Run \`bridge-harness approve ${word(name)} --id ${id}${choices}\`, or \`bridge-harness deny ${word(name)} --id ${id} REASON\`.`;
     const way = unanswerable ? `${remedy} ${printable(unanswerable.replace(/\s+/g, " "))}` : commands;
     return { ...need, id, since, detail: gistOf(request), dialog: { request, unanswerable }, remedy: way };
   });

@@ -51,10 +51,17 @@ export async function answerDialog(
 
   const look = async () => {
     const presence = await link.call((broker) => presenceOf(broker, idKey(agent)));
-    return presence ? presence.answers?.find((each) => each.id === id) : { id, problem: "it went offline" };
+    return presence ? presence.answers?.find((each) => each.id === id) : "offline";
   };
   const outcome = await poll(look, { withinMs: patienceMs });
-  if (!outcome) throw refusal("it has not confirmed the answer, and may still take it");
+  if (!outcome || outcome === "offline") {
+    // The answer is in its mailbox, where a host that was only suspended or cut off will find it.
+    const cause = outcome ? "went offline before it confirmed" : "has not confirmed";
+    throw new BridgeError(
+      "CANNOT_ANSWER",
+      `${quote(name)} ${cause} your answer, and may still act on it. \`bridge-harness log\` will show if it does.`,
+    );
+  }
   if (outcome.problem) throw refusal(outcome.problem);
   if (outcome.late) throw late;
   const answered = { agent, dialog: shownOf(record) };
