@@ -40,7 +40,7 @@ test("keeps every word of an answer, and takes only the project's files for plac
   });
 });
 
-test.for(["", "Looks good.", "APPROVED if you add a test", "APPROVED\nOn second thoughts, wait."])(
+test.for(["", "Looks good.", "APPROVED if you add a test", "It says:\n> APPROVED", "It adds:\n+APPROVED", "APPROVED\nOn second thoughts, wait."])(
   "finds no verdict in %j",
   (content) => {
     expect(readAnswer(content, known)).toMatchObject({ verdict: undefined, summary: content });

@@ -7,6 +7,8 @@ export type Outcome = "approved" | "rejected" | "failed" | "silent" | "plain";
 const dress = /^[^\p{L}\d]*(?:(?:final |overall )?(?:verdict|result|status|decision)[*_]*:[^\p{L}\d]*)?/iu;
 /** `APPROVED if you add a test` is no approval. */
 const approval = /^APPROVED[\s*_`"']*($|[.:!—–-])/;
+/** A quotation, or a line of the diff, is not the reviewer's own word. */
+const quoted = /^\s*(>|\/\/|\+\S)/;
 const failure = /^FAILED(?![\p{L}\d])/u;
 const rejection = /^(REJECTED|NOT APPROVED|CHANGES REQUESTED)(?![\p{L}\d])/u;
 /** As a sentence of its own that ends the line, in any letter case. */
@@ -25,7 +27,7 @@ export function outcomeOf(answer: string): Outcome {
     if (failure.test(line)) return "failed";
     if (rejection.test(line)) return "rejected";
   }
-  const approves = approval.test(last) && !last.includes("REJECTED");
+  const approves = approval.test(last) && !last.includes("REJECTED") && !quoted.test(lines.at(-1) ?? "");
   const rejects =
     closingRejection.test(last) || lines.some((line) => !listItem.test(line) && rejectionLine.test(bare(line)));
   if (rejects && !approves) return "rejected";
