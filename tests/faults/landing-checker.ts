@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 
-export const check = `sleep 0.05; ! grep -rq BROKEN work && test -z "$(cat numbers/* | sort | uniq -d)"`;
+export const check = `! grep -rq BROKEN work && test -z "$(cat numbers/* | sort | uniq -d)"`;
 
 /** `record` is the repository whose branch counts, `clones` are where the work was done, and `scratch` is a free path. */
 export function checkLanding({ record, clones, branch, scratch, env }, board, events): string[] {

@@ -81,7 +81,8 @@ test.for(runs)(
     const builders = [];
     for (const { box } of homes) {
       const env = { ...box.env, ...server.env };
-      const work = { check, review: "role:reviewer", remote: remote && "origin" };
+      const mortalCheck = `if rm "${doom}-check" 2>/dev/null; then kill -9 $$; fi; ${check}`;
+      const work = { check: mortalCheck, review: "role:reviewer", remote: remote && "origin" };
       await startWork({ cwd: box.cwd, into: branch, work }, env);
       for (let count = 0; count < 4 - homeCount; count++) {
         const name = `builder-${builders.length + 1}`;
@@ -153,7 +154,10 @@ test.for(runs)(
         await dead.revive();
       },
       reviewer: () => killMember(reviewer),
-      check: () => kill(/grep -rq BROKEN/),
+      async check() {
+        writeFileSync(`${doom}-check`, "");
+        await until("a check to run", () => !existsSync(`${doom}-check`), 120_000);
+      },
       async broker() {
         // A server that declares that a crash loses what it had confirmed loses tasks with the rest.
         if (lead.connection?.guarantees.survivesServerCrash) return server.kill().then(() => server.restart());

@@ -40,12 +40,16 @@ test("keeps every word of an answer, and takes only the project's files for plac
   });
 });
 
-test.for(["", "Looks good.", "APPROVED if you add a test", "It says:\n> APPROVED", "It adds:\n+APPROVED", "APPROVED\nOn second thoughts, wait."])(
-  "finds no verdict in %j",
-  (content) => {
-    expect(readAnswer(content, known)).toMatchObject({ verdict: undefined, summary: content });
-  },
-);
+test.for([
+  "",
+  "Looks good.",
+  "APPROVED if you add a test",
+  "It says:\n> APPROVED",
+  "It adds:\n+APPROVED",
+  "APPROVED\nOn second thoughts, wait.",
+])("finds no verdict in %j", (content) => {
+  expect(readAnswer(content, known)).toMatchObject({ verdict: undefined, summary: content });
+});
 
 test("numbers a patch's lines as the new file has them, and drops binary data", () => {
   const binary = ["diff --git a/x.png b/x.png", "GIT binary patch", "literal 4", "LcmZQz", ""];
