@@ -34,7 +34,7 @@ export async function answerDialog(
   const { id: agent, name } = await peerAt(member, address);
   const late = new BridgeError(
     "NO_DIALOG",
-    `${quote(name)} has no open dialog ${quote(dialog)}: it was answered already, or is over. Nothing was done.`,
+    `${quote(name)} has no open dialog ${quote(dialog)}: it was answered already, is over, or is another agent's. Nothing was done.`,
   );
   const refusal = (cause: string): BridgeError =>
     new BridgeError("CANNOT_ANSWER", `${printable(cause).replace(/\.$/, "")}. Answer ${quote(name)} in its window.`);
