@@ -75,7 +75,7 @@ async function showUsage(bridge: Bridge, { by, since, json }: Flags & { by: Grou
   const parts = [
     rows.length > 0
       ? `${table([[by.toUpperCase(), "INPUT", "CACHED", "OUTPUT", "DOLLARS"], ...cells])}\nInput includes cached tokens. ${estimateNote}`
-      : "No request has been counted.",
+      : `No request has been counted${since === undefined ? "" : " in that time"}.`,
     quotas.length > 0 && table([["SUBSCRIPTION OF", "USED", "RESETS"], ...allowances]),
     budgets.length > 0 && (await budgetTable(budgets)),
   ];
