@@ -69,6 +69,8 @@ test("shows who can be woken, proves it with --wake, and finds mail that is stuc
   awake.listen(() => {});
   const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() - 7 * 60_000);
   await awake.send("deaf", "hello").finally(() => clock.mockRestore());
+  // After a jump of its clock, an agent's next call makes it connect again.
+  await awake.agents();
 
   const { code, lines } = await examine(box, "--wake", "awake");
   expect(code).toBe(0);

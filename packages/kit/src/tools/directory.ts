@@ -13,7 +13,7 @@ const longestFailure = 160;
 export const listAgents: Tool = defineTool({
   name: "list_agents",
   readOnly: true,
-  description: "List all projects' agents, their status, and if mail wakes them.",
+  description: "List all agents, their status, and if mail wakes them.",
   input: { offset },
   run: async ({ offset }, { agent }) => roster(await agent.agents(), agent, offset),
 });
