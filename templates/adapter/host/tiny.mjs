@@ -1,4 +1,4 @@
-// Tiny, a stand-in for a real agent program: a prompt, a model behind an OpenAI-style URL, a shell and plugins.
+// Tiny, a toy agent program: a prompt, a model behind an OpenAI-style URL, a shell and plugins.
 // Delete this folder once the adapter speaks to your own host.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
@@ -46,7 +46,10 @@ function record(message) {
 
 /** One model request and the tools that it calls. True if the model has results to look at. */
 async function step(signal) {
-  for (const content of queued.splice(0)) record({ role: "user", content });
+  for (const content of queued.splice(0)) {
+    record({ role: "user", content });
+    emit("input", content);
+  }
   const offered = [...tools.values()].map(({ run, ...tool }) => ({ type: "function", function: tool }));
   const response = await fetch(`${process.env.TINY_MODEL_URL}/chat/completions`, {
     method: "POST",
@@ -55,8 +58,10 @@ async function step(signal) {
     signal,
   });
   if (!response.ok) throw new Error(`The model answered ${response.status}.`);
-  const [{ message }] = (await response.json()).choices;
+  const { id, model, usage, choices } = await response.json();
+  const [{ message }] = choices;
   record(message);
+  emit("response", { id, model, usage, message });
   for (const { id, function: call } of message.tool_calls ?? []) {
     const content = await tools.get(call.name).run(JSON.parse(call.arguments), signal);
     record({ role: "tool", tool_call_id: id, content });

@@ -1,3 +1,12 @@
+/** The model's answer to one request. */
+export interface ModelResponse {
+  id: string;
+  model: string;
+  /** `prompt_tokens` includes the cached ones. */
+  usage: { prompt_tokens: number; completion_tokens: number; prompt_tokens_details: { cached_tokens: number } };
+  message: { content: string | null; tool_calls?: { function: { name: string; arguments: string } }[] };
+}
+
 /** What Tiny gives a plugin. */
 export interface Tiny {
   /** The same again after `--continue`. */
@@ -17,6 +26,9 @@ export interface Tiny {
   on(event: "status", listener: (status: "idle" | "busy") => void): void;
   /** Text has entered the conversation. */
   on(event: "message", listener: (text: string) => void): void;
+  /** Queued text, or the person's, is about to go to the model. */
+  on(event: "input", listener: (text: string) => void): void;
+  on(event: "response", listener: (response: ModelResponse) => void): void;
   /** A turn has ended, with the model's last message or with what went wrong. The status `idle` follows. */
   on(event: "answer" | "error", listener: (text: string) => void): void;
   /** The person sent a prompt, pressed Esc (which empties the queue), or is leaving. Tiny waits for the listener. */

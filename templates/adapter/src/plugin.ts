@@ -1,4 +1,5 @@
 import { callTool, Membership, tools } from "@bridge-harness/kit";
+import { factsIn } from "./facts.ts";
 import type { Tiny } from "./host.ts";
 
 /** `node` starts the broker, since a host's own runtime need not be Node. */
@@ -22,6 +23,10 @@ export function createPlugin({ node }: { node: string }): (tiny: Tiny) => void {
         },
       });
     }
+
+    // Count and record. There is a recorder once the agent has joined.
+    tiny.on("input", (text) => membership.recorder?.record([{ type: "prompt", at: Date.now(), text }]));
+    tiny.on("response", (response) => membership.recorder?.record(factsIn(response)));
 
     // A one-off run stays off the roster until it uses a tool, and is never woken.
     if (!tiny.interactive) return;
