@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -81,7 +81,12 @@ export async function runWithFaults(run: Run): Promise<Verdict> {
   const joinedAt = now();
   await until("the broker to save who has joined", () => (server.savedAt?.() ?? Infinity) > joinedAt);
 
-  for (const member of members) member.order("start");
+  // On a busy machine every batch has several senders, and such a turn's closing words go to nobody.
+  const inRequests = [...scene.askers, ...scene.hosts];
+  for (const member of inRequests) member.order("start");
+  const hasClosingWords = () => readFileSync(history, "utf8").includes('"ending":"closing-words"');
+  if (inRequests.length > 0) await until("a request to end with closing words", hasClosingWords);
+  for (const member of members.filter((each) => !inRequests.includes(each))) member.order("start");
   const faults = kinds.map((kind) => planFault(kind, random, scene));
   await inflict(faults, run.messages, scene, random);
 
