@@ -2,6 +2,7 @@ import { observe } from "@bridge-harness/kit";
 import { callBridge, createSandbox, hosts, prepareHost, startHost, startModel, until } from "@bridge-harness/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startNetwork } from "../network/proxy.ts";
+import { withRepeats } from "../repeats.ts";
 import { createPerson, filesUnder, legible, listed, relays, shareAmong } from "../share/people.ts";
 
 const attachment = "quarterly-figures.txt";
@@ -40,33 +41,36 @@ beforeAll(async () => {
 });
 afterAll(() => stage.box.close());
 
-test.each(relays)("Claude Code and Pi, in two homes, hold an exchange that $name cannot read", async (row) => {
-  const { model, host, guest } = stage;
-  const box = await createSandbox();
-  stage.box.defer(() => box.close());
-  const relay = await row.start(box);
-  const network = await startNetwork(box, relay.port);
-  await shareAmong([host, guest], `${row.scheme}://127.0.0.1:${network.port}`, row.env);
-  const isReady = ({ status, wakeable }) => status === "idle" && wakeable;
-  await listed(host.bridge, "reviewer@guest", isReady);
-  await listed(guest.bridge, "implementer@host", isReady);
+test.each(withRepeats(relays.slice(0, 1), relays.slice(1)))(
+  "Claude Code and Pi, in two homes, hold an exchange that $name cannot read",
+  async (row) => {
+    const { model, host, guest } = stage;
+    const box = await createSandbox();
+    stage.box.defer(() => box.close());
+    const relay = await row.start(box);
+    const network = await startNetwork(box, relay.port);
+    await shareAmong([host, guest], `${row.scheme}://127.0.0.1:${network.port}`, row.env);
+    const isReady = ({ status, wakeable }) => status === "idle" && wakeable;
+    await listed(host.bridge, "reviewer@guest", isReady);
+    await listed(guest.bridge, "implementer@host", isReady);
 
-  await host.terminal.submit(`Pass on confidential-0-${row.scheme}.`);
-  const heard = (step: number) => (request) =>
-    request.tools.length > 0 && request.fresh.includes(`confidential-${step}-${row.scheme}`);
-  await model.requested(heard(2));
-  const [toPi, toClaude] = [model.requests.find(heard(1)), model.requests.find(heard(2))];
-  expect([toPi.api, toClaude.api]).toEqual(["openai-chat", "anthropic"]);
-  expect(toPi.fresh).toMatch(/verified_colleague=\W+host/);
-  expect(toPi.fresh).toContain(attachment);
-  expect(toClaude.fresh).toMatch(/verified_colleague=\W+guest/);
+    await host.terminal.submit(`Pass on confidential-0-${row.scheme}.`);
+    const heard = (step: number) => (request) =>
+      request.tools.length > 0 && request.fresh.includes(`confidential-${step}-${row.scheme}`);
+    await model.requested(heard(2));
+    const [toPi, toClaude] = [model.requests.find(heard(1)), model.requests.find(heard(2))];
+    expect([toPi.api, toClaude.api]).toEqual(["openai-chat", "anthropic"]);
+    expect(toPi.fresh).toMatch(/verified_colleague=\W+host/);
+    expect(toPi.fresh).toContain(attachment);
+    expect(toClaude.fresh).toMatch(/verified_colleague=\W+guest/);
 
-  // Mosquitto writes its store when it stops, and `broker serve` deletes a share's when that ends.
-  const stored = [filesUnder(box.root)];
-  for (const person of [guest, host]) await person.share(["leave"]);
-  await until("both links to end", () => [...host.links(), ...guest.links()].length === 0);
-  await relay.kill("SIGTERM");
-  const seen = Buffer.concat([network.traffic(), ...stored, filesUnder(box.root)]);
-  expect(seen.includes("share-")).toBe(true);
-  expect(legible(seen, ["confidential-", "implementer", "reviewer", attachment, "unpublished numbers"])).toEqual([]);
-});
+    // Mosquitto writes its store when it stops, and `broker serve` deletes a share's when that ends.
+    const stored = [filesUnder(box.root)];
+    for (const person of [guest, host]) await person.share(["leave"]);
+    await until("both links to end", () => [...host.links(), ...guest.links()].length === 0);
+    await relay.kill("SIGTERM");
+    const seen = Buffer.concat([network.traffic(), ...stored, filesUnder(box.root)]);
+    expect(seen.includes("share-")).toBe(true);
+    expect(legible(seen, ["confidential-", "implementer", "reviewer", attachment, "unpublished numbers"])).toEqual([]);
+  },
+);

@@ -141,7 +141,7 @@ describe("the git URL", () => {
     await deliverThrough(box, cursorEntry(box), ["bridge-harness"]);
   });
 
-  test("runs through npx, and what it set up outlasts the npx cache", async () => {
+  test.each(withRepeats([], ["npx"]))("runs through %s, and what it set up outlasts its cache", async () => {
     await must(machine, ["npx", "--yes", url(), "setup", "cursor"]);
     const cache = join(machine.home, ".npm", "_npx");
     for (const name of readdirSync(cache)) {

@@ -24,7 +24,8 @@ const bareVerdict = /^[^\p{L}\d]*(?:[\w ]+:[^\p{L}\d]*)?(APPROVED|REJECTED)[^\p{
 export function readAnswer(content: string, fileNamed: (typed: string) => string | undefined): Answer {
   const lines = content.trim().split(/\r?\n/);
   const outcome = outcomeOf(lines.join("\n"));
-  if (bareVerdict.test(lines.at(-1) ?? "")) lines.pop();
+  const verdict = outcome === "approved" || outcome === "rejected" ? outcome : undefined;
+  if (verdict && bareVerdict.test(lines.at(-1) ?? "")) lines.pop();
   const prose: string[] = [];
   const found: { file: string; line: number; lines: string[] }[] = [];
   let current = prose;
@@ -41,7 +42,7 @@ export function readAnswer(content: string, fileNamed: (typed: string) => string
     current.push(line);
   }
   return {
-    verdict: outcome === "approved" || outcome === "rejected" ? outcome : undefined,
+    verdict,
     summary: prose.join("\n").trim(),
     findings: found.map(({ file, line, lines }) => ({ file, line, text: lines.join("\n").trim() })),
   };
