@@ -64,7 +64,7 @@ export async function measure() {
 }
 
 async function boardOf(box, size) {
-  const board = (await joinAs(box, "lead")).feature(tasks);
+  const board = (await joinAs(box, "lead", { limits: { unfinishedTasks: size + runs } })).feature(tasks);
   const add = () => board.add({ title: "Build it", details: "x ".repeat(128), to: "role:builder" });
   for (let n = 0; n < size; n++) await add();
   return { url: `${(await serveDashboard(box)).url}#show=tasks`, times: [], add };
